@@ -1,0 +1,44 @@
+"""polysolve: solve, count and verify polycube puzzles.
+
+>>> import polysolve as ps
+>>> ps.verify("3x4x5").ok
+True
+
+Only the names below are public; the modules behind them may change.
+"""
+
+from polysolve.cover.problem import ExactCover
+from polysolve.errors import InputError, LimitReached, WrongAnswer
+from polysolve.formats.files import load, save
+from polysolve.geometry.enumeration import polycubes
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle.answers import Position, Proof, Report, Solution, Verdict
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece, Placement, Target
+from polysolve.solving.thin import count, decide, solutions, solve, verify
+
+__version__ = "0.1.0"
+__all__ = [
+    "ExactCover",
+    "InputError",
+    "LimitReached",
+    "Piece",
+    "Placement",
+    "Polycube",
+    "Position",
+    "Proof",
+    "Puzzle",
+    "Report",
+    "Solution",
+    "Target",
+    "Verdict",
+    "WrongAnswer",
+    "count",
+    "decide",
+    "load",
+    "polycubes",
+    "save",
+    "solutions",
+    "solve",
+    "verify",
+]

@@ -1,0 +1,5 @@
+"""The command line: arguments and presentation only."""
+
+from polysolve.cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,55 @@
+"""The `polysolve` command: its subcommands, and how errors become exit statuses."""
+
+import logging
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from polysolve import __version__
+from polysolve.cli import commands
+from polysolve.cli.output import Exit, complain
+from polysolve.errors import InputError, LimitReached, WrongAnswer
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"polysolve {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Solve, count and verify polycube puzzles. Start with: polysolve verify 3x4x5"""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for module in iter_modules(commands.__path__):
+        app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").run)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    notices = logging.getLogger("polysolve")
+    notices.handlers = [logging.StreamHandler(sys.stderr)]
+    notices.setLevel(logging.INFO)
+    try:
+        build_app()(arguments, prog_name="polysolve")
+    except InputError as error:
+        complain(error)
+        sys.exit(Exit.BAD_INPUT)
+    except LimitReached as limit:
+        complain(limit)
+        sys.exit(Exit.UNKNOWN)
+    except WrongAnswer as fault:
+        complain(f"internal fault, please report it: {fault}")
+        sys.exit(Exit.FAULT)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)

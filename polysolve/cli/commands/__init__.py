@@ -1,0 +1,1 @@
+"""One module for each command, whose function `run` is the command."""

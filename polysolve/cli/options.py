@@ -1,0 +1,24 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+PuzzleArgument = Annotated[
+    str,
+    Argument(metavar="PUZZLE", help="A file, a built-in puzzle or shape, or a box like 3x4x5."),
+]
+Pieces = Annotated[
+    str | None,
+    Option(metavar="SET", help="Use these pieces instead: a built-in set or a file."),
+]
+Problem = Annotated[
+    int | None, Option(metavar="N", help="Which problem of a BurrTools file, from 1.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Engine = Annotated[str, Option(metavar="auto|dlx|bitset|cpsat", help="The search engine.")]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="How many threads.", show_default="all cores")
+]
+Seed = Annotated[int, Option(metavar="N", help="The seed of every random choice.")]
+TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Give up after this long.")]

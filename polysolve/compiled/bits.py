@@ -1,0 +1,50 @@
+"""Bit tricks on one 64-bit word, and random numbers, for kernels."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numpy.typing import NDArray
+
+from polysolve.compiled.jit import inline, instruction
+
+ZERO, ONE, ALL_ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
+
+
+def _popcount(builder: Any, word: Any) -> Any:
+    return builder.ctpop(word)
+
+
+def _trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, ir.Constant(ir.IntType(1), 0))
+
+
+popcount = instruction(types.int64, _popcount)
+trailing_zeros = instruction(types.int64, _trailing_zeros)  # 64 for an empty word
+
+
+@inline
+def bit(number: int) -> np.uint64:
+    """Return the mask of bit `number` within its word, which is word `number >> 6`."""
+    return ONE << np.uint64(number & 63)
+
+
+@inline
+def scramble(word: np.uint64) -> np.uint64:
+    """Spread every bit of a word over all the others (the finaliser of SplitMix64)."""
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@inline
+def random_below(state: NDArray[np.uint64], bound: int) -> int:
+    """Draw from range(bound), for a bound under 2**32, and advance the one-word `state`."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    high = scramble(state[0]) >> np.uint64(32)
+    return int(np.int64((high * np.uint64(bound)) >> np.uint64(32)))
+
+
+def random_state(seed: int) -> NDArray[np.uint64]:
+    return np.array([seed * 0xD1342543DE82EF95 % 2**64], np.uint64)

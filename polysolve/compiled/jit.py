@@ -1,0 +1,111 @@
+"""The decorators that compile kernels, with a cache that is never stale."""
+
+import hashlib
+import inspect
+import logging
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from polysolve.clock import clock
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they need no reference counts, and cannot raise.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_modules_with_compiled_code = {__name__}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, on first use, and keep the result on disk."""
+    _modules_with_compiled_code.add(function.__module__)
+    # numba watches one source file only, but names its cache files after the function.
+    function.__qualname__ += "_" + _fingerprint(function.__module__)
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # no folder can be written, so compile in every process
+        return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    _modules_with_compiled_code.add(function.__module__)
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a helper into each of its callers."""
+    _modules_with_compiled_code.add(function.__module__)
+    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def instruction(returns: Any, emit: Callable[..., Any]) -> Any:
+    """Define an operation for kernels by the LLVM code that `emit(builder, *arguments)` writes.
+
+    An array argument arrives as a pointer to its first element.
+    """
+    _modules_with_compiled_code.add(emit.__module__)
+
+    def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+        kinds, values = signature.args[0], numba.core.cgutils.unpack_tuple(builder, packed[0])
+        arguments = [
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, numba.types.Array)
+            else value
+            for kind, value in zip(kinds, values, strict=True)
+        ]
+        result = emit(builder, *arguments)
+        return context.get_dummy_value() if result is None else result
+
+    def typer(_context: Any, *arguments: Any) -> Any:
+        return returns(numba.types.StarArgTuple.from_types(arguments)), generate
+
+    typer.__module__, typer.__name__ = emit.__module__, emit.__name__
+    return numba.extending.intrinsic(typer)
+
+
+@cache
+def _fingerprint(module_name: str) -> str:
+    """Hash a module's source with that of every module whose compiled code it imports."""
+    module = sys.modules[module_name]
+    imported = {
+        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
+        for value in vars(module).values()
+    }
+    digest = hashlib.sha256(Path(inspect.getfile(module)).read_bytes())
+    for name in sorted(_modules_with_compiled_code & imported - {module_name}):
+        digest.update(_fingerprint(name).encode())
+    return digest.hexdigest()[:10]
+
+
+class _PauseTheClock(event.Listener):  # type: ignore[misc]
+    def on_start(self, _event: Any) -> None:
+        clock.pause()
+
+    def on_end(self, _event: Any) -> None:
+        clock.resume()
+
+
+class _AnnounceOnce(event.Listener):  # type: ignore[misc]
+    announced = False
+
+    def on_start(self, compilation: Any) -> None:
+        ours = compilation.data["dispatcher"].py_func.__module__ in _modules_with_compiled_code
+        if ours and not self.announced:
+            self.announced = True
+            logging.getLogger("polysolve").info(
+                "Compiling for this processor; this takes some seconds, the first time only."
+            )
+
+    def on_end(self, _event: Any) -> None:
+        pass
+
+
+event.register("numba:compiler_lock", _PauseTheClock())
+event.register("numba:compile", _AnnounceOnce())

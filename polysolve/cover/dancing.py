@@ -1,0 +1,283 @@
+"""Dancing Links (Knuth's Algorithm X), with bounds on items. It serves matrices of any size.
+
+Each item heads a doubly linked list of the options that can still cover it. Choosing an option
+unlinks every option that clashes with it, and backtracking links them again in reverse order.
+
+Nodes 0 to n - 1 are the heads of the items' lists, and the others are the matrix's entries. The
+items still in need form a ring through one extra item, ANY, whose own list holds the options
+with no exact item: once nothing is in need, those are the only ways to go on.
+
+An exact item is branched on by covering it and trying its options in turn. A tallied item's
+options are *retired* one by one, each before its try, so that no set is found in two orders.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.compiled.jit import helper, inline, kernel
+from polysolve.cover.problem import UNBOUNDED, Matrix
+from polysolve.cover.reduction import greatest_depth
+from polysolve.cover.search import Search, Solutions
+
+Nodes = NDArray[np.uint32]  # unsigned, so that indexing needs no test for negatives
+DEPTH, DESCENDING, RETIRED, KEPT = range(4)
+
+
+class Links(NamedTuple):
+    up: Nodes
+    down: Nodes
+    right: Nodes  # round the nodes of one option
+    item: Nodes
+    length: Nodes  # by item: the options in its list
+
+
+class Needs(NamedTuple):
+    amount: NDArray[np.int32]  # by node
+    need: NDArray[np.int64]  # by item: how often it must still be covered, if positive
+    room: NDArray[np.int64]  # by item: how often it may still be
+    exact: NDArray[np.bool_]
+    before: Nodes  # by item: the ring of those in need
+    after: Nodes
+
+
+class Path(NamedTuple):
+    option: NDArray[np.int32]  # by node
+    chosen: Nodes  # by depth: the node being tried, or the head before the first try
+    retired: Nodes  # a stack
+    retired_before: NDArray[np.int64]  # by depth: the height of that stack
+    status: NDArray[np.int64]  # DEPTH (-1 when done), DESCENDING, RETIRED and KEPT
+
+
+class DancingLinks(Search):
+    name = "dlx"
+
+    def __init__(self, matrix: Matrix, keep: int = 0) -> None:
+        exact, owners, heads = matrix.exact(), matrix.owners(), matrix.item_count + 1
+        anchored = np.bincount(owners, exact[matrix.items], matrix.option_count) > 0
+        places = matrix.starts[1:][~anchored]
+        item = np.append(np.arange(heads), np.insert(matrix.items, places, heads - 1))
+        option = np.append(np.full(heads, -1), np.insert(owners, places, np.flatnonzero(~anchored)))
+        self._links = _link(item, option, heads)
+        ring = np.append(np.flatnonzero(matrix.least), heads - 1)
+        before, after = np.zeros((2, heads), np.uint32)
+        before[ring], after[ring] = np.roll(ring, 1), np.roll(ring, -1)
+        self._needs = Needs(
+            amount=np.append(np.ones(heads, np.int32), np.insert(matrix.amounts, places, 1)),
+            need=np.append(matrix.least, 0),
+            room=np.append(matrix.most, UNBOUNDED),
+            exact=np.append(exact, False),
+            before=before,
+            after=after,
+        )
+        depth = greatest_depth(matrix) + 1
+        self._path = Path(
+            option=option.astype(np.int32),
+            chosen=np.zeros(depth, np.uint32),
+            retired=np.zeros(matrix.option_count, np.uint32),
+            retired_before=np.zeros(depth, np.int64),
+            status=np.array([0, True, 0, 0]),
+        )
+        self._kept = np.empty((keep, depth), np.int32)
+
+    def advance(self, steps: int) -> None:
+        found, taken = _advance(self._links, self._needs, self._path, self._kept, steps)
+        self.found += found
+        self.steps += taken
+        self.done = bool(self._path.status[DEPTH] < 0)
+
+    def take(self) -> Solutions:
+        kept, self._path.status[KEPT] = self._path.status[KEPT], 0
+        return self._kept[:kept].copy()
+
+
+def _link(item: NDArray[Any], option: NDArray[Any], heads: int) -> Links:
+    down = _rings(item)
+    up = np.empty_like(down)
+    up[down] = np.arange(len(down))
+    length = np.bincount(item, minlength=heads) - 1
+    return Links(up, down, _rings(option), item.astype(np.uint32), length.astype(np.uint32))
+
+
+def _rings(groups: NDArray[np.intp]) -> Nodes:
+    """Point each node at the next of its group, and the last at the first."""
+    order = np.argsort(groups, kind="stable")
+    firsts = np.flatnonzero(np.diff(groups[order], prepend=-2))
+    following = np.roll(order, -1)
+    following[np.roll(firsts, -1) - 1] = order[firsts]
+    rings = np.empty(len(groups), np.uint32)
+    rings[order] = following
+    return rings
+
+
+@kernel
+def _advance(
+    links: Links, needs: Needs, path: Path, kept: Solutions, budget: int
+) -> tuple[int, int]:
+    """Try at most `budget` options. Return the solutions found and the steps taken."""
+    chosen, status, any_item = path.chosen, path.status, len(needs.need) - 1
+    depth, descending, retired = status[DEPTH], status[DESCENDING], status[RETIRED]
+    found = steps = 0
+    while depth >= 0 and steps < budget and not 0 < len(kept) == status[KEPT]:
+        steps += 1
+        if descending:
+            item = _neediest(links, needs)
+            if item == any_item:
+                found += 1
+                _keep(path, depth, kept)
+            elif links.length[item] == 0:
+                depth, descending = depth - 1, False
+                continue
+            chosen[depth], path.retired_before[depth] = item, retired
+            if needs.exact[item]:
+                _use(links, needs, item)
+        else:
+            item = links.item[chosen[depth]]
+            _withdraw(links, needs, chosen[depth])
+
+        # Find the item's next option that fits.
+        node = chosen[depth]
+        while True:
+            node = links.down[node if needs.exact[item] else item]
+            if node != item and not needs.exact[item]:
+                _unlink(links, node)
+                _hide(links, node)
+                path.retired[retired] = node
+                retired += 1
+            if node == item or _fits(links, needs, node):
+                break
+
+        descending = node != item
+        if descending:
+            chosen[depth] = node
+            _commit(links, needs, node)
+            depth += 1
+        else:
+            if needs.exact[item]:
+                _unuse(links, needs, item)
+            while retired > path.retired_before[depth]:
+                retired -= 1
+                _unhide(links, path.retired[retired])
+                _relink(links, path.retired[retired])
+            depth -= 1
+    status[DEPTH], status[DESCENDING], status[RETIRED] = depth, descending, retired
+    return found, steps
+
+
+@inline
+def _neediest(links: Links, needs: Needs) -> np.uint32:
+    """Return the item in need that has the fewest options, or ANY if none is in need."""
+    best = any_item = np.uint32(len(needs.need) - 1)
+    item, fewest = needs.after[any_item], np.uint32(UNBOUNDED)
+    while item != any_item and fewest:
+        if links.length[item] < fewest:
+            best, fewest = item, links.length[item]
+        item = needs.after[item]
+    return best
+
+
+@inline
+def _keep(path: Path, depth: int, kept: Solutions) -> None:
+    if len(kept):
+        for level in range(kept.shape[1]):
+            kept[path.status[KEPT], level] = (
+                path.option[path.chosen[level]] if level < depth else -1
+            )
+        path.status[KEPT] += 1
+
+
+@inline
+def _fits(links: Links, needs: Needs, node: np.uint32) -> bool:
+    other = node
+    while needs.amount[other] <= max(needs.room[links.item[other]], 1):
+        other = links.right[other]
+        if other == node:
+            return True
+    return False
+
+
+@inline
+def _commit(links: Links, needs: Needs, node: np.uint32) -> None:
+    if not needs.exact[links.item[node]]:
+        _use(links, needs, node)
+    other = links.right[node]
+    while other != node:
+        _use(links, needs, other)
+        other = links.right[other]
+
+
+@inline
+def _withdraw(links: Links, needs: Needs, node: np.uint32) -> None:
+    """Undo `_commit`, from the last node to the first. An option's nodes are consecutive."""
+    last = node
+    while links.right[last] > last:
+        last = links.right[last]
+    other = node
+    while True:
+        other = last if other == links.right[last] else np.uint32(other - 1)
+        if other == node:
+            break
+        _unuse(links, needs, other)
+    if not needs.exact[links.item[node]]:
+        _unuse(links, needs, node)
+
+
+@helper
+def _use(links: Links, needs: Needs, node: np.uint32) -> None:
+    """Count a node toward its item. Once the item is full, hide its other options."""
+    item, amount = links.item[node], needs.amount[node]
+    if 0 < needs.need[item] <= amount:
+        needs.after[needs.before[item]] = needs.after[item]
+        needs.before[needs.after[item]] = needs.before[item]
+    needs.need[item] -= amount
+    needs.room[item] -= amount
+    if needs.room[item] == 0:
+        rival = links.down[item]
+        while rival != item:
+            _hide(links, rival)
+            rival = links.down[rival]
+
+
+@helper
+def _unuse(links: Links, needs: Needs, node: np.uint32) -> None:
+    item, amount = links.item[node], needs.amount[node]
+    if needs.room[item] == 0:
+        rival = links.up[item]
+        while rival != item:
+            _unhide(links, rival)
+            rival = links.up[rival]
+    needs.need[item] += amount
+    needs.room[item] += amount
+    if 0 < needs.need[item] <= amount:
+        needs.after[needs.before[item]] = needs.before[needs.after[item]] = item
+
+
+@inline
+def _hide(links: Links, node: np.uint32) -> None:
+    """Unlink the other nodes of the node's option."""
+    other = links.right[node]
+    while other != node:
+        _unlink(links, other)
+        other = links.right[other]
+
+
+@inline
+def _unhide(links: Links, node: np.uint32) -> None:
+    other = links.right[node]
+    while other != node:
+        _relink(links, other)
+        other = links.right[other]
+
+
+@inline
+def _unlink(links: Links, node: np.uint32) -> None:
+    above, below = links.up[node], links.down[node]
+    links.down[above], links.up[below] = below, above
+    links.length[links.item[node]] -= 1
+
+
+@inline
+def _relink(links: Links, node: np.uint32) -> None:
+    links.down[links.up[node]] = links.up[links.down[node]] = node
+    links.length[links.item[node]] += 1

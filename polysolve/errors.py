@@ -1,0 +1,51 @@
+"""The errors that polysolve raises on purpose."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The input is wrong. The message names the cause and the place."""
+
+
+class LimitReached(Exception):
+    """A search stopped at a limit, having shown that at least `found` solutions exist."""
+
+    def __init__(self, message: str, found: int = 0) -> None:
+        super().__init__(message)
+        self.found = found
+
+
+class WrongAnswer(Exception):
+    """A solution or a proof failed its check, or two engines disagree."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of the message of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """Return the error for a name that is none of `known`, with the likeliest cure.
+
+    >>> print(unknown("key", "traget", ["name", "target"]))
+    unknown key 'traget'; did you mean 'target'?
+    """
+    names = {each.casefold(): each for each in known}
+    if close := get_close_matches(str(name)[:100].casefold(), names, n=1):
+        cure = f"did you mean {names[close[0]]!r}?"
+    else:
+        listed = list(names.values())
+        cure = "choose from " + ", ".join(listed[:12]) + (", ..." if listed[12:] else "")
+    return InputError(f"unknown {kind} {quoted(name)}; {cure}")
+
+
+def quoted(value: object) -> str:
+    """Quote a user's value for a message: escaped, and cut short if long."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,1 @@
+"""Shapes on the cubic grid: their turns, their drawings and their enumeration."""

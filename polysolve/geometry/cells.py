@@ -1,0 +1,62 @@
+"""Cells of the grid, and how they are read from a user's coordinates."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from typing import Any, TypeGuard
+
+from polysolve.errors import InputError, quoted
+from polysolve.limits import MAX_CELLS, MAX_COORDINATE
+
+Cell = tuple[int, int, int]
+
+
+def is_integer(value: object) -> TypeGuard[int]:
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
+
+
+def is_list(value: object) -> TypeGuard[Iterable[Any]]:
+    """Say whether a value holds items in the way of a list, unlike text or a table."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | dict)
+
+
+def as_cell(value: object) -> Cell:
+    """Read [x, y, z], or [x, y] for a cell of the bottom layer."""
+    numbers = list(value) if is_list(value) else []
+    if len(numbers) not in (2, 3) or not all(map(is_integer, numbers)):
+        raise InputError(f"a cell is three whole numbers [x, y, z], not {quoted(value)}")
+    x, y, z = (*map(int, numbers), 0)[:3]
+    if max(abs(x), abs(y), abs(z)) > MAX_COORDINATE:
+        raise InputError(f"cell {quoted(value)} has a coordinate past {MAX_COORDINATE:,}")
+    return x, y, z
+
+
+def as_cell_list(values: object) -> list[Cell]:
+    """Read a list of cells, none of them twice, keeping their order."""
+    if not is_list(values):
+        raise InputError(f"expected a list of [x, y, z] cells, not {quoted(values)}")
+    cells: dict[Cell, None] = {}
+    for value in values:
+        cell = as_cell(value)
+        if cell in cells:
+            raise InputError(f"cell {list(cell)} is listed twice")
+        cells[cell] = None
+        check_volume(len(cells))
+    return list(cells)
+
+
+def check_volume(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"{cells:,} cells are past the limit of {MAX_CELLS:,}")
+
+
+def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
+    """Return the least and the greatest corner of the box round some cells."""
+    xs, ys, zs = zip(*cells, strict=True)
+    return (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
+
+
+def neighbours(cell: Cell) -> Iterator[Cell]:
+    """Yield the six cells that share a face with `cell`."""
+    x, y, z = cell
+    for step in (-1, 1):
+        yield from ((x + step, y, z), (x, y + step, z), (x, y, z + step))

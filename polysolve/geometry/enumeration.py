@@ -1,0 +1,55 @@
+"""All polycubes or polyominoes of a size."""
+
+from collections.abc import Sequence
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.clock import clock
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import is_integer
+from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.transforms import transforms_of
+from polysolve.limits import MAX_ENUMERATED
+
+
+def polycubes(size: int, *, flat: bool = False, moves: str = "rotate") -> Sequence[Polycube]:
+    """Return every connected shape of `size` cubes, once up to `moves`, in canonical form.
+
+    `flat` keeps those that lie in one layer. The size is at most 10.
+
+    >>> len(polycubes(5)), len(polycubes(5, flat=True, moves="one-sided"))
+    (29, 18)
+    >>> sorted(shape.drawing() for shape in polycubes(3))
+    ['###', '#./##']
+    """
+    if not is_integer(size) or not 1 <= size <= MAX_ENUMERATED:
+        raise InputError(f"the size must be from 1 to {MAX_ENUMERATED}, not {quoted(size)}")
+    transforms = transforms_of(moves)
+    with clock.paused():
+        from polysolve.geometry.growth import grow_all
+    return _Family(grow_all(int(size), flat, transforms))
+
+
+class _Family(Sequence[Polycube]):
+    """Shapes kept as rows of cell codes, since millions of objects would not fit in memory."""
+
+    def __init__(self, codes: NDArray[np.int16]) -> None:
+        self._codes = codes
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    @overload
+    def __getitem__(self, index: int) -> Polycube: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Polycube]: ...
+    def __getitem__(self, index: int | slice) -> Polycube | Sequence[Polycube]:
+        if isinstance(index, slice):
+            return _Family(self._codes[index])
+        codes = self._codes[index].tolist()
+        return Polycube((code >> 8, code >> 4 & 15, code & 15) for code in codes)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} polycubes of {self._codes.shape[1]} cubes>"

@@ -1,0 +1,98 @@
+"""The Polycube: an immutable shape made of cubes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from polysolve.errors import InputError
+from polysolve.geometry.cells import Cell, as_cell_list, bounds
+from polysolve.geometry.drawing import CUBE, OPTIONAL, draw, read_box, read_drawing
+from polysolve.geometry.transforms import Transform, transforms_of
+
+
+@dataclass(frozen=True, slots=True, init=False, repr=False)
+class Polycube:
+    """One or more cubes on the grid, from a drawing, a box or a list of cells.
+
+    Two are equal if they fill the same cells; their canonical forms are equal if a move
+    carries one to the other. The cubes need not touch.
+
+    >>> Polycube("###/#..") == Polycube("#../###")
+    False
+    >>> Polycube("###/#..").canonical() == Polycube("#../###").canonical()
+    True
+    """
+
+    cells: frozenset[Cell]
+
+    def __init__(self, cells: str | Iterable[Sequence[int]]) -> None:
+        listed = _read(cells) if isinstance(cells, str) else as_cell_list(cells)
+        if not listed:
+            raise InputError("the shape is empty; it needs at least one cube")
+        object.__setattr__(self, "cells", frozenset(listed))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(sorted(self.cells))
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self.cells
+
+    def __str__(self) -> str:
+        return draw(dict.fromkeys(self.cells, CUBE), row_end="\n")
+
+    def __repr__(self) -> str:
+        at_origin = bounds(self.cells)[0] == (0, 0, 0)
+        compact = at_origin and max(self.size) <= len(self)
+        return f"Polycube({self.drawing() if compact else list(self)!r})"
+
+    @property
+    def size(self) -> Cell:
+        """The extent along x, y and z."""
+        (x0, y0, z0), (x1, y1, z1) = bounds(self.cells)
+        return x1 - x0 + 1, y1 - y0 + 1, z1 - z0 + 1
+
+    def drawing(self) -> str:
+        """Draw the shape on one line, as a puzzle file does."""
+        return draw(dict.fromkeys(self.cells, CUBE))
+
+    def at_origin(self) -> "Polycube":
+        """Slide the shape until its least x, y and z are all 0."""
+        x0, y0, z0 = bounds(self.cells)[0]
+        return _trusted((x - x0, y - y0, z - z0) for x, y, z in self.cells)
+
+    def mirrored(self) -> "Polycube":
+        """Return the mirror twin, at the origin."""
+        return self._turned(Transform(axes=(0, 1, 2), signs=(-1, 1, 1)))
+
+    def orientations(self, moves: str = "rotate") -> tuple["Polycube", ...]:
+        """Return each different way that the moves can turn the shape, at the origin.
+
+        >>> [len(Polycube("###/#..").orientations(moves)) for moves in ("one-sided", "rotate")]
+        [4, 24]
+        """
+        return tuple(dict.fromkeys(map(self._turned, transforms_of(moves))))
+
+    def canonical(self, moves: str = "rotate") -> "Polycube":
+        """Return the orientation that stands for all: the lowest, then the widest."""
+        return min(self.orientations(moves), key=lambda shape: (shape.size[::-1], list(shape)))
+
+    def _turned(self, transform: Transform) -> "Polycube":
+        return _trusted(transform(cell) for cell in self.cells).at_origin()
+
+
+def _read(text: str) -> list[Cell]:
+    if box := read_box(text):
+        return box
+    marks = read_drawing(text)
+    if OPTIONAL in marks.values():
+        raise InputError(f"only a target can have {OPTIONAL!r}, a cell that may stay empty")
+    return list(marks)
+
+
+def _trusted(cells: Iterable[Cell]) -> Polycube:
+    """Wrap cells that need no checking."""
+    shape = object.__new__(Polycube)
+    object.__setattr__(shape, "cells", frozenset(cells))
+    return shape

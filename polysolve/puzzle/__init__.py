@@ -1,0 +1,1 @@
+"""Puzzles, their answers, and the checker of those answers. Nothing here searches."""

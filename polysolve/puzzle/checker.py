@@ -1,0 +1,159 @@
+"""The independent checker: the rules of a puzzle, in plain Python.
+
+It shares no code with placement generation or search, not even the rotations, which it makes
+afresh from quarter turns.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from polysolve.errors import WrongAnswer
+from polysolve.geometry.cells import Cell
+from polysolve.puzzle.parts import Piece, Placement
+
+if TYPE_CHECKING:
+    from polysolve.puzzle.model import Puzzle
+
+Cube = tuple[int, int, int, int]  # x, y, z and colour
+Form = tuple[Cube, ...]  # sorted, with the first cube at the origin
+
+ABOUT_Z: Callable[..., Cube] = lambda x, y, z, colour: (-y, x, z, colour)  # noqa: E731
+ABOUT_X: Callable[..., Cube] = lambda x, y, z, colour: (x, -z, y, colour)  # noqa: E731
+MIRROR: Callable[..., Cube] = lambda x, y, z, colour: (-x, y, z, colour)  # noqa: E731
+STEPS = {
+    "fixed": [],
+    "one-sided": [ABOUT_Z],
+    "rotate": [ABOUT_Z, ABOUT_X],
+    "mirror": [ABOUT_Z, ABOUT_X, MIRROR],
+}
+REMEMBERED = 100_000  # placements, so that checking a long listing takes constant memory
+
+
+class Checker:
+    """Checks answers to one puzzle. Each method raises WrongAnswer at the first fault."""
+
+    def __init__(self, puzzle: "Puzzle") -> None:
+        self._puzzle = puzzle
+        self._pieces = {piece.name: piece for piece in puzzle.pieces}
+        self._cell_colours = dict(puzzle.target.colours)
+        self._required = puzzle.target.cells - puzzle.target.optional
+        self._least = {piece.name: piece.least for piece in puzzle.pieces if piece.least}
+        self._accepted: set[Placement] = set()
+        self._accepted_names: list[str] | None = None
+
+    def check(self, placements: Sequence[Placement], empty: Cell | None = None) -> None:
+        """Check a whole solution, which leaves the cell `empty` unfilled if one is given."""
+        filled = self._filled(placements)
+        names = sorted([placement.piece for placement in placements])
+        if names != self._accepted_names:
+            self._check_counts(names, whole=True)
+            self._accepted_names = names
+        for placement in self._puzzle.placed:
+            if placement not in placements:
+                raise WrongAnswer(f"the placed piece {placement.piece!r} has moved")
+        if empty in filled:
+            raise WrongAnswer(f"cell {list(empty)} should stay empty")
+        if empty is not None:
+            filled.add(empty)
+        if missed := self._required - filled:
+            raise WrongAnswer(f"cell {list(min(missed))} is not filled")
+        holes, allowed = len(self._puzzle.target) - len(filled), self._puzzle.max_empty
+        if allowed is not None and holes > allowed:
+            raise WrongAnswer(f"{holes} cells stay empty, but at most {allowed} may")
+
+    def check_partial(self, placements: Sequence[Placement]) -> None:
+        """Check that some pieces lie legally together."""
+        self._filled(placements)
+        self._check_counts([placement.piece for placement in placements], whole=False)
+
+    def with_colours(self, placement: Placement) -> Placement:
+        """Fill in the colours of a coloured piece that was placed by its cells alone."""
+        piece = self._pieces[placement.piece]
+        if placement.colours or not piece.colours:
+            return placement
+        ways = [way for way in self.ways_to_place(piece) if way.cells == placement.cells]
+        if len(ways) > 1:
+            raise WrongAnswer(f"piece {piece.name!r} fits there in several ways; give its colours")
+        return ways[0] if ways else placement
+
+    def ways_to_place(self, piece: Piece) -> Iterable[Placement]:
+        """Yield every placement of a piece in the target, by trying them all."""
+        target = self._puzzle.target.cells
+        for form in forms(piece, self._puzzle.moves):
+            colours = tuple(cube[3] for cube in form) if piece.colours else ()
+            for x0, y0, z0 in target:
+                if all((x0 + x, y0 + y, z0 + z) in target for x, y, z, _ in form):
+                    cells = tuple([(x0 + x, y0 + y, z0 + z) for x, y, z, _ in form])
+                    if not self._clashes(cells, colours):
+                        yield Placement(piece.name, cells, colours)
+
+    def _filled(self, placements: Sequence[Placement]) -> set[Cell]:
+        if len(self._accepted) > REMEMBERED:
+            self._accepted.clear()
+        cubes: list[Cell] = []
+        for placement in placements:
+            if placement not in self._accepted:
+                self._check_placement(placement)
+                self._accepted.add(placement)
+            cubes += placement.cells
+        filled = set(cubes)
+        if len(filled) < len(cubes):
+            raise WrongAnswer(f"two pieces fill cell {list(Counter(cubes).most_common(1)[0][0])}")
+        return filled
+
+    def _check_placement(self, placement: Placement) -> None:
+        name, cells, colours = placement
+        if name not in self._pieces:
+            raise WrongAnswer(f"the puzzle has no piece {name!r}")
+        if not self._puzzle.target.cells.issuperset(cells):
+            outside = min(set(cells) - self._puzzle.target.cells)
+            raise WrongAnswer(f"piece {name!r} leaves the target at {list(outside)}")
+        shades = colours or [0] * len(cells)
+        cubes = [(*cell, colour) for cell, colour in zip(cells, shades, strict=False)]
+        whole = cells and len(shades) == len(cells)
+        if not whole or form_of(cubes) not in forms(self._pieces[name], self._puzzle.moves):
+            raise WrongAnswer(
+                f"piece {name!r} cannot be moved onto the cells {[list(cell) for cell in cells]}"
+            )
+        if colours and (clashes := self._clashes(cells, colours)):
+            raise WrongAnswer(f"piece {name!r} has the wrong colour for cell {list(clashes[0])}")
+
+    def _clashes(self, cells: Sequence[Cell], colours: Sequence[int]) -> list[Cell]:
+        return [
+            cell
+            for cell, colour in zip(cells, colours, strict=False)
+            if colour
+            and cell in self._cell_colours
+            and (colour, self._cell_colours[cell]) not in self._puzzle.colour_pairs
+        ]
+
+    def _check_counts(self, names: list[str], whole: bool) -> None:
+        used = Counter(names)
+        for name, copies in used.items():
+            most = self._pieces[name].most
+            if most is not None and copies > most:
+                raise WrongAnswer(f"piece {name!r} is used {copies} times, but there are {most}")
+        for name, least in self._least.items() if whole else ():
+            if used[name] < least:
+                raise WrongAnswer(f"piece {name!r} is used {used[name]} times, not {least}")
+
+
+def form_of(cubes: list[Cube]) -> Form:
+    cubes.sort()
+    x0, y0, z0, _ = cubes[0]
+    return tuple([(x - x0, y - y0, z - z0, colour) for x, y, z, colour in cubes])
+
+
+@lru_cache(maxsize=1024)
+def forms(piece: Piece, moves: str) -> frozenset[Form]:
+    """Return every form that repeated steps can give a piece."""
+    colours = dict(piece.colours)
+    reached = [form_of([(*cell, colours.get(cell, 0)) for cell in piece.shape.cells])]
+    for form in reached:
+        for step in STEPS[moves]:
+            turned = form_of([step(*cube) for cube in form])
+            if turned not in reached:
+                reached.append(turned)
+    return frozenset(reached)

@@ -1,0 +1,92 @@
+"""Puzzles to and from documents: the plain tables that TOML and JSON hold."""
+
+from collections.abc import Mapping
+from math import prod
+from typing import Any
+
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import Cell, bounds, is_integer
+from polysolve.geometry.drawing import CUBE, draw
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle import catalogue
+from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
+from polysolve.puzzle.parts import Colouring, Piece, Placement, Target
+from polysolve.puzzle.reading import check_keys
+
+Document = dict[str, Any]
+PUZZLE_VERSION = 1
+_RULES = ("name", "moves", "placed", "colour_pairs", "max_empty")
+
+
+def check_version(document: Mapping[str, Any], newest: int) -> None:
+    version = document.get("version", newest)
+    if not is_integer(version) or version < 1:
+        raise InputError(f"version must be a whole number from 1, not {quoted(version)}")
+    if version > newest:
+        raise InputError(f"version {version} needs a newer polysolve; this one reads {newest}")
+
+
+def read_puzzle(document: Any, default_name: str | None = None) -> Puzzle:
+    if isinstance(document, Mapping):
+        check_version(document, PUZZLE_VERSION)
+    check_keys(document, ["target"], ["version", "pieces", *_RULES])
+    rules = {key: document[key] for key in _RULES if key in document}
+    rules.setdefault("name", default_name)
+    return Puzzle(document.get("pieces", catalogue.DEFAULT_SET), document["target"], **rules)
+
+
+def puzzle_document(puzzle: Puzzle) -> Document:
+    """Write a puzzle in full, naming nothing built in, so that it never changes its meaning."""
+    document: Document = {
+        "version": PUZZLE_VERSION,
+        "name": puzzle.name,
+        "moves": puzzle.moves,
+        "target": _target_value(puzzle.target),
+    }
+    if puzzle.placed:
+        document["placed"] = [placement_document(placement) for placement in puzzle.placed]
+    if puzzle.colour_pairs != EQUAL_COLOURS:
+        document["colour_pairs"] = sorted(map(list, puzzle.colour_pairs))
+    if puzzle.max_empty is not None:
+        document["max_empty"] = puzzle.max_empty
+    document["pieces"] = {piece.name: _piece_value(piece) for piece in puzzle.pieces}
+    return document
+
+
+def placement_document(placement: Placement) -> Document:
+    document: Document = {"piece": placement.piece, "cells": list(map(list, placement.cells))}
+    if placement.colours:
+        document["colours"] = list(placement.colours)
+    return document
+
+
+def _piece_value(piece: Piece) -> Any:
+    table = {"shape": _shape_value(piece.shape, dict.fromkeys(piece.shape.cells, CUBE))}
+    if piece.most is None:
+        table["count"] = [piece.least, "any"] if piece.least else "any"
+    elif (piece.least, piece.most) != (1, 1):
+        table["count"] = piece.least if piece.least == piece.most else [piece.least, piece.most]
+    return _with_colours(table, piece.colours)
+
+
+def _target_value(target: Target) -> Any:
+    shape = target.shape
+    if len(shape) == prod(shape.size) and min(shape.cells) == (0, 0, 0) and not target.optional:
+        return _with_colours({"shape": "x".join(map(str, shape.size))}, target.colours)
+    table = {"shape": _shape_value(shape, target.marks())}
+    if target.optional and not isinstance(table["shape"], str):
+        table["optional"] = sorted(map(list, target.optional))
+    return _with_colours(table, target.colours)
+
+
+def _shape_value(shape: Polycube, marks: Mapping[Cell, str]) -> Any:
+    """Draw a shape, unless a drawing would lose its coordinates or be mostly empty."""
+    if bounds(shape.cells)[0] == (0, 0, 0) and prod(shape.size) <= 12 * len(shape):
+        return draw(marks)
+    return list(map(list, shape))
+
+
+def _with_colours(table: Document, colours: Colouring) -> Any:
+    for cell, colour in colours:
+        table.setdefault("colours", {}).setdefault(str(colour), []).append(list(cell))
+    return table if len(table) > 1 else table["shape"]

@@ -1,0 +1,129 @@
+"""The Puzzle: pieces, a target, and the rules for putting the one in the other."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from polysolve.clock import clock
+from polysolve.cover.problem import ExactCover
+from polysolve.errors import InputError, WrongAnswer, located, quoted, unknown
+from polysolve.geometry.cells import is_integer, is_list
+from polysolve.geometry.transforms import moves_name
+from polysolve.limits import MAX_COLOUR
+from polysolve.puzzle.checker import Checker
+from polysolve.puzzle.parts import Piece, Placement, ShapeLike, Target, read_colour, set_fields
+from polysolve.puzzle.reading import read_pieces, read_placement, read_target
+
+PiecesLike = str | Mapping[str, Any] | Iterable[Piece | ShapeLike]
+EQUAL_COLOURS = frozenset((colour, colour) for colour in range(1, MAX_COLOUR + 1))
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Puzzle:
+    """Pieces to fit in a target. The arguments are the keys of a puzzle file (docs/puzzles.md).
+
+    A coloured cube may lie on a coloured cell only if `colour_pairs` lists (the cube's colour,
+    the cell's colour); by default equal colours match. `max_empty` limits how many optional
+    cells stay empty. Pieces `placed` in advance count among their piece's copies.
+
+    >>> Puzzle({"L": {"shape": "##/#.", "count": 2}}, "2x3")
+    <Puzzle '2x3': 1 kind of piece, 6 cells>
+    """
+
+    pieces: tuple[Piece, ...]
+    target: Target
+    name: str
+    moves: str
+    placed: tuple[Placement, ...]
+    colour_pairs: frozenset[tuple[int, int]]
+    max_empty: int | None
+
+    def __init__(
+        self,
+        pieces: PiecesLike,
+        target: Target | ShapeLike | Mapping[str, Any],
+        *,
+        name: str | None = None,
+        moves: str = "rotate",
+        placed: Iterable[Placement | Mapping[str, Any]] = (),
+        colour_pairs: Iterable[Sequence[int]] | None = None,
+        max_empty: int | None = None,
+    ) -> None:
+        if name is None:
+            is_name = isinstance(target, str) and target.strip()[:1].isalnum()
+            name = str(target).strip() if is_name else ""
+        if not isinstance(name, str):
+            raise InputError(f"name must be some text, not {quoted(name)}")
+        if max_empty is not None and not (is_integer(max_empty) and max_empty >= 0):
+            raise InputError(f"max_empty must be a whole number from 0, not {quoted(max_empty)}")
+        set_fields(
+            self,
+            pieces=_built_in(pieces) if isinstance(pieces, str) else read_pieces(pieces),
+            target=read_target(target),
+            name=name,
+            moves=moves_name(moves),
+            colour_pairs=_read_pairs(colour_pairs),
+            max_empty=None if max_empty is None else int(max_empty),
+            placed=(),
+        )
+        with located("placed"):
+            set_fields(self, placed=self._read_placed(placed))
+
+    def __repr__(self) -> str:
+        kinds = "1 kind" if len(self.pieces) == 1 else f"{len(self.pieces)} kinds"
+        return f"<Puzzle {self.name!r}: {kinds} of piece, {len(self.target)} cells>"
+
+    def replace(self, **changes: Any) -> "Puzzle":
+        """Return a copy with some of the constructor's arguments changed."""
+        return Puzzle(**vars(self) | changes)
+
+    def placements(self) -> list[Placement]:
+        """List every way to put one piece among the cells that placed pieces leave free."""
+        with clock.paused():
+            from polysolve.puzzle.encoding import Encoding
+        return Encoding(self).placements()
+
+    def exact_cover(self) -> ExactCover:
+        """Return the puzzle as an exact cover whose options begin with `placements()`.
+
+        The items are the free cells and the pieces' names. Under `max_empty`, further options
+        leave one cell empty each, and the item None counts them.
+        """
+        with clock.paused():
+            from polysolve.puzzle.encoding import Encoding
+        return Encoding(self).exact_cover()
+
+    def _read_placed(self, placed: Any) -> tuple[Placement, ...]:
+        if not is_list(placed):
+            raise InputError(f"expected a list of pieces with their cells, not {quoted(placed)}")
+        placements = [read_placement(given) for given in placed]
+        if not placements:
+            return ()
+        names = [piece.name for piece in self.pieces]
+        for placement in placements:
+            if placement.piece not in names:
+                raise unknown("piece", placement.piece, names)
+        checker = Checker(self)
+        try:
+            placements = [checker.with_colours(placement) for placement in placements]
+            checker.check_partial(placements)
+        except WrongAnswer as fault:
+            raise InputError(str(fault)) from None
+        return tuple(placements)
+
+
+@cache
+def _built_in(set_name: str) -> tuple[Piece, ...]:
+    return read_pieces(set_name)
+
+
+def _read_pairs(pairs: Any) -> frozenset[tuple[int, int]]:
+    if pairs is None or pairs is EQUAL_COLOURS:
+        return EQUAL_COLOURS
+    listed = list(pairs) if is_list(pairs) else [pairs]
+    with located("colour_pairs"):
+        for pair in listed:
+            if not isinstance(pair, list | tuple) or len(pair) != 2:
+                raise InputError(f"a pair is [piece's colour, cell's colour], not {quoted(pair)}")
+        return frozenset((read_colour(piece), read_colour(cell)) for piece, cell in listed)

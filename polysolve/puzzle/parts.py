@@ -1,0 +1,136 @@
+"""What a puzzle is made of: pieces, a target, and placements of the one in the other."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from polysolve.errors import InputError, located, quoted
+from polysolve.geometry.cells import Cell, as_cell, as_cell_list, is_integer, is_list
+from polysolve.geometry.drawing import CUBE, OPTIONAL, draw, read_box, read_drawing
+from polysolve.geometry.polycube import Polycube
+from polysolve.limits import MAX_CELLS, MAX_COLOUR
+
+ShapeLike = Polycube | str | Iterable[Sequence[int]]
+Colouring = tuple[tuple[Cell, int], ...]  # sorted; a cell left out is neutral
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Piece:
+    """A named shape, and how many copies a solution uses: a number, (least, most) or "any".
+
+    >>> Piece("Y", "####/.#..", count=(1, 20))
+    Piece(name='Y', shape=Polycube('####/.#..'), least=1, most=20, colours=())
+    """
+
+    name: str
+    shape: Polycube
+    least: int
+    most: int | None  # None is no bound
+    colours: Colouring
+
+    def __init__(
+        self,
+        name: str,
+        shape: ShapeLike,
+        count: int | str | Sequence[int | str | None] = 1,
+        *,
+        colours: Mapping[Cell, int] | Colouring = (),
+    ) -> None:
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"a piece's name must be some text, not {quoted(name)}")
+        with located(f"piece {quoted(name)}"):
+            cubes = shape if isinstance(shape, Polycube) else Polycube(shape)
+            least, most = _read_count(count)
+            colouring = _read_colouring(colours, cubes)
+        set_fields(self, name=name, shape=cubes, least=least, most=most, colours=colouring)
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Target:
+    """The cells to fill, of which the `optional` ones (? in a drawing) may stay empty."""
+
+    shape: Polycube
+    optional: frozenset[Cell]
+    colours: Colouring
+
+    def __init__(
+        self,
+        shape: ShapeLike,
+        *,
+        optional: Iterable[Sequence[int]] = (),
+        colours: Mapping[Cell, int] | Colouring = (),
+    ) -> None:
+        loose = set(as_cell_list(optional))
+        if isinstance(shape, str) and not read_box(shape):
+            marks = read_drawing(shape)
+            loose |= {cell for cell, mark in marks.items() if mark == OPTIONAL}
+            shape = list(marks)
+        cubes = shape if isinstance(shape, Polycube) else Polycube(shape)
+        if strays := loose - cubes.cells:
+            raise InputError(f"the optional cell {list(min(strays))} is not in the shape")
+        colouring = _read_colouring(colours, cubes)
+        set_fields(self, shape=cubes, optional=frozenset(loose), colours=colouring)
+
+    def __len__(self) -> int:
+        return len(self.shape)
+
+    def __str__(self) -> str:
+        return draw(self.marks(), row_end="\n")
+
+    @property
+    def cells(self) -> frozenset[Cell]:
+        return self.shape.cells
+
+    def marks(self) -> dict[Cell, str]:
+        """Return each cell's mark in a drawing."""
+        return {cell: OPTIONAL if cell in self.optional else CUBE for cell in self.cells}
+
+
+class Placement(NamedTuple):
+    """One copy of a piece, on cells of the target."""
+
+    piece: str
+    cells: tuple[Cell, ...]  # sorted
+    colours: tuple[int, ...] = ()  # beside `cells`, 0 for neutral; empty if the piece has none
+
+
+def set_fields(frozen: object, **fields: object) -> None:
+    for name, value in fields.items():
+        object.__setattr__(frozen, name, value)
+
+
+def read_colour(colour: object, least: int = 1) -> int:
+    if not is_integer(colour) or not least <= colour <= MAX_COLOUR:
+        raise InputError(f"a colour is a number from {least} to {MAX_COLOUR}, not {quoted(colour)}")
+    return int(colour)
+
+
+def _read_colouring(colours: Mapping[Cell, int] | Colouring, shape: Polycube) -> Colouring:
+    colouring = {as_cell(cell): read_colour(colour) for cell, colour in dict(colours).items()}
+    if strays := colouring.keys() - shape.cells:
+        raise InputError(f"the coloured cell {list(min(strays))} is not in the shape")
+    return tuple(sorted(colouring.items()))
+
+
+def _read_count(count: Any) -> tuple[int, int | None]:
+    def is_any(value: object) -> bool:
+        return isinstance(value, str) and value.strip().casefold() == "any"
+
+    def is_number(value: object) -> bool:
+        return is_integer(value) and 0 <= value <= MAX_CELLS
+
+    pair: list[Any] = list(count) if is_list(count) else [0 if is_any(count) else count, count]
+    if len(pair) == 2 and is_number(pair[0]):
+        least, most = pair
+        if most is None or is_any(most):
+            return int(least), None
+        if is_number(most) and least <= most:
+            return int(least), int(most)
+        if is_number(most):
+            raise InputError(
+                f"count [{least}, {most}] runs backwards; "
+                f"put the smaller number first: [{most}, {least}]"
+            )
+    raise InputError(
+        f'count is a number from 0 to {MAX_CELLS:,}, [least, most] or "any", not {quoted(count)}'
+    )

@@ -1,0 +1,102 @@
+"""Pieces, targets and placements from the plain values that files and callers give."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.geometry.cells import Cell, as_cell_list, is_list
+from polysolve.geometry.drawing import read_box
+from polysolve.limits import MAX_PIECES
+from polysolve.puzzle import catalogue
+from polysolve.puzzle.parts import Piece, Placement, Target, read_colour
+
+
+def check_keys(table: Any, required: Collection[str], optional: Collection[str] = ()) -> None:
+    """Refuse anything but a table with all the required keys and no strange one."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"expected a table with {', '.join(required)}, not {quoted(table)}")
+    for key in table:
+        if key not in required and key not in optional:
+            raise unknown("key", key, [*required, *optional])
+    for key in required:
+        if key not in table:
+            raise InputError(f"the key {key!r} is missing")
+
+
+def read_pieces(given: Any) -> tuple[Piece, ...]:
+    """Read a built-in set's name, a table of named pieces, or a list of pieces or shapes."""
+    if isinstance(given, str):
+        given = catalogue.piece_set(given)
+    if isinstance(given, Mapping):
+        named = list(given.items())
+    elif is_list(given):
+        named = [(str(number), piece) for number, piece in enumerate(given, 1)]
+    else:
+        raise InputError(f"pieces are a table or a built-in set's name, not {quoted(given)}")
+    if not named:
+        raise InputError("there are no pieces; a puzzle needs at least one")
+    if len(named) > MAX_PIECES:
+        raise InputError(f"{len(named):,} kinds of piece are past the limit of {MAX_PIECES:,}")
+    pieces: dict[str, Piece] = {}
+    for name, value in named:
+        piece = _read_piece(name, value)
+        if piece.name in pieces:
+            raise InputError(f"two pieces are named {quoted(piece.name)}")
+        pieces[piece.name] = piece
+    return tuple(pieces.values())
+
+
+def read_target(given: Any) -> Target:
+    """Read a box, a built-in shape's name, a drawing, a list of cells, or a table."""
+    if isinstance(given, Target):
+        return given
+    with located("target"):
+        if not isinstance(given, Mapping):
+            return Target(_look_up(given))
+        check_keys(given, ["shape"], ["optional", "colours"])
+        colours = _read_colours(given.get("colours", {}))
+        return Target(_look_up(given["shape"]), optional=given.get("optional", ()), colours=colours)
+
+
+def read_placement(given: Any) -> Placement:
+    """Read a Placement or its table, and sort its cells."""
+    table = given._asdict() if isinstance(given, Placement) else given
+    check_keys(table, ["piece", "cells"], ["colours"])
+    piece, cells, colours = table["piece"], as_cell_list(table["cells"]), table.get("colours", ())
+    if not isinstance(piece, str):
+        raise InputError(f"a piece's name must be some text, not {quoted(piece)}")
+    if not isinstance(colours, list | tuple) or len(colours) not in (0, len(cells)):
+        raise InputError(f"colours must list one colour for each cell, not {quoted(colours)}")
+    by_cell = sorted(zip(cells, colours, strict=False))
+    numbers = tuple(read_colour(colour, least=0) for _, colour in by_cell)
+    return Placement(piece, tuple(sorted(cells)), numbers)
+
+
+def _read_piece(name: str, given: Any) -> Piece:
+    if isinstance(given, Piece):
+        return given
+    if not isinstance(given, Mapping):
+        return Piece(name, given)
+    with located(f"piece {quoted(name)}"):
+        check_keys(given, ["shape"], ["count", "colours"])
+        colours = _read_colours(given.get("colours", {}))
+    return Piece(name, given["shape"], given.get("count", 1), colours=colours)
+
+
+def _read_colours(table: Any) -> dict[Cell, int]:
+    """Read a table from each colour's number to its cells."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"colours are a table such as {{1 = [[0, 0, 0]]}}, not {quoted(table)}")
+    colours = {}
+    for key, cells in table.items():
+        colour = read_colour(int(key) if str(key).isdecimal() and len(str(key)) < 9 else key)
+        for cell in as_cell_list(cells):
+            if cell in colours:
+                raise InputError(f"cell {list(cell)} has two colours")
+            colours[cell] = colour
+    return colours
+
+
+def _look_up(shape: Any) -> Any:
+    is_name = isinstance(shape, str) and shape.strip()[:1].isalnum() and not read_box(shape)
+    return catalogue.shape(shape) if is_name else shape

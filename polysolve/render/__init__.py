@@ -1,0 +1,1 @@
+"""Pictures of puzzles and answers, one module for each kind."""

@@ -1,0 +1,64 @@
+"""Shapes, solutions and reports as coloured text, with their layers side by side."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from polysolve.geometry.cells import Cell
+from polysolve.geometry.drawing import layers
+from polysolve.puzzle.answers import STAYS_EMPTY, Report, Solution
+from polysolve.puzzle.parts import Target
+
+Mark = tuple[str, str]  # text and style
+
+STATUS_MARKS: dict[str, Mark] = {
+    "solvable": ("o", "green"),
+    "unsolvable": ("X", "bold reverse red"),
+    "unknown": ("?", "bold reverse yellow"),
+}
+_BACKGROUNDS = (214, 117, 78, 227, 69, 202, 175, 250, 156, 141, 44, 217, 143, 207)
+_LAYER_GAP = "   "
+
+
+def printable(text: str) -> str:
+    """Escape whatever a terminal would obey instead of showing."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def target_text(target: Target, width: int) -> Text:
+    return marked_layers({cell: (mark, "") for cell, mark in target.marks().items()}, width)
+
+
+def solution_text(solution: Solution, width: int) -> Text:
+    marks = dict.fromkeys(solution.puzzle.target.cells, (STAYS_EMPTY, "dim"))
+    for placement, label, colour in zip(solution, solution.labels(), cycle(_BACKGROUNDS)):
+        mark = printable(label), f"black on color({colour})"
+        marks.update(dict.fromkeys(placement.cells, mark))
+    return marked_layers(marks, width)
+
+
+def status_map(report: Report, width: int) -> Text:
+    marks = dict.fromkeys(report.puzzle.target.cells, ("#", "dim"))
+    marks |= {position.cell: STATUS_MARKS[position.status] for position in report.positions}
+    return marked_layers(marks, width)
+
+
+def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
+    """Draw the layers from the bottom up, as many side by side as fit in `width` columns."""
+    step = max(cell_len(text) for text, _ in marks.values()) + 1
+    grid = layers(marks)
+    layer_width = step * len(grid[0][0])
+    blocks = []
+    for layer in grid:
+        lines = [Text(f"z={layer[0][0][2]}", "dim")] if len(grid) > 1 else []
+        for row in layer:
+            cells = [marks.get(cell, (".", "dim")) for cell in row]
+            lines.append(Text.assemble(*((t + " " * (step - cell_len(t)), s) for t, s in cells)))
+        for line in lines:
+            line.pad_right(max(layer_width, 4) - line.cell_len)
+        blocks.append(lines)
+    abreast = max(1, (width + len(_LAYER_GAP)) // (max(layer_width, 4) + len(_LAYER_GAP)))
+    bands = [zip(*blocks[i : i + abreast], strict=True) for i in range(0, len(blocks), abreast)]
+    return Text("\n\n").join(Text("\n").join(map(Text(_LAYER_GAP).join, band)) for band in bands)
