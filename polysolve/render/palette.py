@@ -1,0 +1,83 @@
+"""Colours for pieces, such that no two that touch look alike.
+
+Any two colours of the palette are at least 15 apart in CIELAB, in normal vision and in simulated
+protanopia, deuteranopia and tritanopia.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from polysolve.geometry.cells import Cell, neighbours
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.model import Puzzle
+
+PALETTE = (
+    "#f2a122",  # amber
+    "#78c9ea",  # sky
+    "#12a37b",  # jade
+    "#f8e768",  # lemon
+    "#1c79d7",  # blue
+    "#da542c",  # vermilion
+    "#d284b5",  # orchid
+    "#b2ead9",  # mint
+    "#774a9d",  # purple
+    "#ffc0a2",  # peach
+    "#a12f43",  # wine
+    "#9aabfe",  # periwinkle
+    "#99c75c",  # leaf
+    "#1b6370",  # teal
+)
+DARK_INK, LIGHT_INK = "#14181f", "#ffffff"
+
+
+def piece_colours(puzzle: Puzzle) -> dict[str, str]:
+    """Return each piece's own colour, by name. A large set goes round the palette again."""
+    return {piece.name: PALETTE[i % len(PALETTE)] for i, piece in enumerate(puzzle.pieces)}
+
+
+def solution_colours(solution: Solution) -> list[str]:
+    """Colour each placement. The first copy of a piece asks for the piece's own colour."""
+    own = piece_colours(solution.puzzle)
+    wishes = [own.pop(placement.piece, None) for placement in solution]
+    return colours_apart([placement.cells for placement in solution], wishes)
+
+
+def colours_apart(shapes: Sequence[Collection[Cell]], wishes: Sequence[str | None]) -> list[str]:
+    """Give each shape the colour it wishes for if no neighbour has it, or else the rarest."""
+    touching = _touching(shapes)
+    uses = Counter(wishes)
+    chosen: dict[int, str] = {}
+    for shape in sorted(range(len(shapes)), key=lambda each: -len(touching[each])):
+        beside = Counter(chosen.get(other) for other in touching[shape])
+        ranks = [(beside[colour], colour != wishes[shape], uses[colour]) for colour in PALETTE]
+        chosen[shape] = PALETTE[ranks.index(min(ranks))]
+        uses[wishes[shape]] -= 1
+        uses[chosen[shape]] += 1
+    return [chosen[shape] for shape in range(len(shapes))]
+
+
+def ink_on(colour: str) -> str:
+    """Return the colour in which to write on `colour`."""
+    red, green, blue = _channels(colour)
+    return DARK_INK if 0.299 * red + 0.587 * green + 0.114 * blue > 125 else LIGHT_INK
+
+
+def shaded(colour: str, light: float) -> str:
+    """Darken a colour, from not at all at 1 to black at 0.
+
+    >>> shaded("#f08040", 0.5)
+    '#784020'
+    """
+    return "#" + bytes(round(channel * light) for channel in _channels(colour)).hex()
+
+
+def _channels(colour: str) -> bytes:
+    return bytes.fromhex(colour.removeprefix("#"))
+
+
+def _touching(shapes: Sequence[Collection[Cell]]) -> list[set[int]]:
+    owner = {cell: number for number, cells in enumerate(shapes) for cell in cells}
+    return [
+        {owner.get(beside, number) for cell in cells for beside in neighbours(cell)} - {number}
+        for number, cells in enumerate(shapes)
+    ]
