@@ -1,15 +1,17 @@
 """Shapes, solutions and reports as coloured text, with their layers side by side."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from itertools import cycle
+from math import prod
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.drawing import layers
 from polysolve.puzzle.answers import STAYS_EMPTY, Report, Solution
 from polysolve.puzzle.parts import Target
+from polysolve.render.palette import ink_on, solution_colours
 
 Mark = tuple[str, str]  # text and style
 
@@ -18,8 +20,9 @@ STATUS_MARKS: dict[str, Mark] = {
     "unsolvable": ("X", "bold reverse red"),
     "unknown": ("?", "bold reverse yellow"),
 }
-_BACKGROUNDS = (214, 117, 78, 227, 69, 202, 175, 250, 156, 141, 44, 217, 143, 207)
 _LAYER_GAP = "   "
+# A box of more cells than this is drawn only if the marked ones make up this share of it.
+_SMALL_BOX, _LEAST_SHARE = 2_000, 0.02
 
 
 def printable(text: str) -> str:
@@ -33,8 +36,9 @@ def target_text(target: Target, width: int) -> Text:
 
 def solution_text(solution: Solution, width: int) -> Text:
     marks = dict.fromkeys(solution.puzzle.target.cells, (STAYS_EMPTY, "dim"))
-    for placement, label, colour in zip(solution, solution.labels(), cycle(_BACKGROUNDS)):
-        mark = printable(label), f"black on color({colour})"
+    colours = solution_colours(solution)
+    for placement, label, colour in zip(solution, solution.labels(), colours, strict=True):
+        mark = printable(label), f"{ink_on(colour)} on {colour}"
         marks.update(dict.fromkeys(placement.cells, mark))
     return marked_layers(marks, width)
 
@@ -46,7 +50,13 @@ def status_map(report: Report, width: int) -> Text:
 
 
 def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
-    """Draw the layers from the bottom up, as many side by side as fit in `width` columns."""
+    """Draw the layers from the bottom up, as many side by side as fit in `width` columns.
+
+    Cells that lie too far apart to draw are listed instead.
+    """
+    box = prod(most - least + 1 for least, most in zip(*bounds(marks), strict=True))
+    if box > _SMALL_BOX and len(marks) < _LEAST_SHARE * box:
+        return _listed(marks)
     step = max(cell_len(text) for text, _ in marks.values()) + 1
     grid = layers(marks)
     layer_width = step * len(grid[0][0])
@@ -62,3 +72,10 @@ def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
     abreast = max(1, (width + len(_LAYER_GAP)) // (max(layer_width, 4) + len(_LAYER_GAP)))
     bands = [zip(*blocks[i : i + abreast], strict=True) for i in range(0, len(blocks), abreast)]
     return Text("\n\n").join(Text("\n").join(map(Text(_LAYER_GAP).join, band)) for band in bands)
+
+
+def _listed(marks: Mapping[Cell, Mark]) -> Text:
+    cells = defaultdict(list)
+    for cell in sorted(marks):
+        cells[marks[cell]].append(str(list(cell)))
+    return Text("\n").join(Text.assemble(mark, " at ", ", ".join(cells[mark])) for mark in cells)

@@ -1,0 +1,162 @@
+"""SVG pictures of polycubes, puzzles, solutions and reports."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from polysolve.geometry.cells import Cell, bounds
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle.answers import Report, Solution
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece
+from polysolve.render.bodies import Body, closed_up, has_long_gap
+from polysolve.render.figures import (
+    Figure,
+    caption,
+    column,
+    document,
+    flow,
+    heading,
+    row,
+    shortened,
+)
+from polysolve.render.isometric import isometric
+from polysolve.render.palette import DARK_INK, PALETTE, piece_colours, solution_colours
+from polysolve.render.plans import plans
+from polysolve.render.words import (
+    STATUS_SIGNS,
+    counted,
+    positions_summary,
+    solution_summary,
+    title_of,
+)
+
+_WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
+_SMALLEST_CELL = 8
+_LONGEST_LABEL = 6  # longer names go into a key
+_PLAIN, _AIR = "#dde2e9", "#ffffff"
+_STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
+
+
+def svg(thing: Polycube | Puzzle | Solution | Report | Sequence[Report]) -> str:
+    """Return a picture: a flat thing from above, any other in isometric view and in layers."""
+    match thing:
+        case Polycube():
+            figure = _views([Body(thing.cells, PALETTE[1])], 30)
+            return document(figure, f"A polycube of {counted(len(thing), 'cube')}")
+        case Puzzle():
+            return document(_sheet(thing), title_of(thing))
+        case Solution():
+            head = heading(title_of(thing.puzzle), solution_summary(thing))
+            return document(column([head, solution_figure(thing)], 16), title_of(thing.puzzle))
+        case Report():
+            return document(_map(thing), title_of(thing.puzzle))
+    return document(flow(map(_map, thing), _WIDTH, 36), counted(len(thing), "shape"))
+
+
+def solution_figure(solution: Solution, width: float = _WIDTH, *, solid: bool = True) -> Figure:
+    """Draw a solution with no heading, and with no isometric view unless `solid`."""
+    pieces = _pieces(solution)
+    bodies = pieces + _rest(solution.puzzle.target.cells, pieces, hollow=True)
+    return column([_views(bodies, 38, width=width, solid=solid), *_key(pieces, width)], 16)
+
+
+def _pieces(solution: Solution) -> list[Body]:
+    names = solution.labels()
+    labels = names
+    if any(len(name) > _LONGEST_LABEL for name in names):
+        labels = [str(number) for number in range(1, len(names) + 1)]
+    cells = [frozenset(placement.cells) for placement in solution]
+    titles = [shortened(name, 100) for name in names]
+    return list(map(Body, cells, solution_colours(solution), labels, titles))
+
+
+def _rest(cells: frozenset[Cell], bodies: Iterable[Body], *, hollow: bool = False) -> list[Body]:
+    """Return those of the cells that no body has, as one plain body or none."""
+    rest = cells.difference(*(body.cells for body in bodies))
+    return [Body(rest, _AIR if hollow else _PLAIN, hollow=hollow)] if rest else []
+
+
+def _key(pieces: Sequence[Body], width: float) -> list[Figure]:
+    """Explain the labels, if numbers stand for names."""
+    if all(piece.label == piece.title for piece in pieces):
+        return []
+    entries = [
+        row([*plans([piece._replace(cells=Polycube("#").cells)], 22), caption(piece.title)], 6, 0.5)
+        for piece in pieces
+    ]
+    return [flow(entries, min(width, 640), 10)]
+
+
+def _sheet(puzzle: Puzzle) -> Figure:
+    """Draw the pieces of a puzzle, then its target."""
+    target, colours = puzzle.target, piece_colours(puzzle)
+    detail = f"{counted(len(puzzle.pieces), 'kind')} of piece, moves: {puzzle.moves}"
+    widest = max(max(piece.shape.size) for piece in puzzle.pieces)
+    side = 22 if widest <= 8 else 14
+    pieces = [_piece(piece, colours[piece.name], side) for piece in puzzle.pieces]
+    placed = _pieces(Solution(puzzle, puzzle.placed))
+    bodies = placed + _rest(target.cells - target.optional, placed)
+    bodies += _rest(target.optional, placed, hollow=True)
+    optional = f", of which {len(target.optional):,} (dashed) may stay empty"
+    about = f"Target: {counted(len(target), 'cell')}{optional if target.optional else ''}"
+    figures = [
+        heading(title_of(puzzle), detail),
+        flow(pieces, 0.85 * _WIDTH, 26, align=1),
+        column([caption(about, 13), _views(bodies, 24, dict(target.colours))], 10),
+        *_key(placed, _WIDTH),
+    ]
+    if target.colours or any(piece.colours for piece in puzzle.pieces):
+        figures.append(caption("A number in a cell is its colour."))
+    return column(figures, 24)
+
+
+def _piece(piece: Piece, colour: str, side: float) -> Figure:
+    if piece.least == piece.most:
+        copies = "" if piece.least == 1 else f" × {piece.least}"
+    elif piece.most is None:
+        copies = f" × {piece.least} or more" if piece.least else " × any"
+    else:
+        copies = f" × {piece.least}–{piece.most}"
+    body = Body(piece.shape.cells, colour, title=shortened(piece.name, 100))
+    views = _views([body], side, dict(piece.colours), layer_scale=0.62)
+    return column([views, caption(shortened(piece.name, 32) + copies, 13, DARK_INK, bold=True)], 7)
+
+
+def _map(report: Report) -> Figure:
+    """Draw the status of each position."""
+    bodies = [
+        Body(
+            frozenset([position.cell]),
+            _STATUS_COLOURS[position.status],
+            STATUS_SIGNS[position.status],
+            f"{list(position.cell)}: {position.reason or position.status}",
+        )
+        for position in report.positions
+    ]
+    bodies += _rest(report.puzzle.target.cells, bodies)
+    head = heading(title_of(report.puzzle), positions_summary(report.positions))
+    return column([head, _views(bodies, 26)], 14)
+
+
+def _views(
+    bodies: Sequence[Body],
+    side: float,
+    notes: Mapping[Cell, int] = {},
+    *,
+    width: float = _WIDTH,
+    solid: bool = True,
+    layer_scale: float = 0.8,
+) -> Figure:
+    """Draw bodies with cells of about `side` pixels: one plan, or a solid beside its layers."""
+    cells = [cell for body in bodies for cell in body.cells]
+    columns, _, layers = (last + 1 for last in bounds(closed_up(cells).values())[1])
+    figures = []
+    if layers > 1 and solid:
+        figures.append(isometric(bodies, side, 11 * side))
+        width -= figures[0].width + side
+        side *= layer_scale
+    cell = max(_SMALLEST_CELL, min(side, width / columns))
+    figures.append(flow(plans(bodies, cell, notes), width, 0.55 * side))
+    views = row(figures, 1.1 * side, 0.5 if figures[-1].height < 2 * figures[0].height else 0)
+    if has_long_gap(cells):
+        return column([views, caption("Long gaps are drawn shorter.")], 8)
+    return views
