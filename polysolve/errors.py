@@ -1,8 +1,13 @@
 """The errors that polysolve raises on purpose."""
 
+import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxlist = _BRIEF.maxtuple = _BRIEF.maxdict = 8
+_BRIEF.maxlevel, _BRIEF.maxstring, _BRIEF.maxother = 4, 200, 200
 
 
 class InputError(ValueError):
@@ -38,7 +43,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """
     names = {each.casefold(): each for each in known}
     if close := get_close_matches(str(name)[:100].casefold(), names, n=1):
-        cure = f"did you mean {names[close[0]]!r}?"
+        cure = f"did you mean {quoted(names[close[0]])}?"
     else:
         listed = list(names.values())
         cure = "choose from " + ", ".join(listed[:12]) + (", ..." if listed[12:] else "")
@@ -47,5 +52,5 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 
 def quoted(value: object) -> str:
     """Quote a user's value for a message: escaped, and cut short if long."""
-    text = repr(value)
+    text = _BRIEF.repr(value)
     return text if len(text) <= 60 else text[:57] + "..."

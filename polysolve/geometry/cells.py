@@ -1,11 +1,12 @@
 """Cells of the grid, and how they are read from a user's coordinates."""
 
 from collections.abc import Iterable, Iterator
+from math import prod
 from numbers import Integral
 from typing import Any, TypeGuard
 
 from polysolve.errors import InputError, quoted
-from polysolve.limits import MAX_CELLS, MAX_COORDINATE
+from polysolve.limits import MAX_CELLS, MAX_COORDINATE, MAX_DRAWING
 
 Cell = tuple[int, int, int]
 
@@ -14,17 +15,28 @@ def is_integer(value: object) -> TypeGuard[int]:
     return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
+def is_whole(value: object) -> TypeGuard[int]:
+    """Accept 3.0 beside 3, since spreadsheets and NumPy write whole numbers that way."""
+    return is_integer(value) or (isinstance(value, float) and value.is_integer())
+
+
 def is_list(value: object) -> TypeGuard[Iterable[Any]]:
     """Say whether a value holds items in the way of a list, unlike text or a table."""
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | dict)
+    if type(value) in (list, tuple):
+        return True
+    is_scalar = isinstance(value, str | bytes | dict) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_scalar
 
 
 def as_cell(value: object) -> Cell:
     """Read [x, y, z], or [x, y] for a cell of the bottom layer."""
-    numbers = list(value) if is_list(value) else []
-    if len(numbers) not in (2, 3) or not all(map(is_integer, numbers)):
-        raise InputError(f"a cell is three whole numbers [x, y, z], not {quoted(value)}")
-    x, y, z = (*map(int, numbers), 0)[:3]
+    match list(value) if is_list(value) else None:
+        case [x, y, z] if type(x) is type(y) is type(z) is int:
+            pass
+        case [_, _] | [_, _, _] as numbers if all(map(is_whole, numbers)):
+            x, y, z = (*map(int, numbers), 0)[:3]
+        case _:
+            raise InputError(f"a cell is three whole numbers [x, y, z], not {quoted(value)}")
     if max(abs(x), abs(y), abs(z)) > MAX_COORDINATE:
         raise InputError(f"cell {quoted(value)} has a coordinate past {MAX_COORDINATE:,}")
     return x, y, z
@@ -49,6 +61,15 @@ def check_volume(cells: int) -> None:
         raise InputError(f"{cells:,} cells are past the limit of {MAX_CELLS:,}")
 
 
+def check_box(size: Cell) -> None:
+    """Refuse a box too large to spell out cell by cell."""
+    if prod(size) > MAX_DRAWING or max(size) > MAX_COORDINATE + 1:
+        raise InputError(
+            f"the box round the shape, {'x'.join(map(str, size))}, is past the limit of "
+            f"{MAX_DRAWING:,} cells and {MAX_COORDINATE + 1:,} on a side"
+        )
+
+
 def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
     """Return the least and the greatest corner of the box round some cells."""
     xs, ys, zs = zip(*cells, strict=True)
@@ -60,3 +81,14 @@ def neighbours(cell: Cell) -> Iterator[Cell]:
     x, y, z = cell
     for step in (-1, 1):
         yield from ((x + step, y, z), (x, y + step, z), (x, y, z + step))
+
+
+def is_connected(cells: Iterable[Cell]) -> bool:
+    """Say whether the cells hang together face to face."""
+    unreached = set(cells)
+    frontier = [unreached.pop()] if unreached else []
+    while frontier:
+        touching = unreached.intersection(neighbours(frontier.pop()))
+        unreached -= touching
+        frontier += touching
+    return not unreached

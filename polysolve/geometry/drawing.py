@@ -5,17 +5,21 @@ the reader. So a piece is drawn as it looks, never as its mirror twin.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
-from polysolve.errors import InputError
-from polysolve.geometry.cells import Cell, bounds, check_volume
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import Cell, bounds, check_volume, is_connected
+from polysolve.geometry.layout import EMPTY_MARKS, Layer, lay_out, split_layers
 
 CUBE, EMPTY, OPTIONAL = "#", ".", "?"
+CUBE_MARKS = "#xXoO*@1█▓■⬛●"
 
-_BOX = re.compile(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})(?:\s*[xX×]\s*(\d{1,9}))?\s*")
-_LAYER_END = re.compile(r"\s*(?://|\||\n\s*\n)\s*")
-_ROW_END = re.compile(r"\s*[/\n]\s*")
+_TIMES = r"\s*[xX×✕*]\s*"
+_BOX = re.compile(rf"\s*(\d{{1,30}}){_TIMES}(\d{{1,30}})(?:{_TIMES}(\d{{1,30}}))?\s*")
+_BROKEN_BOX = re.compile(rf"(?=.*[2-9])-?[\d.]+(?:{_TIMES}-?[\d.]*)+")
+_KNOWN = frozenset(CUBE_MARKS + EMPTY_MARKS + OPTIONAL + " \t\r\n/|,")
+_QUOTED_LIST = re.compile(r"""\s*\[\s*(?:(?:"[^"]*"|'[^']*')\s*(?:,\s*)?)+\]\s*""")
 
 
 def read_box(text: str) -> list[Cell] | None:
@@ -29,25 +33,95 @@ def read_box(text: str) -> list[Cell] | None:
     return list(product(range(width), range(depth), range(height)))
 
 
-def read_drawing(text: str) -> dict[Cell, str]:
+def box_name(text: str) -> str | None:
+    """Spell a box such as "3 X 4 X 5" in the usual way, or return None if the text is no box."""
+    match = _BOX.fullmatch(text)
+    return "x".join(str(int(side)) for side in match.groups() if side) if match else None
+
+
+def is_name(text: str) -> bool:
+    """Say whether a text is a word such as "heart", rather than a box or a drawing."""
+    word = text.strip()
+    if not word[:1].isalnum() or re.search(r"[#/|\n]", word) or _KNOWN.issuperset(word):
+        return False
+    return not (_BOX.fullmatch(word) or _BROKEN_BOX.fullmatch(word))
+
+
+def read_drawing(drawing: str | Sequence[str]) -> dict[Cell, str]:
     """Return the mark, CUBE or OPTIONAL, of each cell that is not empty.
 
     >>> read_drawing("#./#?")
     {(0, 1, 0): '#', (0, 0, 0): '#', (1, 0, 0): '?'}
     """
-    marks = {}
-    for z, layer in enumerate(_LAYER_END.split(text.strip())):
-        rows = _ROW_END.split(layer)
-        for number, row in enumerate(rows, 1):
-            for x, mark in enumerate(row):
-                if mark in (CUBE, OPTIONAL):
-                    marks[x, len(rows) - number, z] = mark
-                elif mark != EMPTY:
+    if not isinstance(drawing, str):
+        return _read_strings(drawing)
+    if _QUOTED_LIST.fullmatch(drawing):
+        return _read_strings([text[1:-1] for text in re.findall(r""""[^"]*"|'[^']*'""", drawing)])
+    if _BROKEN_BOX.fullmatch(drawing.strip()):
+        raise InputError(f"a box is two or three whole numbers like 3x4x5, not {quoted(drawing)}")
+    if "|" in drawing and re.fullmatch(r"[x.|]*x[x.|]*", drawing):
+        raise InputError(
+            "'|' ends a row in puzzlecad but a layer here; put puzzlecad's string in a list, "
+            f"[{quoted(drawing)}], or end rows with / and layers with //"
+        )
+    drawn = split_layers(drawing)
+    _check_marks(drawn)
+    marks, gappy_row = lay_out(drawn)
+    if gappy_row and not is_connected(marks):
+        raise InputError(
+            f"{gappy_row}: with its spaces as empty cells the shape falls apart; indent all "
+            f"rows alike, draw empty cells as {EMPTY}, and put layers one below another"
+        )
+    return {cell: OPTIONAL if mark == OPTIONAL else CUBE for cell, mark in marks.items()}
+
+
+def _check_marks(drawn: list[Layer]) -> None:
+    """Refuse a strange character, and two marks for a cube: one of them may mean "empty"."""
+    cube = None
+    for layer in drawn:
+        for place, text in layer:
+            for mark in dict.fromkeys(text):
+                if mark not in _KNOWN:
+                    raise InputError(f"{place}: unknown character {mark!r}; {_advice(mark)}")
+                if mark in CUBE_MARKS and (cube := cube or mark).lower() != mark.lower():
                     raise InputError(
-                        f"layer {z + 1}, row {number}: unknown character {mark!r}; "
-                        f"draw a cube as {CUBE} and none as {EMPTY}"
+                        f"{place}: both {cube!r} and {mark!r} could mean a cube; {_advice(mark)}"
                     )
-            check_volume(len(marks))
+
+
+def _advice(mark: str) -> str:
+    usual = f"draw a cube as {CUBE} and none as {EMPTY}"
+    if mark == "+":
+        return f"{usual}, and a cell that may stay empty as {OPTIONAL}"
+    if mark.isdigit():
+        return f"digits may be heights, colours or names, so {usual}, layer by layer"
+    return usual
+
+
+def _read_strings(strings: Sequence[str]) -> dict[Cell, str]:
+    """Read a list of puzzlecad's layers, of our layers, or of rows."""
+    bare = [re.sub(r"\{[^{}]*\}", "", text) for text in strings]
+    joined = "".join(bare)
+    if "/" in joined or "\n" in joined:
+        return read_drawing("\n\n".join(text.strip("\n") for text in strings))
+    if "|" in joined or re.fullmatch(r"[a-z.]*x[a-z.]*", joined):
+        return _read_puzzlecad(bare)
+    return read_drawing("\n".join(strings))
+
+
+def _read_puzzlecad(strings: Sequence[str]) -> dict[Cell, str]:
+    """Read one string for each layer, where | ends a row and the first row is y = 0."""
+    marks = {}
+    for z, layer in enumerate(strings):
+        for y, row in enumerate(layer.split("|")):
+            if strange := re.search(r"[^a-z+#.?]", row):
+                raise InputError(
+                    f"string {z + 1}, row {y + 1}: unknown character {strange[0]!r}; "
+                    "puzzlecad draws a cube as x and none as ."
+                )
+            for mark in re.finditer(r"[^.]", row):
+                marks[mark.start(), y, z] = OPTIONAL if mark[0] == OPTIONAL else CUBE
+                check_volume(len(marks))
     return marks
 
 

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from polysolve.errors import InputError
-from polysolve.geometry.cells import Cell, as_cell_list, bounds
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.arrays import grid_of, is_grid, read_grid
+from polysolve.geometry.cells import Cell, as_cell_list, bounds, is_list
 from polysolve.geometry.drawing import CUBE, OPTIONAL, draw, read_box, read_drawing
 from polysolve.geometry.transforms import Transform, transforms_of
+
+Sketch = str | Iterable[str] | Iterable[Sequence[int]] | NDArray[Any]
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Polycube:
-    """One or more cubes on the grid, from a drawing, a box or a list of cells.
+    """One or more cubes on the grid, from a drawing, a box, a list of cells or an array.
 
     Two are equal if they fill the same cells; their canonical forms are equal if a move
     carries one to the other. The cubes need not touch.
@@ -24,11 +31,17 @@ class Polycube:
 
     cells: frozenset[Cell]
 
-    def __init__(self, cells: str | Iterable[Sequence[int]]) -> None:
-        listed = _read(cells) if isinstance(cells, str) else as_cell_list(cells)
-        if not listed:
-            raise InputError("the shape is empty; it needs at least one cube")
-        object.__setattr__(self, "cells", frozenset(listed))
+    def __init__(self, cells: Sketch) -> None:
+        object.__setattr__(self, "cells", _cubes_only(read_marks(cells)).cells)
+
+    @staticmethod
+    def from_array(array: ArrayLike) -> "Polycube":
+        """Make a shape from a grid of 0 and 1, indexed [x, y] or [x, y, z].
+
+        >>> Polycube.from_array([[1, 1], [1, 0]])
+        Polycube('#./##')
+        """
+        return _cubes_only(read_grid(array))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -57,6 +70,10 @@ class Polycube:
         """Draw the shape on one line, as a puzzle file does."""
         return draw(dict.fromkeys(self.cells, CUBE))
 
+    def to_array(self) -> NDArray[np.bool_]:
+        """Return the box round the shape, indexed [x, y, z] and True at each cube."""
+        return grid_of(self.cells).astype(np.bool_)
+
     def at_origin(self) -> "Polycube":
         """Slide the shape until its least x, y and z are all 0."""
         x0, y0, z0 = bounds(self.cells)[0]
@@ -82,13 +99,37 @@ class Polycube:
         return _trusted(transform(cell) for cell in self.cells).at_origin()
 
 
-def _read(text: str) -> list[Cell]:
-    if box := read_box(text):
-        return box
-    marks = read_drawing(text)
+def read_marks(sketch: Any) -> dict[Cell, str]:
+    """Return the mark, CUBE or OPTIONAL, of each cell of a shape in any of its forms."""
+    if isinstance(sketch, str):
+        box = read_box(sketch)
+        return dict.fromkeys(box, CUBE) if box else read_drawing(sketch)
+    if isinstance(sketch, np.ndarray) and is_grid(sketch):
+        return read_grid(sketch)
+    if not is_list(sketch):
+        raise InputError(f"a shape is a drawing, a box or a list of cells, not {quoted(sketch)}")
+    parts = list(sketch)
+    if _are_strings(parts):
+        return read_drawing(parts)
+    if parts and all(map(_are_strings, parts)):
+        return read_drawing("\n\n".join(map("\n".join, parts)))
+    return dict.fromkeys(as_cell_list(parts), CUBE)
+
+
+def _are_strings(parts: object) -> bool:
+    return isinstance(parts, list) and bool(parts) and all(isinstance(p, str) for p in parts)
+
+
+def shape_of(marks: dict[Cell, str]) -> Polycube:
+    if not marks:
+        raise InputError("the shape is empty; it needs at least one cube")
+    return _trusted(marks)
+
+
+def _cubes_only(marks: dict[Cell, str]) -> Polycube:
     if OPTIONAL in marks.values():
         raise InputError(f"only a target can have {OPTIONAL!r}, a cell that may stay empty")
-    return list(marks)
+    return shape_of(marks)
 
 
 def _trusted(cells: Iterable[Cell]) -> Polycube:

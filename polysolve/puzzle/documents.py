@@ -5,34 +5,45 @@ from math import prod
 from typing import Any
 
 from polysolve.errors import InputError, quoted
-from polysolve.geometry.cells import Cell, bounds, is_integer
+from polysolve.geometry.cells import Cell, bounds, is_whole
 from polysolve.geometry.drawing import CUBE, draw
 from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.transforms import moves_name
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
 from polysolve.puzzle.parts import Colouring, Piece, Placement, Target
-from polysolve.puzzle.reading import check_keys
+from polysolve.puzzle.reading import check_keys, read_pieces
 
 Document = dict[str, Any]
 PUZZLE_VERSION = 1
 _RULES = ("name", "moves", "placed", "colour_pairs", "max_empty")
+_KEYS = ("version", "target", "pieces", *_RULES)
 
 
 def check_version(document: Mapping[str, Any], newest: int) -> None:
     version = document.get("version", newest)
-    if not is_integer(version) or version < 1:
+    if not is_whole(version) or version < 1:
         raise InputError(f"version must be a whole number from 1, not {quoted(version)}")
     if version > newest:
-        raise InputError(f"version {version} needs a newer polysolve; this one reads {newest}")
+        raise InputError(
+            f"version {quoted(version)} needs a newer polysolve; this one reads {newest}"
+        )
 
 
 def read_puzzle(document: Any, default_name: str | None = None) -> Puzzle:
-    if isinstance(document, Mapping):
-        check_version(document, PUZZLE_VERSION)
-    check_keys(document, ["target"], ["version", "pieces", *_RULES])
+    _check_document(document, needs="target")
     rules = {key: document[key] for key in _RULES if key in document}
     rules.setdefault("name", default_name)
     return Puzzle(document.get("pieces", catalogue.DEFAULT_SET), document["target"], **rules)
+
+
+def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
+    """Return the pieces and the moves of a document, which need have no target."""
+    if isinstance(document, Mapping) and "target" in document:
+        puzzle = read_puzzle(document)
+        return puzzle.pieces, puzzle.moves
+    _check_document(document, needs="pieces")
+    return read_pieces(document["pieces"]), moves_name(document.get("moves", "rotate"))
 
 
 def puzzle_document(puzzle: Puzzle) -> Document:
@@ -58,6 +69,32 @@ def placement_document(placement: Placement) -> Document:
     if placement.colours:
         document["colours"] = list(placement.colours)
     return document
+
+
+def _check_document(document: Any, needs: str) -> None:
+    if isinstance(document, Mapping):
+        check_version(document, PUZZLE_VERSION)
+        check_keys(document, [], _KEYS)
+        if isinstance(pieces := document.get("pieces"), Mapping):
+            _check_strays(
+                {key: pieces[key] for key in _KEYS if key in pieces and key not in document}
+            )
+    check_keys(document, [needs], _KEYS)
+
+
+def _check_strays(strays: Mapping[str, Any]) -> None:
+    """In TOML every line below [pieces] is a piece, also one that was meant for the top."""
+    for key, value in strays.items():
+        if key == "target" or not _is_piece(value):
+            raise InputError(f"the key {key!r} is among the pieces; move it above [pieces]")
+
+
+def _is_piece(value: Any) -> bool:
+    try:
+        read_pieces([value])
+    except InputError:
+        return False
+    return True
 
 
 def _piece_value(piece: Piece) -> Any:

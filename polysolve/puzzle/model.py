@@ -8,11 +8,21 @@ from typing import Any
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, WrongAnswer, located, quoted, unknown
-from polysolve.geometry.cells import is_integer, is_list
+from polysolve.geometry.cells import is_list, is_whole
+from polysolve.geometry.drawing import box_name, is_name
 from polysolve.geometry.transforms import moves_name
 from polysolve.limits import MAX_COLOUR
+from polysolve.puzzle import catalogue
 from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.parts import Piece, Placement, ShapeLike, Target, read_colour, set_fields
+from polysolve.puzzle.parts import (
+    Piece,
+    Placement,
+    ShapeLike,
+    Target,
+    is_text,
+    read_colour,
+    set_fields,
+)
 from polysolve.puzzle.reading import read_pieces, read_placement, read_target
 
 PiecesLike = str | Mapping[str, Any] | Iterable[Piece | ShapeLike]
@@ -51,11 +61,10 @@ class Puzzle:
         max_empty: int | None = None,
     ) -> None:
         if name is None:
-            is_name = isinstance(target, str) and target.strip()[:1].isalnum()
-            name = str(target).strip() if is_name else ""
-        if not isinstance(name, str):
+            name = _name_of(target)
+        if not is_text(name):
             raise InputError(f"name must be some text, not {quoted(name)}")
-        if max_empty is not None and not (is_integer(max_empty) and max_empty >= 0):
+        if max_empty is not None and not (is_whole(max_empty) and max_empty >= 0):
             raise InputError(f"max_empty must be a whole number from 0, not {quoted(max_empty)}")
         set_fields(
             self,
@@ -101,9 +110,7 @@ class Puzzle:
         if not placements:
             return ()
         names = [piece.name for piece in self.pieces]
-        for placement in placements:
-            if placement.piece not in names:
-                raise unknown("piece", placement.piece, names)
+        placements = [each._replace(piece=_meant(each.piece, names)) for each in placements]
         checker = Checker(self)
         try:
             placements = [checker.with_colours(placement) for placement in placements]
@@ -111,6 +118,20 @@ class Puzzle:
         except WrongAnswer as fault:
             raise InputError(str(fault)) from None
         return tuple(placements)
+
+
+def _name_of(target: object) -> str:
+    if not isinstance(target, str):
+        return ""
+    return catalogue.key(target) if is_name(target) else box_name(target) or ""
+
+
+def _meant(name: str, names: list[str]) -> str:
+    """Return the piece that a name stands for: itself, or the only one like it but for case."""
+    alike = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise unknown("piece", name, names)
+    return alike[0]
 
 
 @cache

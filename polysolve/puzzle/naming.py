@@ -1,7 +1,7 @@
 """Puzzles by name: a built-in puzzle or shape, a box, or a drawing."""
 
 from polysolve.errors import unknown
-from polysolve.geometry.drawing import read_box
+from polysolve.geometry.drawing import is_name
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.model import PiecesLike, Puzzle
@@ -13,7 +13,7 @@ SHAPE_CLASSES = ("flat", "two-high", "3D")
 
 def as_puzzle(given: PuzzleLike, pieces: PiecesLike | None = None) -> Puzzle:
     """Return the puzzle that `given` is or names. A bare shape gets the 60-cube set."""
-    if isinstance(given, str) and given.strip()[:1].isalnum() and not read_box(given):
+    if isinstance(given, str) and is_name(given):
         given = _look_up(given)
     if isinstance(given, Puzzle):
         return given if pieces is None else given.replace(pieces=pieces)

@@ -1,16 +1,21 @@
 """What a puzzle is made of: pieces, a target, and placements of the one in the other."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.errors import InputError, located, quoted
-from polysolve.geometry.cells import Cell, as_cell, as_cell_list, is_integer, is_list
-from polysolve.geometry.drawing import CUBE, OPTIONAL, draw, read_box, read_drawing
-from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.arrays import grid_of
+from polysolve.geometry.cells import Cell, as_cell, as_cell_list, is_list, is_whole
+from polysolve.geometry.drawing import CUBE, OPTIONAL, draw
+from polysolve.geometry.polycube import Polycube, Sketch, read_marks, shape_of
 from polysolve.limits import MAX_CELLS, MAX_COLOUR
 
-ShapeLike = Polycube | str | Iterable[Sequence[int]]
+ShapeLike = Polycube | Sketch
 Colouring = tuple[tuple[Cell, int], ...]  # sorted; a cell left out is neutral
 
 
@@ -36,13 +41,17 @@ class Piece:
         *,
         colours: Mapping[Cell, int] | Colouring = (),
     ) -> None:
-        if not isinstance(name, str) or not name.strip():
+        if not is_text(name) or not name.strip():
             raise InputError(f"a piece's name must be some text, not {quoted(name)}")
         with located(f"piece {quoted(name)}"):
             cubes = shape if isinstance(shape, Polycube) else Polycube(shape)
             least, most = _read_count(count)
             colouring = _read_colouring(colours, cubes)
         set_fields(self, name=name, shape=cubes, least=least, most=most, colours=colouring)
+
+    def to_array(self) -> NDArray[np.bool_]:
+        """Return the box round the piece, indexed [x, y, z] and True at each cube."""
+        return self.shape.to_array()
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -61,15 +70,14 @@ class Target:
         colours: Mapping[Cell, int] | Colouring = (),
     ) -> None:
         loose = set(as_cell_list(optional))
-        if isinstance(shape, str) and not read_box(shape):
-            marks = read_drawing(shape)
+        if not isinstance(shape, Polycube):
+            marks = read_marks(shape)
             loose |= {cell for cell, mark in marks.items() if mark == OPTIONAL}
-            shape = list(marks)
-        cubes = shape if isinstance(shape, Polycube) else Polycube(shape)
-        if strays := loose - cubes.cells:
+            shape = shape_of(marks)
+        if strays := loose - shape.cells:
             raise InputError(f"the optional cell {list(min(strays))} is not in the shape")
-        colouring = _read_colouring(colours, cubes)
-        set_fields(self, shape=cubes, optional=frozenset(loose), colours=colouring)
+        colouring = _read_colouring(colours, shape)
+        set_fields(self, shape=shape, optional=frozenset(loose), colours=colouring)
 
     def __len__(self) -> int:
         return len(self.shape)
@@ -85,6 +93,10 @@ class Target:
         """Return each cell's mark in a drawing."""
         return {cell: OPTIONAL if cell in self.optional else CUBE for cell in self.cells}
 
+    def to_array(self) -> NDArray[np.int8]:
+        """Return the box round the target, indexed [x, y, z]: 1 to fill, -1 optional, else 0."""
+        return grid_of(self.cells, self.optional)
+
 
 class Placement(NamedTuple):
     """One copy of a piece, on cells of the target."""
@@ -99,8 +111,13 @@ def set_fields(frozen: object, **fields: object) -> None:
         object.__setattr__(frozen, name, value)
 
 
+def is_text(name: object) -> TypeGuard[str]:
+    """Accept a string unless it holds half of a surrogate pair, which no file could."""
+    return isinstance(name, str) and not re.search("[\ud800-\udfff]", name)
+
+
 def read_colour(colour: object, least: int = 1) -> int:
-    if not is_integer(colour) or not least <= colour <= MAX_COLOUR:
+    if not is_whole(colour) or not least <= colour <= MAX_COLOUR:
         raise InputError(f"a colour is a number from {least} to {MAX_COLOUR}, not {quoted(colour)}")
     return int(colour)
 
@@ -117,7 +134,7 @@ def _read_count(count: Any) -> tuple[int, int | None]:
         return isinstance(value, str) and value.strip().casefold() == "any"
 
     def is_number(value: object) -> bool:
-        return is_integer(value) and 0 <= value <= MAX_CELLS
+        return is_whole(value) and 0 <= value <= MAX_CELLS
 
     pair: list[Any] = list(count) if is_list(count) else [0 if is_any(count) else count, count]
     if len(pair) == 2 and is_number(pair[0]):

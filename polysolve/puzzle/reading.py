@@ -5,7 +5,9 @@ from typing import Any
 
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.geometry.cells import Cell, as_cell_list, is_list
-from polysolve.geometry.drawing import read_box
+from polysolve.geometry.drawing import is_name
+from polysolve.geometry.letters import is_letter_grid, read_letters
+from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_PIECES
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.parts import Piece, Placement, Target, read_colour
@@ -23,10 +25,15 @@ def check_keys(table: Any, required: Collection[str], optional: Collection[str] 
             raise InputError(f"the key {key!r} is missing")
 
 
+def check_kinds(kinds: int) -> None:
+    if kinds > MAX_PIECES:
+        raise InputError(f"{kinds:,} kinds of piece are past the limit of {MAX_PIECES:,}")
+
+
 def read_pieces(given: Any) -> tuple[Piece, ...]:
-    """Read a built-in set's name, a table of named pieces, or a list of pieces or shapes."""
+    """Read a built-in set's name, a grid of letters, a table of named pieces, or a list."""
     if isinstance(given, str):
-        given = catalogue.piece_set(given)
+        given = catalogue.piece_set(given) if is_name(given) else _read_grid(given)
     if isinstance(given, Mapping):
         named = list(given.items())
     elif is_list(given):
@@ -35,8 +42,7 @@ def read_pieces(given: Any) -> tuple[Piece, ...]:
         raise InputError(f"pieces are a table or a built-in set's name, not {quoted(given)}")
     if not named:
         raise InputError("there are no pieces; a puzzle needs at least one")
-    if len(named) > MAX_PIECES:
-        raise InputError(f"{len(named):,} kinds of piece are past the limit of {MAX_PIECES:,}")
+    check_kinds(len(named))
     pieces: dict[str, Piece] = {}
     for name, value in named:
         piece = _read_piece(name, value)
@@ -72,15 +78,24 @@ def read_placement(given: Any) -> Placement:
     return Placement(piece, tuple(sorted(cells)), numbers)
 
 
+def _read_grid(text: str) -> dict[str, Polycube]:
+    if not is_letter_grid(text):
+        raise InputError(
+            f"pieces are a table, a built-in set's name or a grid of letters, not {quoted(text)}; "
+            "in a grid, draw each piece with a letter of its own"
+        )
+    return {name: Polycube(cells).at_origin() for name, cells in read_letters(text).items()}
+
+
 def _read_piece(name: str, given: Any) -> Piece:
     if isinstance(given, Piece):
         return given
     if not isinstance(given, Mapping):
         return Piece(name, given)
     with located(f"piece {quoted(name)}"):
-        check_keys(given, ["shape"], ["count", "colours"])
+        check_keys(given, ["shape"], ["name", "count", "colours"])
         colours = _read_colours(given.get("colours", {}))
-    return Piece(name, given["shape"], given.get("count", 1), colours=colours)
+    return Piece(given.get("name", name), given["shape"], given.get("count", 1), colours=colours)
 
 
 def _read_colours(table: Any) -> dict[Cell, int]:
@@ -98,5 +113,4 @@ def _read_colours(table: Any) -> dict[Cell, int]:
 
 
 def _look_up(shape: Any) -> Any:
-    is_name = isinstance(shape, str) and shape.strip()[:1].isalnum() and not read_box(shape)
-    return catalogue.shape(shape) if is_name else shape
+    return catalogue.shape(shape) if isinstance(shape, str) and is_name(shape) else shape

@@ -1,0 +1,68 @@
+"""Shapes as NumPy arrays, indexed [x, y, z] or, when flat, [x, y].
+
+Those axes are right-handed as NumPy prints them too, so an array keeps a piece's hand.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import Cell, as_cell, check_box, check_volume, is_connected
+from polysolve.geometry.drawing import CUBE, OPTIONAL
+
+_MARKS = {1: CUBE, -1: OPTIONAL}
+
+
+def is_grid(array: NDArray[Any]) -> bool:
+    """Tell an array with an entry for each cell from one that lists cells, a row for each."""
+    if array.dtype == np.bool_ or array.ndim != 2 or array.shape[1] not in (2, 3):
+        return True
+    if array.dtype.kind not in "iuf" or not np.isin(array, (0, 1)).all():
+        return False
+    listed = set(map(as_cell, array.tolist()))
+    if len(listed) < len(array):
+        return True
+    is_trimmed = array.any(axis=0).all() and array.any(axis=1).all()
+    if is_connected(read_grid(array)) and (is_trimmed or not is_connected(listed)):
+        raise InputError(
+            f"the array {quoted(array.tolist())} may be a grid of 0 and 1 or a list of cells; "
+            "pass array.astype(bool) for a grid, or array.tolist() for cells"
+        )
+    return False
+
+
+def read_grid(given: ArrayLike) -> dict[Cell, str]:
+    """Return the marks of an array in which 1 is a cube, 0 none, and -1 an optional cell."""
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise InputError("the rows of an array must all have one length") from None
+    if array.ndim not in (2, 3) or array.dtype.kind not in "biuf":
+        raise InputError(
+            f"a shape's array holds numbers on 2 or 3 axes, not {array.dtype} on {array.ndim}"
+        )
+    solid = np.atleast_3d(array)
+    check_volume(int(np.count_nonzero(solid)))
+    marks = {}
+    for x, y, z in np.argwhere(solid).tolist():
+        if (value := solid[x, y, z].item()) not in _MARKS:
+            raise InputError(
+                f"the array holds {value} at {[x, y, z][: array.ndim]}; a cube is 1 or True and "
+                "none is 0, so pick a piece out of a labelled array with array == label"
+            )
+        marks[x, y, z] = _MARKS[value]
+    return marks
+
+
+def grid_of(cells: Collection[Cell], optional: Collection[Cell] = ()) -> NDArray[np.int8]:
+    """Return the box round some cells, as `read_grid` reads it."""
+    places = np.array(list(cells))
+    corner = places.min(axis=0)
+    width, depth, height = (places.max(axis=0) - corner + 1).tolist()
+    check_box((width, depth, height))
+    grid = np.zeros((width, depth, height), np.int8)
+    grid[tuple((places - corner).T)] = [-1 if cell in optional else 1 for cell in cells]
+    return grid

@@ -1,0 +1,57 @@
+"""A grid of letters: a whole set of pieces in one drawing, each under its own name."""
+
+import re
+from collections import defaultdict
+
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import Cell, is_connected
+from polysolve.geometry.layout import EMPTY_MARKS, Layer, lay_out, split_layers
+
+
+def is_letter_grid(text: str) -> bool:
+    """Say whether a drawing shows several named pieces, rather than one shape."""
+    names = {mark.casefold() for mark in set(text) if mark.isalnum()} - {"0"}
+    return len(names) > 1 and names != {"x", "o"} and not re.search(r"[#\[=]", text)
+
+
+def read_letters(text: str) -> dict[str, list[Cell]]:
+    """Return the cells of each piece, by name. Longer names need spaces between the cells.
+
+    >>> read_letters("AAB/.BB")["A"]
+    [(0, 1, 0), (1, 1, 0)]
+    """
+    drawn = split_layers(text)
+    for layer in drawn:
+        for place, row in layer:
+            if strange := re.search(rf"[^\w\s,{re.escape(EMPTY_MARKS)}]|(?<![\w.])0", row):
+                raise InputError(
+                    f"{place}: {strange[0]!r} has no certain meaning in a grid of letters; draw "
+                    "each piece with a letter of its own, and an empty cell as ."
+                )
+    try:
+        return _pieces(drawn, words=False)
+    except InputError:
+        if not _has_words(drawn):
+            raise
+    return _pieces(drawn, words=True)
+
+
+def _has_words(drawn: list[Layer]) -> bool:
+    """Say whether the rows look like "H01 H01 H02": a name of several letters, said again."""
+    repeated = re.compile(r"(?<![\w.])(\w[\w.]+)[\s,]+\1(?![\w.])")
+    return any(repeated.search(row.text) for layer in drawn for row in layer)
+
+
+def _pieces(drawn: list[Layer], words: bool) -> dict[str, list[Cell]]:
+    pieces = defaultdict(list)
+    for cell, name in lay_out(drawn, words)[0].items():
+        pieces[name].append(cell)
+    for name, cells in pieces.items():
+        if not is_connected(cells):
+            _, y, z = cells[-1]
+            raise InputError(
+                f"{drawn[z][-1 - y].place}: the cells marked {quoted(name)} do not all touch, so "
+                "they may be one piece or several; give each piece a letter of its own, and put "
+                "layers one below another"
+            )
+    return dict(sorted(pieces.items()))
