@@ -1,0 +1,220 @@
+"""From a BurrTools file to puzzles, and to the solutions stored with them."""
+
+import re
+from itertools import count, islice, product
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from polysolve.errors import InputError, WrongAnswer, located, quoted
+from polysolve.formats.burrtools.markup import number, parse_xml
+from polysolve.formats.burrtools.voxels import (
+    FILLED,
+    TURNS,
+    VARIABLE,
+    Voxel,
+    last_colour,
+    read_voxel,
+    shifted,
+)
+from polysolve.geometry.cells import bounds, is_integer
+from polysolve.limits import MAX_COLOUR
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.checker import Checker
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece, Placement, Target
+from polysolve.puzzle.reading import check_kinds
+
+GRIDS = ("cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra")
+TAKING_APART = "data for taking apart"
+_SLOT = re.compile(r"x|-?[0-9]{1,9}(?:\s+-?[0-9]{1,9}){3}|(\S+)")
+
+
+class Part(NamedTuple):
+    """One entry of a problem's list of pieces."""
+
+    name: str
+    voxel: Voxel
+    least: int
+    most: int
+
+
+class Book:
+    """The problems of one file, numbered from 1. Each is read only when it is asked for."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._root = root = parse_xml(text)
+        self._name = name
+        if root.tag != "puzzle":
+            raise InputError(f"a BurrTools file starts with <puzzle>, not {quoted(root.tag)}")
+        if (version := number(root, "version")) not in (1, 2):
+            raise InputError(f"BurrTools' format has the versions 1 and 2, not {version}")
+        for grid in root.iterfind("gridType"):
+            _check_grid(number(grid, "type"))
+        self._shapes = root.findall("shapes/voxel")
+        self._problems = root.findall("problems/problem")
+        self.palette = [colour.attrib for colour in root.iterfind("colors/color")]
+        self.comment = root.findtext("comment", "")
+
+    def __len__(self) -> int:
+        return len(self._problems)
+
+    def contents(self) -> str:
+        """List the problems, for a message."""
+        names = [problem.get("name") for problem in self._problems[:12]]
+        listed = [f"{n} {quoted(name)}" if name else str(n) for n, name in enumerate(names, 1)]
+        return ", ".join(listed) + (", ..." if len(self) > 12 else "")
+
+    def puzzle(self, problem: int) -> Puzzle:
+        element = self._problem(problem)
+        with located(f"problem {problem}"):
+            parts, target = self._parts(element), self._target(element)
+            pieces = _pieces(parts)
+            volume_varies = any(part.least != part.most for part in parts)
+            holes = number(element, "maxHoles", -1, least=-1)
+            return Puzzle(
+                pieces,
+                target,
+                name=element.get("name") or self._name + (f" {problem}" if len(self) > 1 else ""),
+                colour_pairs=self._pairs(element, pieces, target),
+                max_empty=holes if volume_varies and 0 <= holes < 2**32 - 1 else None,
+            )
+
+    def pieces(self, problem: int | None) -> list[Piece]:
+        """Return the pieces of a problem, or for None every shape that has a cube, once."""
+        if problem is not None:
+            return _pieces(self._parts(self._problem(problem)))
+        filled = [n for n, shape in enumerate(self._shapes) if FILLED in (shape.text or "")]
+        return _pieces(self._named([(shape, 1, 1) for shape in filled]))
+
+    def solutions(self, problem: int) -> list[Solution]:
+        """Return the stored assemblies, each of which has passed the checker."""
+        puzzle, element = self.puzzle(problem), self._problem(problem)
+        parts, checker, found = self._parts(element), Checker(puzzle), []
+        for place, solution in enumerate(element.iterfind("solutions/solution"), 1):
+            with located(f"problem {problem}: stored solution {place}"):
+                placements = _read_assembly(solution.findtext("assembly", ""), parts)
+                try:
+                    checker.check(placements)
+                except WrongAnswer as fault:
+                    raise InputError(str(fault)) from None
+            found.append(Solution(puzzle, placements))
+        return found
+
+    def extras(self) -> list[str]:
+        """Name what the file holds that plays no part in any puzzle."""
+        paths = {
+            "stored solutions": "problems/problem/solutions/solution",
+            "the colours' shades": "colors/color",
+            TAKING_APART: ".//separation|.//*[@group]|shapes/voxel[@weight]",
+        }
+        found = [what for what, path in paths.items() if any(map(self._has, path.split("|")))]
+        return [*found, "the comment"] if self.comment.strip() else found
+
+    def _has(self, path: str) -> bool:
+        return self._root.find(path) is not None
+
+    def _problem(self, problem: int) -> Element:
+        if not self._problems:
+            raise InputError("the file has shapes but no problem; add one, or use it with --pieces")
+        if not is_integer(problem) or not 1 <= problem <= len(self):
+            raise InputError(
+                f"there is no problem {quoted(problem)}; choose from {self.contents()}"
+            )
+        return self._problems[problem - 1]
+
+    def _voxel(self, shape: int) -> Voxel:
+        if shape >= len(self._shapes):
+            raise InputError(
+                f"it uses shape id {shape}, but the file has {len(self._shapes)} shapes"
+            )
+        with located(f"shape S{shape + 1}"):
+            return read_voxel(self._shapes[shape])
+
+    def _parts(self, problem: Element) -> list[Part]:
+        entries = problem.findall("shapes/shape")
+        check_kinds(len(entries))
+        return self._named([(number(entry, "id"), *_read_count(entry)) for entry in entries])
+
+    def _named(self, entries: list[tuple[int, int, int]]) -> list[Part]:
+        """Name each entry apart, with BurrTools' own S1, S2, ... for shapes that have no name."""
+        parts: dict[str, Part] = {}
+        for shape, least, most in entries:
+            voxel = self._voxel(shape)
+            stem = voxel.name if voxel.name.strip() else f"S{shape + 1}"
+            names = (stem if copy == 1 else f"{stem}~{copy}" for copy in count(1))
+            name = next(name for name in names if name not in parts)
+            parts[name] = Part(name, voxel, least, most)
+        return list(parts.values())
+
+    def _target(self, problem: Element) -> Target:
+        result = problem.find("result")
+        shape = -1 if result is None else number(result, "id", least=-1)
+        if not 0 <= shape < len(self._shapes):
+            raise InputError("no result shape is chosen, so there is no target")
+        voxel = self._voxel(shape)
+        colours = {cell: colour for cell, (_, colour) in voxel.cells.items() if colour}
+        with located(f"the result, shape S{shape + 1}"):
+            return Target(list(voxel.cells), optional=list(voxel.marked(VARIABLE)), colours=colours)
+
+    def _pairs(
+        self, problem: Element, pieces: list[Piece], target: Target
+    ) -> set[tuple[int, int]] | None:
+        """Return the colours that match, or None if they are just the equal ones."""
+        if not self.palette:
+            on_pieces = {colour for piece in pieces for _, colour in piece.colours}
+            return set(product(on_pieces, {colour for _, colour in target.colours})) or None
+        listed = problem.iterfind("bitmap/pair")
+        pairs = {(number(pair, "piece") + 1, number(pair, "result") + 1) for pair in listed}
+        last = min(max(len(self.palette), last_colour(target, pieces)), MAX_COLOUR)
+        return None if pairs == {(colour, colour) for colour in range(1, last + 1)} else pairs
+
+
+def _check_grid(grid: int) -> None:
+    if grid >= len(GRIDS):
+        raise InputError(f"unknown grid type {grid}; polysolve handles only cubes, type 0")
+    if grid:
+        raise InputError(f"its grid is of {GRIDS[grid]}; polysolve handles only cubes")
+
+
+def _read_count(entry: Element) -> tuple[int, int]:
+    if not entry.get("count") and entry.get("min") and entry.get("max"):
+        return number(entry, "min"), number(entry, "max")
+    copies = number(entry, "count", 1)
+    return copies, copies
+
+
+def _pieces(parts: list[Part]) -> list[Piece]:
+    """Make pieces at the origin. An empty shape is harmless only if it is never used."""
+    pieces = []
+    for name, voxel, least, most in parts:
+        cubes = voxel.marked(FILLED)
+        if cubes or most:
+            cells = shifted(cubes, bounds(cubes)[0]) if cubes else []
+            colours = {cell: c for cell, c in zip(cells, cubes.values(), strict=True) if c}
+            pieces.append(Piece(name, cells, (least, most), colours=colours))
+    return pieces
+
+
+def _read_assembly(text: str, parts: list[Part]) -> tuple[Placement, ...]:
+    slots = list(_SLOT.finditer(text))
+    if strange := next((slot[1] for slot in slots if slot[1]), None):
+        raise InputError(
+            f"a piece is placed by four numbers or left out by x, not {quoted(strange)}"
+        )
+    if len(slots) != (copies := sum(part.most for part in parts)):
+        raise InputError(f"it accounts for {len(slots)} pieces, but the problem has {copies}")
+    remaining = (slot[0] for slot in slots)
+    return tuple(
+        _placement(part, slot)
+        for part in parts
+        for slot in islice(remaining, part.most)
+        if slot != "x"
+    )
+
+
+def _placement(part: Part, slot: str) -> Placement:
+    x, y, z, turn = map(int, slot.split())
+    if not 0 <= turn < len(TURNS):
+        raise InputError(f"piece {quoted(part.name)} has turn {turn}; the rotations are 0 to 23")
+    cells, colours = zip(*sorted(part.voxel.placed(turn, (x, y, z)).items()), strict=True)
+    return Placement(part.name, cells, colours if any(colours) else ())

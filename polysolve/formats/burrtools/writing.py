@@ -1,0 +1,179 @@
+"""From puzzles and their solutions to a BurrTools file, which means the same or is refused."""
+
+from collections.abc import Mapping, Sequence
+from colorsys import hsv_to_rgb
+from itertools import chain
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from polysolve.errors import InputError, WrongAnswer, located, quoted
+from polysolve.formats.burrtools.markup import checked_name
+from polysolve.formats.burrtools.voxels import (
+    FILLED,
+    TURNS,
+    VARIABLE,
+    Voxel,
+    last_colour,
+    origin_for,
+    shifted,
+    voxel_element,
+)
+from polysolve.geometry.cells import Cell, bounds
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.checker import Checker, Form, form_of, forms
+from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
+from polysolve.puzzle.parts import Piece, Placement, Target
+
+Problem = tuple[Puzzle, Sequence[Solution]]
+
+MAX_COPIES = 2**16 - 1
+NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but claims no total
+_GOLDEN_TURN = 0.382  # of the colour wheel, which keeps each new hue far from those before
+
+
+def burrtools_text(
+    problems: Sequence[Problem], palette: Sequence[Mapping[str, str]] = (), comment: str = ""
+) -> str:
+    """Write a file. Colours past the end of `palette` get shades of our own."""
+    root = Element("puzzle", version="2")
+    SubElement(root, "gridType", type="0")
+    colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))
+    colour_count = max(len(palette), *(_colours_needed(puzzle) for puzzle, _ in problems))
+    for shade in chain(palette, map(_shade, range(len(palette), colour_count))):
+        SubElement(colours, "color", dict(shade))
+    for puzzle, solutions in problems:
+        listed.append(_problem_element(puzzle, solutions, shapes, colour_count))
+    SubElement(root, "comment").text = comment
+    indent(root, space=" ")
+    return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _problem_element(
+    puzzle: Puzzle, solutions: Sequence[Solution], shapes: Element, colour_count: int
+) -> Element:
+    _check_rules(puzzle)
+    counts = [_count(piece, puzzle.target) for piece in puzzle.pieces]
+    named = {"name": checked_name(puzzle.name)} if puzzle.name else {}
+    problem = Element("problem", named, state=NOT_SEARCHED)
+    if solutions:
+        problem.attrib.update(state=NOT_FINAL, assemblies=str(len(solutions)))
+    problem.attrib.update(_holes(puzzle, counts))
+    entries = SubElement(problem, "shapes")
+    for piece, (least, most) in zip(puzzle.pieces, counts, strict=True):
+        copies = {"count": str(most)} if least == most else {"min": str(least), "max": str(most)}
+        SubElement(entries, "shape", {"id": _shape_id(shapes, _piece_voxel(piece))} | copies)
+    SubElement(problem, "result", id=_shape_id(shapes, _target_voxel(puzzle.target)))
+    bitmap = SubElement(problem, "bitmap")
+    for on_piece, on_cell in sorted(puzzle.colour_pairs):
+        if max(on_piece, on_cell) <= colour_count:
+            SubElement(bitmap, "pair", piece=str(on_piece - 1), result=str(on_cell - 1))
+    if solutions:
+        problem.append(_solutions_element(puzzle, solutions, counts))
+    return problem
+
+
+def _check_rules(puzzle: Puzzle) -> None:
+    if puzzle.placed:
+        raise InputError("BurrTools cannot hold pieces placed in advance; write .toml or .dlx")
+    for piece in puzzle.pieces if puzzle.moves != "rotate" else ():
+        changed = forms(piece, puzzle.moves) ^ forms(piece, "rotate")
+        if any(_could_fit(form, puzzle.target.shape.size) for form in changed):
+            raise InputError(
+                f"BurrTools cannot hold moves = {puzzle.moves!r}: it gives every piece the 24 "
+                f"rotations, which changes what piece {quoted(piece.name)} can do"
+            )
+
+
+def _could_fit(form: Form, room: Cell) -> bool:
+    low, high = bounds((x, y, z) for x, y, z, _ in form)
+    return all(end - start < side for start, end, side in zip(low, high, room, strict=True))
+
+
+def _count(piece: Piece, target: Target) -> tuple[int, int]:
+    """Return a piece's range. BurrTools has no "any", so that becomes as many as could fit."""
+    most = piece.most
+    if most is None or most > MAX_COPIES:
+        most = max(piece.least, min(len(target) // len(piece.shape), most or len(target)))
+    if most > MAX_COPIES:
+        raise InputError(
+            f"piece {quoted(piece.name)}: BurrTools holds {MAX_COPIES:,} copies at most"
+        )
+    return piece.least, most
+
+
+def _holes(puzzle: Puzzle, counts: list[tuple[int, int]]) -> dict[str, str]:
+    """Return the attribute for `max_empty`, which BurrTools obeys only if the volume can vary."""
+    if puzzle.max_empty is None:
+        return {}
+    if all(least == most for least, most in counts):
+        holes = len(puzzle.target) - sum(len(p.shape) * p.least for p in puzzle.pieces)
+        if puzzle.max_empty < holes <= len(puzzle.target.optional):
+            raise InputError(
+                f"BurrTools cannot hold max_empty = {puzzle.max_empty}: it ignores the limit where "
+                f"the pieces have one volume, and these always leave {holes} cells empty"
+            )
+    return {"maxHoles": str(min(puzzle.max_empty, len(puzzle.target)))}
+
+
+def _shape_id(shapes: Element, voxel: Voxel) -> str:
+    with located(f"shape {quoted(voxel.name)}"):
+        shapes.append(voxel_element(voxel))
+    return str(len(shapes) - 1)
+
+
+def _piece_voxel(piece: Piece) -> Voxel:
+    cells, colours = list(piece.shape), dict(piece.colours)
+    marks = [(FILLED, colours.get(cell, 0)) for cell in cells]
+    return Voxel(piece.name, dict(zip(shifted(cells, bounds(cells)[0]), marks, strict=True)))
+
+
+def _target_voxel(target: Target) -> Voxel:
+    cells, colours = list(target.shape), dict(target.colours)
+    marks = [(VARIABLE if c in target.optional else FILLED, colours.get(c, 0)) for c in cells]
+    return Voxel("target", dict(zip(shifted(cells, origin_for(cells)), marks, strict=True)))
+
+
+def _colours_needed(puzzle: Puzzle) -> int:
+    paired = () if puzzle.colour_pairs == EQUAL_COLOURS else chain(*puzzle.colour_pairs)
+    return max([last_colour(puzzle.target, puzzle.pieces), *paired])
+
+
+def _shade(colour: int) -> dict[str, str]:
+    levels = (str(round(255 * level)) for level in hsv_to_rgb(colour * _GOLDEN_TURN % 1, 0.8, 0.9))
+    return dict(zip(("red", "green", "blue"), levels, strict=True))
+
+
+def _solutions_element(
+    puzzle: Puzzle, solutions: Sequence[Solution], counts: list[tuple[int, int]]
+) -> Element:
+    element, checker = Element("solutions"), Checker(puzzle)
+    origin = origin_for(puzzle.target.cells)
+    turns = [_turns(piece) for piece in puzzle.pieces]
+    for number, solution in enumerate(solutions):
+        try:
+            checker.check(solution.placements)
+        except WrongAnswer as fault:
+            raise InputError(f"solution {number + 1} does not solve this puzzle: {fault}") from None
+        slots = []
+        for piece, its_turns, (_, most) in zip(puzzle.pieces, turns, counts, strict=True):
+            used = [_slot(each, its_turns, origin) for each in solution if each.piece == piece.name]
+            slots += used + ["x"] * (most - len(used))
+        stored = SubElement(element, "solution", {"asmNum": str(number)} if number else {})
+        SubElement(stored, "assembly").text = " ".join(slots)
+    return element
+
+
+def _turns(piece: Piece) -> dict[Form, tuple[int, Cell]]:
+    """Return, for each form of a piece, a turn that gives it and where its first cube lands."""
+    voxel, turns = _piece_voxel(piece), {}
+    for turn in reversed(range(len(TURNS))):
+        cubes = voxel.placed(turn, (0, 0, 0))
+        turns[form_of([(*cell, colour) for cell, colour in cubes.items()])] = turn, min(cubes)
+    return turns
+
+
+def _slot(placement: Placement, turns: dict[Form, tuple[int, Cell]], origin: Cell) -> str:
+    cells = shifted(placement.cells, origin)
+    colours = placement.colours or [0] * len(cells)
+    turn, first = turns[form_of([(*cell, c) for cell, c in zip(cells, colours, strict=True)])]
+    [(x, y, z)] = shifted([min(cells)], first)
+    return f"{x} {y} {z} {turn}"

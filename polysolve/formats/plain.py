@@ -1,0 +1,61 @@
+"""A bare text file: the drawing of a target, or a grid of letters that shows a set of pieces."""
+
+import logging
+import re
+
+from polysolve.errors import InputError, quoted
+from polysolve.formats.native import parse_json
+from polysolve.geometry.cells import check_box
+from polysolve.geometry.drawing import box_name, is_name
+from polysolve.geometry.letters import is_letter_grid, read_letters
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle import catalogue
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Target
+
+_notes = logging.getLogger("polysolve")
+
+
+def read_plain(text: str, name: str) -> Puzzle:
+    """Read a target for the 60-cube set, or pieces together with the shape that they make."""
+    if box_name(text) or is_name(text):
+        return Puzzle(catalogue.DEFAULT_SET, text, name=name)
+    if re.match(r"\s*\[\s*\[", text):
+        return Puzzle(catalogue.DEFAULT_SET, parse_json(text), name=name)
+    if not is_letter_grid(text):
+        return Puzzle(catalogue.DEFAULT_SET, Target(text), name=name)
+    if not any(map(str.isalpha, set(text))):
+        raise InputError(
+            "line 1: digits may be heights of stacks or names of pieces; draw a target with # and "
+            ". layer by layer, or pieces with letters"
+        )
+    grid = read_letters(text)
+    _notes.info("note: read %r as %d pieces and the shape that they make", name, len(grid))
+    pieces = {letter: Polycube(cells).at_origin() for letter, cells in grid.items()}
+    return Puzzle(pieces, [cell for cells in grid.values() for cell in cells], name=name)
+
+
+def target_text(puzzle: Puzzle) -> str:
+    """Draw a puzzle that is nothing but its target."""
+    bare = Puzzle(catalogue.DEFAULT_SET, puzzle.target.shape)
+    extras = {
+        "pieces other than the 60-cube set": puzzle.pieces != bare.pieces,
+        f"moves = {puzzle.moves!r}": puzzle.moves != bare.moves,
+        "colours": puzzle.target.colours or puzzle.colour_pairs != bare.colour_pairs,
+        "placed pieces": puzzle.placed,
+        "max_empty": puzzle.max_empty is not None,
+    }
+    if lost := [what for what, present in extras.items() if present]:
+        raise InputError(f"a drawing holds only a target, not {' or '.join(lost)}; write .toml")
+    check_box(puzzle.target.shape.size)
+    return f"{puzzle.target}\n"
+
+
+def solution_text(solution: Solution) -> str:
+    """Draw a solution as a grid of letters."""
+    for label in solution.labels():
+        if not label.isprintable():
+            raise InputError(f"a drawing cannot hold the name {quoted(label)}; write .toml")
+    check_box(solution.puzzle.target.shape.size)
+    return f"{solution}\n"
