@@ -82,7 +82,7 @@ def _report(report: Report) -> dict[str, Any]:
 
 def _position(position: Position, numbers: Mapping[Cell, int]) -> dict[str, Any]:
     grounds = [position.reason] if position.reason else []
-    if position.engine:
+    if position.engine and position.status != "unknown":
         grounds.append(f"decided by {position.engine}")
     if position.confirmed:
         grounds.append("confirmed by CP-SAT")

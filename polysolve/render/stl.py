@@ -21,6 +21,7 @@ from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_CELLS
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece
 from polysolve.render.bodies import regions
 
 CUBE_SIZE, CLEARANCE = 10.0, 0.2  # millimetres
@@ -34,7 +35,7 @@ def stl(
     thing: Polycube | Puzzle | Solution, cube_size: float = CUBE_SIZE, clearance: float = CLEARANCE
 ) -> bytes:
     """Return the file. `clearance` is the gap between two pieces side by side; each gives half."""
-    check_measures(cube_size, clearance)
+    _check_measures(cube_size, clearance)
     shapes = _shapes(thing)
     meshes = {shape: _mesh(shape, clearance / cube_size) for shape in set(shapes)}
     corners = np.concatenate([meshes[shape] + place for shape, place in _laid_out(shapes)])
@@ -44,7 +45,7 @@ def stl(
     return _HEADER + struct.pack("<I", len(triangles)) + triangles.tobytes()
 
 
-def check_measures(cube_size: float, clearance: float) -> None:
+def _check_measures(cube_size: float, clearance: float) -> None:
     def is_between(value: object, least: float, most: float) -> bool:
         return isinstance(value, Real) and least <= float(value) <= most
 
@@ -65,10 +66,7 @@ def _shapes(thing: Polycube | Puzzle | Solution) -> list[Polycube]:
         case Polycube():
             wanted = [("the shape", thing, 1)]
         case Puzzle():
-            wanted = [
-                (f"piece {quoted(p.name)}", p.shape, max(p.least, 1) if p.most is None else p.most)
-                for p in thing.pieces
-            ]
+            wanted = [(f"piece {quoted(p.name)}", p.shape, _copies(p, thing)) for p in thing.pieces]
         case Solution():
             wanted = [(f"piece {quoted(p.piece)}", Polycube(p.cells), 1) for p in thing]
     cubes = sum(len(shape) * copies for _, shape, copies in wanted)
@@ -82,6 +80,12 @@ def _shapes(thing: Polycube | Puzzle | Solution) -> list[Polycube]:
             )
         shapes += [min(shape.orientations(), key=_unsteadiness)] * copies
     return shapes
+
+
+def _copies(piece: Piece, puzzle: Puzzle) -> int:
+    """Return as many copies as a solution can use; with no bound, the slicer makes the rest."""
+    enough = 1 if piece.most is None else min(piece.most, len(puzzle.target) // len(piece.shape))
+    return max(piece.least, enough)
 
 
 def _unsteadiness(shape: Polycube) -> tuple[int, int]:

@@ -32,7 +32,7 @@ from polysolve.render.words import (
 _WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
 _SMALLEST_CELL = 8
 _LONGEST_LABEL = 6  # longer names go into a key
-_PLAIN, _AIR = "#dde2e9", "#ffffff"
+_PLAIN, _AIR = "#ead9bd", "#ffffff"
 _STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
 
 
@@ -91,7 +91,7 @@ def _sheet(puzzle: Puzzle) -> Figure:
     target, colours = puzzle.target, piece_colours(puzzle)
     detail = f"{counted(len(puzzle.pieces), 'kind')} of piece, moves: {puzzle.moves}"
     widest = max(max(piece.shape.size) for piece in puzzle.pieces)
-    side = 22 if widest <= 8 else 14
+    side = 24 if widest <= 8 else 14
     pieces = [_piece(piece, colours[piece.name], side) for piece in puzzle.pieces]
     placed = _pieces(Solution(puzzle, puzzle.placed))
     bodies = placed + _rest(target.cells - target.optional, placed)
@@ -100,7 +100,7 @@ def _sheet(puzzle: Puzzle) -> Figure:
     about = f"Target: {counted(len(target), 'cell')}{optional if target.optional else ''}"
     figures = [
         heading(title_of(puzzle), detail),
-        flow(pieces, 0.85 * _WIDTH, 26, align=1),
+        flow(pieces, _WIDTH, 26, align=1),
         column([caption(about, 13), _views(bodies, 24, dict(target.colours))], 10),
         *_key(placed, _WIDTH),
     ]

@@ -20,7 +20,7 @@ const plus = (a, b, times = 1) => a.map((each, axis) => each + times * b[axis]);
 class Stage {
   static SLIDE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 650;
   static PAUSE_MS = 1100; // from one step to the next, while playing
-  static FLAT_VIEW = { yaw: 0, pitch: 62 };
+  static FLAT_VIEW = { yaw: 12, pitch: 58 };
   static MARKS = { solvable: "#ffffff", unsolvable: "#d6334f", unknown: "#f2a122" };
 
   viewer = new PolycubeViewer(byId("view"));
@@ -113,9 +113,10 @@ class Stage {
     });
     const exploded = pieces.flatMap(({ cells, offset }) => cells.map((cell) => plus(cell, offset)));
     this.applySteps(pieces, stillToGo ** 2);
+    const isFinished = this.pieces.length && this.done === this.steps.length && !stillToGo;
     this.viewer.show({
       pieces,
-      ghost: spread ? [] : drawn,
+      ghost: spread || isFinished ? [] : drawn,
       frame: drawn.concat(exploded),
       highlights: this.mark(pieces),
     });
@@ -240,6 +241,7 @@ function showReports() {
 }
 
 if (shapes[0]?.solution) {
+  document.body.className = "solution";
   byId("grounds").textContent = "Drag to turn, scroll or pinch to zoom.";
   stage.show(shapes[0], shapes[0].solution);
 } else {

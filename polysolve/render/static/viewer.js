@@ -226,8 +226,8 @@ globalThis.PolycubeViewer = (() => {
         if (box.kind === "ghost") this.ghost(box, model.walls);
         else this.solid(box);
       }
-      this.labels(boxes, model.labels);
       for (const box of backToFront(model.glows, this.camera, false)) this.glow(box);
+      this.labels(boxes, model.labels);
     }
 
     facing(box, sign = 1) {
@@ -304,7 +304,7 @@ globalThis.PolycubeViewer = (() => {
         const letters = [...String(labels[index])];
         const text = letters.length > 7 ? `${letters.slice(0, 4).join("")}…${letters.slice(-2).join("")}` : letters.join("");
         [pen.fillStyle, pen.globalAlpha] = [inkOn(spot.box.colour), spot.box.opacity];
-        pen.fillText(text, ...camera.project(spot.point), camera.scale * 0.8);
+        pen.fillText(text, ...camera.project(spot.point), camera.scale * Math.min(0.8, spot.breadth + 0.05));
       });
     }
   }
