@@ -1,7 +1,7 @@
 """Save anything to the kind of file that the name's ending asks for."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,17 +29,23 @@ _HOLDS: dict[str, tuple[type, ...]] = {
     ".svg": (Polycube, Puzzle, Solution, Report),
     ".html": (Solution, Report),
     ".stl": (Polycube, Puzzle, Solution),
-    **dict.fromkeys(files.WRITERS, (Puzzle,)),
+    **dict.fromkeys(files.ENDINGS, (Puzzle, Solution)),
+    ".dlx": (Puzzle, ExactCover),
 }
 
 
 def save(
-    thing: Saveable, path: PathLike, *, cube_size: float = CUBE_SIZE, clearance: float = CLEARANCE
+    thing: Saveable,
+    path: PathLike,
+    solutions: Iterable[Solution] = (),
+    *,
+    cube_size: float = CUBE_SIZE,
+    clearance: float = CLEARANCE,
 ) -> None:
     """Write a picture (.svg), a page (.html), pieces to print (.stl) or a puzzle file.
 
     `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
-    The file is written whole or not at all.
+    A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
     """
     with located(path):
         kind = _kind_of(thing)
@@ -52,10 +58,12 @@ def save(
     }
     if render := renderers.get(_ending(path)):
         with located(path):
+            if list(solutions):
+                raise InputError("only a BurrTools file stores solutions beside its puzzle")
             content = render(held)
         write_atomically(path, content)
     else:
-        files.save(held, path)
+        files.save(held, path, solutions)
 
 
 def check_destination(kind: type, path: PathLike) -> None:
@@ -83,7 +91,8 @@ def _obstacle(path: Path) -> str | None:
 
 
 def _ending(path: PathLike) -> str:
-    return Path(path).suffix.lower()
+    ending = Path(path).suffix.lower()
+    return files.ending_of(path) if ending in files.ENDINGS else ending
 
 
 def _kind_of(thing: object) -> type:

@@ -1,6 +1,7 @@
 import pytest
 
 import polysolve as ps
+from polysolve.formats.files import stored_solutions
 from polysolve.saving import check_destination, save
 from tests.render.examples import SCREW, mixed_report
 
@@ -14,7 +15,9 @@ SOLUTION, PUZZLE = REPORT.positions[0].solution, REPORT.puzzle
         (".svg", b"<svg", [SCREW, PUZZLE, SOLUTION, REPORT, [REPORT, REPORT], []]),
         (".HTML", b"<!doctype html>", [SOLUTION, REPORT, (REPORT, REPORT), []]),
         (".stl", b"polysolve pieces, version 1", [SCREW, PUZZLE, SOLUTION]),
-        (".toml", b"version = 1", [PUZZLE]),
+        (".toml", b"version = 1", [PUZZLE, SOLUTION]),
+        (".xmpuzzle", b"\x1f\x8b", [PUZZLE, SOLUTION]),
+        (".dlx", b"|", [PUZZLE, PUZZLE.exact_cover()]),
     ],
 )
 def test_the_ending_chooses_the_format(tmp_path, ending, start, things):
@@ -40,6 +43,13 @@ def test_a_refusal_names_the_file_and_leaves_it_as_it_was(tmp_path, thing, name,
         save(thing, path)
     assert str(refusal.value).startswith(f"{path}: {message}")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_only_a_burrtools_file_takes_further_solutions(tmp_path):
+    save(PUZZLE, tmp_path / "x.xmpuzzle", [SOLUTION])
+    assert stored_solutions(tmp_path / "x.xmpuzzle") == [SOLUTION]
+    with pytest.raises(ps.InputError, match="only a BurrTools file stores solutions"):
+        save(PUZZLE, tmp_path / "x.svg", [SOLUTION])
 
 
 def test_a_destination_is_checked_without_writing(tmp_path):
