@@ -1,6 +1,7 @@
 """SVG pictures of polycubes, puzzles, solutions and reports."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import sqrt
 
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
@@ -30,7 +31,8 @@ from polysolve.render.words import (
 )
 
 _WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
-_SMALLEST_CELL = 8
+_HEIGHT = 640  # that many layers shrink toward, while their cells stay legible
+_SMALLEST_CELL, _LEGIBLE_CELL = 8, 18
 _LONGEST_LABEL = 6  # longer names go into a key
 _PLAIN, _AIR = "#ead9bd", "#ffffff"
 _STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
@@ -117,7 +119,7 @@ def _piece(piece: Piece, colour: str, side: float) -> Figure:
     else:
         copies = f" × {piece.least}–{piece.most}"
     body = Body(piece.shape.cells, colour, title=shortened(piece.name, 100))
-    views = _views([body], side, dict(piece.colours), layer_scale=0.62)
+    views = _views([body], side, dict(piece.colours), layer_scale=1 if piece.colours else 0.62)
     return column([views, caption(shortened(piece.name, 32) + copies, 13, DARK_INK, bold=True)], 7)
 
 
@@ -148,14 +150,15 @@ def _views(
 ) -> Figure:
     """Draw bodies with cells of about `side` pixels: one plan, or a solid beside its layers."""
     cells = [cell for body in bodies for cell in body.cells]
-    columns, _, layers = (last + 1 for last in bounds(closed_up(cells).values())[1])
+    columns, rows, layers = (last + 1 for last in bounds(closed_up(cells).values())[1])
     figures = []
     if layers > 1 and solid:
         figures.append(isometric(bodies, side, 11 * side))
         width -= figures[0].width + side
         side *= layer_scale
-    cell = max(_SMALLEST_CELL, min(side, width / columns))
-    figures.append(flow(plans(bodies, cell, notes), width, 0.55 * side))
+    roomy = sqrt(width * _HEIGHT / (layers * (columns + 1) * (rows + 1)))
+    cell = max(_SMALLEST_CELL, min(side, width / columns, max(roomy, _LEGIBLE_CELL)))
+    figures.append(flow(plans(bodies, cell, notes), width, 15))
     views = row(figures, 1.1 * side, 0.5 if figures[-1].height < 2 * figures[0].height else 0)
     if has_long_gap(cells):
         return column([views, caption("Long gaps are drawn shorter.")], 8)

@@ -95,7 +95,7 @@ class Stage {
 
   instruction(isStepping) {
     const total = this.steps.length;
-    if (!this.isBuildable) return "No build order was found: straight slides cannot join these pieces.";
+    if (!this.isBuildable) return "No build order was found with one straight slide for each piece or group.";
     if (isStepping && this.done) return `Step ${this.done} of ${total}: ${this.steps[this.done - 1].text}`;
     return total ? `Press › to build it in ${total} ${total === 1 ? "step" : "steps"}.` : "";
   }
