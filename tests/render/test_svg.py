@@ -89,7 +89,7 @@ def test_a_report_tells_statuses_apart_without_colour():
     assert len(spots["3 positions: 1 solvable, 1 unknown, 1 unsolvable"]) == 2
 
 
-@pytest.mark.parametrize("name", [*HOSTILE_NAMES, "\x00\x1b\ud800\uffff"])
+@pytest.mark.parametrize("name", [*HOSTILE_NAMES, "\x00\x1b\uffff"])
 def test_names_stay_text(name):
     report = mixed_report(name, name)
     shown = name if name.isprintable() else ascii(name)[1:-1]

@@ -12,7 +12,8 @@ function element(tag, properties = {}, children = []) {
 }
 
 const extent = (cells, axis) => 1 + cells.reduce((most, cell) => Math.max(most, cell[axis]), 0);
-const middle = (cells) => [0, 1, 2].map((axis) => cells.reduce((sum, c) => sum + c[axis], 0) / cells.length);
+const middle = (cells) =>
+  [0, 1, 2].map((axis) => cells.reduce((sum, c) => sum + c[axis], 0) / cells.length);
 const plus = (a, b, times = 1) => a.map((each, axis) => each + times * b[axis]);
 
 // The stage
@@ -36,18 +37,25 @@ class Stage {
     byId("back").onclick = () => stepTo(this.done - 1);
     byId("next").onclick = () => stepTo(this.done === this.steps.length ? 1 : this.done + 1);
     byId("play").onclick = () => (this.timer ? this.pause() : this.play());
-    byId("steps").onclick = ({ target }) => target.matches("button") && stepTo(Number(target.value));
+    byId("steps").onclick = ({ target }) =>
+      target.matches("button") && stepTo(Number(target.value));
   }
 
   /** Show a solution, or the bare shape if there is none, with the position's cell marked. */
   show(shape, solution, position) {
-    if (shape !== this.shape) this.viewer.setHome(extent(shape.drawn, 2) === 1 ? Stage.FLAT_VIEW : {});
+    if (shape !== this.shape)
+      this.viewer.setHome(extent(shape.drawn, 2) === 1 ? Stage.FLAT_VIEW : {});
     Object.assign(this, { shape, position, isBuildable: Boolean(solution?.steps) });
     this.pieces = (solution?.pieces ?? []).map(([label, colour, numbers]) => {
       const cells = numbers.map((number) => shape.drawn[number]);
       return { label, colour, cells, isMarked: numbers.includes(position?.cell) };
     });
-    this.steps = (solution?.steps ?? []).map(([moved, direction, group, text]) => ({ moved, direction, group, text }));
+    this.steps = (solution?.steps ?? []).map(([moved, direction, group, text]) => ({
+      moved,
+      direction,
+      group,
+      text,
+    }));
     byId("controls").hidden = !solution;
     byId("stepper").hidden = !this.steps.length;
     byId("step").max = this.steps.length;
@@ -86,17 +94,21 @@ class Stage {
     byId("step").value = done;
     byId("back").disabled = done === 0;
     byId("instruction").textContent = this.instruction(isStepping);
-    byId("steps").querySelectorAll("button").forEach((button, i) => {
-      button.classList.toggle("later", i >= done);
-      button.setAttribute("aria-current", isStepping && i === done - 1);
-    });
+    byId("steps")
+      .querySelectorAll("button")
+      .forEach((button, i) => {
+        button.classList.toggle("later", i >= done);
+        button.setAttribute("aria-current", isStepping && i === done - 1);
+      });
     this.draw();
   }
 
   instruction(isStepping) {
     const total = this.steps.length;
-    if (!this.isBuildable) return "No build order was found with one straight slide for each piece or group.";
-    if (isStepping && this.done) return `Step ${this.done} of ${total}: ${this.steps[this.done - 1].text}`;
+    if (!this.isBuildable)
+      return "No build order was found with one straight slide for each piece or group.";
+    if (isStepping && this.done)
+      return `Step ${this.done} of ${total}: ${this.steps[this.done - 1].text}`;
     return total ? `Press › to build it in ${total} ${total === 1 ? "step" : "steps"}.` : "";
   }
 
@@ -131,7 +143,8 @@ class Stage {
     if (!current?.direction) return;
     const axis = current.direction.findIndex(Boolean);
     const distance = stillToGo * (extent(this.shape.drawn, axis) + 2);
-    for (const piece of current.moved) pieces[piece].offset = plus(pieces[piece].offset, current.direction, -distance);
+    for (const piece of current.moved)
+      pieces[piece].offset = plus(pieces[piece].offset, current.direction, -distance);
   }
 
   /** Let the position's cell glow through whatever hides it. */
@@ -160,7 +173,8 @@ function choose(button) {
   button.setAttribute("aria-current", true);
   button.closest(".map").querySelector('[tabindex="0"]').tabIndex = -1;
   button.tabIndex = 0;
-  byId("subject").textContent = `${shape.name}, position ${where(shape, position)}: ${position.status}`;
+  byId("subject").textContent =
+    `${shape.name}, position ${where(shape, position)}: ${position.status}`;
   byId("grounds").textContent = position.grounds;
   placeStage();
   stage.show(shape, position.solution, position);
@@ -174,7 +188,13 @@ function placeStage() {
 
 function positionButton(shape, position) {
   const title = `${where(shape, position)}: ${position.status}`;
-  const properties = { type: "button", className: position.status, tabIndex: -1, title, ariaLabel: title };
+  const properties = {
+    type: "button",
+    className: position.status,
+    tabIndex: -1,
+    title,
+    ariaLabel: title,
+  };
   const button = element("button", properties, [signs[position.status]]);
   choices.set(button, { shape, position });
   button.onclick = () => {
@@ -190,25 +210,40 @@ function layerFigures(shape, tiles) {
   const layers = new Map();
   shape.drawn.forEach(([x, y], number) => {
     const z = shape.cells[number][2];
-    if (!layers.has(z)) layers.set(z, element("div", { className: "layer", style: `--columns:${columns};--rows:${rows}` }));
+    if (!layers.has(z))
+      layers.set(
+        z,
+        element("div", { className: "layer", style: `--columns:${columns};--rows:${rows}` }),
+      );
     tiles[number].style.gridArea = `${rows - y} / ${x + 1}`;
     layers.get(z).append(tiles[number]);
   });
   const caption = (z) => (height > 1 ? [element("figcaption", {}, [`z = ${z}`])] : []);
-  return [...layers].sort(([a], [b]) => a - b).map(([z, layer]) => element("figure", {}, [layer, ...caption(z)]));
+  return [...layers]
+    .sort(([a], [b]) => a - b)
+    .map(([z, layer]) => element("figure", {}, [layer, ...caption(z)]));
 }
 
 /** Arrows move within a layer, and the page keys between layers. */
 function moveByKey(event, shape) {
   const step = {
-    ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1], PageDown: [2, -1], PageUp: [2, 1],
+    ArrowLeft: [0, -1],
+    ArrowRight: [0, 1],
+    ArrowDown: [1, -1],
+    ArrowUp: [1, 1],
+    PageDown: [2, -1],
+    PageUp: [2, 1],
   }[event.key];
   if (!step || !choices.has(event.target)) return;
   event.preventDefault();
   const [axis, sign] = step;
   const cellOf = (button) => shape.cells[choices.get(button).position.cell];
   const from = cellOf(event.target);
-  const cost = (button) => plus(cellOf(button), from, -1).reduce((sum, d, i) => sum + Math.abs(d) * (i === axis ? 1 : 1000), 0);
+  const cost = (button) =>
+    plus(cellOf(button), from, -1).reduce(
+      (sum, d, i) => sum + Math.abs(d) * (i === axis ? 1 : 1000),
+      0,
+    );
   const [nearest] = [...event.currentTarget.querySelectorAll("button")]
     .filter((button) => sign * (cellOf(button)[axis] - from[axis]) > 0)
     .sort((a, b) => cost(a) - cost(b));
@@ -223,14 +258,22 @@ function shapeCard(shape) {
   const map = element("div", { className: "map" }, layerFigures(shape, tiles));
   map.onkeydown = (event) => moveByKey(event, shape);
   map.querySelector("button")?.setAttribute("tabindex", 0);
-  const badge = element("span", { className: `badge ${shape.status}`, title: shape.status }, [signs[shape.status]]);
+  const badge = element("span", { className: `badge ${shape.status}`, title: shape.status }, [
+    signs[shape.status],
+  ]);
   const heading = element("h2", {}, [badge, shape.name]);
-  return element("section", { className: "card" }, [heading, element("p", {}, [shape.summary]), map]);
+  return element("section", { className: "card" }, [
+    heading,
+    element("p", {}, [shape.summary]),
+    map,
+  ]);
 }
 
 function showReports() {
   const trouble = shapes.filter(({ status }) => status !== "solvable");
-  const hint = element("p", {}, ["Each square is a place for the single cube. Choose one to see its solution."]);
+  const hint = element("p", {}, [
+    "Each square is a place for the single cube. Choose one to see its solution.",
+  ]);
   document.querySelector("header").append(hint);
   // Shapes that break the promise come first: they are what the reader is looking for.
   for (const shape of new Set([...trouble, ...shapes])) byId("shapes").append(shapeCard(shape));

@@ -60,14 +60,17 @@ globalThis.PolycubeViewer = (() => {
 
   const channels = (colour) => [1, 3, 5].map((i) => parseInt(colour.slice(i, i + 2), 16));
   const shaded = (colour, light) => `rgb(${channels(colour).map((c) => Math.round(c * light))})`;
-  const inkOn = (colour) => (dot(channels(colour), [0.299, 0.587, 0.114]) > 125 ? "#14181f" : "#fff");
+  const inkOn = (colour) =>
+    dot(channels(colour), [0.299, 0.587, 0.114]) > 125 ? "#14181f" : "#fff";
 
   // Side i of a face leads to the cell `sides[i]` away, and runs from corner i to corner i + 1.
   const FACES = [0, 1, 2].flatMap((axis) =>
     [1, -1].map((sign) => {
       const normal = unit(axis, sign);
       const sides = [unit(axis + 1), unit(axis + 2), unit(axis + 1, -1), unit(axis + 2, -1)];
-      const corners = sides.map((side, i) => add(ORIGIN, add(add(normal, side), sides.at(i - 1)), 0.5));
+      const corners = sides.map((side, i) =>
+        add(ORIGIN, add(add(normal, side), sides.at(i - 1)), 0.5),
+      );
       return { normal, sides, corners };
     }),
   );
@@ -79,7 +82,9 @@ globalThis.PolycubeViewer = (() => {
     const has = (other) => body.has(String(other));
     return FACES.filter(({ normal }) => !has(add(cell, normal))).map((face) => ({
       ...face,
-      creases: face.sides.map((side) => !has(add(cell, side)) || has(add(add(cell, side), face.normal))),
+      creases: face.sides.map(
+        (side) => !has(add(cell, side)) || has(add(add(cell, side), face.normal)),
+      ),
     }));
   }
 
@@ -98,12 +103,16 @@ globalThis.PolycubeViewer = (() => {
   }
 
   function build({ pieces = [], ghost = [], stones = [], highlights = [], preview, ...scene }) {
-    const cubes = pieces.flatMap((piece, i) => (piece.opacity === 0 ? [] : bodyBoxes("piece", piece, i)));
+    const cubes = pieces.flatMap((piece, i) =>
+      piece.opacity === 0 ? [] : bodyBoxes("piece", piece, i),
+    );
     const filled = keys(cubes.filter((box) => box.opacity === 1).map((box) => box.centre));
     for (const box of cubes) {
       box.faces = box.faces.filter(({ normal }) => !filled.has(String(add(box.centre, normal))));
     }
-    const open = bodyBoxes("ghost", { cells: ghost }).filter((box) => !filled.has(String(box.cell)));
+    const open = bodyBoxes("ghost", { cells: ghost }).filter(
+      (box) => !filled.has(String(box.cell)),
+    );
     const boxes = [...open, ...cubes, ...stones.map(stoneBox)];
     const glows = [
       ...highlights.map(({ cell, colour = "#ffd23f" }) => ({ cells: [cell], colour })),
@@ -122,7 +131,8 @@ globalThis.PolycubeViewer = (() => {
   /** Return the eight corners of the box round some cells; the first and last are opposite. */
   function cornersRound(cells) {
     const [xs, ys, zs] = [0, 1, 2].map((axis) => {
-      const extreme = (pick) => cells.reduce((best, cell) => pick(best, cell[axis]), cells[0]?.[axis] ?? 0);
+      const extreme = (pick) =>
+        cells.reduce((best, cell) => pick(best, cell[axis]), cells[0]?.[axis] ?? 0);
       return [extreme(Math.min) - 0.5, extreme(Math.max) + 0.5];
     });
     return xs.flatMap((x) => ys.flatMap((y) => zs.map((z) => [x, y, z])));
@@ -139,7 +149,8 @@ globalThis.PolycubeViewer = (() => {
       this.eye = [Math.sin(a) * Math.cos(b), -Math.cos(a) * Math.cos(b), Math.sin(b)];
       this.middle = add(ORIGIN, add(frame[0], frame[7]), 0.5);
       Object.assign(this, { width, height });
-      const span = (axis) => 2 * Math.max(...frame.map((corner) => dot(add(corner, this.middle, -1), axis)));
+      const span = (axis) =>
+        2 * Math.max(...frame.map((corner) => dot(add(corner, this.middle, -1), axis)));
       this.scale = 0.92 * Math.min(width / span(this.right), height / span(this.up));
     }
 
@@ -166,12 +177,17 @@ globalThis.PolycubeViewer = (() => {
         if (middle + half < near) [near, entry] = [middle + half, axis];
         far = Math.max(far, middle - half);
       }
-      return near - far > EPSILON ? { near, far, face: unit(entry, Math.sign(this.eye[entry])) } : null;
+      return near - far > EPSILON
+        ? { near, far, face: unit(entry, Math.sign(this.eye[entry])) }
+        : null;
     }
 
     /** Light comes from above, and a little from the viewer's left. */
     light(normal) {
-      return Math.min(1, 0.8 + 0.2 * normal[2] - 0.12 * dot(normal, this.right) + 0.06 * dot(normal, this.eye));
+      return Math.min(
+        1,
+        0.8 + 0.2 * normal[2] - 0.12 * dot(normal, this.right) + 0.06 * dot(normal, this.eye),
+      );
     }
   }
 
@@ -186,7 +202,11 @@ globalThis.PolycubeViewer = (() => {
   /** Depth orders only cubes on one grid. Off it, put each after all those that it hides. */
   function untangled(boxes, camera) {
     const hides = new Map(boxes.map((box) => [box, []]));
-    const spots = boxes.map((box) => ({ box, x: dot(box.centre, camera.right), y: dot(box.centre, camera.up) }));
+    const spots = boxes.map((box) => ({
+      box,
+      x: dot(box.centre, camera.right),
+      y: dot(box.centre, camera.up),
+    }));
     spots.sort((a, b) => a.x - b.x);
     spots.forEach(({ box, x, y }, i) => {
       for (let j = i + 1; j < spots.length && spots[j].x - x < Math.SQRT2; j++) {
@@ -212,11 +232,17 @@ globalThis.PolycubeViewer = (() => {
     constructor(canvas, camera, ghostColour) {
       const ratio = globalThis.devicePixelRatio || 1;
       const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * ratio));
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height });
       this.pen = canvas.getContext("2d");
       this.pen.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
       this.pen.clearRect(0, 0, camera.width, camera.height);
-      Object.assign(this.pen, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
+      Object.assign(this.pen, {
+        lineCap: "round",
+        lineJoin: "round",
+        textAlign: "center",
+        textBaseline: "middle",
+      });
       Object.assign(this, { camera, ghostColour, line: clamp(camera.scale / 28, 0.7, 2) });
     }
 
@@ -238,7 +264,10 @@ globalThis.PolycubeViewer = (() => {
       const { colour, opacity } = box;
       for (const face of this.facing(box)) {
         const light = this.camera.light(face.normal);
-        const [fill, grid, crease] = [light, light * 0.86, 0.3].map((each) => [shaded(colour, each), opacity]);
+        const [fill, grid, crease] = [light, light * 0.86, 0.3].map((each) => [
+          shaded(colour, each),
+          opacity,
+        ]);
         this.face(box, face, fill, grid, crease);
       }
     }
@@ -249,7 +278,8 @@ globalThis.PolycubeViewer = (() => {
         const shadow = 0.05 + 0.3 * (1 - this.camera.light(add(ORIGIN, face.normal, -1)));
         this.face(box, face, ink(walls ? shadow : 0), ink(0.13), ink(0.25));
       }
-      for (const face of this.facing(box)) this.face(box, face, ink(0), ink(walls ? 0.07 : 0.16), ink(0.25));
+      for (const face of this.facing(box))
+        this.face(box, face, ink(0), ink(walls ? 0.07 : 0.16), ink(0.25));
     }
 
     glow(box) {
@@ -262,7 +292,9 @@ globalThis.PolycubeViewer = (() => {
     /** Paint a face with three inks, each [colour, alpha]: its inside, flat sides and creases. */
     face(box, { corners, creases }, fill, grid, crease) {
       const { pen } = this;
-      const points = corners.map((corner) => this.camera.project(add(box.centre, corner, box.size)));
+      const points = corners.map((corner) =>
+        this.camera.project(add(box.centre, corner, box.size)),
+      );
       pen.beginPath();
       for (const point of points) pen.lineTo(...point);
       pen.closePath();
@@ -293,18 +325,31 @@ globalThis.PolycubeViewer = (() => {
       for (const box of solids.filter(({ kind, index }) => kind === "piece" && labels[index])) {
         for (const { normal } of this.facing(box)) {
           const breadth = dot(normal, camera.eye);
-          if (breadth > 0.3) spots[box.index].push({ box, breadth, point: add(box.centre, normal, 0.5) });
+          if (breadth > 0.3)
+            spots[box.index].push({ box, breadth, point: add(box.centre, normal, 0.5) });
         }
       }
-      const inSight = ({ point }) => !solids.some((box) => camera.cross(point, box.centre, box.size * 1.3)?.far > 0);
+      const inSight = ({ point }) =>
+        !solids.some((box) => camera.cross(point, box.centre, box.size * 1.3)?.far > 0);
       pen.font = `600 ${Math.min(camera.scale * 0.36, 22)}px system-ui, sans-serif`;
       spots.forEach((choices, index) => {
-        const spot = choices.reverse().sort((a, b) => b.breadth - a.breadth).slice(0, LABEL_TRIES).find(inSight);
+        const spot = choices
+          .reverse()
+          .sort((a, b) => b.breadth - a.breadth)
+          .slice(0, LABEL_TRIES)
+          .find(inSight);
         if (!spot) return;
         const letters = [...String(labels[index])];
-        const text = letters.length > 7 ? `${letters.slice(0, 4).join("")}…${letters.slice(-2).join("")}` : letters.join("");
+        const text =
+          letters.length > 7
+            ? `${letters.slice(0, 4).join("")}…${letters.slice(-2).join("")}`
+            : letters.join("");
         [pen.fillStyle, pen.globalAlpha] = [inkOn(spot.box.colour), spot.box.opacity];
-        pen.fillText(text, ...camera.project(spot.point), camera.scale * Math.min(0.8, spot.breadth + 0.05));
+        pen.fillText(
+          text,
+          ...camera.project(spot.point),
+          camera.scale * Math.min(0.8, spot.breadth + 0.05),
+        );
       });
     }
   }
@@ -344,7 +389,10 @@ globalThis.PolycubeViewer = (() => {
       this.#resizing.observe(canvas);
     }
 
-    static thumbnail(piece, { size = 64, yaw = HOME.yaw, pitch = HOME.pitch, maxScale = size / 3 } = {}) {
+    static thumbnail(
+      piece,
+      { size = 64, yaw = HOME.yaw, pitch = HOME.pitch, maxScale = size / 3 } = {},
+    ) {
       const canvas = document.createElement("canvas");
       canvas.style.width = canvas.style.height = `${size}px`;
       const model = build({ pieces: [piece] });
@@ -442,7 +490,8 @@ globalThis.PolycubeViewer = (() => {
       const other = [...this.#pointers.values()].find((place) => place !== last);
       this.#pointers.set(event.pointerId, now);
       if (other) this.zoomBy((distance(now, other) + 1) / (distance(last, other) + 1));
-      else this.turn((last[0] - now[0]) * DEGREES_PER_PIXEL, (now[1] - last[1]) * DEGREES_PER_PIXEL);
+      else
+        this.turn((last[0] - now[0]) * DEGREES_PER_PIXEL, (now[1] - last[1]) * DEGREES_PER_PIXEL);
     }
 
     #release(event) {
