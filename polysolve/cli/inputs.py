@@ -13,6 +13,8 @@ from polysolve.puzzle import catalogue
 from polysolve.puzzle.model import PiecesLike, Puzzle
 from polysolve.puzzle.naming import as_puzzle
 
+# An ending or a folder that is spelt like a word, and so unlike the marks of a drawing.
+_PATH = re.compile(r"[\w-]\.(?![xo]+$)[a-z]{2,}$|([a-z])(?!\1)([a-z])(?!\1|\2)[a-z]{2}.*/")
 _notes = logging.getLogger("polysolve")
 
 
@@ -54,8 +56,8 @@ def is_file(argument: str) -> bool:
     sections = map(catalogue.section, ("puzzles", "shapes", "sets"))
     if box_name(argument) or any(catalogue.key(argument) in names for names in sections):
         return False
-    looks_like_path = re.search(r"[\w-]\.(?![xo]+$)[a-z]{2,}$", argument)
-    return bool(looks_like_path) or (argument.strip("./") != "" and os.path.exists(argument))  # noqa: PTH110
+    # Path.exists would raise on a drawing too long to be a file's name.
+    return bool(_PATH.search(argument)) or os.path.exists(argument)  # noqa: PTH110
 
 
 def is_burrtools(argument: str | None) -> bool:

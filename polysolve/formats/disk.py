@@ -6,6 +6,8 @@ import os
 import re
 import shutil
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
@@ -27,24 +29,31 @@ _WIDE_ENCODINGS = {
 }
 
 
+@contextmanager
+def opened(path: PathLike) -> Iterator[BufferedIOBase]:
+    """Open a file to read it, and turn whatever goes wrong into an InputError."""
+    try:
+        with Path(path).open("rb") as file:
+            yield file
+    except FileNotFoundError:
+        raise InputError(f"no such file{_likely_file(Path(path))}") from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+
+
 def read_text(path: PathLike, limit: int | None = MAX_FILE_BYTES) -> str:
     """Read a file, gzipped or plain, in any usual encoding, with "\\n" ending its lines.
 
     Refuse one of more than `limit` bytes, packed or unpacked. None is no limit.
     """
-    try:
-        with Path(path).open("rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size, limit, "the file")
-            data = _read_all(file, limit, "the file")
-    except FileNotFoundError:
-        raise InputError(f"no such file{_likely_file(Path(path))}") from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+    with opened(path) as file:
+        _check_size(os.fstat(file.fileno()).st_size, limit, "the file")
+        data = _read_all(file, limit, "the file")
     text = _decode(_unpack(data, limit) if data.startswith(_GZIP) else data)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"line {line} holds a NUL byte, so the file is damaged or is not text")
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    return re.sub(r"\r?\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
@@ -113,5 +122,5 @@ def _likely_file(missing: Path) -> str:
         names = {each.name.casefold(): each.name for each in missing.parent.iterdir()}
     except OSError:
         return ""
-    close = get_close_matches(missing.name.casefold(), names, n=1, cutoff=0.8)
+    close = get_close_matches(missing.name.casefold(), names, n=1, cutoff=0.65)
     return f"; did you mean {names[close[0]]!r}?" if close else ""

@@ -13,14 +13,14 @@ from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.formats import dlx, plain
 from polysolve.formats.burrtools.reading import TAKING_APART, Book
 from polysolve.formats.burrtools.writing import burrtools_text
-from polysolve.formats.disk import PathLike, read_text, write_atomically
+from polysolve.formats.disk import PathLike, opened, read_text, write_atomically
 from polysolve.formats.native import json_text, parse_json, parse_toml, toml_text
 from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.documents import puzzle_document, read_piece_set, read_puzzle
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
-from polysolve.puzzle.reading import read_pieces
+from polysolve.puzzle.reading import lettered_pieces, read_pieces
 
 BURRTOOLS = (".xmpuzzle", ".xml")  # written gzipped and plain; either is read either way
 ENDINGS = (".toml", ".json", ".txt", ".dlx", *BURRTOOLS)
@@ -38,7 +38,7 @@ def load(path: PathLike, problem: int | None = None) -> Puzzle | ExactCover:
     and a note on the logger "polysolve" names the others.
     """
     with located(path):
-        ending = ending_of(path)
+        ending = _ending_to_read(path)
         if ending in BURRTOOLS:
             book = _book(path)
             return book.puzzle(_chosen(book, problem))
@@ -54,7 +54,7 @@ def load(path: PathLike, problem: int | None = None) -> Puzzle | ExactCover:
 def load_pieces(path: PathLike, problem: int | None = None) -> tuple[tuple[Piece, ...], str]:
     """Return the pieces of a file, which need have no target, and the moves that it gives them."""
     with located(path):
-        ending = ending_of(path)
+        ending = _ending_to_read(path)
         if ending in BURRTOOLS:
             book = _book(path)
             chosen = _chosen(book, problem) if len(book) else problem
@@ -63,7 +63,7 @@ def load_pieces(path: PathLike, problem: int | None = None) -> tuple[tuple[Piece
             raise InputError(NOT_A_PUZZLE)
         check_one_problem(problem)
         if ending == ".txt":
-            return read_pieces(_text(path)), "rotate"
+            return read_pieces(lettered_pieces(_text(path))), "rotate"
         return read_piece_set(_PARSERS[ending](_text(path)))
 
 
@@ -128,6 +128,11 @@ def check_one_problem(problem: int | None) -> None:
         raise InputError(
             f"there is no problem {quoted(problem)}; only BurrTools files have several"
         )
+
+
+def _ending_to_read(path: PathLike) -> str:
+    with opened(path):  # that a file is missing says more than that its ending is strange
+        return ending_of(path)
 
 
 def _text(path: PathLike) -> str:

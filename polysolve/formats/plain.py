@@ -26,9 +26,11 @@ def read_plain(text: str, name: str) -> Puzzle:
     if not is_letter_grid(text):
         return Puzzle(catalogue.DEFAULT_SET, Target(text), name=name)
     if not any(map(str.isalpha, set(text))):
+        line = re.split("[1-9]", text)[0].count("\n") + 1
         raise InputError(
-            "line 1: digits may be heights of stacks or names of pieces; draw a target with # and "
-            ". layer by layer, or pieces with letters"
+            f"line {line}: digits may be heights of stacks, names of pieces or coordinates; draw "
+            "a target with # and . layer by layer, draw pieces with letters, or list cells as "
+            "[[0, 0, 0], [1, 0, 0]]"
         )
     grid = read_letters(text)
     _notes.info("note: read %r as %d pieces and the shape that they make", name, len(grid))

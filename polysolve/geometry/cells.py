@@ -1,5 +1,6 @@
 """Cells of the grid, and how they are read from a user's coordinates."""
 
+import re
 from collections.abc import Iterable, Iterator
 from math import prod
 from numbers import Integral
@@ -18,6 +19,12 @@ def is_integer(value: object) -> TypeGuard[int]:
 def is_whole(value: object) -> TypeGuard[int]:
     """Accept 3.0 beside 3, since spreadsheets and NumPy write whole numbers that way."""
     return is_integer(value) or (isinstance(value, float) and value.is_integer())
+
+
+def unquoted(value: Any) -> Any:
+    """Return the number that a text such as "3" spells, and any other value as it is."""
+    is_number = isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,18}\s*", value)
+    return int(value) if is_number else value
 
 
 def is_list(value: object) -> TypeGuard[Iterable[Any]]:

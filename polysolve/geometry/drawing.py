@@ -18,6 +18,7 @@ CUBE_MARKS = "#xXoO*@1█▓■⬛●"
 _TIMES = r"\s*[xX×✕*]\s*"
 _BOX = re.compile(rf"\s*(\d{{1,30}}){_TIMES}(\d{{1,30}})(?:{_TIMES}(\d{{1,30}}))?\s*")
 _BROKEN_BOX = re.compile(rf"(?=.*[2-9])-?[\d.]+(?:{_TIMES}-?[\d.]*)+")
+_COORDINATES = re.compile(r"\s*\d+(?:[\s,]+\d+){1,2}\s*")
 _KNOWN = frozenset(CUBE_MARKS + EMPTY_MARKS + OPTIONAL + " \t\r\n/|,")
 _QUOTED_LIST = re.compile(r"""\s*\[\s*(?:(?:"[^"]*"|'[^']*')\s*(?:,\s*)?)+\]\s*""")
 
@@ -59,13 +60,15 @@ def read_drawing(drawing: str | Sequence[str]) -> dict[Cell, str]:
         return _read_strings([text[1:-1] for text in re.findall(r""""[^"]*"|'[^']*'""", drawing)])
     if _BROKEN_BOX.fullmatch(drawing.strip()):
         raise InputError(f"a box is two or three whole numbers like 3x4x5, not {quoted(drawing)}")
-    if "|" in drawing and re.fullmatch(r"[x.|]*x[x.|]*", drawing):
+    if set(drawing) - {"."} == {"x", "|"}:
         raise InputError(
             "'|' ends a row in puzzlecad but a layer here; put puzzlecad's string in a list, "
             f"[{quoted(drawing)}], or end rows with / and layers with //"
         )
     drawn = split_layers(drawing)
+    _check_not_coordinates(drawn)
     _check_marks(drawn)
+    check_volume(sum(map(drawing.count, CUBE_MARKS + OPTIONAL)))
     marks, gappy_row = lay_out(drawn)
     if gappy_row and not is_connected(marks):
         raise InputError(
@@ -73,6 +76,18 @@ def read_drawing(drawing: str | Sequence[str]) -> dict[Cell, str]:
             f"rows alike, draw empty cells as {EMPTY}, and put layers one below another"
         )
     return {cell: OPTIONAL if mark == OPTIONAL else CUBE for cell, mark in marks.items()}
+
+
+def _check_not_coordinates(drawn: list[Layer]) -> None:
+    """Refuse rows like "0 0 0" and "1 0 0", which would pass for a drawing in 0 and 1."""
+    rows = drawn[0] if len(drawn) == 1 else []
+    if all(_COORDINATES.fullmatch(text) for _, text in rows):
+        for place, text in rows:
+            if not re.search("[1-9]", text):
+                raise InputError(
+                    f"{place}: the numbers may be coordinates or marks; list cells as "
+                    f"[[0, 0, 0], [1, 0, 0]], or draw a cube as {CUBE} and none as {EMPTY}"
+                )
 
 
 def _check_marks(drawn: list[Layer]) -> None:
@@ -104,7 +119,7 @@ def _read_strings(strings: Sequence[str]) -> dict[Cell, str]:
     joined = "".join(bare)
     if "/" in joined or "\n" in joined:
         return read_drawing("\n\n".join(text.strip("\n") for text in strings))
-    if "|" in joined or re.fullmatch(r"[a-z.]*x[a-z.]*", joined):
+    if "|" in joined or ("x" in joined and re.fullmatch("[a-z.]+", joined)):
         return _read_puzzlecad(bare)
     return read_drawing("\n".join(strings))
 

@@ -15,9 +15,10 @@ from polysolve.limits import MAX_DRAWING
 
 EMPTY_MARKS = "._-0·□░⬜○"
 
+_EMPTIES = frozenset(EMPTY_MARKS)
 _INVISIBLE = re.compile("[\ufeff\u200b\ufe0f]")
 _LAYER_END = re.compile(r"//|\|")
-_PADDED_END = re.compile(r" +(//|/|\|) +")
+_PADDED_END = re.compile(r"(?<! ) +(//|/|\|) +")
 _HAS_EMPTY = re.compile(f"[{re.escape(EMPTY_MARKS)}]")
 _CURE = "draw every empty cell as ."
 
@@ -35,7 +36,7 @@ def split_layers(drawing: str) -> list[Layer]:
     if len(drawing) > MAX_DRAWING:
         raise InputError(f"the drawing is past the limit of {MAX_DRAWING:,} characters")
     text = _INVISIBLE.sub("", drawing).replace("\xa0", " ").replace("…", "...")
-    lines = re.split(r"\r*\n|\r", text)
+    lines = re.split(r"\r?\r?\n|\r", text)
     drawn: list[Layer] = [[]]
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -67,7 +68,7 @@ def lay_out(drawn: list[Layer], words: bool = False) -> tuple[dict[Cell, str], s
     for row, found, (y, z) in zip(rows, columns, heights, strict=True):
         if not gappy_row and len(found) <= max(found, default=-1):
             gappy_row = row.place
-        marks |= {(x, y, z): mark for x, mark in found.items() if mark not in EMPTY_MARKS}
+        marks |= {(x, y, z): mark for x, mark in found.items() if mark not in _EMPTIES}
         check_volume(len(marks))
     return marks, gappy_row
 
@@ -146,9 +147,10 @@ def _columns(rows: list[Row], words: bool) -> list[dict[int, str]]:
     found = [{mark.start(): mark[0] for mark in token.finditer(text)} for _, text in rows]
     starts = {start for row in found for start in row}
     pitch = gcd(*starts) or 1
-    has_empties = any(mark in EMPTY_MARKS for row in found for mark in row.values())
-    if pitch > 1 and len(starts) == 2 and not has_empties and not words:
-        pitch = 1  # two columns are too few to show that the drawing is spaced out
+    marks = {mark for row in found for mark in row.values()}
+    has_empties = not marks.isdisjoint(_EMPTIES)
+    if len(starts) == 2 and len(marks - {"?"}) < 2 and not has_empties:
+        pitch = 1  # two columns of cubes are too few to show that the drawing is spaced out
     spaced = [{start // pitch: mark for start, mark in row.items()} for row in found]
     for (place, _), row in zip(rows, spaced, strict=True):
         if has_empties and len(row) <= max(row, default=-1):

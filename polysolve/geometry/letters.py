@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 
 from polysolve.errors import InputError, quoted
-from polysolve.geometry.cells import Cell, is_connected
+from polysolve.geometry.cells import Cell, check_volume, is_connected
 from polysolve.geometry.layout import EMPTY_MARKS, Layer, lay_out, split_layers
+from polysolve.limits import MAX_DRAWING
 
 
 def is_letter_grid(text: str) -> bool:
@@ -20,6 +21,7 @@ def read_letters(text: str) -> dict[str, list[Cell]]:
     >>> read_letters("AAB/.BB")["A"]
     [(0, 1, 0), (1, 1, 0)]
     """
+    check_volume(len(re.findall(r"[^\W_]\w*", text[:MAX_DRAWING])))
     drawn = split_layers(text)
     for layer in drawn:
         for place, row in layer:

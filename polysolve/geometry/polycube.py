@@ -111,8 +111,10 @@ def read_marks(sketch: Any) -> dict[Cell, str]:
     parts = list(sketch)
     if _are_strings(parts):
         return read_drawing(parts)
-    if parts and all(map(_are_strings, parts)):
-        return read_drawing("\n\n".join(map("\n".join, parts)))
+    if parts and all(map(_are_strings, parts)) and not parts[0][0].lstrip("-").isdigit():
+        if all(len(text) == 1 for part in parts for text in part):
+            return read_drawing("\n".join(map("".join, parts)))  # rows of marks
+        return read_drawing("\n\n".join(map("\n".join, parts)))  # layers of rows
     return dict.fromkeys(as_cell_list(parts), CUBE)
 
 

@@ -1,12 +1,13 @@
 """Puzzles to and from documents: the plain tables that TOML and JSON hold."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import prod
 from typing import Any
 
 from polysolve.errors import InputError, quoted
-from polysolve.geometry.cells import Cell, bounds, is_whole
-from polysolve.geometry.drawing import CUBE, draw
+from polysolve.geometry.cells import bounds, is_whole, unquoted
+from polysolve.geometry.drawing import draw
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
 from polysolve.puzzle import catalogue
@@ -21,7 +22,7 @@ _KEYS = ("version", "target", "pieces", *_RULES)
 
 
 def check_version(document: Mapping[str, Any], newest: int) -> None:
-    version = document.get("version", newest)
+    version = unquoted(document.get("version", newest))
     if not is_whole(version) or version < 1:
         raise InputError(f"version must be a whole number from 1, not {quoted(version)}")
     if version > newest:
@@ -98,7 +99,7 @@ def _is_piece(value: Any) -> bool:
 
 
 def _piece_value(piece: Piece) -> Any:
-    table = {"shape": _shape_value(piece.shape, dict.fromkeys(piece.shape.cells, CUBE))}
+    table: Document = {"shape": _drawing(piece.shape) or _cell_list(piece.shape)}
     if piece.most is None:
         table["count"] = [piece.least, "any"] if piece.least else "any"
     elif (piece.least, piece.most) != (1, 1):
@@ -110,16 +111,25 @@ def _target_value(target: Target) -> Any:
     shape = target.shape
     if len(shape) == prod(shape.size) and min(shape.cells) == (0, 0, 0) and not target.optional:
         return _with_colours({"shape": "x".join(map(str, shape.size))}, target.colours)
-    table = {"shape": _shape_value(shape, target.marks())}
-    if target.optional and not isinstance(table["shape"], str):
+    if _is_drawable(shape):
+        return _with_colours({"shape": draw(target.marks())}, target.colours)
+    table = {"shape": _cell_list(shape)}
+    if target.optional:
         table["optional"] = sorted(map(list, target.optional))
     return _with_colours(table, target.colours)
 
 
-def _shape_value(shape: Polycube, marks: Mapping[Cell, str]) -> Any:
-    """Draw a shape, unless a drawing would lose its coordinates or be mostly empty."""
-    if bounds(shape.cells)[0] == (0, 0, 0) and prod(shape.size) <= 12 * len(shape):
-        return draw(marks)
+def _is_drawable(shape: Polycube) -> bool:
+    """A drawing must not lose the shape's coordinates, or be mostly empty."""
+    return bounds(shape.cells)[0] == (0, 0, 0) and prod(shape.size) <= 12 * len(shape)
+
+
+@lru_cache(maxsize=256)  # a batch writes the same pieces for every shape
+def _drawing(shape: Polycube) -> str | None:
+    return shape.drawing() if _is_drawable(shape) else None
+
+
+def _cell_list(shape: Polycube) -> list[list[int]]:
     return list(map(list, shape))
 
 

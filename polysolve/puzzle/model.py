@@ -8,7 +8,7 @@ from typing import Any
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, WrongAnswer, located, quoted, unknown
-from polysolve.geometry.cells import is_list, is_whole
+from polysolve.geometry.cells import is_list, is_whole, unquoted
 from polysolve.geometry.drawing import box_name, is_name
 from polysolve.geometry.transforms import moves_name
 from polysolve.limits import MAX_COLOUR
@@ -64,6 +64,7 @@ class Puzzle:
             name = _name_of(target)
         if not is_text(name):
             raise InputError(f"name must be some text, not {quoted(name)}")
+        max_empty = unquoted(max_empty)
         if max_empty is not None and not (is_whole(max_empty) and max_empty >= 0):
             raise InputError(f"max_empty must be a whole number from 0, not {quoted(max_empty)}")
         set_fields(

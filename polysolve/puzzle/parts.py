@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.arrays import grid_of
-from polysolve.geometry.cells import Cell, as_cell, as_cell_list, is_list, is_whole
+from polysolve.geometry.cells import Cell, as_cell, as_cell_list, is_list, is_whole, unquoted
 from polysolve.geometry.drawing import CUBE, OPTIONAL, draw
 from polysolve.geometry.polycube import Polycube, Sketch, read_marks, shape_of
 from polysolve.limits import MAX_CELLS, MAX_COLOUR
@@ -136,7 +136,8 @@ def _read_count(count: Any) -> tuple[int, int | None]:
     def is_number(value: object) -> bool:
         return is_whole(value) and 0 <= value <= MAX_CELLS
 
-    pair: list[Any] = list(count) if is_list(count) else [0 if is_any(count) else count, count]
+    pair = list(count) if is_list(count) else [0 if is_any(count) else count, count]
+    pair = list(map(unquoted, pair))
     if len(pair) == 2 and is_number(pair[0]):
         least, most = pair
         if most is None or is_any(most):

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from polysolve.errors import InputError, located, quoted, unknown
-from polysolve.geometry.cells import Cell, as_cell_list, is_list
+from polysolve.geometry.cells import Cell, as_cell_list, is_list, unquoted
 from polysolve.geometry.drawing import is_name
-from polysolve.geometry.letters import is_letter_grid, read_letters
+from polysolve.geometry.letters import read_letters
 from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_PIECES
 from polysolve.puzzle import catalogue
@@ -33,7 +33,8 @@ def check_kinds(kinds: int) -> None:
 def read_pieces(given: Any) -> tuple[Piece, ...]:
     """Read a built-in set's name, a grid of letters, a table of named pieces, or a list."""
     if isinstance(given, str):
-        given = catalogue.piece_set(given) if is_name(given) else _read_grid(given)
+        is_grid = "/" in given or "\n" in given.strip()
+        given = lettered_pieces(given) if is_grid else catalogue.piece_set(given)
     if isinstance(given, Mapping):
         named = list(given.items())
     elif is_list(given):
@@ -50,6 +51,10 @@ def read_pieces(given: Any) -> tuple[Piece, ...]:
             raise InputError(f"two pieces are named {quoted(piece.name)}")
         pieces[piece.name] = piece
     return tuple(pieces.values())
+
+
+def lettered_pieces(grid: str) -> dict[str, Polycube]:
+    return {name: Polycube(cells).at_origin() for name, cells in read_letters(grid).items()}
 
 
 def read_target(given: Any) -> Target:
@@ -78,15 +83,6 @@ def read_placement(given: Any) -> Placement:
     return Placement(piece, tuple(sorted(cells)), numbers)
 
 
-def _read_grid(text: str) -> dict[str, Polycube]:
-    if not is_letter_grid(text):
-        raise InputError(
-            f"pieces are a table, a built-in set's name or a grid of letters, not {quoted(text)}; "
-            "in a grid, draw each piece with a letter of its own"
-        )
-    return {name: Polycube(cells).at_origin() for name, cells in read_letters(text).items()}
-
-
 def _read_piece(name: str, given: Any) -> Piece:
     if isinstance(given, Piece):
         return given
@@ -104,7 +100,7 @@ def _read_colours(table: Any) -> dict[Cell, int]:
         raise InputError(f"colours are a table such as {{1 = [[0, 0, 0]]}}, not {quoted(table)}")
     colours = {}
     for key, cells in table.items():
-        colour = read_colour(int(key) if str(key).isdecimal() and len(str(key)) < 9 else key)
+        colour = read_colour(unquoted(key))
         for cell in as_cell_list(cells):
             if cell in colours:
                 raise InputError(f"cell {list(cell)} has two colours")
