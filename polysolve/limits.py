@@ -11,5 +11,5 @@ MAX_DRAWING = 4_000_000  # characters in a drawing, or cells in the box round a 
 MAX_FILE_BYTES = 32 * 2**20  # in a TOML, JSON or text file
 MAX_BULK_BYTES = 256 * 2**20  # in a DLX or BurrTools file, packed or unpacked
 MAX_NESTING = 100  # levels of lists and tables
-MAX_XML_NESTING = 1_000  # BurrTools nests one level for each piece that it takes out
+MAX_XML_NESTING = 500  # BurrTools nests one level for each piece that it takes out
 MAX_XML_ELEMENTS = 5_000_000

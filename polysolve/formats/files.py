@@ -5,14 +5,14 @@ import logging
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.formats import dlx, plain
-from polysolve.formats.burrtools.reading import TAKING_APART, Book
-from polysolve.formats.burrtools.writing import burrtools_text
+from polysolve.formats.burrtools.reading import Book
+from polysolve.formats.burrtools.writing import Problem, burrtools_text
 from polysolve.formats.disk import PathLike, opened, read_text, write_atomically
 from polysolve.formats.native import json_text, parse_json, parse_toml, toml_text
 from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
@@ -22,10 +22,13 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
 from polysolve.puzzle.reading import lettered_pieces, read_pieces
 
+Saveable = Puzzle | ExactCover | Solution | Sequence[Puzzle]
+
 BURRTOOLS = (".xmpuzzle", ".xml")  # written gzipped and plain; either is read either way
 ENDINGS = (".toml", ".json", ".txt", ".dlx", *BURRTOOLS)
 NOT_A_PUZZLE = "a DLX file holds an exact cover with no shapes, which only solve and count take"
 
+_NO_SHAPES = "an exact cover has no shapes, so only a .dlx file can hold it"
 _PARSERS = {".toml": parse_toml, ".json": parse_json}
 _WRITERS = {".toml": toml_text, ".json": json_text}
 _notes = logging.getLogger("polysolve")
@@ -76,41 +79,41 @@ def stored_solutions(path: PathLike, problem: int | None = None) -> list[Solutio
         return book.solutions(_chosen(book, problem))
 
 
-def save(
-    thing: Puzzle | ExactCover | Solution, path: PathLike, solutions: Iterable[Solution] = ()
-) -> None:
+def save(thing: Saveable, path: PathLike, solutions: Iterable[Solution] = ()) -> None:
     """Write a file, whole or not at all. What its format cannot hold is an InputError.
 
-    A BurrTools file stores a Solution, or a Puzzle's `solutions`, for BurrTools to show. In TOML
-    and JSON a Solution becomes its puzzle with every piece placed, and in .txt a grid of letters.
+    A BurrTools file stores a Solution, or a Puzzle's `solutions`, for BurrTools to show, and
+    takes a list of puzzles as its problems. In TOML and JSON a Solution becomes its puzzle with
+    every piece placed, and in .txt a grid of letters.
     """
     with located(path):
-        text = _written(thing, ending_of(path), list(solutions))
+        ending, stored = ending_of(path), list(solutions)
+        if ending in BURRTOOLS:
+            text = burrtools_text(_problems(thing, stored))
+        elif stored:
+            raise InputError(f"a {ending} file cannot hold a list of solutions; write .xmpuzzle")
+        else:
+            text = _written(thing, ending)
     _write(path, text)
 
 
 def convert_burrtools(source: PathLike, path: PathLike, problem: int | None) -> None:
-    """Write a BurrTools file again in any format, and note what is left behind.
-
-    Another BurrTools file takes all the problems and their solutions; other formats take one.
-    """
+    """Copy a BurrTools file whole, or write one problem in another format and note what is left."""
+    ending = ending_of(path)
     with located(source):
         book = _book(source)
-        left = book.extras()
-        numbers = range(1, max(len(book), 1) + 1) if problem is None else [problem]
-        keeps_all = ending_of(path) in BURRTOOLS
-        if len(numbers) > 1 and not keeps_all:
+        if ending not in BURRTOOLS and problem is None and len(book) > 1:
             raise InputError(
-                f"{ending_of(path)} holds one problem; pick it with --problem: {book.contents()}"
+                f"{ending} holds one problem; pick it with --problem: {book.contents()}"
             )
-        problems = [(book.puzzle(n), book.solutions(n) if keeps_all else []) for n in numbers]
-    if keeps_all:
-        _write(path, burrtools_text(problems, book.palette, book.comment))
-        left = [extra for extra in left if extra == TAKING_APART]
-    else:
-        save(problems[0][0], path)
-    if left:
-        _notes.warning("note: no part of the puzzle, and so not copied: %s", ", ".join(left))
+        chosen = 1 if problem is None else problem
+        result = book.text(problem) if ending in BURRTOOLS else book.puzzle(chosen)
+    if isinstance(result, str):
+        _write(path, result)
+        return
+    save(result, path)
+    if extras := book.extras(chosen):
+        _notes.warning("note: no part of the puzzle, and so not copied: %s", ", ".join(extras))
 
 
 def ending_of(path: PathLike) -> str:
@@ -131,14 +134,16 @@ def check_one_problem(problem: int | None) -> None:
 
 
 def _ending_to_read(path: PathLike) -> str:
-    with opened(path):  # that a file is missing says more than that its ending is strange
+    try:
         return ending_of(path)
+    except InputError:
+        with opened(path):  # if the file is missing, that is the better thing to say
+            raise
 
 
 def _text(path: PathLike) -> str:
-    text = read_text(
-        path, MAX_FILE_BYTES if ending_of(path) in (*_PARSERS, ".txt") else MAX_BULK_BYTES
-    )
+    is_bulky = ending_of(path) in (".dlx", *BURRTOOLS)
+    text = read_text(path, MAX_BULK_BYTES if is_bulky else MAX_FILE_BYTES)
     if not text.strip():
         raise InputError("the file is empty")
     # Text copied from a chat or a README comes in a code fence. Its lines keep their numbers.
@@ -161,33 +166,40 @@ def _chosen(book: Book, problem: int | None) -> int:
     return 1 if problem is None else problem
 
 
-def _written(thing: Puzzle | ExactCover | Solution, ending: str, solutions: list[Solution]) -> str:
-    if not isinstance(thing, Puzzle | ExactCover | Solution):
-        raise InputError(f"expected a Puzzle, a Solution or an ExactCover, not {quoted(thing)}")
+def _problems(thing: Saveable, solutions: list[Solution]) -> list[Problem]:
     if not all(isinstance(solution, Solution) for solution in solutions):
         raise InputError(f"expected a list of a puzzle's solutions, not {quoted(solutions)}")
     match thing:
-        case ExactCover() if ending != ".dlx":
-            raise InputError("an exact cover has no shapes, so only a .dlx file can hold it")
-        case Puzzle() if ending in BURRTOOLS:
-            return burrtools_text([(thing, solutions)])
-        case Solution() if ending in BURRTOOLS:
-            return burrtools_text([(thing.puzzle, [thing, *solutions])])
-        case _ if solutions or (isinstance(thing, Solution) and ending == ".dlx"):
-            raise InputError(
-                f"a {ending} file cannot hold solutions beside a puzzle; write .xmpuzzle"
-            )
-        case ExactCover():
-            return dlx.cover_text(thing)
-        case Solution() if ending == ".txt":
-            return plain.solution_text(thing)
+        case Puzzle():
+            return [(thing, solutions)]
         case Solution():
-            return _written(thing.puzzle.replace(placed=thing.placements), ending, [])
-    if ending == ".dlx":
-        return dlx.puzzle_text(thing)
-    return (
-        plain.target_text(thing) if ending == ".txt" else _WRITERS[ending](puzzle_document(thing))
-    )
+            return [(thing.puzzle, [thing, *solutions])]
+        case ExactCover():
+            raise InputError(_NO_SHAPES)
+        case [_, *_] if all(isinstance(each, Puzzle) for each in thing):
+            if any(solution.puzzle not in thing for solution in solutions):
+                raise InputError("a solution belongs to none of the puzzles")
+            return [(each, [s for s in solutions if s.puzzle == each]) for each in thing]
+    raise InputError(f"expected a Puzzle, a Solution or a list of puzzles, not {quoted(thing)}")
+
+
+def _written(thing: Saveable, ending: str) -> str:
+    match thing, ending:
+        case Puzzle() as puzzle, ".dlx":
+            return dlx.puzzle_text(puzzle)
+        case Puzzle() as puzzle, ".txt":
+            return plain.target_text(puzzle)
+        case Puzzle() as puzzle, _:
+            return _WRITERS[ending](puzzle_document(puzzle))
+        case ExactCover() as cover, ".dlx":
+            return dlx.cover_text(cover)
+        case ExactCover(), _:
+            raise InputError(_NO_SHAPES)
+        case Solution() as solution, ".txt":
+            return plain.solution_text(solution)
+        case Solution() as solution, ".toml" | ".json":
+            return _written(solution.puzzle.replace(placed=solution.placements), ending)
+    raise InputError(f"a {ending} file cannot hold this {type(thing).__name__}")
 
 
 def _write(path: PathLike, text: str) -> None:

@@ -37,17 +37,22 @@ def split_layers(drawing: str) -> list[Layer]:
         raise InputError(f"the drawing is past the limit of {MAX_DRAWING:,} characters")
     text = _INVISIBLE.sub("", drawing).replace("\xa0", " ").replace("…", "...")
     lines = re.split(r"\r?\r?\n|\r", text)
+    filled = [line for line in lines if line.strip()]
+    margin = _margin(filled) if len(filled) > 1 else 0
     drawn: list[Layer] = [[]]
     for number, line in enumerate(lines, 1):
-        if not line.strip():
+        if line.strip() in ("", "//", "|"):
             _end_layer(drawn)
         elif not re.search("[/|]", line):
-            drawn[-1].append(Row(f"line {number}", line))
-        elif len(lines) == 1:
-            _add_rows(drawn, line, "")
+            drawn[-1].append(Row(f"line {number}", line[margin:]))
+        elif len(filled) == 1:
+            _add_rows(drawn, line, "" if len(lines) == 1 else f"line {number}, ")
         else:
-            _add_rows(drawn, line.strip(), f"line {number}, ")
-    return [layer for layer in drawn if layer]
+            _add_rows(drawn, line[margin:].rstrip(), f"line {number}, ")
+    drawn = [layer for layer in drawn if layer]
+    if len(drawn) > 1 and not _HAS_EMPTY.search(text):
+        _check_blank_rows(lines, widths=set(map(len, filled)))
+    return drawn
 
 
 def lay_out(drawn: list[Layer], words: bool = False) -> tuple[dict[Cell, str], str | None]:
@@ -66,7 +71,7 @@ def lay_out(drawn: list[Layer], words: bool = False) -> tuple[dict[Cell, str], s
     marks: dict[Cell, str] = {}
     gappy_row = None
     for row, found, (y, z) in zip(rows, columns, heights, strict=True):
-        if not gappy_row and len(found) <= max(found, default=-1):
+        if not gappy_row and len(found) <= max(found, default=0):
             gappy_row = row.place
         marks |= {(x, y, z): mark for x, mark in found.items() if mark not in _EMPTIES}
         check_volume(len(marks))
@@ -102,6 +107,14 @@ def _unpadded(line: str, place: str) -> str:
     return tight if padded else line
 
 
+def _check_blank_rows(lines: list[str], widths: set[int]) -> None:
+    for number, line in enumerate(lines, 1):
+        if line.isspace() and widths == {len(line)}:
+            raise InputError(
+                f"line {number}: the spaces may be a row of empty cells or end a layer; {_CURE}"
+            )
+
+
 def _check_heights(drawn: list[Layer]) -> None:
     """Refuse a short layer: to guess which rows it lacks could turn a piece into its twin."""
     for layer in drawn:
@@ -128,12 +141,14 @@ def _unindented(rows: list[Row]) -> list[Row]:
     has_empties = any(map(_HAS_EMPTY.search, filled))
     if has_empties and len({len(text.strip()) for text in filled}) == 1:
         return [Row(place, text.strip()) for place, text in rows]
-    margin = sum(1 for _ in takewhile(_is_margin, zip(*filled, strict=False)))
+    margin = _margin(filled)
     return [Row(place, text[margin:].rstrip()) for place, text in rows]
 
 
-def _is_margin(column: tuple[str, ...]) -> bool:
-    return column[0].isspace() and len(set(column)) == 1
+def _margin(lines: list[str]) -> int:
+    """Return the length of the indentation that all the lines share."""
+    columns = map(set, zip(*lines, strict=False))
+    return len(list(takewhile(lambda marks: marks in ({" "}, {"\t"}), columns)))
 
 
 def _columns(rows: list[Row], words: bool) -> list[dict[int, str]]:

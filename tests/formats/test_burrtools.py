@@ -5,7 +5,7 @@ import pytest
 
 import polysolve as ps
 from polysolve import InputError, Piece, Polycube, Puzzle, Target
-from polysolve.formats.files import stored_solutions
+from polysolve.formats.files import save, stored_solutions
 
 SCREW = Polycube([(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)])
 DOMINOES = {"D": {"shape": "##", "count": "any"}}
@@ -186,6 +186,14 @@ def test_solutions_are_written_in_the_order_and_form_that_burrtools_reads(tmp_pa
     assert root.findtext(".//assembly") == "0 0 0 0 x x"
 
 
+def test_several_puzzles_become_the_problems_of_one_file(tmp_path):
+    puzzles = [Puzzle("soma", "3x3x3"), Puzzle({"D": {"shape": "##", "count": 3}}, "2x3")]
+    found = list(ps.solutions(puzzles[1], raw=True))
+    save(puzzles, path := tmp_path / "out.xmpuzzle", found)
+    assert [ps.load(path, problem) for problem in (1, 2)] == puzzles
+    assert [stored_solutions(path, problem) for problem in (1, 2)] == [[], found]
+
+
 def test_a_solution_of_another_puzzle_is_not_stored(tmp_path):
     with pytest.raises(InputError, match="solution 1 does not solve this puzzle"):
         ps.save(Puzzle(DOMINOES, "2x3"), tmp_path / "a.xml", [ps.solve(Puzzle(DOMINOES, "2x2"))])
@@ -216,7 +224,7 @@ def test_a_name_in_latin_1_is_read(write):
         ("problems>", "ideas>", "the file has shapes but no problem"),
         ("</colors>", "</colours>", "not valid XML: mismatched tag: line 7"),
         ("<puzzle ", '<!DOCTYPE puzzle [<!ENTITY a "b">]><puzzle ', "declares entities"),
-        pytest.param("<comment>", "<a>" * 2000, "limit of 1,000 levels", id="deep"),
+        pytest.param("<comment>", "<a>" * 2000, "limit of 500 levels", id="deep"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_cause(old, new, words, samples, refusal):

@@ -1,8 +1,9 @@
+from xml.etree.ElementTree import canonicalize
+
 import pytest
 
 import polysolve as ps
 from polysolve.cli.inputs import open_problem, open_puzzle
-from polysolve.formats.files import stored_solutions
 
 
 def test_a_puzzle_keeps_its_count_along_a_chain_of_formats(cli, tmp_path):
@@ -19,21 +20,21 @@ def test_a_shape_becomes_a_drawing(cli, tmp_path):
     assert (tmp_path / "box.txt").read_text() == "###\n###\n"
 
 
-def test_another_burrtools_file_takes_every_problem_with_its_solutions(cli, samples, tmp_path):
-    source, copy = samples / "typed.xml", tmp_path / "copy.xml"
-    assert "not copied: data for taking apart\n" in cli("convert", source, copy).err
-    for problem in (1, 2):
-        assert ps.load(copy, problem) == ps.load(source, problem)
-        assert stored_solutions(copy, problem) == stored_solutions(source, problem)
-    assert "Two problems in one small box" in copy.read_text()
-    assert 'red="200"' in copy.read_text()
+def test_another_burrtools_file_takes_everything(cli, samples, tmp_path):
+    packed, plain = tmp_path / "copy.xmpuzzle", tmp_path / "copy.xml"
+    assert cli("convert", samples / "typed.xml", packed).err == ""
+    assert packed.read_bytes().startswith(b"\x1f\x8b")
+    cli("convert", packed, plain)
+    assert canonicalize(from_file=plain) == canonicalize(from_file=samples / "typed.xml")
+    cli("convert", packed, plain, "--problem", 2)
+    assert ps.load(plain) == ps.load(packed, 2)
 
 
 def test_one_problem_is_picked_and_what_stays_behind_is_named(cli, samples, tmp_path):
-    run = cli("convert", samples / "typed.xml", tmp_path / "bars.toml", "--problem", 2)
+    run = cli("convert", samples / "typed.xml", tmp_path / "one.toml", "--problem", 1)
     assert run.status == 0
-    assert "stored solutions, the colours' shades, data for taking apart, the comment" in run.err
-    assert ps.load(tmp_path / "bars.toml").name == "Bars"
+    assert "stored solutions, other shapes, the colours' shades, groups and weights, the" in run.err
+    assert ps.load(tmp_path / "one.toml") == ps.load(samples / "typed.xml", 1)
 
 
 @pytest.mark.parametrize(

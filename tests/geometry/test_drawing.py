@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -26,6 +28,7 @@ def message(make, *arguments):
         ".##/##./.#./",
         " ##/## / # ",
         ".##/\n##./\n.#.",
+        "   ##/\n  ##/\n   #",
         "\n    .##\n    ##.\n    .#.\n    ",
         ".##\n        ##.\n        .#.",
         "\t.##\n\t##\n\t.#",
@@ -213,14 +216,12 @@ def test_every_shape_survives_drawing_and_arrays(shape):
 
 @pytest.mark.parametrize("row_end", ["/", "\n"])
 @pytest.mark.parametrize("gap", ["", " ", "\t"])
-def test_spaces_for_dots_never_change_a_flat_piece(row_end, gap):
+def test_spaces_for_dots_are_read_rightly_or_refused(row_end, gap):
     read = 0
-    pieces = ps.polycubes(5, flat=True, moves="fixed")
+    pieces = ps.polycubes(5, moves="fixed")
     for piece in pieces:
         rows = [gap.join(row).replace(".", " ") for row in piece.drawing().split("/")]
-        try:
-            assert Polycube(row_end.join(rows)) == piece
+        with suppress(InputError):
+            assert Polycube(row_end.join(rows) + "\n") == piece
             read += 1
-        except InputError:
-            pass
-    assert read >= len(pieces) // 2
+    assert read >= len(pieces) // 8

@@ -1,7 +1,7 @@
 """XML from strangers: parsed within limits, and read with errors that name the attribute."""
 
 import re
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, tostring
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
@@ -38,6 +38,10 @@ def parse_xml(text: str) -> Element:
     except DefusedXmlException:
         raise InputError("the XML declares entities, which no BurrTools file does") from None
     return root
+
+
+def xml_text(root: Element) -> str:
+    return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
 
 
 def number(element: Element, name: str, default: int | None = None, least: int = 0) -> int:

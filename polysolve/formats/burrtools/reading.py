@@ -1,12 +1,13 @@
 """From a BurrTools file to puzzles, and to the solutions stored with them."""
 
 import re
-from itertools import count, islice, product
+from copy import copy
+from itertools import chain, count, islice, product
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
-from polysolve.formats.burrtools.markup import number, parse_xml
+from polysolve.formats.burrtools.markup import number, parse_xml, xml_text
 from polysolve.formats.burrtools.voxels import (
     FILLED,
     TURNS,
@@ -25,7 +26,6 @@ from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.reading import check_kinds
 
 GRIDS = ("cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra")
-TAKING_APART = "data for taking apart"
 _SLOT = re.compile(r"x|-?[0-9]{1,9}(?:\s+-?[0-9]{1,9}){3}|(\S+)")
 
 
@@ -52,8 +52,7 @@ class Book:
             _check_grid(number(grid, "type"))
         self._shapes = root.findall("shapes/voxel")
         self._problems = root.findall("problems/problem")
-        self.palette = [colour.attrib for colour in root.iterfind("colors/color")]
-        self.comment = root.findtext("comment", "")
+        self._colour_count = len(root.findall("colors/color"))
 
     def __len__(self) -> int:
         return len(self._problems)
@@ -100,18 +99,30 @@ class Book:
             found.append(Solution(puzzle, placements))
         return found
 
-    def extras(self) -> list[str]:
-        """Name what the file holds that plays no part in any puzzle."""
-        paths = {
-            "stored solutions": "problems/problem/solutions/solution",
-            "the colours' shades": "colors/color",
-            TAKING_APART: ".//separation|.//*[@group]|shapes/voxel[@weight]",
-        }
-        found = [what for what, path in paths.items() if any(map(self._has, path.split("|")))]
-        return [*found, "the comment"] if self.comment.strip() else found
+    def text(self, problem: int | None) -> str:
+        """Return the whole file, with all its problems or with just one."""
+        for each in range(1, len(self) + 1) if problem is None else [problem]:
+            self.puzzle(each)  # so that a broken file is refused rather than passed on
+        root = copy(self._root)
+        for place, child in enumerate(root):
+            if child.tag == "problems" and problem is not None:
+                root[place] = Element("problems")
+                root[place].append(self._problem(problem))
+        return xml_text(root)
 
-    def _has(self, path: str) -> bool:
-        return self._root.find(path) is not None
+    def extras(self, problem: int) -> list[str]:
+        """Name what the file holds for a problem, beyond its puzzle."""
+        element = self._problem(problem)
+        used = {each.get("id") for each in element.iterfind(".//*[@id]")}
+        weighted = self._root.findall("shapes/voxel[@weight]")
+        extras = {
+            "stored solutions": element.findall("solutions/solution"),
+            "other shapes": len(used) < len(self._shapes),
+            "the colours' shades": self._colour_count,
+            "groups and weights": element.findall(".//*[@group]") or weighted,
+            "the comment": self._root.findtext("comment", "").strip(),
+        }
+        return [what for what, present in extras.items() if present]
 
     def _problem(self, problem: int) -> Element:
         if not self._problems:
@@ -141,7 +152,7 @@ class Book:
         for shape, least, most in entries:
             voxel = self._voxel(shape)
             stem = voxel.name if voxel.name.strip() else f"S{shape + 1}"
-            names = (stem if copy == 1 else f"{stem}~{copy}" for copy in count(1))
+            names = chain([stem], (f"{stem}~{n}" for n in count(2)))
             name = next(name for name in names if name not in parts)
             parts[name] = Part(name, voxel, least, most)
         return list(parts.values())
@@ -160,12 +171,12 @@ class Book:
         self, problem: Element, pieces: list[Piece], target: Target
     ) -> set[tuple[int, int]] | None:
         """Return the colours that match, or None if they are just the equal ones."""
-        if not self.palette:
+        if not self._colour_count:
             on_pieces = {colour for piece in pieces for _, colour in piece.colours}
             return set(product(on_pieces, {colour for _, colour in target.colours})) or None
         listed = problem.iterfind("bitmap/pair")
         pairs = {(number(pair, "piece") + 1, number(pair, "result") + 1) for pair in listed}
-        last = min(max(len(self.palette), last_colour(target, pieces)), MAX_COLOUR)
+        last = min(max(self._colour_count, last_colour(target, pieces)), MAX_COLOUR)
         return None if pairs == {(colour, colour) for colour in range(1, last + 1)} else pairs
 
 

@@ -1,12 +1,12 @@
 """From puzzles and their solutions to a BurrTools file, which means the same or is refused."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from colorsys import hsv_to_rgb
 from itertools import chain
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement, indent
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
-from polysolve.formats.burrtools.markup import checked_name
+from polysolve.formats.burrtools.markup import checked_name, xml_text
 from polysolve.formats.burrtools.voxels import (
     FILLED,
     TURNS,
@@ -30,21 +30,18 @@ NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but cla
 _GOLDEN_TURN = 0.382  # of the colour wheel, which keeps each new hue far from those before
 
 
-def burrtools_text(
-    problems: Sequence[Problem], palette: Sequence[Mapping[str, str]] = (), comment: str = ""
-) -> str:
-    """Write a file. Colours past the end of `palette` get shades of our own."""
+def burrtools_text(problems: Sequence[Problem]) -> str:
     root = Element("puzzle", version="2")
     SubElement(root, "gridType", type="0")
     colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))
-    colour_count = max(len(palette), *(_colours_needed(puzzle) for puzzle, _ in problems))
-    for shade in chain(palette, map(_shade, range(len(palette), colour_count))):
-        SubElement(colours, "color", dict(shade))
+    colour_count = max(_colours_needed(puzzle) for puzzle, _ in problems)
+    for colour in range(colour_count):
+        SubElement(colours, "color", _shade(colour))
     for puzzle, solutions in problems:
         listed.append(_problem_element(puzzle, solutions, shapes, colour_count))
-    SubElement(root, "comment").text = comment
+    SubElement(root, "comment")
     indent(root, space=" ")
-    return f'<?xml version="1.0"?>\n{tostring(root, encoding="unicode")}\n'
+    return xml_text(root)
 
 
 def _problem_element(
