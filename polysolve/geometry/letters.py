@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from itertools import chain
 
 from polysolve.errors import InputError, quoted
 from polysolve.geometry.cells import Cell, check_volume, is_connected
-from polysolve.geometry.layout import EMPTY_MARKS, Layer, lay_out, split_layers
+from polysolve.geometry.layout import EMPTY_MARKS, Layer, Row, lay_out, split_layers
 from polysolve.limits import MAX_DRAWING
 
 
@@ -22,14 +23,8 @@ def read_letters(text: str) -> dict[str, list[Cell]]:
     [(0, 1, 0), (1, 1, 0)]
     """
     check_volume(len(re.findall(r"[^\W_]\w*", text[:MAX_DRAWING])))
-    drawn = split_layers(text)
-    for layer in drawn:
-        for place, row in layer:
-            if strange := re.search(rf"[^\w\s,{re.escape(EMPTY_MARKS)}]|(?<![\w.])0", row):
-                raise InputError(
-                    f"{place}: {strange[0]!r} has no certain meaning in a grid of letters; draw "
-                    "each piece with a letter of its own, and an empty cell as ."
-                )
+    drawn = _levelled(split_layers(text))
+    _refuse(drawn, rf"[^\w\s,{re.escape(EMPTY_MARKS)}]")
     try:
         return _pieces(drawn, words=False)
     except InputError:
@@ -38,13 +33,32 @@ def read_letters(text: str) -> dict[str, list[Cell]]:
     return _pieces(drawn, words=True)
 
 
+def _levelled(drawn: list[Layer]) -> list[Layer]:
+    """Give all blocks one height if no piece spans two, as when pieces are listed down a page."""
+    names = [{mark for row in layer for mark in row.text if mark.isalnum()} for layer in drawn]
+    if sum(map(len, names)) > len(set().union(*names)):
+        return drawn
+    height = max(map(len, drawn), default=0)
+    return [layer + [Row("", "")] * (height - len(layer)) for layer in drawn]
+
+
+def _refuse(drawn: list[Layer], pattern: str) -> None:
+    for place, text in chain(*drawn):
+        if strange := re.search(pattern, text):
+            raise InputError(
+                f"{place}: {strange[0]!r} has no certain meaning in a grid of letters; draw each "
+                "piece with a letter of its own, and an empty cell as ."
+            )
+
+
 def _has_words(drawn: list[Layer]) -> bool:
     """Say whether the rows look like "H01 H01 H02": a name of several letters, said again."""
     repeated = re.compile(r"(?<![\w.])(\w[\w.]+)[\s,]+\1(?![\w.])")
-    return any(repeated.search(row.text) for layer in drawn for row in layer)
+    return any(repeated.search(row.text) for row in chain(*drawn))
 
 
 def _pieces(drawn: list[Layer], words: bool) -> dict[str, list[Cell]]:
+    _refuse(drawn, r"(?<![^\s,])0(?![^\s,])" if words else "0")  # a name, or an empty cell?
     pieces = defaultdict(list)
     for cell, name in lay_out(drawn, words)[0].items():
         pieces[name].append(cell)

@@ -163,6 +163,15 @@ def test_a_printed_solution_reads_back_as_its_pieces():
     assert pieces["screw"].canonical() == SCREW.canonical()
 
 
+def test_pieces_may_be_listed_down_the_page():
+    drawn = Puzzle({"I": "###", "L": "#./#./##", "V": "##/#."}, "2x5")
+    assert Puzzle("III\n\nL\nL\nLL\n\nVV\nV\n", "2x5") == drawn
+
+
+def test_a_zero_among_letters_is_refused():
+    assert "line 1: '0' has no certain meaning" in message(Puzzle, "AA0\nB00", "2x3")
+
+
 def test_a_letter_in_two_places_is_refused():
     assert message(Puzzle, "AAB\nCCB\nAAB", "3x3").startswith(
         "line 3: the cells marked 'A' do not all touch"
