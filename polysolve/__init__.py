@@ -12,13 +12,23 @@ from polysolve.errors import InputError, LimitReached, WrongAnswer
 from polysolve.formats.files import load, save
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Position, Proof, Report, Solution, Verdict
+from polysolve.puzzle.answers import Estimate, Position, Proof, Report, Solution, Verdict
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement, Target
-from polysolve.solving.thin import count, decide, solutions, solve, verify
+from polysolve.solving.api import (
+    count,
+    count_by_position,
+    decide,
+    estimate,
+    estimate_by_position,
+    solutions,
+    solve,
+    verify,
+)
 
 __version__ = "0.1.0"
 __all__ = [
+    "Estimate",
     "ExactCover",
     "InputError",
     "LimitReached",
@@ -34,7 +44,10 @@ __all__ = [
     "Verdict",
     "WrongAnswer",
     "count",
+    "count_by_position",
     "decide",
+    "estimate",
+    "estimate_by_position",
     "load",
     "polycubes",
     "save",

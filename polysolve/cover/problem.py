@@ -38,7 +38,8 @@ class Matrix(NamedTuple):
 
     def exact(self) -> NDArray[np.bool_]:
         """Mark the items that must be covered exactly once."""
-        return np.logical_and(self.least == 1, self.most == 1)
+        exact: NDArray[np.bool_] = (self.least == 1) & (self.most == 1)
+        return exact
 
     def owners(self) -> NDArray[np.intp]:
         """Return the option that each entry of `items` belongs to."""
@@ -48,7 +49,8 @@ class Matrix(NamedTuple):
         """Return the places in `items` of the given options' entries, one after another."""
         lengths = self.starts[options + 1] - self.starts[options]
         jumps = self.starts[options] - (np.cumsum(lengths) - lengths)
-        return np.repeat(jumps, lengths) + np.arange(int(lengths.sum()))
+        entries: NDArray[np.intp] = np.repeat(jumps, lengths) + np.arange(lengths.sum())
+        return entries
 
     def take(self, options: NDArray[np.intp]) -> "Matrix":
         """Keep only the given options, in the given order."""

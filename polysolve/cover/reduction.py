@@ -1,5 +1,6 @@
 """What is left of a matrix once some options are chosen and others banned."""
 
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -28,16 +29,22 @@ class Remainder(NamedTuple):
         chosen = np.tile(np.array(self.chosen, np.intp), (len(solutions), 1))
         return np.hstack((chosen, np.append(self.options, -1)[solutions]))
 
+    def reordered(self, order: NDArray[np.intp]) -> "Remainder":
+        return self._replace(matrix=self.matrix.take(order), options=self.options[order])
+
 
 WHOLE = Branch()
 
 
-def remainder(matrix: Matrix, branch: Branch = WHOLE) -> Remainder:
+def remainder(
+    matrix: Matrix, branch: Branch = WHOLE, alive: NDArray[np.bool_] | None = None
+) -> Remainder:
+    """Return what is left of a branch, among the options `alive` if those are given."""
     covered = matrix.coverage(branch.chosen)
     least = np.maximum(matrix.least - covered, 0)
     most = np.where(matrix.most == UNBOUNDED, UNBOUNDED, matrix.most - covered)
     owners = matrix.owners()
-    alive = np.ones(matrix.option_count, np.bool_)
+    alive = np.ones(matrix.option_count, np.bool_) if alive is None else alive.copy()
     alive[owners[matrix.amounts > most[matrix.items]]] = False
     alive[[*branch.chosen, *branch.banned]] = False
     live = alive[owners]
@@ -55,10 +62,31 @@ def remainder(matrix: Matrix, branch: Branch = WHOLE) -> Remainder:
     return Remainder(rest, branch.chosen, options, items)
 
 
+def subdivide(matrix: Matrix, branch: Branch, pieces: int) -> list[Branch]:
+    """Split a branch, breadth first, into at least that many that share out its solutions."""
+    waiting, whole = deque([branch]), []
+    while waiting and len(waiting) + len(whole) < pieces:
+        chosen, banned = branch = waiting.popleft()
+        rest = remainder(matrix, branch)
+        needy = np.flatnonzero(rest.matrix.least)
+        if not len(needy):
+            whole.append(branch)
+            continue
+        item = needy[np.bincount(rest.matrix.items, minlength=len(rest.items))[needy].argmin()]
+        options = rest.options[rest.matrix.owners()[rest.matrix.items == item]].tolist()
+        for turn, option in enumerate(options):
+            earlier = () if rest.matrix.most[item] == 1 else options[:turn]
+            waiting.append(Branch((*chosen, option), (*banned, *earlier)))
+    return [*waiting, *whole]
+
+
 def greatest_depth(matrix: Matrix) -> int:
     """Return a bound on the number of options in a solution."""
     used_once = matrix.most == 1
     shares = np.bincount(matrix.owners(), used_once[matrix.items], matrix.option_count)
-    least_share = shares[shares > 0].min(initial=UNBOUNDED)
-    depth = int(used_once.sum() // least_share) + int((shares == 0).sum())
-    return min(depth, matrix.option_count)
+    by_volume = used_once.sum() // shares[shares > 0].min(initial=UNBOUNDED) + (shares == 0).sum()
+    # Each option is charged to its last item, which in a puzzle is its piece.
+    ends = matrix.starts[1:][np.diff(matrix.starts) > 0]
+    charged = np.bincount(matrix.items[ends - 1], minlength=matrix.item_count)
+    by_piece = np.minimum(charged, matrix.most).sum() + matrix.option_count - len(ends)
+    return int(min(by_volume, by_piece))

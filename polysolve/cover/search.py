@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ class Search(ABC):
     """
 
     name: str
+    splits = False
     done = False
     found = 0  # solutions so far
     steps = 0  # work so far, in the engine's own unit
@@ -29,9 +31,13 @@ class Search(ABC):
     def advance(self, steps: int) -> None:
         """Go on for about that many steps."""
 
-    @abstractmethod
     def take(self) -> Solutions:
         """Hand over the solutions kept since the last call."""
+        return np.empty((0, 0), np.int32)
+
+    def split(self) -> "Search":
+        """Hand about half of the remaining work to a new search, if this engine `splits`."""
+        raise NotImplementedError
 
     def close(self) -> None:  # noqa: B027
         """Give up the search, and free whatever would not be freed by itself."""
@@ -41,10 +47,18 @@ class Search(ABC):
         end = self.steps + budget
         while not self.done and self.steps < end and not deadline.passed:
             began, before = clock.now(), self.steps
-            self.advance(int(min(self._slice, end - self.steps)))
+            self.advance(max(int(min(self._slice, end - self.steps)), 1))
             seconds = clock.now() - began
             if seconds > 2 * SLICE_SECONDS:
                 self._slice = max(self._slice // 2, 1)
             elif seconds < SLICE_SECONDS / 2 and self.steps - before >= self._slice:
                 self._slice *= 8 if seconds < SLICE_SECONDS / 16 else 2
             yield
+
+
+def deal(stack: NDArray[Any], other: NDArray[Any], length: int, size: int) -> tuple[int, int]:
+    """Move every second record of `size` words to another stack. Return the lengths of both."""
+    records = stack[:length].reshape(-1, size)
+    kept, given = records[::2].flatten(), records[1::2].flatten()
+    stack[: len(kept)], other[: len(given)] = kept, given
+    return len(kept), len(given)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.drawing import draw
@@ -59,6 +59,13 @@ class Proof:
     kind: str
     weights: tuple[tuple[Cell, int], ...]
     modulus: int | None = None
+
+
+class Estimate(NamedTuple):
+    """An estimated count, and its standard error. A value of 0 proves nothing."""
+
+    value: float
+    error: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -63,6 +63,14 @@ class Checker:
         if allowed is not None and holes > allowed:
             raise WrongAnswer(f"{holes} cells stay empty, but at most {allowed} may")
 
+    def check_position(
+        self, placements: Sequence[Placement], cell: Cell, single: str | None
+    ) -> None:
+        """Check a solution that has the piece `single` on a cell, or leaves that cell empty."""
+        self.check(placements, empty=None if single else cell)
+        if single and (single, (cell,)) not in [placement[:2] for placement in placements]:
+            raise WrongAnswer(f"the single cube is not on cell {list(cell)}")
+
     def check_partial(self, placements: Sequence[Placement]) -> None:
         """Check that some pieces lie legally together."""
         self._filled(placements)
@@ -73,17 +81,21 @@ class Checker:
         piece = self._pieces[placement.piece]
         if placement.colours or not piece.colours:
             return placement
-        ways = [way for way in self.ways_to_place(piece) if way.cells == placement.cells]
+        nearby = self.ways_to_place(piece, through=placement.cells[:1])
+        ways = [way for way in nearby if way.cells == placement.cells]
         if len(ways) > 1:
             raise WrongAnswer(f"piece {piece.name!r} fits there in several ways; give its colours")
         return ways[0] if ways else placement
 
-    def ways_to_place(self, piece: Piece) -> Iterable[Placement]:
-        """Yield every placement of a piece in the target, by trying them all."""
+    def ways_to_place(
+        self, piece: Piece, through: Iterable[Cell] | None = None
+    ) -> Iterable[Placement]:
+        """Yield every placement of a piece, or those `through` some cells, by trying them all."""
         target = self._puzzle.target.cells
         for form in forms(piece, self._puzzle.moves):
             colours = tuple(cube[3] for cube in form) if piece.colours else ()
-            for x0, y0, z0 in target:
+            near = {(x - a, y - b, z - c) for x, y, z in through or () for a, b, c, _ in form}
+            for x0, y0, z0 in target if through is None else near:
                 if all((x0 + x, y0 + y, z0 + z) in target for x, y, z, _ in form):
                     cells = tuple([(x0 + x, y0 + y, z0 + z) for x, y, z, _ in form])
                     if not self._clashes(cells, colours):

@@ -7,6 +7,7 @@ cell empty; with blanks every cell is an exact item, and the empty ones can be c
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,6 +69,29 @@ class Encoding:
         placement = Placement(piece.name, tuple([cells[item] for item in items]), colours)
         self._placements[option] = placement
         return placement
+
+    def orientation_of(self, placement: Placement) -> int:
+        """Return the number of the orientation that a legal placement has."""
+        starts, offsets, colours, pieces, _ = self.orientations
+        piece = [piece.name for piece in self.puzzle.pieces].index(placement.piece)
+        keys = np.array(placement.cells) @ STRIDES
+        return next(
+            int(number)
+            for number in np.flatnonzero(pieces == piece)
+            for cubes in [slice(starts[number], starts[number + 1])]
+            if (offsets[cubes] == keys - keys[0]).all()
+            and (colours[cubes] == (placement.colours or 0)).all()
+        )
+
+    def cell_orders(self) -> list[NDArray[np.intp]]:
+        """Return the ways to number the cells axis by axis, those along the short side first."""
+        extent = self.coordinates.max(axis=0, initial=-(2**31)) - self.coordinates.min(
+            axis=0, initial=2**31
+        )
+        short_first = [axis for axis in np.argsort(extent, kind="stable") if extent[axis] > 0] or [
+            0
+        ]
+        return [np.lexsort(self.coordinates.T[list(axes)]) for axes in permutations(short_first)]
 
     def _takes(self) -> NDArray[np.uint64]:
         """Return, for each cell, a mask of the colours that may lie on it."""

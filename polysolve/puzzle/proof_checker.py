@@ -6,13 +6,15 @@ is no solution.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Proof
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece
 
 MAX_SPAN = 1 << 24  # of the sums that are followed one by one
 
@@ -24,11 +26,8 @@ class ProofChecker:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
-        checker = Checker(puzzle)
-        self._ways = {
-            piece.name: [way.cells for way in checker.ways_to_place(piece)]
-            for piece in puzzle.pieces
-        }
+        self._checker = Checker(puzzle)
+        self._ways: dict[str, list[tuple[Cell, ...]]] = {}
 
     def check(self, proof: Proof, cell: Cell | None = None, single: str | None = None) -> None:
         """Check a proof, for the puzzle with `cell` taken by the piece `single`, or left empty."""
@@ -39,23 +38,45 @@ class ProofChecker:
             taken.add(cell)
             used.update([single] if single else [])
         free = puzzle.target.cells - taken
+        usual = Counter(weight[each] for each in free).most_common(1)[0][0] if free else 0
+        unusual = {each for each in free if weight[each] != usual}
         choices: list[Choice] = []
         for piece in puzzle.pieces:
-            ways = (way for way in self._ways[piece.name] if taken.isdisjoint(way))
             room = len(free) // len(piece.shape)
             least = max(piece.least - used[piece.name], 0)
             most = max(least, room) if piece.most is None else piece.most - used[piece.name]
-            weights = {sum([weight[each] for each in way]) for way in ways}
+            weights = self._weights_of(piece, weight, free, unusual)
             choices.append((weights, least, min(most, max(least, room))))
-        loose = free & puzzle.target.optional
-        gaps = len(loose) if puzzle.max_empty is None else min(len(loose), puzzle.max_empty)
-        if gaps < len(loose):
-            choices.append(({weight[each] for each in loose}, 0, gaps))
-        else:
-            choices += [({w}, 0, n) for w, n in Counter(weight[each] for each in loose).items()]
+        loose = [weight[each] for each in free & puzzle.target.optional]
+        choices += gap_choices(loose, puzzle.max_empty)
         total = sum(weight[each] for each in free)
         if can_add_up(choices, total, proof.modulus):
             raise WrongAnswer(f"the proof fails: it does not rule out the weight {total}")
+
+    def _weights_of(
+        self, piece: Piece, weight: Counter[Cell], free: frozenset[Cell], unusual: set[Cell]
+    ) -> set[int]:
+        """Return what the placements of a piece among the free cells can weigh."""
+
+        def fitting(through: Iterable[Cell] | None = None) -> Iterator[tuple[Cell, ...]]:
+            ways = self._checker.ways_to_place(piece, through)
+            return (way.cells for way in ways if free.issuperset(way.cells))
+
+        if len(unusual) * len(piece.shape) < len(free):
+            # All placements that avoid the unusual cells weigh the same, so one will do.
+            ways = [*fitting(unusual), *islice(filter(unusual.isdisjoint, fitting()), 1)]
+        else:
+            if piece.name not in self._ways:
+                self._ways[piece.name] = [way.cells for way in self._checker.ways_to_place(piece)]
+            ways = list(filter(free.issuperset, self._ways[piece.name]))
+        return {sum([weight[cell] for cell in way]) for way in ways}
+
+
+def gap_choices(weights: list[int], max_empty: int | None) -> list[Choice]:
+    """Return what the cells that stay empty can weigh, given the weights of those that may."""
+    if max_empty is not None and max_empty < len(weights):
+        return [(set(weights), 0, max_empty)]
+    return [({weight}, 0, cells) for weight, cells in Counter(weights).items()]
 
 
 def can_add_up(choices: Iterable[Choice], total: int, modulus: int | None) -> bool:

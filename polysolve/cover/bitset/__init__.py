@@ -1,0 +1,1 @@
+"""The row-bitset engine: `layout` has its data, `nodes` one step, and `search` the loop."""

@@ -1,0 +1,101 @@
+"""Quick looks at a search tree, before searching it: its size, and the options that it can lose.
+
+The size comes from stochastic enumeration: keep a random few nodes of each level, visit all
+their children, and let each kept node stand for its share of them. The estimates are unbiased.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.compiled.bits import peek, random_below, random_state
+from polysolve.compiled.jit import kernel
+from polysolve.compiled.lanes import Words, aligned_words
+from polysolve.cover.bitset.layout import LEFT, WORDS, Levels, Options, lay_out
+from polysolve.cover.bitset.nodes import (
+    Table,
+    assess,
+    choose,
+    copy,
+    make_child,
+    plant,
+    set_branching,
+    strike,
+    table_at,
+)
+from polysolve.cover.problem import Matrix
+
+
+class Sample(NamedTuple):
+    nodes: float
+    solutions: float
+
+
+class Surveyor:
+    """Takes samples of one matrix's tree."""
+
+    def __init__(self, matrix: Matrix, seed: int) -> None:
+        self._options, self._levels = lay_out(matrix, paths=False)
+        self._count = matrix.option_count
+        self._random = random_state(seed)
+
+    def sample(self, width: int) -> Sample:
+        record = self._levels.rows.shape[1] // (self._options.any_item + 1) + self._options.extra
+        records = aligned_words(1, (2 * width + 1) * record)[0]
+        return Sample(
+            *_sample(self._options, self._levels, self._count, records, width, self._random)
+        )
+
+    def useless_options(self) -> NDArray[np.bool_]:
+        """Mark the options that would at once leave some item with no way to be covered."""
+        useless = np.zeros(self._count, np.bool_)
+        _mark_useless(self._options, self._levels, useless)
+        return useless
+
+
+@kernel
+def _mark_useless(options: Options, levels: Levels, useless: NDArray[np.bool_]) -> None:
+    root, _ = plant(options, levels, len(useless))
+    table = table_at(levels, np.int64(0), levels.fields[0, WORDS])
+    for option in range(len(useless)):
+        choose(options, table, root, np.int64(0), option)
+        item, left = assess(options, table, np.int64(0))
+        useless[option] = not left and item != options.any_item
+
+
+@kernel
+def _sample(
+    options: Options,
+    levels: Levels,
+    count: int,
+    records: Words,
+    width: int,
+    random: NDArray[np.uint64],
+) -> tuple[float, float]:
+    root, solved = plant(options, levels, count)
+    top = table_at(levels, np.int64(0), levels.fields[0, WORDS])
+    words, size = top.words, top.words + options.extra
+    table = Table(
+        top.rows, top.columns, top.item_of_slot, top.option_of_bit, records, top.vectors, words
+    )
+    level, following, child = 0, width * size, 2 * width * size
+    copy(top.stack, root, records, level, size)
+    nodes, solutions, weight, kept = 0.0, 1.0 * solved, 1.0, 1
+    while kept:
+        viable = 0
+        for parent in range(level, level + kept * size, size):
+            for _ in range(peek(records, parent + words + LEFT)):
+                strike(records, parent, make_child(options, table, parent, child))
+                item, left = assess(options, table, child)
+                nodes += weight
+                solutions += weight if item == options.any_item else 0.0
+                if left:
+                    slot = viable if viable < width else random_below(random, viable + 1)
+                    viable += 1
+                    if slot < width:
+                        set_branching(table, child, item, left)
+                        copy(records, child, records, following + slot * size, size)
+        weight *= max(viable / width, 1.0)
+        level, following, kept = following, level, min(viable, width)
+    return nodes, solutions

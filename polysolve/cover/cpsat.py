@@ -1,0 +1,122 @@
+"""OR-Tools CP-SAT as an engine. It learns from dead ends, so it can refute what search cannot.
+
+The solver runs in a thread of its own, since it cannot pause; `advance` only waits on it.
+"""
+
+import threading
+from queue import Empty, Full, Queue
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from polysolve.cover.problem import Matrix
+from polysolve.cover.reduction import greatest_depth
+from polysolve.cover.search import SLICE_SECONDS, Search, Solutions
+from polysolve.errors import WrongAnswer
+
+
+class CpSat(Search):
+    """With an `effort`, in deterministic seconds, it looks for one solution and may give up."""
+
+    name = "cpsat"
+
+    def __init__(
+        self, matrix: Matrix, keep: int = 0, seed: int = 0, effort: float | None = None
+    ) -> None:
+        self.gave_up = False
+        self._keep, self._depth = keep, greatest_depth(matrix)
+        self._kept: list[list[int]] = []
+        self._solver = _solver(seed, effort)
+        self._collector = _Collector(keep)
+        self._status = cp_model.UNKNOWN
+        self._first_only = effort is not None
+        self._thread = threading.Thread(target=self._solve, args=[_model(matrix)], daemon=True)
+
+    def advance(self, steps: int) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+        self.steps += 1
+        ended = not self._thread.is_alive()
+        try:
+            while len(self._kept) < self._keep:
+                wait = 0 if ended or self._kept else SLICE_SECONDS / 4
+                self._kept.append(self._collector.queue.get(timeout=wait))
+                self.found += 1
+        except Empty:
+            pass
+        if not self._keep:
+            self._thread.join(SLICE_SECONDS)
+            self.found = self._collector.count
+        if ended and self._collector.queue.empty():
+            self._finish()
+
+    def take(self) -> Solutions:
+        rows = [options + [-1] * (self._depth - len(options)) for options in self._kept]
+        self._kept.clear()
+        return np.array(rows, np.int32).reshape(len(rows), self._depth)
+
+    def close(self) -> None:
+        self._collector.closed = True
+        while self._thread.is_alive():
+            self._solver.stop_search()
+            self._thread.join(SLICE_SECONDS / 4)
+
+    def _solve(self, model: cp_model.CpModel) -> None:
+        self._status = self._solver.solve(model, self._collector)
+
+    def _finish(self) -> None:
+        if self._status == cp_model.MODEL_INVALID:
+            raise WrongAnswer("CP-SAT refused its model")
+        self.done = True
+        self.gave_up = self._status == cp_model.UNKNOWN
+        if not self._first_only and self._status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            raise WrongAnswer("CP-SAT stopped before it had found every solution")
+
+
+class _Collector(cp_model.CpSolverSolutionCallback):
+    def __init__(self, keep: int) -> None:
+        super().__init__()
+        self.queue: Queue[list[int]] = Queue(keep)
+        self.count = 0
+        self.closed = False
+
+    def on_solution_callback(self) -> None:
+        self.count += 1
+        while self.queue.maxsize and not self.closed and threading.main_thread().is_alive():
+            try:
+                chosen = np.flatnonzero(list(self.response_proto.solution)).tolist()
+                return self.queue.put(chosen, timeout=5 * SLICE_SECONDS)
+            except Full:
+                continue
+        return None
+
+
+def _solver(seed: int, effort: float | None) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    parameters = solver.parameters
+    parameters.num_workers = 1  # we bring our own threads, and one worker repeats its results
+    parameters.catch_sigint_signal = False  # or Ctrl-C would never reach Python again
+    parameters.random_seed = seed % 2**31
+    if effort is None:
+        parameters.enumerate_all_solutions = True
+    else:
+        parameters.max_deterministic_time = effort
+    return solver
+
+
+def _model(matrix: Matrix) -> cp_model.CpModel:
+    model = cp_model.CpModel()
+    chosen = [model.new_bool_var("") for _ in range(matrix.option_count)]
+    by_item = np.argsort(matrix.items, kind="stable")
+    ends = np.cumsum(np.bincount(matrix.items, minlength=matrix.item_count))
+    owners, bounds = matrix.owners(), zip(matrix.least.tolist(), matrix.most.tolist(), strict=True)
+    for entries, (least, most) in zip(np.split(by_item, ends), bounds, strict=False):
+        options = [chosen[option] for option in owners[entries].tolist()]
+        if most > 1:
+            covered = cp_model.LinearExpr.weighted_sum(options, matrix.amounts[entries].tolist())
+            model.add_linear_constraint(covered, least, most)
+        elif least:
+            model.add_exactly_one(options)
+        else:
+            model.add_at_most_one(options)
+    return model

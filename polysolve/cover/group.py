@@ -1,0 +1,173 @@
+"""The symmetries of a matrix: how to search one solution of each orbit, and still count all.
+
+A *pivot* is an exact item. The symmetries that fix it shuffle its options in orbits, and every
+option of an orbit is in equally many solutions. So all but one of each orbit can be banned, if
+the solutions that remain are weighted by the orbit's size.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.cover.problem import UNBOUNDED, Matrix, starts_of
+
+Mask = NDArray[np.bool_]
+
+
+class Group(NamedTuple):
+    """A row for each symmetry, the identity first: what each option and each item becomes."""
+
+    options: NDArray[np.intp]
+    items: NDArray[np.intp]
+
+    @property
+    def size(self) -> int:
+        return len(self.options)
+
+    def only(self, members: Mask) -> "Group":
+        return Group(self.options[members], self.items[members])
+
+
+class Part(NamedTuple):
+    """Some options, each of whose solutions stands for `weight` solutions of the whole."""
+
+    weight: int
+    alive: Mask
+
+
+def no_symmetry(matrix: Matrix) -> Group:
+    return Group(np.arange(matrix.option_count)[None], np.arange(matrix.item_count)[None])
+
+
+class SymmetryBreaker:
+    """Bans options by symmetry. Of each orbit it keeps the option of least `rank`."""
+
+    def __init__(self, matrix: Matrix, group: Group, rank: NDArray[np.intp]) -> None:
+        self._matrix, self._group, self._rank = matrix, group, rank
+        self._owners = matrix.owners()
+
+    def pivots(self, alive: Mask) -> list[int]:
+        """List the pivots worth a trial, the likeliest first: those that leave few options."""
+        return self._pivots(self._group, alive, used=-1)
+
+    def survivors(self, alive: Mask, pivot: int | None) -> Mask:
+        """Mark the options that are left once the pivot has one of each orbit."""
+        if pivot is None:
+            return alive
+        _, options, leading = self._orbits(self._group, alive, pivot)
+        return _without(alive, options[~leading])
+
+    def parts(self, alive: Mask, pivot: int | None, twice: bool) -> list[Part]:
+        """Split the survivors by weight.
+
+        Some symmetry remains where the pivot's option is symmetric itself; `twice` breaks that
+        too, with a second pivot.
+        """
+        return list(self._parts(self._group, alive, pivot, twice))
+
+    def _parts(self, group: Group, alive: Mask, pivot: int | None, twice: bool) -> Iterator[Part]:
+        if pivot is None:
+            yield Part(1, alive)
+            return
+        fixing, options, leading = self._orbits(group, alive, pivot)
+        fixes = fixing.options[:, options] == options
+        kinds = (1 << np.arange(fixing.size)) @ fixes if twice else fixes.sum(axis=0)
+        for kind in sorted(set(kinds[leading].tolist())):
+            members = leading & (kinds == kind)
+            left, part = fixing.only(fixes[:, members.argmax()]), _without(alive, options[~members])
+            second = next(iter(self._pivots(left, part, used=pivot) if twice else ()), None)
+            for weight, smaller in self._parts(left, part, second, twice=False):
+                yield Part(weight * fixing.size // left.size, smaller)
+
+    def _orbits(
+        self, group: Group, alive: Mask, pivot: int
+    ) -> tuple[Group, NDArray[np.intp], Mask]:
+        """Return the symmetries that fix the pivot, its options, and which lead their orbits."""
+        fixing = group.only(group.items[:, pivot] == pivot)
+        options = self._owners[self._matrix.items == pivot]
+        options = options[alive[options]]
+        ranks = self._rank[fixing.options[:, options]]
+        return fixing, options, ranks[0] == ranks.min(axis=0)
+
+    def _pivots(self, group: Group, alive: Mask, used: int) -> list[int]:
+        if group.size == 1:
+            return []
+        matrix = self._matrix
+        fixed_by = (group.items == group.items[0]).sum(axis=0)
+        orbit_share = alive * (group.options == group.options[0]).sum(axis=0)
+        orbits = np.bincount(matrix.items, orbit_share[self._owners], matrix.item_count) / fixed_by
+        usable = matrix.exact() & (fixed_by > 1) & (group.items.min(axis=0) == group.items[0])
+        ranked = [int(i) for i in np.lexsort((orbits, -fixed_by)) if usable[i] and i != used]
+        best_of_each_size = {fixed_by[item]: item for item in reversed(ranked)}
+        return list(dict.fromkeys([*ranked[:3], *reversed(best_of_each_size.values())]))
+
+
+def conjugacy_classes(group: Group) -> list[tuple[int, int]]:
+    """Return one symmetry of each class but the identity's, and the class's size.
+
+    The symmetries of a class fix equally many solutions.
+    """
+    actions = np.hstack((group.items, group.items.shape[1] + group.options))
+    # A few well-spread points tell the symmetries apart, and are quicker to follow than all.
+    points: list[int] = []
+    while len({tuple(row) for row in actions[:, points].tolist()}) < group.size:
+        rows = [tuple(row) for row in actions[:, points].tolist()]
+        second = next(number for number, row in enumerate(rows) if rows.index(row) != number)
+        points.append(int((actions[rows.index(rows[second])] != actions[second]).argmax()))
+    numbers = {tuple(row): number for number, row in enumerate(actions[:, points].tolist())}
+    undone = np.array([(actions == point).argmax(axis=1) for point in points], np.intp).T
+    classes, seen = [], {0}
+    for number in range(group.size):
+        if number not in seen:
+            conjugates = np.take_along_axis(actions, actions[number][undone], axis=1)
+            members = {numbers[tuple(row)] for row in conjugates.tolist()}
+            classes.append((number, len(members)))
+            seen |= members
+    return classes
+
+
+def may_fix_a_solution(matrix: Matrix, group: Group) -> Mask:
+    """Mark the symmetries that, for each exact item that they fix, fix one of its options."""
+    owners, exact = matrix.owners(), matrix.exact()
+    possible = np.ones(group.size, np.bool_)
+    for number, (options, items) in enumerate(zip(*group, strict=True)):
+        needed = exact & (items == group.items[0])
+        needed[matrix.items[(options == group.options[0])[owners]]] = False
+        possible[number] = not needed.any()
+    return possible
+
+
+def quotient(matrix: Matrix, options: NDArray[np.intp], items: NDArray[np.intp]) -> Matrix:
+    """Return the matrix whose solutions are those that one symmetry carries to themselves.
+
+    Such a solution is made of whole cycles of options, and covers the items of a cycle alike.
+    So each cycle of options becomes an option, and only the first item of a cycle keeps bounds.
+    """
+    option_cycle, first = _cycle_leaders(options), _cycle_leaders(items) == np.arange(len(items))
+    kept = first[matrix.items]
+    leaders, numbers = np.unique(option_cycle, return_inverse=True)
+    pairs = numbers[matrix.owners()[kept]] * matrix.item_count + matrix.items[kept]
+    entries, amounts = np.unique(pairs, return_counts=True)
+    owners, entry_items = np.divmod(entries, matrix.item_count)
+    return Matrix(
+        starts=starts_of(np.bincount(owners, minlength=len(leaders))),
+        items=entry_items.astype(np.int32),
+        amounts=amounts.astype(np.int32),
+        least=np.where(first, matrix.least, 0),
+        most=np.where(first, matrix.most, UNBOUNDED),
+    )
+
+
+def _cycle_leaders(permutation: NDArray[np.intp]) -> NDArray[np.intp]:
+    leaders, image = np.arange(len(permutation)), permutation
+    while (image != np.arange(len(permutation))).any():
+        leaders, image = np.minimum(leaders, image), permutation[image]
+    return leaders
+
+
+def _without(alive: Mask, options: NDArray[np.intp]) -> Mask:
+    alive = alive.copy()
+    alive[options] = False
+    return alive

@@ -1,0 +1,70 @@
+"""The orbits of listed solutions, also where a symmetry gives only some solutions an image."""
+
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.cover.problem import Matrix
+
+WHOLE_ORBIT = lcm(*range(1, 49))  # divisible by the size of any orbit
+
+
+class Images(NamedTuple):
+    """What each symmetry makes of some solutions. Both arrays are by symmetry and solution."""
+
+    options: NDArray[np.intp]  # sorted, so the padding of -1 comes first
+    valid: NDArray[np.bool_]  # whether the image is a solution
+
+    def orbit_shares(self) -> int:
+        """Add up the share that each solution is of its orbit, in units of WHOLE_ORBIT."""
+        fixing = (self.valid & (self.options == self.options[0]).all(axis=2)).sum(axis=0)
+        sizes = np.bincount(self.valid.sum(axis=0) // fixing).tolist()
+        return sum(WHOLE_ORBIT // size * count for size, count in enumerate(sizes) if count)
+
+    def leaders(self, alive: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Return the solutions that are the least of their images made of options `alive`."""
+        if not self.options.shape[2]:
+            return np.arange(self.options.shape[1])
+        rivals = self.valid & np.append(alive, True)[self.options].all(axis=2)
+        difference = self.options - self.options[0]
+        first = np.take_along_axis(difference, (difference != 0).argmax(axis=2)[..., None], axis=2)
+        return np.flatnonzero(~(rivals & (first[..., 0] < 0)).any(axis=0))
+
+    def orbit(self, solution: int) -> list[list[int]]:
+        images = self.options[self.valid[:, solution], solution].tolist()
+        return list(map(list, dict.fromkeys(map(tuple, images))))
+
+
+class Orbits:
+    """Symmetries as maps of options, the identity first. An option with no image maps to -1.
+
+    Under the first `total` of them, the image of a solution is always one.
+    """
+
+    def __init__(self, matrix: Matrix, maps: NDArray[np.intp], total: int) -> None:
+        self._matrix, self._total = matrix, total
+        self._maps = np.pad(maps, ((0, 0), (0, 1)), constant_values=-1)
+
+    @property
+    def partial(self) -> bool:
+        return len(self._maps) > self._total
+
+    def images(self, solutions: NDArray[np.intp]) -> Images:
+        options = np.sort(self._maps[:, solutions], axis=2)
+        valid = (options >= 0).sum(axis=2) == (solutions >= 0).sum(axis=1)
+        for number in range(self._total, len(options)):
+            valid[number] &= self._are_solutions(options[number])
+        return Images(options, valid)
+
+    def _are_solutions(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        matrix, (row, _) = self._matrix, np.nonzero(rows >= 0)
+        chosen = matrix.take(rows[rows >= 0])
+        places = row[chosen.owners()] * matrix.item_count + chosen.items
+        covered = np.bincount(places, minlength=len(rows) * matrix.item_count)
+        covered = covered.reshape(len(rows), matrix.item_count)
+        within: NDArray[np.bool_] = ((matrix.least <= covered) & (covered <= matrix.most)).all(
+            axis=1
+        )
+        return within

@@ -1,0 +1,1 @@
+"""The first-empty-cell engines: `layout` has their tables, `search` and `memo` count."""

@@ -1,0 +1,112 @@
+"""Count by sweeping, in passes over a batch of nodes, with no branch to mispredict.
+
+A record is three words: a node's window and state, and the places it has yet to try. The passes
+work as those of the row-bitset search do.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.compiled.bits import either, peek, poke, random_below, random_state, trailing_zeros
+from polysolve.compiled.jit import inline, kernel
+from polysolve.cover.search import Search, deal
+from polysolve.cover.sweep.layout import PAGE_MASK, Sweep, choices, greatest_depth, play
+
+RECORD = 3
+BATCH = 64
+SPARE = 32 * BATCH  # records, past which passes shrink to one so that the stack stays bounded
+UNPLANTED = -1
+
+Records = NDArray[np.int64]
+
+
+class SweepCounter(Search):
+    name = "sweep"
+    splits = True
+
+    def __init__(self, sweep: Sweep) -> None:
+        self._sweep = sweep
+        self._stack = np.empty((SPARE + BATCH + greatest_depth(sweep) + 2) * RECORD, np.int64)
+        self._children = np.empty((BATCH + 1) * RECORD, np.int64)
+        self._top = UNPLANTED
+
+    def advance(self, steps: int) -> None:
+        self._top, found, taken = _advance(
+            self._sweep, self._stack, self._children, self._top, steps
+        )
+        self.found += found
+        self.steps += taken
+        self.done = self._top == 0
+
+    def split(self) -> "SweepCounter":
+        other = SweepCounter(self._sweep)
+        self._top, other._top = deal(self._stack, other._stack, self._top, RECORD)
+        return other
+
+
+def sample_nodes(sweep: Sweep, width: int, seed: int) -> float:
+    """Estimate the size of the tree from a random `width` nodes of each of its levels."""
+    level, following = np.empty((2, width * RECORD), np.int64)
+    return _sample(sweep, level, following, random_state(seed))
+
+
+@kernel
+def _advance(
+    sweep: Sweep, stack: Records, children: Records, top: int, budget: int
+) -> tuple[int, int, int]:
+    """Visit about `budget` nodes. Return the stack's top, the solutions and the nodes."""
+    if top == UNPLANTED:
+        top = _push(stack, 0, 0, 0, choices(sweep, 0, 0))
+    found = steps = 0
+    while top and steps < budget:
+        end = max(top - (BATCH if top < SPARE * RECORD else 1) * RECORD, 0)
+        children_end = 0
+        for parent in range(end, top, RECORD):
+            window, state = peek(stack, parent), peek(stack, parent + 1)
+            untried = peek(stack, parent + 2)
+            end = _push(stack, end, window, state, untried & (untried - 1))
+            window, state = play(sweep, window, state, trailing_zeros(untried))
+            untried = choices(sweep, window, state)
+            if state & PAGE_MASK == sweep.last_page:
+                found += untried != 0
+            else:
+                children_end = _push(children, children_end, window, state, untried)
+            steps += 1
+        for word in range(children_end):
+            poke(stack, end + word, peek(children, word))
+        top = end + children_end
+    return top, found, steps
+
+
+@inline
+def _push(records: Records, end: int, window: int, state: int, untried: int) -> int:
+    """Write a record, and return the new end: past it only if it has something to try."""
+    poke(records, end, window)
+    poke(records, end + 1, state)
+    poke(records, end + 2, untried)
+    return int(end + either(untried != 0, RECORD, 0))
+
+
+@kernel
+def _sample(sweep: Sweep, level: Records, following: Records, random: NDArray[np.uint64]) -> float:
+    width, end = len(level) // RECORD, _push(level, 0, 0, 0, choices(sweep, 0, 0))
+    nodes, weight = 0.0, 1.0
+    while end:
+        viable = 0
+        for parent in range(0, end, RECORD):
+            untried = level[parent + 2]
+            while untried:
+                window, state = play(
+                    sweep, level[parent], level[parent + 1], trailing_zeros(untried)
+                )
+                untried &= untried - 1
+                nodes += weight
+                fits = choices(sweep, window, state)
+                if fits and state & PAGE_MASK != sweep.last_page:
+                    slot = viable if viable < width else random_below(random, viable + 1)
+                    viable += 1
+                    if slot < width:
+                        _push(following, slot * RECORD, window, state, fits)
+        weight *= max(viable / width, 1.0)
+        level, following, end = following, level, min(viable, width) * RECORD
+    return nodes

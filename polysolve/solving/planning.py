@@ -1,0 +1,153 @@
+"""Choose how to count one matrix: the pivot, the kernel and the cell order, by sampling.
+
+A first small sample prices the likeliest choice. Only if that price is high are the others
+tried, with samples that grow with the price, so planning stays a small share of the work.
+"""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.cover.bitset.survey import Surveyor
+from polysolve.cover.group import Group, Mask, Part, SymmetryBreaker
+from polysolve.cover.problem import Matrix
+from polysolve.cover.reduction import Remainder, greatest_depth, remainder
+from polysolve.cover.search import Search
+from polysolve.cover.sweep import layout
+from polysolve.cover.sweep.search import SweepCounter, sample_nodes
+from polysolve.errors import InputError
+from polysolve.solving import engines
+from polysolve.solving.settings import Settings
+
+Order = NDArray[np.intp]
+
+WORTH_PLANNING = 0.08  # seconds
+WORTH_A_SECOND_PIVOT = 0.03
+SAMPLE_SHARE = 0.001  # of the search's time, for each sample
+SAMPLE_SECONDS = (0.0004, 0.05)  # the least and the most for one
+
+
+class Method(NamedTuple):
+    """One way to count a matrix, and its estimated price."""
+
+    order: Order | None  # of a sweep; None for the engine that needs no order
+    seconds: float
+    step_seconds: float
+    solutions: float = 0.0
+
+
+class Plan:
+    """Parts whose weighted counts add up to the matrix's, and the method to count them by."""
+
+    def __init__(
+        self, matrix: Matrix, group: Group, orders: Sequence[Order], settings: Settings
+    ) -> None:
+        self.matrix, self._settings = matrix, settings
+        self._whole = remainder(matrix)
+        self._surveyed = engines.suits_bitsets(self._whole.matrix)
+        self.alive = self._useful_options()
+        self._breaker = SymmetryBreaker(matrix, group, _ranks(matrix, orders[0]))
+        pivots: Sequence[int | None] = self._breaker.pivots(self.alive) or [None]
+        self.pivot = pivots[0]
+        self.method = self._best_method(self.pivot, orders[:1], SAMPLE_SECONDS[0])
+        if WORTH_PLANNING < self.method.seconds < inf:
+            effort = float(np.clip(self.method.seconds * SAMPLE_SHARE, *SAMPLE_SECONDS))
+            self._compare(pivots, orders, effort)
+
+    @property
+    def splits(self) -> bool:
+        """Whether the searches can hand work to another thread as they run."""
+        general = self._surveyed and self._settings.engine not in ("dlx", "cpsat")
+        return general or self.method.order is not None
+
+    def survivors(self) -> Mask:
+        """Mark the options that hold at least one solution of every orbit."""
+        return self._breaker.survivors(self.alive, self.pivot)
+
+    def parts(self) -> list[Part]:
+        twice = self.method.seconds > WORTH_A_SECOND_PIVOT
+        return self._breaker.parts(self.alive, self.pivot, twice)
+
+    def start(self, rest: Remainder) -> Search:
+        """Start counting what remains of the matrix."""
+        order = self.method.order
+        if order is not None and (sweep := sweep_of(rest, order)):
+            return SweepCounter(sweep)
+        settings = self._settings
+        return engines.engine_for(rest.matrix, settings.engine, settings.seed)(rest.matrix, 0)
+
+    def seconds(self, rest: Remainder) -> float:
+        """Estimate how long counting what remains of the matrix takes."""
+        effort = float(np.clip(self.method.seconds * SAMPLE_SHARE, *SAMPLE_SECONDS))
+        return self._price(rest, self.method.order, effort).seconds
+
+    def _useful_options(self) -> Mask:
+        alive = np.zeros(self.matrix.option_count, np.bool_)
+        alive[self._whole.options] = True
+        rest = self._whole.matrix
+        if self._surveyed and rest.option_count * engines.root_seconds(rest) < SAMPLE_SECONDS[1]:
+            alive[self._whole.options] = ~Surveyor(rest, 0).useless_options()
+        return alive
+
+    def _compare(
+        self, pivots: Sequence[int | None], orders: Sequence[Order], effort: float
+    ) -> None:
+        both_ways = [*orders, orders[0][::-1]]
+        self.method = self._best_method(self.pivot, both_ways, effort)
+        best_order = [] if self.method.order is None else [self.method.order]
+        for pivot in pivots[1:]:
+            method = self._best_method(pivot, best_order, effort)
+            # Samples are noisy, so the favourite gives way only to a clear winner.
+            if method.seconds < 0.7 * self.method.seconds:
+                self.pivot, self.method = pivot, method
+
+    def _best_method(self, pivot: int | None, orders: Sequence[Order], effort: float) -> Method:
+        rest = remainder(self.matrix, alive=self._breaker.survivors(self.alive, pivot))
+        general, engine = self._price(rest, None, effort), self._settings.engine
+        sweeps = [
+            self._price(rest, order, effort) for order in orders if engine in ("auto", "sweep")
+        ]
+        rivals = sweeps if engine == "sweep" and sweeps else [general, *sweeps]
+        best = min(rivals, key=lambda method: method.seconds)
+        if engine == "sweep" and best.seconds == inf:
+            raise InputError("this does not fit a sweep")
+        return best._replace(solutions=general.solutions)
+
+    def _price(self, rest: Remainder, order: Order | None, effort: float) -> Method:
+        matrix, seed = rest.matrix, self._settings.seed
+        if order is None and self._surveyed:
+            width = sample_width(matrix, engines.root_seconds(matrix), effort)
+            nodes, solutions = Surveyor(matrix, seed).sample(width)
+            step = engines.bitset_seconds(matrix)
+            return Method(None, nodes * step, step, solutions)
+        if order is not None and (sweep := sweep_of(rest, order)):
+            step = engines.SWEEP_SECONDS
+            nodes = sample_nodes(sweep, sample_width(matrix, 3 * step, effort), seed)
+            return Method(order, nodes * step, step)
+        return Method(None, inf, 0.0)
+
+
+def sweep_of(rest: Remainder, order: Order) -> layout.Sweep | None:
+    """Lay out a sweep of what remains of a matrix, in an order of the original's items."""
+    numbers = np.full(max(order.max(initial=0), rest.items.max(initial=0)) + 1, -1)
+    numbers[rest.items] = np.where(rest.matrix.most == 1, np.arange(len(rest.items)), -1)
+    return layout.lay_out(rest.matrix, numbers[order][numbers[order] >= 0])
+
+
+def sample_width(matrix: Matrix, node_seconds: float, seconds: float) -> int:
+    """Return how many nodes of each level a sample can keep in about that many seconds."""
+    children = 5 * (greatest_depth(matrix) + 1)
+    return max(int(seconds / (children * node_seconds)), 1)
+
+
+def _ranks(matrix: Matrix, order: Order) -> NDArray[np.intp]:
+    """Number the options by how early they lie in an order of the items."""
+    place = np.zeros(matrix.item_count)
+    place[order] = np.arange(len(order))
+    lateness = np.bincount(matrix.owners(), place[matrix.items], matrix.option_count)
+    ranks = np.empty(matrix.option_count, np.intp)
+    ranks[np.argsort(lateness, kind="stable")] = np.arange(matrix.option_count)
+    return ranks

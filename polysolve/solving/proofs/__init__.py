@@ -1,0 +1,1 @@
+"""The search for proofs of impossibility. Each is a weighting of the cells: see docs/proofs.md."""

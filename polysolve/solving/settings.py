@@ -1,0 +1,62 @@
+"""The settings that every search takes, checked once."""
+
+import os
+from dataclasses import dataclass
+from numbers import Real
+
+from polysolve.clock import Deadline
+from polysolve.errors import InputError, quoted, unknown
+from polysolve.geometry.cells import is_integer
+from polysolve.limits import MAX_THREADS
+
+ENGINES = ("auto", "dlx", "bitset", "cpsat")
+DEFAULT_BUDGET = 20_000_000  # steps of search before CP-SAT has its first turn
+DEFAULT_MEMORY = 1024  # megabytes for the memo
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    engine: str = "auto"  # one of ENGINES; a benchmark may also ask for "sweep" or "memo"
+    threads: int = 1
+    seed: int = 0
+    time_limit: float | None = None
+    budget: int = DEFAULT_BUDGET
+    memory: int = DEFAULT_MEMORY
+
+    def deadline(self, parent: Deadline | None = None) -> Deadline:
+        """Start the time limit."""
+        return Deadline(self.time_limit, parent)
+
+
+def read_settings(
+    engine: str = "auto",
+    threads: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    budget: int | None = None,
+    memory: int | None = None,
+) -> Settings:
+    if str(engine).casefold() not in ENGINES:
+        raise unknown("engine", engine, ENGINES)
+    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
+        raise InputError(f"the time limit must be seconds from 0, not {quoted(time_limit)}")
+    return Settings(
+        engine=engine.casefold(),
+        threads=all_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS),
+        seed=whole("the seed", seed, 0),
+        time_limit=time_limit,
+        budget=DEFAULT_BUDGET if budget is None else whole("the budget", budget, 0),
+        memory=DEFAULT_MEMORY if memory is None else whole("memory (megabytes)", memory, 1),
+    )
+
+
+def whole(name: str, value: object, least: int, most: int | None = None) -> int:
+    if not is_integer(value) or value < least or (most is not None and value > most):
+        span = f"from {least}" + ("" if most is None else f" to {most:,}")
+        raise InputError(f"{name} must be a whole number {span}, not {quoted(value)}")
+    return int(value)
+
+
+def all_cores() -> int:
+    """Return how many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,113 @@
+"""Work on several threads, which all stop soon after Ctrl-C or an error in one."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from typing import NamedTuple, TypeVar
+
+from polysolve.clock import Deadline, clock
+from polysolve.cover.search import SLICE_SECONDS, Search
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+SOLO_SECONDS = 0.004  # shorter work is not worth a second thread
+
+
+@contextmanager
+def crew(threads: int, deadline: Deadline) -> Iterator[tuple[ThreadPoolExecutor, Deadline]]:
+    """Lend threads, with a deadline for them that passes when the block is left."""
+    shared = Deadline(parent=deadline)
+    pool = ThreadPoolExecutor(max(threads, 1))
+    try:
+        yield pool, shared
+    finally:
+        shared.cancel()
+        pool.shutdown(cancel_futures=True)
+
+
+def map_threads(
+    work: Callable[[Input, Deadline], Output],
+    inputs: Sequence[Input],
+    threads: int,
+    deadline: Deadline,
+) -> list[Output]:
+    if threads == 1 or len(inputs) < 2:
+        return [work(each, deadline) for each in inputs]
+    with crew(threads, deadline) as (pool, shared):
+        futures = [pool.submit(work, each, shared) for each in inputs]
+        for future in futures:
+            while wait([future], timeout=0.1).not_done:  # an endless wait may miss Ctrl-C
+                pass
+            future.result()
+        return [future.result() for future in futures]
+
+
+class Job(NamedTuple):
+    """A search to run to its end, and what to do with each slice's (search, found, steps)."""
+
+    start: Callable[[], Search]
+    collect: Callable[[Search, int, int], None]
+
+
+def run_jobs(jobs: Iterable[Job], threads: int, deadline: Deadline) -> bool:
+    """Run the jobs, and say whether all ended. Calls of `collect` never overlap."""
+    with crew(threads - 1, deadline) as (pool, shared):
+        board, began = _Board(jobs, shared), clock.now()
+        helpers = []
+        for _ in board.work():
+            if not helpers and clock.now() - began > SOLO_SECONDS:
+                helpers = [pool.submit(board.help) for _ in range(threads - 1)]
+    for helper in helpers:
+        if not helper.cancelled():
+            helper.result()
+    return board.unfinished == 0
+
+
+class _Board:
+    """Jobs waiting for a thread. When a thread is idle, a busy one gives it half of its own."""
+
+    def __init__(self, jobs: Iterable[Job], deadline: Deadline) -> None:
+        self._waiting = deque(jobs)
+        self._deadline = deadline
+        self._changed = threading.Condition()
+        self._idle = 0
+        self.unfinished = len(self._waiting)
+
+    def help(self) -> None:
+        try:
+            for _ in self.work():
+                pass
+        finally:
+            self._deadline.cancel()
+
+    def work(self) -> Iterator[None]:
+        """Run jobs until none is unfinished, and yield after each slice."""
+        while job := self._next_job():
+            with closing(job.start()) as search:
+                found = steps = 0
+                for _ in search.slices(self._deadline):
+                    with self._changed:
+                        job.collect(search, search.found - found, search.steps - steps)
+                        self._share(job, search)
+                    found, steps = search.found, search.steps
+                    yield
+            with self._changed:
+                self.unfinished -= search.done
+                self._changed.notify_all()
+
+    def _share(self, job: Job, search: Search) -> None:
+        if self._idle > len(self._waiting) and search.splits and not search.done:
+            half = search.split()
+            self._waiting.append(Job(lambda: half, job.collect))
+            self.unfinished += 1
+            self._changed.notify()
+
+    def _next_job(self) -> Job | None:
+        with self._changed:
+            self._idle += 1
+            while self.unfinished and not self._waiting and not self._deadline.passed:
+                self._changed.wait(SLICE_SECONDS)
+            self._idle -= 1
+            return self._waiting.popleft() if self._waiting and not self._deadline.passed else None
