@@ -9,12 +9,13 @@ Only the names below are public; the modules behind them may change.
 
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, LimitReached, WrongAnswer
-from polysolve.formats.files import load, save
+from polysolve.formats.files import load
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Estimate, Position, Proof, Report, Solution, Verdict
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement, Target
+from polysolve.saving import save
 from polysolve.solving.api import (
     count,
     count_by_position,

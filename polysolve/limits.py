@@ -13,3 +13,4 @@ MAX_BULK_BYTES = 256 * 2**20  # in a DLX or BurrTools file, packed or unpacked
 MAX_NESTING = 100  # levels of lists and tables
 MAX_XML_NESTING = 500  # BurrTools nests one level for each piece that it takes out
 MAX_XML_ELEMENTS = 5_000_000
+MAX_REPORT_BYTES = 2 * 2**30  # in a saved result

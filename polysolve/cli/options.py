@@ -4,6 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from polysolve.solving.settings import DEFAULT_BUDGET
+
 PuzzleArgument = Annotated[
     str,
     Argument(metavar="PUZZLE", help="A file, a built-in puzzle or shape, or a box like 3x4x5."),
@@ -22,3 +24,13 @@ Threads = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", help="The seed of every random choice.")]
 TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Give up after this long.")]
+Budget = Annotated[
+    int | None,
+    Option(
+        metavar="STEPS",
+        help="Search this long before CP-SAT has a turn.",
+        show_default=f"{DEFAULT_BUDGET:,}",
+    ),
+]
+Raw = Annotated[bool, Option("--raw", help="Count every way to fill the target.")]
+RotationsOnly = Annotated[bool, Option("--rotations-only", help="Count mirror images apart.")]

@@ -27,6 +27,11 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+def say(words: str) -> None:
+    """Print one line, which may hold a user's text."""
+    print(printable(words))
+
+
 def print_json(document: Document) -> None:
     print(json.dumps(document))
 

@@ -1,5 +1,6 @@
 """Bit tricks on one 64-bit word, and random numbers, for kernels."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 
 from polysolve.compiled.jit import inline, instruction
 
-ZERO, ONE, ALL_ONES = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
+# Wraps a constant argument, or numba would compile the callee once more for that very value.
+int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 def _popcount(builder: Any, word: Any) -> Any:
@@ -41,12 +43,6 @@ poke = instruction(types.void, _poke)  # (array of 64-bit words, index, value)
 either = instruction(types.int64, _either)  # a choice with no branch to mispredict
 popcount = instruction(types.int64, _popcount)
 trailing_zeros = instruction(types.int64, _trailing_zeros)  # 64 for an empty word
-
-
-@inline
-def bit(number: int) -> np.uint64:
-    """Return the mask of bit `number` within its word, which is word `number >> 6`."""
-    return ONE << np.uint64(number & 63)
 
 
 @inline

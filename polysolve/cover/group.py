@@ -139,13 +139,21 @@ def may_fix_a_solution(matrix: Matrix, group: Group) -> Mask:
     return possible
 
 
-def quotient(matrix: Matrix, options: NDArray[np.intp], items: NDArray[np.intp]) -> Matrix:
+def quotient(
+    matrix: Matrix, options: NDArray[np.intp], items: NDArray[np.intp], order: NDArray[np.intp]
+) -> Matrix:
     """Return the matrix whose solutions are those that one symmetry carries to themselves.
 
     Such a solution is made of whole cycles of options, and covers the items of a cycle alike.
-    So each cycle of options becomes an option, and only the first item of a cycle keeps bounds.
+    So each cycle of options becomes an option, and only one item of a cycle keeps its bounds: the
+    first in `order`, so that a sweep in that order still has a narrow front.
     """
-    option_cycle, first = _cycle_leaders(options), _cycle_leaders(items) == np.arange(len(items))
+    ranks = len(items) + np.arange(len(items))
+    ranks[order] = np.arange(len(order))
+    option_cycle, first = (
+        _least_in_cycle(options, np.arange(len(options))),
+        _least_in_cycle(items, ranks) == ranks,
+    )
     kept = first[matrix.items]
     leaders, numbers = np.unique(option_cycle, return_inverse=True)
     pairs = numbers[matrix.owners()[kept]] * matrix.item_count + matrix.items[kept]
@@ -160,11 +168,11 @@ def quotient(matrix: Matrix, options: NDArray[np.intp], items: NDArray[np.intp])
     )
 
 
-def _cycle_leaders(permutation: NDArray[np.intp]) -> NDArray[np.intp]:
-    leaders, image = np.arange(len(permutation)), permutation
+def _least_in_cycle(permutation: NDArray[np.intp], values: NDArray[np.intp]) -> NDArray[np.intp]:
+    least, image = values, permutation
     while (image != np.arange(len(permutation))).any():
-        leaders, image = np.minimum(leaders, image), permutation[image]
-    return leaders
+        least, image = np.minimum(least, values[image]), permutation[image]
+    return least
 
 
 def _without(alive: Mask, options: NDArray[np.intp]) -> Mask:

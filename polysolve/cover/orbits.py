@@ -64,7 +64,4 @@ class Orbits:
         places = row[chosen.owners()] * matrix.item_count + chosen.items
         covered = np.bincount(places, minlength=len(rows) * matrix.item_count)
         covered = covered.reshape(len(rows), matrix.item_count)
-        within: NDArray[np.bool_] = ((matrix.least <= covered) & (covered <= matrix.most)).all(
-            axis=1
-        )
-        return within
+        return np.asarray(((matrix.least <= covered) & (covered <= matrix.most)).all(axis=1))

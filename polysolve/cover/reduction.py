@@ -64,7 +64,8 @@ def remainder(
 
 def subdivide(matrix: Matrix, branch: Branch, pieces: int) -> list[Branch]:
     """Split a branch, breadth first, into at least that many that share out its solutions."""
-    waiting, whole = deque([branch]), []
+    waiting = deque([branch])
+    whole: list[Branch] = []
     while waiting and len(waiting) + len(whole) < pieces:
         chosen, banned = branch = waiting.popleft()
         rest = remainder(matrix, branch)

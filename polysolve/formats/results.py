@@ -1,10 +1,15 @@
 """Verdicts and reports as the documents that `--json` prints and `polysolve check` reads."""
 
 from collections.abc import Iterable
+from typing import Any
 
+from polysolve.cover.problem import ExactCover
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import as_cell, is_integer
 from polysolve.puzzle.answers import Position, Proof, Report, Verdict
 from polysolve.puzzle.documents import Document, placement_document, puzzle_document
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.reading import check_keys
 
 RESULT_VERSION = 1
 
@@ -24,9 +29,9 @@ def report_document(report: Report) -> Document:
     }
 
 
-def result_document(puzzle: Puzzle | None, fields: Document) -> Document:
+def result_document(source: Puzzle | ExactCover, fields: Document) -> Document:
     """Head the result of solve or count with its version, and end it with its puzzle."""
-    ending = {} if puzzle is None else {"puzzle": puzzle_document(puzzle)}
+    ending = {"puzzle": puzzle_document(source)} if isinstance(source, Puzzle) else {}
     return {"version": RESULT_VERSION, **fields, **ending}
 
 
@@ -49,3 +54,15 @@ def _position_document(position: Position) -> Document:
 def _proof_document(proof: Proof) -> Document:
     weights = [[*cell, weight] for cell, weight in proof.weights]
     return {"kind": proof.kind, "modulus": proof.modulus, "weights": weights}
+
+
+def read_proof(document: Any) -> Proof:
+    check_keys(document, ["weights"], ["kind", "modulus"])
+    weights, modulus = document["weights"], document.get("modulus")
+    if modulus is not None and not (is_integer(modulus) and modulus > 0):
+        raise InputError(f"a proof's modulus is a whole number from 1, not {quoted(modulus)}")
+    for row in weights if isinstance(weights, list) else [weights]:
+        if not (isinstance(row, list) and len(row) == 4 and is_integer(row[3])):
+            raise InputError(f"a proof's weight is [x, y, z, whole number], not {quoted(row)}")
+    by_cell = tuple((as_cell(row[:3]), row[3]) for row in weights)
+    return Proof(str(document.get("kind")), by_cell, modulus)

@@ -60,6 +60,11 @@ class Polycube:
         compact = at_origin and max(self.size) <= len(self)
         return f"Polycube({self.drawing() if compact else list(self)!r})"
 
+    def _repr_svg_(self) -> str:
+        from polysolve.render.svg import svg
+
+        return svg(self)
+
     @property
     def size(self) -> Cell:
         """The extent along x, y and z."""

@@ -36,6 +36,11 @@ class Solution:
             marks.update(dict.fromkeys(placement.cells, label))
         return draw(marks, row_end="\n", gap=" ")
 
+    def _repr_svg_(self) -> str:
+        from polysolve.render.svg import svg
+
+        return svg(self)
+
     def labels(self) -> list[str]:
         """Name each placement: by its piece, with a number where there are several copies."""
         copies = Counter(placement.piece for placement in self.placements)
@@ -103,6 +108,11 @@ class Report:
         tally = Counter(position.status for position in self.positions)
         return f"<Report {self.name!r}: {', '.join(f'{n} {s}' for s, n in sorted(tally.items()))}>"
 
+    def _repr_svg_(self) -> str:
+        from polysolve.render.svg import svg
+
+        return svg(self)
+
     @property
     def name(self) -> str:
         return self.puzzle.name
@@ -119,3 +129,12 @@ class Report:
         if "unsolvable" in statuses:
             return "unsolvable"
         return "unknown" if "unknown" in statuses else "solvable"
+
+
+class Counted(NamedTuple):
+    """A count, or a lower bound if it is not `complete`. A count of 0 has its `verdict`."""
+
+    found: int
+    complete: bool
+    engine: str | None
+    verdict: Verdict | None = None

@@ -84,6 +84,11 @@ class Puzzle:
         kinds = "1 kind" if len(self.pieces) == 1 else f"{len(self.pieces)} kinds"
         return f"<Puzzle {self.name!r}: {kinds} of piece, {len(self.target)} cells>"
 
+    def _repr_svg_(self) -> str:
+        from polysolve.render.svg import svg
+
+        return svg(self)
+
     def replace(self, **changes: Any) -> "Puzzle":
         """Return a copy with some of the constructor's arguments changed."""
         return Puzzle(**vars(self) | changes)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from polysolve.clock import Deadline
 from polysolve.cover.problem import ExactCover
 from polysolve.cover.reduction import WHOLE
 from polysolve.errors import InputError, LimitReached
-from polysolve.puzzle.answers import Solution, Verdict
+from polysolve.puzzle.answers import Counted, Solution, Verdict
 from polysolve.puzzle.assembly import build_order
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.proof_checker import ProofChecker
@@ -22,15 +21,6 @@ from polysolve.solving.proofs.volume import by_volume
 from polysolve.solving.settings import Settings
 
 WORTH_A_PROOF = 1.0  # estimated seconds of a count in which the sample saw no solution
-
-
-class Counted(NamedTuple):
-    """A count, or a lower bound if it is not `complete`. A count of 0 has its `verdict`."""
-
-    found: int
-    complete: bool
-    engine: str | None
-    verdict: Verdict | None = None
 
 
 class Solver:

@@ -18,8 +18,6 @@ from polysolve.puzzle.model import PiecesLike, Puzzle
 from polysolve.puzzle.naming import PuzzleLike, as_puzzle
 from polysolve.solving.settings import read_settings, whole
 
-ESTIMATE_SECONDS = 1.0
-
 
 def verify(
     puzzle: PuzzleLike,
@@ -183,13 +181,8 @@ def estimate(
     settings = read_settings(seed=seed, time_limit=time_limit)
     check_convention(raw, rotations_only)
     with clock.paused():
-        from polysolve.solving.estimating import estimate_raw
-        from polysolve.solving.problem import Problem
-    problem = Problem(_source(puzzle, pieces), rotations_only)
-    deadline = None if time_limit is None else settings.deadline()
-    value, error = estimate_raw(problem, ESTIMATE_SECONDS, settings.seed, deadline)
-    size = 1 if raw else problem.group.size
-    return Estimate(value / size, error / size)
+        from polysolve.solving.estimating import estimate_count
+    return estimate_count(_source(puzzle, pieces), settings, raw, rotations_only)
 
 
 def count_by_position(

@@ -18,8 +18,7 @@ from polysolve.cover.group import conjugacy_classes, may_fix_a_solution, no_symm
 from polysolve.cover.orbits import WHOLE_ORBIT
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder, subdivide
 from polysolve.cover.search import Search
-from polysolve.errors import InputError
-from polysolve.solving.engines import engine_for
+from polysolve.solving.engines import Unsuited, engine_for
 from polysolve.solving.memoising import run_trial, start_memo, trial_steps
 from polysolve.solving.planning import Plan
 from polysolve.solving.problem import Problem
@@ -89,6 +88,7 @@ class Count:
             if self._by_memo(plan, WHOLE, weight, Progress(1), quickly, lambda _: None):
                 tasks.append(Task(term, weight, WHOLE))
                 continue
+            plan.refine()
             pieces = subtrees if plan.method.seconds > WORTH_WATCHING else 1
             tasks += self._subdivide(term, self._parts(term, weight), pieces)
         return tasks
@@ -103,7 +103,9 @@ class Count:
         if term not in self._plans:
             matrix, group = self._problem.matrix, self._problem.group
             if term:
-                matrix = quotient(matrix, group.options[term], group.items[term])
+                matrix = quotient(
+                    matrix, group.options[term], group.items[term], self._problem.orders[0]
+                )
                 group = no_symmetry(matrix)
             self._plans[term] = Plan(matrix, group, self._problem.orders, self._settings)
         return self._plans[term]
@@ -147,6 +149,7 @@ class Count:
             return True
         if deadline.passed:
             return False
+        plan.refine()
         tasks = self._parts(term, weight) if branch is None else [Task(term, weight, branch)]
         slow = plan.method.seconds > WORTH_WATCHING
         if branch is None and slow and plan.method.seconds < inf:
@@ -200,7 +203,7 @@ class Count:
         steps = trial_steps(rest, orders[0], rival)
         if not steps or not (memo := start_memo(rest, orders, self._settings.memory)):
             if engine == "memo":
-                raise InputError("this does not fit a sweep")
+                raise Unsuited("this does not fit a sweep")
             return False
         before, rate = progress.subtotal, method.solutions * self._problem.group.size / rival
         for _ in run_trial(memo, steps, rate, deadline):

@@ -22,10 +22,14 @@ LINK_SECONDS = 1e-9
 VECTOR_SECONDS = 0.45e-9
 
 
+class Unsuited(InputError):
+    """The engine that was asked for cannot take this matrix."""
+
+
 def engine_name(matrix: Matrix, wanted: str) -> str:
     """Name the engine that lists this matrix's solutions, given the one that the user wants."""
     if wanted == "bitset" and not fits_in_bitsets(matrix):
-        raise InputError("this is too large for the bitset engine; use auto or dlx")
+        raise Unsuited("this is too large for the bitset engine; use auto or dlx")
     if wanted in ("bitset", "dlx", "cpsat"):
         return wanted
     return "bitset" if suits_bitsets(matrix) else "dlx"

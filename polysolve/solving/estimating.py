@@ -8,15 +8,29 @@ import numpy as np
 from polysolve.clock import Deadline
 from polysolve.cover.bitset.layout import fits_in_bitsets
 from polysolve.cover.bitset.survey import Surveyor
+from polysolve.cover.problem import ExactCover
 from polysolve.cover.reduction import remainder
 from polysolve.errors import InputError
 from polysolve.puzzle.answers import Estimate
+from polysolve.puzzle.model import Puzzle
 from polysolve.solving.engines import root_seconds
 from polysolve.solving.planning import sample_width
 from polysolve.solving.problem import Problem
+from polysolve.solving.settings import Settings
 
+ESTIMATE_SECONDS = 1.0
 SAMPLES = 24
 PRECISE_ENOUGH = 0.005  # a relative error at which even a time limit buys no more samples
+
+
+def estimate_count(
+    source: Puzzle | ExactCover, settings: Settings, raw: bool, rotations_only: bool
+) -> Estimate:
+    deadline = None if settings.time_limit is None else settings.deadline()
+    problem = Problem(source, rotations_only)
+    value, error = estimate_raw(problem, ESTIMATE_SECONDS, settings.seed, deadline)
+    symmetries = 1 if raw else problem.group.size
+    return Estimate(value / symmetries, error / symmetries)
 
 
 def estimate_raw(

@@ -5,7 +5,9 @@ tried, with samples that grow with the price, so planning stays a small share of
 """
 
 from collections.abc import Sequence
+from itertools import count
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +20,6 @@ from polysolve.cover.reduction import Remainder, greatest_depth, remainder
 from polysolve.cover.search import Search
 from polysolve.cover.sweep import layout
 from polysolve.cover.sweep.search import SweepCounter, sample_nodes
-from polysolve.errors import InputError
 from polysolve.solving import engines
 from polysolve.solving.settings import Settings
 
@@ -26,6 +27,7 @@ Order = NDArray[np.intp]
 
 WORTH_PLANNING = 0.08  # seconds
 WORTH_A_SECOND_PIVOT = 0.03
+CLEARLY = 0.7  # samples are noisy, so the favourite gives way only to a price this much lower
 SAMPLE_SHARE = 0.001  # of the search's time, for each sample
 SAMPLE_SECONDS = (0.0004, 0.05)  # the least and the most for one
 
@@ -46,16 +48,27 @@ class Plan:
         self, matrix: Matrix, group: Group, orders: Sequence[Order], settings: Settings
     ) -> None:
         self.matrix, self._settings = matrix, settings
+        self._seeds = count(settings.seed << 20)
         self._whole = remainder(matrix)
         self._surveyed = engines.suits_bitsets(self._whole.matrix)
         self.alive = self._useful_options()
         self._breaker = SymmetryBreaker(matrix, group, _ranks(matrix, orders[0]))
-        pivots: Sequence[int | None] = self._breaker.pivots(self.alive) or [None]
-        self.pivot = pivots[0]
+        self._pivots: Sequence[int | None] = self._breaker.pivots(self.alive) or [None]
+        self._orders, self._refined = orders, False
+        self.pivot = self._pivots[0]
         self.method = self._best_method(self.pivot, orders[:1], SAMPLE_SECONDS[0])
-        if WORTH_PLANNING < self.method.seconds < inf:
-            effort = float(np.clip(self.method.seconds * SAMPLE_SHARE, *SAMPLE_SECONDS))
-            self._compare(pivots, orders, effort)
+
+    def refine(self) -> None:
+        """Try the other pivots and orders, once, if the first choice is dear."""
+        if self._refined or not WORTH_PLANNING < self.method.seconds < inf:
+            return
+        self._refined, effort = True, self._effort()
+        self.method = self._best_method(self.pivot, [*self._orders, self._orders[0][::-1]], effort)
+        best_order = [] if self.method.order is None else [self.method.order]
+        for pivot in self._pivots[1:]:
+            method = self._best_method(pivot, best_order, effort)
+            if method.seconds < CLEARLY * self.method.seconds:
+                self.pivot, self.method = pivot, method
 
     @property
     def splits(self) -> bool:
@@ -81,8 +94,7 @@ class Plan:
 
     def seconds(self, rest: Remainder) -> float:
         """Estimate how long counting what remains of the matrix takes."""
-        effort = float(np.clip(self.method.seconds * SAMPLE_SHARE, *SAMPLE_SECONDS))
-        return self._price(rest, self.method.order, effort).seconds
+        return self._price(rest, self.method.order, self._effort()).seconds
 
     def _useful_options(self) -> Mask:
         alive = np.zeros(self.matrix.option_count, np.bool_)
@@ -92,17 +104,8 @@ class Plan:
             alive[self._whole.options] = ~Surveyor(rest, 0).useless_options()
         return alive
 
-    def _compare(
-        self, pivots: Sequence[int | None], orders: Sequence[Order], effort: float
-    ) -> None:
-        both_ways = [*orders, orders[0][::-1]]
-        self.method = self._best_method(self.pivot, both_ways, effort)
-        best_order = [] if self.method.order is None else [self.method.order]
-        for pivot in pivots[1:]:
-            method = self._best_method(pivot, best_order, effort)
-            # Samples are noisy, so the favourite gives way only to a clear winner.
-            if method.seconds < 0.7 * self.method.seconds:
-                self.pivot, self.method = pivot, method
+    def _effort(self) -> float:
+        return float(np.clip(self.method.seconds * SAMPLE_SHARE, *SAMPLE_SECONDS))
 
     def _best_method(self, pivot: int | None, orders: Sequence[Order], effort: float) -> Method:
         rest = remainder(self.matrix, alive=self._breaker.survivors(self.alive, pivot))
@@ -110,14 +113,26 @@ class Plan:
         sweeps = [
             self._price(rest, order, effort) for order in orders if engine in ("auto", "sweep")
         ]
-        rivals = sweeps if engine == "sweep" and sweeps else [general, *sweeps]
-        best = min(rivals, key=lambda method: method.seconds)
-        if engine == "sweep" and best.seconds == inf:
-            raise InputError("this does not fit a sweep")
-        return best._replace(solutions=general.solutions)
+        rivals = sorted(
+            [*sweeps] if engine == "sweep" else [general, *sweeps], key=attrgetter("seconds")
+        )
+        if engine == "sweep" and rivals[0].seconds == inf:
+            raise engines.Unsuited("this does not fit a sweep")
+        # The cheapest of many may be so by luck, and a sweep's tree is the harder to judge.
+        # So a sweep wins only by staying cheapest after a second, larger sample.
+        confirmed: list[Method] = []
+        while (
+            general.seconds > WORTH_PLANNING
+            and rivals[0].order is not None
+            and not any(rivals[0] is each for each in confirmed)
+        ):
+            again = self._price(rest, rivals[0].order, 4 * effort)
+            confirmed.append(again._replace(seconds=(rivals[0].seconds + 4 * again.seconds) / 5))
+            rivals = sorted([confirmed[-1], *rivals[1:]], key=attrgetter("seconds"))
+        return rivals[0]._replace(solutions=general.solutions)
 
     def _price(self, rest: Remainder, order: Order | None, effort: float) -> Method:
-        matrix, seed = rest.matrix, self._settings.seed
+        matrix, seed = rest.matrix, next(self._seeds)
         if order is None and self._surveyed:
             width = sample_width(matrix, engines.root_seconds(matrix), effort)
             nodes, solutions = Surveyor(matrix, seed).sample(width)

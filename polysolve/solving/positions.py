@@ -1,7 +1,6 @@
 """Count or estimate the solutions for each place of the single cube."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,13 +13,10 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.single import single_cube, with_spare_cube
 from polysolve.puzzle.symmetry import symmetries
 from polysolve.solving.answering import Solver
-from polysolve.solving.estimating import estimate_raw
+from polysolve.solving.estimating import ESTIMATE_SECONDS, estimate_raw
 from polysolve.solving.problem import Problem
 from polysolve.solving.settings import Settings
 from polysolve.solving.threads import map_threads
-
-Value = TypeVar("Value")
-ESTIMATE_SECONDS = 1.0  # for all positions together
 
 
 def count_positions(puzzle: Puzzle, settings: Settings) -> dict[Cell, int]:

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from typing import NamedTuple, TypeVar
 
@@ -55,7 +55,7 @@ def run_jobs(jobs: Iterable[Job], threads: int, deadline: Deadline) -> bool:
     """Run the jobs, and say whether all ended. Calls of `collect` never overlap."""
     with crew(threads - 1, deadline) as (pool, shared):
         board, began = _Board(jobs, shared), clock.now()
-        helpers = []
+        helpers: list[Future[None]] = []
         for _ in board.work():
             if not helpers and clock.now() - began > SOLO_SECONDS:
                 helpers = [pool.submit(board.help) for _ in range(threads - 1)]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.clock import Deadline
-from polysolve.compiled.bits import random_below, random_state
+from polysolve.compiled.bits import int64, random_below, random_state
 from polysolve.compiled.jit import helper, kernel
 from polysolve.compiled.lanes import LANES, load, store, without
 from polysolve.cover.bitset.layout import BATCH, KEPT, LEVEL, WORDS, Levels, Options, lay_out
@@ -113,7 +113,7 @@ def _go_on(
             continue
         levels.status[KEPT] = 0
         found, steps = advance(
-            options, levels, tour.found, listed, np.int64(1), steps + len(tour.lifted)
+            options, levels, tour.found, listed, int64(1), steps + len(tour.lifted)
         )
         budget -= steps
         if found:
@@ -154,20 +154,20 @@ def _list_from_scratch(whole: Levels, levels: Levels, tour: Tour, cell: int) -> 
 
 @helper
 def _list_retiling(options: Options, levels: Levels, whole: Levels, root: int, tour: Tour) -> int:
-    """List the pieces that stay and the options among the freed cells, if one of those is wanted."""
+    """List the pieces that stay and the options among the freed cells, if any is wanted."""
     stops = tour.counters[STOPS]
     stop = max(random_below(tour.random, stops), random_below(tour.random, stops))
     solution = tour.solutions[stop]
     freed = _lift(options, tour, solution, tour.stops[stop])
-    table = table_at(whole, np.int64(0), whole.fields[0, WORDS])
-    copy(table.stack, root, table.stack, np.int64(0), table.words)
+    table = table_at(whole, int64(0), whole.fields[0, WORDS])
+    copy(table.stack, root, table.stack, int64(0), table.words)
     promising = False
     for cell in tour.freed[:freed]:
         option = tour.single_at[cell]
         if tour.status[tour.orbit[cell]] == WANTED:
             promising = True
         elif option >= 0:
-            strike(table.stack, np.int64(0), option)
+            strike(table.stack, int64(0), option)
     if not promising:
         return 0
     listed, kept = levels.option_of_bit[0], 0
@@ -183,12 +183,12 @@ def _list_retiling(options: Options, levels: Levels, whole: Levels, root: int, t
                         word,
                         without(load(table.stack, word), load(table.rows, row + word)),
                     )
-    return kept + list_options(table, np.int64(0), listed[kept:])
+    return kept + list_options(table, int64(0), listed[kept:])
 
 
 @helper
 def _lift(options: Options, tour: Tour, solution: Solutions, cell: int) -> int:
-    """Lift the cube and a few pieces that touch it or each other. Return how many cells they free."""
+    """Lift the cube and a few pieces round it, and return how many cells that frees."""
     cells, stride = len(tour.orbit), options.width + 1
     for place in range(len(solution)):
         tour.lifted[place] = False

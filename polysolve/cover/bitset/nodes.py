@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import either, peek, poke, popcount, trailing_zeros
+from polysolve.compiled.bits import either, int64, peek, poke, popcount, trailing_zeros
 from polysolve.compiled.jit import helper, inline
 from polysolve.compiled.lanes import (
     LANES,
@@ -181,8 +181,8 @@ def plant(options: Options, levels: Levels, count: int) -> tuple[int, int]:
 
     Return its root, and 1 if choosing nothing is already a solution.
     """
-    root = pack(options, levels, np.int64(0), count)
-    table = table_at(levels, np.int64(0), levels.fields[0, WORDS])
+    root = pack(options, levels, int64(0), count)
+    table = table_at(levels, int64(0), levels.fields[0, WORDS])
     for field in range(options.extra):
         poke(table.stack, root + table.words + field, 0)
     poke(table.stack, root + table.words + OPEN, options.exact_count)

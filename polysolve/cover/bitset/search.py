@@ -9,7 +9,7 @@ of the stack past it. With a batch of one, the order is exactly depth-first.
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import either, peek, poke
+from polysolve.compiled.bits import either, int64, peek, poke
 from polysolve.compiled.jit import inline, kernel
 from polysolve.compiled.lanes import LANES
 from polysolve.cover.bitset.layout import (
@@ -103,7 +103,7 @@ def advance(
     if afresh >= 0:
         root, found = plant(options, levels, afresh)
         if found:
-            _keep(options, table_at(levels, np.int64(0), fields[0, WORDS]), root, kept, status)
+            _keep(options, table_at(levels, int64(0), fields[0, WORDS]), root, kept, status)
     level = status[LEVEL]
     while level >= 0 and steps < budget and not 0 < len(kept) < status[KEPT] + BATCH:
         words = fields[level, WORDS]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import peek, random_below, random_state
+from polysolve.compiled.bits import int64, peek, random_below, random_state
 from polysolve.compiled.jit import kernel
 from polysolve.compiled.lanes import Words, aligned_words
 from polysolve.cover.bitset.layout import LEFT, WORDS, Levels, Options, lay_out
@@ -57,10 +57,10 @@ class Surveyor:
 @kernel
 def _mark_useless(options: Options, levels: Levels, useless: NDArray[np.bool_]) -> None:
     root, _ = plant(options, levels, len(useless))
-    table = table_at(levels, np.int64(0), levels.fields[0, WORDS])
+    table = table_at(levels, int64(0), levels.fields[0, WORDS])
     for option in range(len(useless)):
-        choose(options, table, root, np.int64(0), option)
-        item, left = assess(options, table, np.int64(0))
+        choose(options, table, root, int64(0), option)
+        item, left = assess(options, table, int64(0))
         useless[option] = not left and item != options.any_item
 
 
@@ -74,7 +74,7 @@ def _sample(
     random: NDArray[np.uint64],
 ) -> tuple[float, float]:
     root, solved = plant(options, levels, count)
-    top = table_at(levels, np.int64(0), levels.fields[0, WORDS])
+    top = table_at(levels, int64(0), levels.fields[0, WORDS])
     words, size = top.words, top.words + options.extra
     table = Table(
         top.rows, top.columns, top.item_of_slot, top.option_of_bit, records, top.vectors, words

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import scramble, trailing_zeros
+from polysolve.compiled.bits import int64, scramble, trailing_zeros
 from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.search import Search
 from polysolve.cover.sweep.layout import PAGE_MASK, Sweep, choices, greatest_depth, play
@@ -87,7 +87,7 @@ def _advance(sweep: Sweep, memo: Memo, budget: int) -> int:
     table, frames, untried, status = memo
     depth, steps = status[DEPTH], 0
     if depth < 0:
-        depth, untried[0] = 0, choices(sweep, 0, 0)
+        depth, untried[0] = 0, choices(sweep, int64(0), int64(0))
     while steps < budget and not status[OVERFLOWING]:
         frame = frames[depth]
         if untried[depth]:

@@ -7,10 +7,18 @@ work as those of the row-bitset search do.
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import either, peek, poke, random_below, random_state, trailing_zeros
+from polysolve.compiled.bits import (
+    either,
+    int64,
+    peek,
+    poke,
+    random_below,
+    random_state,
+    trailing_zeros,
+)
 from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.search import Search, deal
-from polysolve.cover.sweep.layout import PAGE_MASK, Sweep, choices, greatest_depth, play
+from polysolve.cover.sweep.layout import LINK, PAGE_MASK, Sweep, choices, greatest_depth, play
 
 RECORD = 3
 BATCH = 64
@@ -56,7 +64,7 @@ def _advance(
 ) -> tuple[int, int, int]:
     """Visit about `budget` nodes. Return the stack's top, the solutions and the nodes."""
     if top == UNPLANTED:
-        top = _push(stack, 0, 0, 0, choices(sweep, 0, 0))
+        top = _push_root(sweep, stack)
     found = steps = 0
     while top and steps < budget:
         end = max(top - (BATCH if top < SPARE * RECORD else 1) * RECORD, 0)
@@ -79,6 +87,12 @@ def _advance(
 
 
 @inline
+def _push_root(sweep: Sweep, records: Records) -> int:
+    zero = int64(0)
+    return _push(records, zero, zero, zero, choices(sweep, zero, zero))
+
+
+@inline
 def _push(records: Records, end: int, window: int, state: int, untried: int) -> int:
     """Write a record, and return the new end: past it only if it has something to try."""
     poke(records, end, window)
@@ -89,20 +103,21 @@ def _push(records: Records, end: int, window: int, state: int, untried: int) -> 
 
 @kernel
 def _sample(sweep: Sweep, level: Records, following: Records, random: NDArray[np.uint64]) -> float:
-    width, end = len(level) // RECORD, _push(level, 0, 0, 0, choices(sweep, 0, 0))
+    width, end = len(level) // RECORD, _push_root(sweep, level)
     nodes, weight = 0.0, 1.0
     while end:
         viable = 0
         for parent in range(0, end, RECORD):
-            untried = level[parent + 2]
+            start, counters, untried = level[parent], level[parent + 1], level[parent + 2]
             while untried:
-                window, state = play(
-                    sweep, level[parent], level[parent + 1], trailing_zeros(untried)
-                )
+                place = trailing_zeros(untried)
+                window, state = play(sweep, start, counters, place)
                 untried &= untried - 1
                 nodes += weight
                 fits = choices(sweep, window, state)
-                if fits and state & PAGE_MASK != sweep.last_page:
+                if place == LINK:  # more children of the same parent
+                    counters, untried = state, fits
+                elif fits and state & PAGE_MASK != sweep.last_page:
                     slot = viable if viable < width else random_below(random, viable + 1)
                     viable += 1
                     if slot < width:

@@ -106,7 +106,7 @@ class Prover:
         ways, cells = self._ways, len(self._free)
         owners, is_cell = ways.owners(), ways.items < cells
         owners, members = owners[is_cell], ways.items[is_cell]
-        region, before = np.arange(cells), None
+        region, before = np.arange(cells), np.full(cells, -1)
         while not np.array_equal(region, before):  # each cell takes the least number in reach
             before, least = region.copy(), np.full(ways.option_count, cells)
             np.minimum.at(least, owners, region[members])

@@ -1,0 +1,45 @@
+"""polysolve check"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from polysolve.cli import options
+from polysolve.cli.output import Exit, print_json, say
+from polysolve.formats.audit import audit_file
+from polysolve.puzzle.documents import Document
+from polysolve.render.words import counted
+
+MOST_LISTED = 20
+
+
+def run(
+    report: Annotated[
+        Path, typer.Argument(metavar="REPORT", help="The JSON of verify, solve or count.")
+    ],
+    json: options.Json = False,
+) -> None:
+    """Check every solution and proof in a saved result again, with no search."""
+    audit = audit_file(report)
+    if json:
+        print_json({"ok": not audit.faults, **asdict(audit)})
+    else:
+        checked = (
+            f"{counted(audit.solutions, 'solution')} and {counted(audit.proofs, 'proof')} passed"
+        )
+        say(f"{'FAILED' if audit.faults else 'OK'}: {checked}.")
+        _list("Wrong", audit.faults)
+        _list("Nothing to check, as it rests on a finished search", audit.unchecked)
+        _list("Undecided", audit.unknown)
+    raise typer.Exit(Exit.NO if audit.faults else Exit.YES)
+
+
+def _list(heading: str, entries: list[Document]) -> None:
+    if entries:
+        say(f"{heading} ({len(entries):,}):")
+    for entry in entries[:MOST_LISTED]:
+        say(f"  {entry['name']} {entry['cell'] or ''}".rstrip() + f": {entry['reason']}")
+    if entries[MOST_LISTED:]:
+        say("  --json lists the rest.")

@@ -1,0 +1,42 @@
+"""polysolve enumerate"""
+
+from typing import Annotated
+
+import typer
+
+from polysolve.cli import options
+from polysolve.cli.output import print_json, say
+from polysolve.geometry.enumeration import polycubes
+from polysolve.geometry.transforms import moves_name
+from polysolve.limits import MAX_ENUMERATED
+
+ALWAYS_LISTED = 200  # shapes
+
+
+def run(
+    size: Annotated[int, typer.Argument(metavar="N", help=f"Cubes, from 1 to {MAX_ENUMERATED}.")],
+    flat: Annotated[bool, typer.Option("--flat", help="Only shapes of one layer.")] = False,
+    moves: Annotated[
+        str, typer.Option(metavar="rotate|mirror|one-sided|fixed", help="What makes two the same.")
+    ] = "rotate",
+    list_all: Annotated[
+        bool,
+        typer.Option("--list", help=f"List the shapes even if there are over {ALWAYS_LISTED}."),
+    ] = False,
+    json: options.Json = False,
+) -> None:
+    """Count and list the polycubes or polyominoes of a size."""
+    family, moves = polycubes(size, flat=flat, moves=moves), moves_name(moves)
+    listed = list_all or len(family) <= ALWAYS_LISTED
+    rows = (
+        ({"shape": s.drawing(), "orientations": len(s.orientations(moves))} for s in family)
+        if listed
+        else ()
+    )
+    if json:
+        shapes = {"shapes": list(rows)} if listed else {}
+        print_json({"count": len(family), "size": size, "flat": flat, "moves": moves, **shapes})
+        return
+    say(f"{len(family):,} {'polyominoes' if flat else 'polycubes'} of size {size} (moves: {moves})")
+    for row in rows:
+        print(f"{row['orientations']:>3} ways  {row['shape']}")

@@ -1,0 +1,79 @@
+"""polysolve show"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.columns import Columns
+from rich.text import Text
+
+from polysolve.cli import options
+from polysolve.cli.inputs import open_puzzle
+from polysolve.cli.output import console, print_json, say
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.documents import puzzle_document
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece, Target
+from polysolve.puzzle.single import volumes
+from polysolve.render.stl import CLEARANCE, CUBE_SIZE
+from polysolve.render.terminal import printable, solution_text, target_text
+from polysolve.render.words import title_of
+from polysolve.saving import save
+
+
+def run(
+    puzzle: options.PuzzleArgument,
+    pieces: options.Pieces = None,
+    problem: options.Problem = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save a sheet (.svg) or pieces to print (.stl)."
+        ),
+    ] = None,
+    cube_size: Annotated[
+        float, typer.Option(metavar="MM", help="A cube's side, in an .stl.")
+    ] = CUBE_SIZE,
+    clearance: Annotated[
+        float, typer.Option(metavar="MM", help="The gap between pieces, in an .stl.")
+    ] = CLEARANCE,
+    json: options.Json = False,
+) -> None:
+    """Show a puzzle, a shape or a piece set."""
+    opened = open_puzzle(puzzle, pieces, problem)
+    if output:
+        save(opened, output, cube_size=cube_size, clearance=clearance)
+    if json:
+        print_json(puzzle_document(opened))
+    elif not output:
+        _print_puzzle(opened)
+
+
+def _print_puzzle(puzzle: Puzzle) -> None:
+    screen = console()
+    say(f"{title_of(puzzle)}: {volumes(puzzle)} (moves: {puzzle.moves}).")
+    screen.print("", target_text(puzzle.target, screen.width), "", sep="\n")
+    if puzzle.placed:
+        screen.print(
+            "Placed in advance:",
+            solution_text(Solution(puzzle, puzzle.placed), screen.width),
+            "",
+            sep="\n",
+        )
+    screen.print(
+        Columns([_piece_text(piece, screen.width) for piece in puzzle.pieces], padding=(1, 4))
+    )
+
+
+def _piece_text(piece: Piece, width: int) -> Text:
+    most = "any" if piece.most is None else piece.most
+    copies = (
+        ""
+        if piece.least == most == 1
+        else f" × {most}"
+        if piece.least == most
+        else f" × {piece.least} to {most}"
+    )
+    return Text.assemble(
+        (printable(piece.name), "bold"), copies, "\n", target_text(Target(piece.shape), width)
+    )

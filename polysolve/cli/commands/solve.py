@@ -1,0 +1,89 @@
+"""polysolve solve"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from polysolve.cli import options
+from polysolve.cli.inputs import open_problem
+from polysolve.cli.output import EXIT_OF_STATUS, console, print_json, say
+from polysolve.clock import clock
+from polysolve.cover.problem import ExactCover
+from polysolve.errors import InputError
+from polysolve.formats.results import result_document, verdict_document
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.assembly import build_order, steps_document
+from polysolve.puzzle.documents import Document
+from polysolve.render.terminal import solution_text
+from polysolve.saving import check_destination, save
+from polysolve.solving.settings import read_settings
+
+
+def run(
+    puzzle: options.PuzzleArgument,
+    pieces: options.Pieces = None,
+    problem: options.Problem = None,
+    buildable: Annotated[
+        bool,
+        typer.Option(
+            "--buildable", help="Take only a solution with a build order, and print that."
+        ),
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save it: .svg, .html, .stl, .xmpuzzle, ..."
+        ),
+    ] = None,
+    engine: options.Engine = "auto",
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
+    time_limit: options.TimeLimit = None,
+    budget: options.Budget = None,
+    json: options.Json = False,
+) -> None:
+    """Find one solution, or show that there is none."""
+    settings = read_settings(engine, threads, seed, time_limit, budget)
+    source = open_problem(puzzle, pieces, problem)
+    if output and isinstance(source, ExactCover):
+        raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
+    if output:
+        check_destination(Solution, output)
+    from polysolve.solving.answering import Solver
+
+    began = clock.now()
+    verdict, answer = Solver(source, settings).decide(buildable)
+    fields = verdict_document(verdict) | {"seconds": round(clock.now() - began, 6)}
+    if isinstance(answer, Solution):
+        fields |= _present(answer, buildable, quiet=json)
+    elif answer is not None and isinstance(source, ExactCover):
+        fields |= _present_cover(source, answer, quiet=json)
+    elif not json:
+        say(f"{verdict.status.capitalize()}: {verdict.reason}.")
+    if json:
+        print_json(result_document(source, fields))
+    if output and verdict.solution:
+        save(verdict.solution, output)
+    raise typer.Exit(EXIT_OF_STATUS[verdict.status])
+
+
+def _present(solution: Solution, with_order: bool, quiet: bool) -> Document:
+    steps = (build_order(solution) or ()) if with_order else ()
+    if not quiet:
+        console().print(solution_text(solution, console().width))
+        for number, step in enumerate(steps, 1):
+            say(f"{number:>2}. {step}")
+    return {"build_order": steps_document(steps)} if with_order else {}
+
+
+def _present_cover(cover: ExactCover, chosen: tuple[int, ...], quiet: bool) -> Document:
+    every_option = cover.options
+    rows = [list(map(str, every_option[number])) for number in chosen]
+    for row in () if quiet else rows:
+        say(" ".join(row))
+    return {
+        "solution": [
+            {"option": number, "items": row} for number, row in zip(chosen, rows, strict=True)
+        ]
+    }

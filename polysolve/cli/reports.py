@@ -1,0 +1,58 @@
+"""Reports of verify, for people at a terminal."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from polysolve.cli.output import console, say
+from polysolve.cli.progress import duration
+from polysolve.puzzle.answers import Position, Report
+from polysolve.render.terminal import STATUS_MARKS, printable, solution_text, status_map
+from polysolve.render.words import counted, positions_summary, title_of
+
+HEADLINES = {
+    "solvable": ("proven ", "green"),
+    "unsolvable": ("refuted", "bold red"),
+    "unknown": ("unknown", "bold yellow"),
+}
+MOST_REASONS = 12
+
+
+def print_report(report: Report, alone: bool, all_solutions: bool = False) -> None:
+    """Print a line for a shape; and its map, if it is the only one or breaks the promise."""
+    screen = console()
+    confirmed = sum(position.confirmed for position in report.positions)
+    details = positions_summary(report.positions) + (
+        f", {confirmed} confirmed by CP-SAT" if confirmed else ""
+    )
+    title = printable(title_of(report.puzzle))
+    screen.print(
+        Text.assemble(HEADLINES[report.status], f" {title}: {details} ({duration(report.seconds)})")
+    )
+    if alone or not report.ok:
+        key = "   ".join(f"{mark} {status}" for status, (mark, _) in STATUS_MARKS.items())
+        screen.print("", status_map(report, screen.width), Text(key, "dim"), sep="\n")
+        _print_reasons([position for position in report.positions if position.reason])
+        say("")
+    solved = [(each.cell, each.solution) for each in report.positions if each.solution]
+    for cell, solution in solved if all_solutions else solved[:alone]:
+        say(f"With the single cube on {list(cell)}:")
+        screen.print(solution_text(solution, screen.width), end="\n\n" if all_solutions else "\n")
+
+
+def print_summary(reports: Sequence[Report]) -> None:
+    proven = sum(report.ok for report in reports)
+    positions = positions_summary(position for report in reports for position in report.positions)
+    say(f"The promise is proven for {proven:,} of {counted(len(reports), 'shape')}; {positions}.")
+
+
+def _print_reasons(positions: Sequence[Position]) -> None:
+    cells_by_reason = defaultdict(list)
+    for position in positions:
+        cells_by_reason[position.reason].append(str(list(position.cell)))
+    for reason, cells in list(cells_by_reason.items())[:MOST_REASONS]:
+        more = f" and {len(cells) - MOST_REASONS} more" if cells[MOST_REASONS:] else ""
+        say(f"{', '.join(cells[:MOST_REASONS])}{more}: {reason}")
+    if len(cells_by_reason) > MOST_REASONS:
+        say("--json gives the other reasons.")
