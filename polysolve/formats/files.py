@@ -162,7 +162,7 @@ def _book(path: PathLike) -> Book:
 
 def _chosen(book: Book, problem: int | None) -> int:
     if problem is None and len(book) > 1:
-        _notes.warning("note: took problem 1 of %s; --problem N picks another", book.contents())
+        _notes.warning("note: took the first problem; --problem picks one of %s", book.contents())
     return 1 if problem is None else problem
 
 

@@ -75,5 +75,5 @@ def test_a_cover_keeps_its_solutions(tmp_path_factory, data):
 def test_a_bound_of_zero_and_other_formats_are_refused(tmp_path):
     with pytest.raises(InputError, match="cannot hold the bound of 0 on the item 'a'"):
         ps.save(ExactCover(["ab"], bounds={"a": 0}), tmp_path / "out.dlx")
-    with pytest.raises(InputError, match="an exact cover has no shapes"):
+    with pytest.raises(InputError, match="cannot hold an exact cover"):
         ps.save(ExactCover(["ab"]), tmp_path / "out.toml")
