@@ -54,11 +54,15 @@ def scramble(word: np.uint64) -> np.uint64:
 
 
 @inline
-def random_below(state: NDArray[np.uint64], bound: int) -> int:
-    """Draw from range(bound), for a bound under 2**32, and advance the one-word `state`."""
+def random_fraction(state: NDArray[np.uint64]) -> float:
+    """Draw from [0, 1), and advance the one-word `state`."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
-    high = scramble(state[0]) >> np.uint64(32)
-    return int(np.int64((high * np.uint64(bound)) >> np.uint64(32)))
+    return float(np.int64(scramble(state[0]) >> np.uint64(11))) / 2.0**53
+
+
+@inline
+def random_below(state: NDArray[np.uint64], bound: int) -> int:
+    return int(random_fraction(state) * bound)
 
 
 def random_state(seed: int) -> NDArray[np.uint64]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy.ma  # noqa: F401 - numba would import it in the first call, on the clock
 from numba.core import event
 
 from polysolve.clock import clock

@@ -173,7 +173,7 @@ def estimate(
     seed: int = 0,
     time_limit: float | None = None,
 ) -> Estimate:
-    """Estimate `count` from about a second of sampling, or from as much as `time_limit` allows.
+    """Estimate `count` from a second or two of sampling, or from as much as `time_limit` allows.
 
     A distinct count is taken as the raw one over the number of symmetries, which is a little
     low where solutions are symmetric themselves.

@@ -13,6 +13,7 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import default_rng
 
 from polysolve.clock import Deadline, clock
 from polysolve.cover.reduction import Branch, Remainder, remainder
@@ -85,7 +86,7 @@ class _Hunt:
     def __init__(self, problem: Problem, rest: Remainder, settings: Settings, stream: int) -> None:
         self._problem, self._rest, self._settings = problem, rest, settings
         self._engine = engine_for(rest.matrix, settings.engine)
-        self._random = np.random.default_rng([settings.seed, stream])
+        self._random = default_rng([settings.seed, stream])
         self._ease = problem.ease[rest.options]
         self._restarts = count(1)
 

@@ -18,7 +18,7 @@ from polysolve.solving.planning import sample_width
 from polysolve.solving.problem import Problem
 from polysolve.solving.settings import Settings
 
-ESTIMATE_SECONDS = 1.0
+ESTIMATE_SECONDS = 2.0
 SAMPLES = 24
 PRECISE_ENOUGH = 0.005  # a relative error at which even a time limit buys no more samples
 
@@ -28,7 +28,9 @@ def estimate_count(
 ) -> Estimate:
     deadline = None if settings.time_limit is None else settings.deadline()
     problem = Problem(source, rotations_only)
-    value, error = estimate_raw(problem, ESTIMATE_SECONDS, settings.seed, deadline)
+    value, error = estimate_raw(
+        problem, min(ESTIMATE_SECONDS, settings.time_limit or np.inf), settings.seed, deadline
+    )
     symmetries = 1 if raw else problem.group.size
     return Estimate(value / symmetries, error / symmetries)
 
@@ -44,7 +46,7 @@ def estimate_raw(
     width = sample_width(matrix, root_seconds(matrix), seconds / SAMPLES)
     values = []
     for taken in count(1):
-        values.append(surveyor.sample(width).solutions)
+        values.append(surveyor.sample(width, for_solutions=True).solutions)
         if not np.isfinite(scale := max(*values, 1.0)):
             raise InputError("there are too many solutions to estimate: more than 1e308")
         if taken < 2:

@@ -1,6 +1,7 @@
 """Count or estimate the solutions for each place of the single cube."""
 
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -48,7 +49,10 @@ def estimate_positions(puzzle: Puzzle, settings: Settings) -> dict[Cell, Estimat
         limit = settings.time_limit
         deadline = None if limit is None else Deadline(limit / rounds, cancel)
         return estimate_raw(
-            Problem(orbit[0]), ESTIMATE_SECONDS / len(orbits), settings.seed, deadline
+            Problem(orbit[0]),
+            min(ESTIMATE_SECONDS, limit or inf) / len(orbits),
+            settings.seed,
+            deadline,
         )
 
     estimates = map_threads(estimate, orbits, settings.threads, Deadline())

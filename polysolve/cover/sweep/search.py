@@ -12,11 +12,11 @@ from polysolve.compiled.bits import (
     int64,
     peek,
     poke,
-    random_below,
     random_state,
     trailing_zeros,
 )
 from polysolve.compiled.jit import inline, kernel
+from polysolve.compiled.sampling import takes_over
 from polysolve.cover.search import Search, deal
 from polysolve.cover.sweep.layout import LINK, PAGE_MASK, Sweep, choices, greatest_depth, play
 
@@ -54,8 +54,9 @@ class SweepCounter(Search):
 
 def sample_nodes(sweep: Sweep, width: int, seed: int) -> float:
     """Estimate the size of the tree from a random `width` nodes of each of its levels."""
-    level, following = np.empty((2, width * RECORD), np.int64)
-    return _sample(sweep, level, following, random_state(seed))
+    return _sample(
+        sweep, np.zeros(2 * width * RECORD, np.int64), np.zeros(2 * width), random_state(seed)
+    )
 
 
 @kernel
@@ -102,13 +103,18 @@ def _push(records: Records, end: int, window: int, state: int, untried: int) -> 
 
 
 @kernel
-def _sample(sweep: Sweep, level: Records, following: Records, random: NDArray[np.uint64]) -> float:
-    width, end = len(level) // RECORD, _push_root(sweep, level)
-    nodes, weight = 0.0, 1.0
-    while end:
-        viable = 0
-        for parent in range(0, end, RECORD):
-            start, counters, untried = level[parent], level[parent + 1], level[parent + 2]
+def _sample(
+    sweep: Sweep, records: Records, masses: NDArray[np.float64], random: NDArray[np.uint64]
+) -> float:
+    width = len(masses) // 2
+    level, following = 0, width
+    _push_root(sweep, records)
+    nodes, masses[0], viable = 0.0, 1.0, 1
+    while viable:
+        kept, viable = min(viable, width), 0
+        for slot in range(level, level + kept):
+            parent, weight, masses[slot] = slot * RECORD, masses[slot], 0.0
+            start, counters, untried = records[parent], records[parent + 1], records[parent + 2]
             while untried:
                 place = trailing_zeros(untried)
                 window, state = play(sweep, start, counters, place)
@@ -118,10 +124,8 @@ def _sample(sweep: Sweep, level: Records, following: Records, random: NDArray[np
                 if place == LINK:  # more children of the same parent
                     counters, untried = state, fits
                 elif fits and state & PAGE_MASK != sweep.last_page:
-                    slot = viable if viable < width else random_below(random, viable + 1)
-                    viable += 1
-                    if slot < width:
-                        _push(following, slot * RECORD, window, state, fits)
-        weight *= max(viable / width, 1.0)
-        level, following, end = following, level, min(viable, width) * RECORD
+                    dealt, viable = following + viable % width, viable + 1
+                    if takes_over(masses, dealt, weight, random):
+                        _push(records, dealt * RECORD, window, state, fits)
+        level, following = following, level
     return nodes
