@@ -1,0 +1,1 @@
+"""Blocking: share the pieces, then leave the opponent no room."""

@@ -1,0 +1,46 @@
+"""The computer player."""
+
+from random import Random
+from typing import Any
+
+from polysolve.errors import InputError, quoted
+from polysolve.games.blocking import opponent as blocking
+from polysolve.games.blocking.rules import Blocking
+from polysolve.games.effort import LEVELS, Effort
+from polysolve.games.game import Game, number, one_of
+from polysolve.games.moves import Move
+from polysolve.games.race import opponent as race
+from polysolve.games.race.rules import Race
+from polysolve.games.tower import opponent as tower
+from polysolve.games.tower.rules import Tower
+from polysolve.solving.settings import whole
+
+
+class Computer:
+    """A player of all three games, at the level "easy", "medium" or "hard".
+
+    Its searches count steps, so a seed repeats a match. With `seconds`, the hard level thinks
+    for about that long over a move of Blocking or Tower instead.
+    """
+
+    def __init__(self, level: str = "hard", *, seed: int = 0, seconds: float | None = None) -> None:
+        limit = None if seconds is None else number("seconds", seconds, 0.001, 3_600)
+        self._effort = Effort(
+            one_of("level", level, LEVELS), Random(whole("the seed", seed, 0)), limit
+        )
+
+    def __repr__(self) -> str:
+        return f"<Computer {self._effort.level!r}>"
+
+    def choose(self, game: Game[Any]) -> Move:
+        """Return a move for the player whose turn it is, without playing it."""
+        match game:
+            case Game(turn=None):
+                raise InputError("the match is over, so there is no move to choose")
+            case Race():
+                return race.choose(game, self._effort)
+            case Blocking():
+                return blocking.choose(game, self._effort)
+            case Tower():
+                return tower.choose(game, self._effort)
+        raise InputError(f"expected a Race, a Blocking or a Tower, not {quoted(game)}")

@@ -1,0 +1,1 @@
+"""Race: build the shape round a fixed single cube, against the clock."""

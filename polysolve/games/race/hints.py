@@ -1,0 +1,41 @@
+"""Whether a half-built shape can still be finished, and what to do next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from polysolve.puzzle.answers import Verdict
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Placement
+from polysolve.solving.api import decide
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    """Either a piece to `place`, or pieces to `take_back`, after which the rest can be built.
+
+    `finishable` speaks of the position as it stands, and is None if time ran out on the question.
+    """
+
+    finishable: bool | None
+    place: Placement | None = None
+    take_back: tuple[str, ...] = ()
+
+
+def find_hint(puzzle: Puzzle, placed: Sequence[Placement], time_limit: float) -> Hint:
+    """Advise on a position whose first placement, the single cube, cannot be taken back."""
+    verdict = _decide(puzzle, placed, time_limit / 2)
+    if verdict.solution is not None:
+        missing = [placement for placement in verdict.solution if placement not in placed]
+        return Hint(True, place=max(missing, key=lambda placement: len(placement.cells)))
+    # Keep each piece, the oldest first, that still leaves a way to finish.
+    kept, seconds = [placed[0]], time_limit / 2 / len(placed)
+    for placement in placed[1:]:
+        trial = [*kept, placement]
+        if len(trial) < len(placed) and _decide(puzzle, trial, seconds).solution:
+            kept = trial
+    blockers = tuple(placement.piece for placement in reversed(placed) if placement not in kept)
+    return Hint(False if verdict.status == "unsolvable" else None, take_back=blockers)
+
+
+def _decide(puzzle: Puzzle, placed: Sequence[Placement], seconds: float) -> Verdict:
+    return decide(puzzle.replace(placed=placed), threads=1, time_limit=seconds)

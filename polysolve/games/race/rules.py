@@ -1,0 +1,257 @@
+"""The rules of Race, numbered as in docs/games.md."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.games.board import MAX_ROUNDS, Board, Result, boards_of, totals
+from polysolve.games.game import Game, Outcome, lowest_wins, number
+from polysolve.games.moves import Move, Start, Stop, TakeBack
+from polysolve.games.race.hints import Hint, find_hint
+from polysolve.puzzle.model import PiecesLike, Puzzle
+from polysolve.puzzle.naming import PuzzleLike, shape_class
+from polysolve.puzzle.parts import Placement
+from polysolve.puzzle.single import single_cube
+from polysolve.solving.api import verify
+from polysolve.solving.settings import whole
+
+SECONDS = {"flat": 60.0, "two-high": 180.0, "3D": 300.0}
+MAX_SECONDS = 86_400
+MAX_PLAYERS = 8
+VERIFY_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class _State:
+    board: Board
+    results: tuple[Result, ...]
+    phase: str = "fix"
+    placed: tuple[Placement, ...] = ()  # the single cube first
+
+
+class Race(Game[_State]):
+    """An opponent fixes the single cube, and the solver builds the rest against the clock.
+
+    The rounds take the `shapes` in rotation. `seconds` replaces the time for every shape, or for
+    the classes that it names: {"flat": 120}. `clock` is any function that tells seconds.
+
+    >>> game = Race("6x10", players=1, rounds=1)
+    >>> for move in Placement("A", ((4, 2, 0),)), Start(), Stop():
+    ...     game.play(move)
+    >>> game.scores
+    (59,)
+    """
+
+    name = "Race"
+    _last_rule = 4
+
+    def __init__(
+        self,
+        *shapes: PuzzleLike,
+        pieces: PiecesLike | None = None,
+        players: int = 2,
+        rounds: int = 3,
+        seconds: float | Mapping[str, float] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        players = whole("players", players, 1, MAX_PLAYERS)
+        self.rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
+        self.seconds = _read_seconds(seconds)
+        self._boards = boards_of(shapes or ["6x10", "2x5x6", "3x4x5"], pieces)
+        for board in self._boards:
+            _fair_starts(board.puzzle)
+        self._clock, self._started = clock, 0.0
+        self._times: tuple[float, ...] = ()
+        super().__init__(players, _State(self._boards[0], ()))
+
+    @property
+    def turn(self) -> int | None:
+        if self.phase == "over":
+            return None
+        return (self.solver + 1) % self.players if self.phase == "fix" else self.solver
+
+    @property
+    def phase(self) -> str:
+        """One of "fix", "start", "build" and "over"."""
+        return self._state.phase
+
+    @property
+    def solver(self) -> int:
+        """The player whose attempt this is."""
+        return (len(self.results) - (self.phase == "over")) % self.players
+
+    @property
+    def round(self) -> int:
+        """The round in play, from 1."""
+        return min(len(self.results) // self.players + 1, self.rounds)
+
+    @property
+    def shapes(self) -> tuple[Puzzle, ...]:
+        return tuple(board.puzzle for board in self._boards)
+
+    @property
+    def puzzle(self) -> Puzzle:
+        """This round's shape and pieces."""
+        return self._state.board.puzzle
+
+    @property
+    def placed(self) -> tuple[Placement, ...]:
+        """The pieces in the shape, the single cube first."""
+        return self._state.placed
+
+    @property
+    def hand(self) -> tuple[str, ...]:
+        """The pieces that are not in the shape."""
+        return _hand(self._state)
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """The finished attempts, each with its `puzzle`, `placed` and `penalties` by player."""
+        return self._state.results
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return totals(self.results, self.players)
+
+    @property
+    def times(self) -> tuple[float, ...]:
+        """Beside `moves`: the seconds that the solver had used when each was made."""
+        return self._times
+
+    @property
+    def time_limit(self) -> float:
+        """The seconds allowed for this round's shape."""
+        return self.seconds[shape_class(self.puzzle.target.shape)]
+
+    def seconds_left(self) -> float:
+        return self.time_limit - self._seconds_used()
+
+    def legal_moves(self) -> list[Move]:
+        if self.phase == "fix":
+            return list(_fair_starts(self.puzzle))
+        if self.phase != "build":
+            return [Start()] if self.phase == "start" else []
+        moves: list[Move] = [Stop()]
+        if self.seconds_left() > 0:
+            board = self._state.board
+            moves += board.fitting(self.hand, self.placed)
+            for placement in self.placed[1:]:
+                moves.append(TakeBack(placement.piece))
+                moves += board.fitting([placement.piece], self._without(placement.piece))
+        return moves
+
+    def outcome(self) -> Outcome | None:
+        return lowest_wins(self.scores) if self.phase == "over" else None
+
+    def play(self, move: Move, *, at: float | None = None) -> None:
+        """Make a move, or raise IllegalMove. `at` first sets the solver's clock, as in a replay."""
+        used = self._seconds_used()
+        if at is not None and self.phase == "build":
+            used = number("at", at, self._times[-1], self.time_limit)
+        if used >= self.time_limit and not isinstance(move, Stop):
+            raise self._illegal(2, "time has run out; the only move is to stop")
+        sets_clock = at is not None or self.phase != "build"
+        super().play(move)
+        self._times += (used,)
+        if sets_clock:
+            self._started = self._clock() - used
+
+    def undo(self) -> Move:
+        """Take back the last move. A running clock runs on, and a stopped one resumes."""
+        was_running = self.phase == "build"
+        move = super().undo()
+        if not was_running:
+            self._started = self._clock() - self._times[-1]
+        self._times = self._times[:-1]
+        return move
+
+    def hint(self, time_limit: float = 5.0) -> Hint:
+        """Say whether the shape can still be finished, and what to place or take back."""
+        if self.phase not in ("start", "build"):
+            raise InputError("there is no hint until the single cube is fixed for an attempt")
+        return find_hint(self.puzzle, self.placed, number("time_limit", time_limit, 0.001, 3_600))
+
+    def _seconds_used(self) -> float:
+        if self.phase != "build":
+            return 0.0
+        used = max(round(self._clock() - self._started, 3), self._times[-1])
+        return min(used, self.time_limit)
+
+    def _after(self, move: Move) -> _State:
+        state = self._state
+        match self.phase, move:
+            case "fix", Placement() as cube if cube in _fair_starts(self.puzzle):
+                return replace(state, phase="start", placed=(cube,))
+            case "fix", _:
+                raise self._illegal(*self._fault_in_fixing(move))
+            case "start", Start():
+                return self._ended_if_built(replace(state, phase="build"))
+            case "start", _:
+                raise self._illegal(2, "the solver starts the clock before anything else")
+            case _, Stop():
+                return self._ended(state)
+            case _, TakeBack(piece):
+                if piece in self.hand:
+                    raise self._illegal(2, f"piece {quoted(piece)} is not in the shape")
+                return replace(state, placed=self._without(piece))
+            case _, Placement() as placement:
+                others = self._without(placement.piece)
+                if misfit := state.board.misfit(placement, others):
+                    raise self._illegal(3 if state.board.stray_cell(placement) else 2, misfit)
+                return self._ended_if_built(replace(state, placed=(*others, placement)))
+        raise self._illegal(2, "the solver may place a piece, take one back, or stop")
+
+    def _fault_in_fixing(self, move: Move) -> tuple[int, str]:
+        if not isinstance(move, Placement) or move.piece != single_cube(self.puzzle):
+            return 1, "an attempt begins with fixing the single cube"
+        if misfit := self._state.board.misfit(move, ()):
+            return 1, misfit
+        return 3, f"zero must be possible, and is not with the cube at {list(move.cells[0])}"
+
+    def _without(self, piece: str) -> tuple[Placement, ...]:
+        """Return what is placed, less a piece that the solver wants to lift."""
+        if piece == self.placed[0].piece:
+            raise self._illegal(2, "the single cube stays where it was fixed")
+        if piece not in self._state.board.sizes:
+            raise self._illegal(2, f"there is no piece {quoted(piece)}")
+        return tuple(placement for placement in self.placed if placement.piece != piece)
+
+    def _ended_if_built(self, state: _State) -> _State:
+        return state if _hand(state) else self._ended(state)
+
+    def _ended(self, state: _State) -> _State:
+        penalty = state.board.cubes(_hand(state))
+        penalties = tuple(penalty * (player == self.solver) for player in range(self.players))
+        results = (*state.results, Result(self.puzzle, state.placed, penalties))
+        if (finished_rounds := len(results) // self.players) == self.rounds:
+            return replace(state, results=results, phase="over")
+        return _State(self._boards[finished_rounds % len(self._boards)], results)
+
+
+def _hand(state: _State) -> tuple[str, ...]:
+    placed = {placement.piece for placement in state.placed}
+    return tuple(piece for piece in state.board.sizes if piece not in placed)
+
+
+@lru_cache(maxsize=128)
+def _fair_starts(puzzle: Puzzle) -> tuple[Placement, ...]:
+    """Return the places of the single cube from which the shape is proven to be buildable."""
+    with located(f"shape {quoted(puzzle.name)}"):
+        if (cube := single_cube(puzzle)) is None:
+            raise InputError("Race needs a set with a single cube")
+        positions = verify(puzzle, time_limit=VERIFY_SECONDS).positions
+        if not (cells := [each.cell for each in positions if each.status == "solvable"]):
+            raise InputError("no way to build it was found, so zero would not be possible")
+    return tuple(Placement(cube, (cell,)) for cell in cells)
+
+
+def _read_seconds(seconds: float | Mapping[str, float] | None) -> dict[str, float]:
+    if seconds is None:
+        return dict(SECONDS)
+    given = seconds if isinstance(seconds, Mapping) else dict.fromkeys(SECONDS, seconds)
+    for name in given:
+        if name not in SECONDS:
+            raise unknown("class of shape", name, SECONDS)
+    return SECONDS | {name: number("seconds", given[name], 1, MAX_SECONDS) for name in given}

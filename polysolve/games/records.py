@@ -1,0 +1,99 @@
+"""Matches to and from records: the settings and the moves, which replay under the rules."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from polysolve.errors import InputError, located, quoted
+from polysolve.formats.disk import PathLike, read_text, write_atomically
+from polysolve.formats.native import json_text, parse_json
+from polysolve.games.blocking.rules import Blocking
+from polysolve.games.game import Game, one_of
+from polysolve.games.moves import move_document, read_move
+from polysolve.games.race.rules import Race
+from polysolve.games.tower.rules import Tower
+from polysolve.puzzle.documents import Document, check_version, puzzle_document, read_puzzle
+from polysolve.puzzle.reading import check_keys
+
+RECORD_VERSION = 1
+GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}
+_OPTIONAL_KEYS = ["version", "settings", "shapes", "scores", "outcome", "seats"]
+_SETTINGS = {
+    "race": ["players", "rounds", "seconds"],
+    "blocking": ["rounds", "first"],
+    "tower": ["players", "pieces", "cover", "touch", "goal", "margin", "stone_weight"],
+}
+
+
+def save(game: Game[Any], path: PathLike) -> None:
+    """Write a match, finished or not, as a JSON record."""
+    write_atomically(path, json_text(record_document(game)))
+
+
+def load(path: PathLike) -> Game[Any]:
+    """Replay a record, checking every move, and return the match as it was saved."""
+    with located(path):
+        return read_record(parse_json(read_text(path)))
+
+
+def record_document(game: Game[Any]) -> Document:
+    name, outcome = game.name.lower(), game.outcome()
+    moves = list(map(move_document, game.moves))
+    if isinstance(game, Race):
+        moves = [move | {"at": at} for move, at in zip(moves, game.times, strict=True)]
+    shapes = game.shapes if isinstance(game, Race | Blocking) else ()
+    return {
+        "version": RECORD_VERSION,
+        "game": name,
+        "scores": list(game.scores),
+        "outcome": outcome and asdict(outcome),
+        "settings": {key: getattr(game, key) for key in _SETTINGS[name]},
+        "shapes": list(map(puzzle_document, shapes)),
+        "moves": moves,
+    }
+
+
+def read_record(document: Any) -> Game[Any]:
+    if not isinstance(document, Mapping) or "game" not in document:
+        raise InputError("this is no game record: the key 'game' is missing")
+    check_version(document, RECORD_VERSION)
+    check_keys(document, ["game", "moves"], _OPTIONAL_KEYS)
+    name = one_of("game", document["game"], GAMES)
+    shapes = []
+    for number, shape in enumerate(_listed(document, "shapes"), 1):
+        with located(f"shape {number}"):
+            shapes.append(read_puzzle(shape))
+    game = new_game(name, shapes, document.get("settings", {}))
+    for number, move in enumerate(_listed(document, "moves"), 1):
+        with located(f"move {number}"):
+            _replay(game, move)
+    if document.get("scores", list(game.scores)) != list(game.scores):
+        raise InputError(
+            f"the moves score {list(game.scores)}, but the record says {quoted(document['scores'])}"
+        )
+    return game
+
+
+def new_game(name: str, shapes: list[Any], settings: Any) -> Game[Any]:
+    """Begin the game of that name, with settings as a record holds them."""
+    if name == "tower" and shapes:
+        raise InputError("Tower is played on its own board, and takes no shapes")
+    with located("settings"):
+        check_keys(settings, [], _SETTINGS[name])
+    game: Game[Any] = GAMES[name](*shapes, **settings)
+    return game
+
+
+def _replay(game: Game[Any], move: Any) -> None:
+    if isinstance(game, Race) and isinstance(move, Mapping):
+        untimed = {key: value for key, value in move.items() if key != "at"}
+        game.play(read_move(untimed), at=move.get("at"))
+    else:
+        game.play(read_move(move))
+
+
+def _listed(document: Mapping[str, Any], key: str) -> list[Any]:
+    items = document.get(key, [])
+    if not isinstance(items, list):
+        raise InputError(f"{key} must be a list, not {quoted(items)}")
+    return items

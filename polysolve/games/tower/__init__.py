@@ -1,0 +1,1 @@
+"""Tower: stack pieces and stones in a hollow chimney without toppling it."""

@@ -1,0 +1,97 @@
+"""The computer's moves in Tower: a search ranks them, and the true rules veto any that topple."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from polysolve.clock import clock
+from polysolve.games.effort import Budget, Effort
+from polysolve.games.moves import Move, Pick, Stone
+from polysolve.games.tower.chimney import COLUMN, poses
+from polysolve.games.tower.rules import Tower
+from polysolve.games.tower.sets import SETS
+from polysolve.puzzle.parts import Placement
+
+if TYPE_CHECKING:
+    from polysolve.games.tower.sketch import Sketch
+
+TRIALS = {"easy": 0, "medium": 500, "hard": 20_000}
+SLICE = 100
+
+Action = tuple[Move, ...]  # a stone, or a placement with the pick that the touch rule puts first
+
+
+def choose(game: Tower, effort: Effort) -> Move:
+    actions = _actions(game)
+    effort.random.shuffle(actions)
+    if TRIALS[effort.level] and len(actions) > 1:
+        actions = _ranked(game, actions, effort)
+    return next((each for each in actions if _outlasts_turn(game, each)), actions[0])[0]
+
+
+def _actions(game: Tower) -> list[Action]:
+    if game.phase != "pick":
+        return [(move,) for move in game.legal_moves()]
+    picks = game.legal_moves()
+    return [(pick, move) for pick in picks for move in _after(game, (pick,)).legal_moves()]
+
+
+def _after(game: Tower, action: Action) -> Tower:
+    twin = game.copy()
+    for move in action:
+        twin.play(move)
+    return twin
+
+
+def _outlasts_turn(game: Tower, action: Action) -> bool:
+    after = _after(game, action)
+    if after.phase == "stone":
+        return any(_outlasts_turn(after, stone) for stone in _actions(after))
+    return after.toppled_by is None
+
+
+def _ranked(game: Tower, actions: list[Action], effort: Effort) -> list[Action]:
+    """Sort the actions, the best first."""
+    with clock.paused():
+        from polysolve.games.tower.search import grow, new_tree
+    budget = Budget(effort, TRIALS[effort.level])
+    sketch = sketch_of(game)
+    history = [move_number(game, move) for move in game.moves if not isinstance(move, Pick)]
+    moves = [move_number(game, action[-1]) for action in actions]
+    seed = effort.random.getrandbits(32)
+    tree = new_tree(sketch, history, moves, game.players, game.goal == "high", seed)
+    while not budget.spent:
+        grow(sketch, tree, SLICE)
+        budget.spend(SLICE)
+    records = tree.nodes[["visits", "won"]][1 : 1 + len(actions)].tolist()
+    return sorted(actions, key=dict(zip(actions, records, strict=True)).__getitem__, reverse=True)
+
+
+def sketch_of(game: Tower) -> "Sketch":
+    """Return the game's board with nothing on it yet."""
+    blank = _blank_sketch(game.pieces, game.margin, game.stone_weight, game.cover)
+    return blank._replace(rows=blank.rows.copy())
+
+
+def move_number(game: Tower, move: Move) -> int:
+    """Return a stone's or a placement's move in the sketch."""
+    if isinstance(move, Stone):
+        return COLUMN[move.cell[:2]]
+    assert isinstance(move, Placement)
+    height = min(z for _, _, z in move.cells)
+    lowered = tuple((x, y, z - height) for x, y, z in move.cells)
+    return _pose_numbers(game.pieces)[Placement(move.piece, lowered)]
+
+
+@lru_cache(maxsize=8)
+def _blank_sketch(pieces: str, margin: float, stone_weight: float, cover: str) -> "Sketch":
+    from polysolve.games.tower.sketch import new_sketch
+
+    by_piece = [list(poses(shape).values()) for shape in SETS[pieces].pieces.values()]
+    return new_sketch(by_piece, margin, stone_weight, cover)
+
+
+@lru_cache
+def _pose_numbers(pieces: str) -> dict[Placement, int]:
+    shapes = SETS[pieces].pieces
+    every = [Placement(name, cells) for name, shape in shapes.items() for cells in poses(shape)]
+    return {placement: number for number, placement in enumerate(every)}

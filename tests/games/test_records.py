@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import polysolve as ps
+from polysolve import games
+from tests.games.helpers import Clock, play, row
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def sample(game):
+    return SAMPLES / f"{game}-record-v1.json"
+
+
+@pytest.mark.parametrize("name", ["race", "blocking", "tower"])
+def test_a_record_of_version_1_replays_and_saves_as_it_was(name, tmp_path):
+    game, record = games.load(sample(name)), json.loads(sample(name).read_text())
+    assert list(game.outcome().winners) == record["outcome"]["winners"]
+    games.save(game, tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text()) == record
+
+
+def test_a_race_saved_midway_resumes_at_its_last_move(tmp_path):
+    clock = Clock()
+    game = play(games.Race("6x10", seconds=9_000, clock=clock), row("A", 0), games.Start())
+    clock.now += 4_000
+    games.save(play(game, row("B", 1, 2)), tmp_path / "race.json")
+    resumed = games.load(tmp_path / "race.json")
+    assert (resumed.placed, resumed.times) == (game.placed, (0, 0, 4_000))
+    assert 4_000 < resumed.seconds_left() <= 5_000
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "complaint"),
+    [
+        ("tower", {"version": 2}, "version 2 needs a newer polysolve"),
+        ("tower", {"game": "chess"}, "unknown game 'chess'"),
+        ("tower", {"scores": [99, 0]}, "but the record says [99, 0]"),
+        ("tower", {"moves": 3}, "moves must be a list, not 3"),
+        ("tower", {"moves": [None]}, "move 1: expected a table"),
+        ("tower", {"moves": [{"move": "jump"}]}, "move 1: unknown move 'jump'"),
+        ("tower", {"moves": [{"move": "stone"}]}, "move 1: the key 'cell' is missing"),
+        ("tower", {"moves": [{"move": "stone", "cell": [0, 0, 0]}]}, "move 1: Tower rule 2"),
+        ("tower", {"moves": [{"move": "place", "piece": "A", "cells": []}]}, "Tower rule 2"),
+        ("tower", {"settings": {"player": 2}}, "settings: unknown key 'player'"),
+        ("tower", {"settings": {"players": "2"}}, "players, not '2'"),
+        ("blocking", {"moves": [{"move": "pick", "piece": ["A"]}]}, "must be some text"),
+        ("blocking", {"shapes": [{"target": 7}]}, "shape 1: target"),
+        ("race", {"settings": {"players": 2, "rounds": 1, "seconds": 1}}, "at must be from"),
+    ],
+)
+def test_a_bad_record_is_refused_with_the_place(name, change, complaint, tmp_path):
+    path = tmp_path / "bad.json"
+    path.write_text(json.dumps(json.loads(sample(name).read_text()) | change))
+    with pytest.raises(ps.InputError) as refusal:
+        games.load(path)
+    assert str(refusal.value).startswith(f"{path}: ")
+    assert complaint in str(refusal.value)
+
+
+def test_a_puzzle_file_is_no_record(tmp_path):
+    ps.save(ps.Puzzle("soma", "3x3x3"), tmp_path / "soma.json")
+    with pytest.raises(ps.InputError, match="no game record"):
+        games.load(tmp_path / "soma.json")
