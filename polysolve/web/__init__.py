@@ -1,0 +1,1 @@
+"""The games in a browser: presentation only. Serving needs the `play` extra."""

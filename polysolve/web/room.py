@@ -1,0 +1,106 @@
+"""The one table that a server keeps, and the requests that change it."""
+
+import threading
+from collections.abc import Iterable
+from secrets import randbits
+from typing import Any
+
+from polysolve.errors import InputError, quoted, unknown
+from polysolve.games.game import one_of
+from polysolve.games.moves import read_move
+from polysolve.games.records import GAMES, new_game
+from polysolve.geometry.drawing import read_box
+from polysolve.puzzle import catalogue
+from polysolve.puzzle.documents import Document
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.naming import as_puzzle
+from polysolve.puzzle.reading import check_keys
+from polysolve.web.table import Table
+from polysolve.web.views import menu_view, table_view
+
+ACTIONS = ("new", "open", "move", "advance", "undo", "hint")
+
+
+class Room:
+    """Every change raises the revision, and a request made at an older one changes nothing.
+
+    So a double click, a second tab or a move that arrives after the time limit does no harm.
+    """
+
+    def __init__(self, shapes: Iterable[Puzzle] = (), seed: int | None = None) -> None:
+        built_in = {name: _built_in(name) for name in catalogue.section("shapes")}
+        self._shapes = built_in | {shape.name or "drawing": shape for shape in shapes}
+        self._seed = seed
+        self._table: Table | None = None
+        self._revision = randbits(32)  # so that a page left from an earlier server is out of date
+        self._lock = threading.Lock()
+
+    def menu(self) -> Document:
+        return menu_view(self._shapes)
+
+    def view(self) -> Document:
+        with self._lock:
+            self._call_time()
+            return self._view()
+
+    def record(self) -> Document:
+        with self._lock:
+            return self._seated().record()
+
+    def act(self, action: str, request: Any) -> Document:
+        """Carry out one of ACTIONS and return the new view."""
+        with self._lock:
+            self._call_time()
+            if one_of("action", action, ACTIONS) in ("new", "open"):
+                self._table = self._set_up(request) if action == "new" else self._open(request)
+            else:
+                check_keys(request, ["revision"], ["move"])
+                if request["revision"] != self._revision:
+                    return self._view()
+                if action == "hint":
+                    return {"hint": self._seated().hint(), **self._view()}
+                self._change(self._seated(), action, request)
+            self._revision += 1
+            return self._view()
+
+    def _change(self, table: Table, action: str, request: Document) -> None:
+        match action:
+            case "move":
+                table.play(read_move(request.get("move")))
+            case "advance":
+                table.advance()
+            case "undo":
+                table.undo()
+
+    def _set_up(self, request: Any) -> Table:
+        check_keys(request, ["game"], ["shapes", "settings", "seats"])
+        names = request.get("shapes", [])
+        if not isinstance(names, list):
+            raise InputError(f"shapes must be a list, not {quoted(names)}")
+        for name in names:
+            if not isinstance(name, str) or name not in self._shapes:
+                raise unknown("shape", name, self._shapes)
+        shapes = [self._shapes[name] for name in names]
+        game = new_game(one_of("game", request["game"], GAMES), shapes, request.get("settings", {}))
+        return Table(game, request.get("seats"), self._seed)
+
+    def _open(self, record: Any) -> Table:
+        return Table.from_record(record, self._seed)
+
+    def _seated(self) -> Table:
+        if self._table is None:
+            raise InputError("no match has begun")
+        return self._table
+
+    def _call_time(self) -> None:
+        if self._table and self._table.call_time():
+            self._revision += 1
+
+    def _view(self) -> Document:
+        return {"revision": self._revision, "table": self._table and table_view(self._table)}
+
+
+def _built_in(name: str) -> Puzzle:
+    """Return a built-in shape; a box lies on its broadest side, as it would on a table."""
+    puzzle = as_puzzle(name)
+    return puzzle.replace(target=puzzle.target.shape.canonical()) if read_box(name) else puzzle

@@ -1,0 +1,45 @@
+// Small helpers for the page. Text goes in as text, never as markup.
+
+export const $ = (id) => document.getElementById(id);
+
+export function element(tag, { style = {}, dataset = {}, ...properties } = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  for (const [name, value] of Object.entries(style)) node.style.setProperty(name, value);
+  Object.assign(node.dataset, dataset);
+  node.append(...children);
+  return node;
+}
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function minutes(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+let noticeTimer;
+
+/** Show a complaint for a few seconds. */
+export function notify(text) {
+  Object.assign($("notice"), { textContent: text, hidden: false });
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => ($("notice").hidden = true), 6000);
+}
+
+/** Settings and the piece in hand outlast a reload, unless the browser forbids storage. */
+export const memory = {
+  get(key) {
+    try {
+      return JSON.parse(sessionStorage.getItem(key));
+    } catch {
+      return null;
+    }
+  },
+  set(key, value) {
+    try {
+      sessionStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      // Then they are forgotten.
+    }
+  },
+};

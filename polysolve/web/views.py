@@ -1,0 +1,142 @@
+"""What the page is told. It knows no rules: it offers the legal moves that are listed here."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict
+from itertools import cycle
+
+from polysolve.games import Blocking, Race, Tower
+from polysolve.games.board import Result
+from polysolve.games.moves import move_document
+from polysolve.games.race.rules import MAX_PLAYERS, SECONDS
+from polysolve.games.tower.chimney import RING
+from polysolve.games.tower.sets import SETS
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle.documents import Document
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.naming import shape_class
+from polysolve.puzzle.parts import Placement
+from polysolve.render.palette import PALETTE, ink_on, piece_colours
+from polysolve.web.table import Table
+
+SEAT_COLOURS = tuple(PALETTE[number] for number in (0, 4, 2, 6, 5, 1, 8, 12))
+UNOWNED = "#b9c0cc"
+
+
+def menu_view(shapes: Mapping[str, Puzzle]) -> Document:
+    return {
+        "shapes": [
+            {
+                "name": name,
+                "class": shape_class(each.target.shape),
+                "cells": list(each.target.shape),
+            }
+            for name, each in shapes.items()
+        ],
+        "seconds": SECONDS,
+        "players": {
+            "race": list(range(1, MAX_PLAYERS + 1)),
+            "blocking": [2],
+            **{name: pieces.players for name, pieces in SETS.items()},
+        },
+    }
+
+
+def table_view(table: Table) -> Document:
+    game, outcome = table.game, table.game.outcome()
+    view = {
+        "game": game.name,
+        "seats": [
+            {**asdict(seat), "score": score, "colour": colour}
+            for seat, score, colour in zip(table.seats, game.scores, SEAT_COLOURS, strict=False)
+        ],
+        "turn": game.turn,
+        "phase": game.phase,
+        "waitsFor": table.waits_for,
+        "canUndo": table.can_undo,
+        "outcome": outcome and asdict(outcome),
+        "moves": _moves(table),
+    }
+    if isinstance(game, Tower):
+        return view | _tower_view(game)
+    assert isinstance(game, Race | Blocking)
+    result = table.on_show
+    details = _race_view(game, result) if isinstance(game, Race) else _blocking_view(game, result)
+    puzzle = (result or game).puzzle
+    return {
+        **view,
+        **details,
+        "rounds": game.rounds,
+        "shapeName": puzzle.name,
+        "cells": list(puzzle.target.shape),
+        "penalties": result and result.penalties,
+    }
+
+
+def _moves(table: Table) -> list[Document]:
+    """List a person's moves. On the page, a placed piece is moved by taking it back first."""
+    if table.waits_for != "person":
+        return []
+    placed = {each.piece for each in table.game.placed} if isinstance(table.game, Race) else ()
+    moves = table.game.legal_moves()
+    return [move_document(m) for m in moves if not (isinstance(m, Placement) and m.piece in placed)]
+
+
+def _race_view(game: Race, result: Result | None) -> Document:
+    board, attempt = result or game, len(game.results) - bool(result)
+    colours = piece_colours(board.puzzle)
+    return {
+        "round": attempt // game.players + 1,
+        "solver": attempt % game.players,
+        "secondsLeft": None if result else game.seconds_left(),
+        **_pieces_view(_shapes(board.puzzle), colours, board.placed),
+        "trays": [{"title": "Pieces", "pieces": _unplaced(colours, board.placed)}],
+    }
+
+
+def _blocking_view(game: Blocking, result: Result | None) -> Document:
+    board, round_ = (result, len(game.results)) if result else (game, game.round)
+    owners = game.owners(round_)
+    shapes = _shapes(board.puzzle)
+    colours = {name: SEAT_COLOURS[owners[name]] if name in owners else UNOWNED for name in shapes}
+    left = _unplaced(shapes, board.placed)
+    trays: list[Document] = [
+        {"seat": seat, "pieces": [name for name in left if owners.get(name) == seat]}
+        for seat in (0, 1)
+    ]
+    if pool := [name for name in left if name not in owners]:
+        trays.insert(0, {"title": "To pick from", "pieces": pool})
+    return {"round": round_, **_pieces_view(shapes, colours, board.placed), "trays": trays}
+
+
+def _tower_view(game: Tower) -> Document:
+    shapes = SETS[game.pieces].pieces
+    return {
+        "cells": [(x, y, 0) for x, y in RING],
+        **_pieces_view(shapes, dict(zip(shapes, cycle(PALETTE))), game.placed),
+        "trays": [{"title": "Stock", "pieces": list(game.stock)}],
+        "stones": game.stones,
+        "height": game.height,
+        "goal": game.goal,
+        "toppledBy": game.toppled_by,
+    }
+
+
+def _pieces_view(
+    shapes: Mapping[str, Polycube], colours: Mapping[str, str], placed: Iterable[Placement]
+) -> Document:
+    return {
+        "pieces": [
+            {"name": name, "cells": list(shapes[name]), "colour": colour, "ink": ink_on(colour)}
+            for name, colour in colours.items()
+        ],
+        "placed": [{"piece": each.piece, "cells": each.cells} for each in placed],
+    }
+
+
+def _shapes(puzzle: Puzzle) -> dict[str, Polycube]:
+    return {piece.name: piece.shape for piece in puzzle.pieces}
+
+
+def _unplaced(pieces: Collection[str], placed: Iterable[Placement]) -> list[str]:
+    names = {placement.piece for placement in placed}
+    return [piece for piece in pieces if piece not in names]
