@@ -1,27 +1,15 @@
 """A shape and its pieces, as Race and Blocking use them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.model import PiecesLike, Puzzle
-from polysolve.puzzle.naming import PuzzleLike, as_puzzle
+from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
 
-MAX_ROUNDS = 100
 MAX_GAME_CELLS = 1_000
 MAX_GAME_PIECES = 64
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """A board as it was left, and what it cost each player."""
-
-    puzzle: Puzzle
-    placed: tuple[Placement, ...]
-    penalties: tuple[int, ...]
 
 
 class Board:
@@ -64,19 +52,8 @@ class Board:
         return sum(self._bits[cell] for cell in cells)
 
 
-def boards_of(shapes: Sequence[PuzzleLike], pieces: PiecesLike | None) -> tuple[Board, ...]:
-    """Return the boards for the rounds, which take them in rotation."""
-    if len(shapes) > MAX_ROUNDS:
-        raise InputError(f"{len(shapes)} shapes are past the limit of {MAX_ROUNDS} rounds")
-    return tuple(_board(as_puzzle(shape, pieces)) for shape in shapes)
-
-
-def totals(results: Collection[Result], players: int) -> tuple[int, ...]:
-    return tuple(sum(result.penalties[player] for result in results) for player in range(players))
-
-
 @lru_cache(maxsize=64)
-def _board(puzzle: Puzzle) -> Board:
+def board_of(puzzle: Puzzle) -> Board:
     with located(f"shape {quoted(puzzle.name)}"):
         if puzzle.placed or puzzle.target.optional:
             raise InputError("a game's shape has no placed pieces and no optional cells")

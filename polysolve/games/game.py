@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -107,13 +107,6 @@ class Game(ABC, Generic[State]):
 
     def _illegal(self, rule: int, reason: str) -> IllegalMove:
         return IllegalMove(self.name, rule, reason)
-
-
-def lowest_wins(scores: Sequence[int]) -> Outcome:
-    ranking = sorted(range(len(scores)), key=scores.__getitem__)
-    winners = [player for player in ranking if scores[player] == min(scores)]
-    reason = "the lowest total" if len(winners) == 1 else "equal totals share the win"
-    return Outcome(tuple(winners), tuple(ranking), reason)
 
 
 def number(setting: str, value: Any, least: float, most: float) -> float:

@@ -97,7 +97,7 @@ def _warm_up() -> None:
     games: list[Game[Any]] = [Race("6x10", players=1, rounds=1), Blocking(rounds=1), Tower()]
     for game in games:
         while game.turn is not None:
-            game.play(Computer("medium").choose(game))
+            game.play(Computer("hard", seconds=0.001).choose(game))
 
 
 def _json(document: Document, status: int = 200) -> Response:

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from itertools import cycle
 
 from polysolve.games import Blocking, Race, Tower
-from polysolve.games.board import Result
 from polysolve.games.moves import move_document
 from polysolve.games.race.rules import MAX_PLAYERS, SECONDS
+from polysolve.games.rounds import Result
 from polysolve.games.tower.chimney import RING
 from polysolve.games.tower.sets import SETS
 from polysolve.geometry.polycube import Polycube

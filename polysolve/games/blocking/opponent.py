@@ -7,7 +7,7 @@ import numpy as np
 
 from polysolve.clock import clock
 from polysolve.games.blocking.rules import Blocking
-from polysolve.games.board import Board, boards_of
+from polysolve.games.board import Board, board_of
 from polysolve.games.effort import Budget, Effort
 from polysolve.games.moves import Move, Pick
 from polysolve.puzzle.parts import Placement
@@ -25,7 +25,7 @@ EASY_CHOICE = 3  # the easy level looks at so many placements
 
 def choose(game: Blocking, effort: Effort) -> Move:
     assert game.turn is not None
-    [board] = boards_of([game.puzzle], None)
+    board = board_of(game.puzzle)
     hands = game.hands[game.turn], game.hands[1 - game.turn]
     pieces = sorted([*game.pool, *hands[0], *hands[1]], key=lambda piece: -board.sizes[piece])
     options = [list(board.fitting([piece], game.placed)) for piece in pieces]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from polysolve.errors import InputError, quoted
-from polysolve.games.board import MAX_ROUNDS, Board, Result, boards_of, totals
-from polysolve.games.game import Game, Outcome, lowest_wins
+from polysolve.games.board import Board
 from polysolve.games.moves import Move, Pick
-from polysolve.puzzle.model import PiecesLike, Puzzle
+from polysolve.games.rounds import GameOfRounds, Result, RoundState
+from polysolve.puzzle.model import PiecesLike
 from polysolve.puzzle.naming import PuzzleLike
 from polysolve.puzzle.parts import Placement
 from polysolve.solving.settings import whole
@@ -16,17 +16,14 @@ MAX_BLOCKING_CELLS = 64  # the computer keeps a board in one word
 Hands = tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class _State:
-    board: Board
-    results: tuple[Result, ...]
+@dataclass(frozen=True, kw_only=True)
+class _State(RoundState):
     turn: int | None
     pool: tuple[str, ...]
     hands: Hands = ((), ())
-    placed: tuple[Placement, ...] = ()
 
 
-class Blocking(Game[_State]):
+class Blocking(GameOfRounds[_State]):
     """Two players share the pieces and place them in turn. Cubes left in hand count against.
 
     The rounds take the `shapes` in rotation; `first` has the first pick of the first round.
@@ -44,8 +41,7 @@ class Blocking(Game[_State]):
     def __init__(
         self, *shapes: PuzzleLike, pieces: PiecesLike | None = None, rounds: int = 4, first: int = 0
     ) -> None:
-        self._boards = boards_of(shapes or ["6x10"], pieces)
-        self.rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
+        self._set_rounds(rounds, shapes or ["6x10"], pieces)
         self.first = whole("first", first, 0, 1)
         for board in self._boards:
             _check_fit_for_blocking(board)
@@ -66,15 +62,6 @@ class Blocking(Game[_State]):
         return min(len(self.results) + 1, self.rounds)
 
     @property
-    def shapes(self) -> tuple[Puzzle, ...]:
-        return tuple(board.puzzle for board in self._boards)
-
-    @property
-    def puzzle(self) -> Puzzle:
-        """This round's shape and pieces."""
-        return self._state.board.puzzle
-
-    @property
     def pool(self) -> tuple[str, ...]:
         """The pieces that nobody has picked yet."""
         return self._state.pool
@@ -83,19 +70,6 @@ class Blocking(Game[_State]):
     def hands(self) -> Hands:
         """The pieces that each player has picked and not placed."""
         return self._state.hands
-
-    @property
-    def placed(self) -> tuple[Placement, ...]:
-        return self._state.placed
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        """The finished rounds, each with its `puzzle`, `placed` and `penalties` by player."""
-        return self._state.results
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        return totals(self.results, self.players)
 
     def owners(self, round: int) -> dict[str, int]:
         """Return who has picked each piece in a round, counted from 1."""
@@ -111,9 +85,6 @@ class Blocking(Game[_State]):
         if self.pool:
             return [Pick(piece) for piece in self.pool]
         return list(self._state.board.fitting(self.hands[self.turn], self.placed))
-
-    def outcome(self) -> Outcome | None:
-        return lowest_wins(self.scores) if self.turn is None else None
 
     def _after(self, move: Move) -> _State:
         assert self.turn is not None
@@ -169,8 +140,8 @@ class Blocking(Game[_State]):
         return self._new_round(results)
 
     def _new_round(self, results: tuple[Result, ...]) -> _State:
-        board = self._boards[len(results) % len(self._boards)]
-        return _State(board, results, self._first_to_pick(results), pool=tuple(board.sizes))
+        board, first = self._board_after(len(results)), self._first_to_pick(results)
+        return _State(board=board, results=results, turn=first, pool=tuple(board.sizes))
 
     def _first_to_pick(self, results: tuple[Result, ...]) -> int:
         return (self.first + len(results)) % 2

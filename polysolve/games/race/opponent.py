@@ -1,6 +1,6 @@
 """The computer's moves in Race, as the one who fixes the cube and as the solver."""
 
-from polysolve.games.board import boards_of
+from polysolve.games.board import board_of
 from polysolve.games.effort import Effort
 from polysolve.games.moves import Move, Start, Stop, TakeBack
 from polysolve.games.race.rules import Race
@@ -37,7 +37,7 @@ def _hardest_start(game: Race, effort: Effort) -> Placement:
 
 def _snuggest(game: Race, effort: Effort) -> Placement | None:
     """Choose a large piece, with as few faces as can be toward empty cells."""
-    [board] = boards_of([game.puzzle], None)
+    board = board_of(game.puzzle)
     empty = game.puzzle.target.cells.difference(*(placement.cells for placement in game.placed))
 
     def looseness(placement: Placement) -> tuple[int, int]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from polysolve.errors import InputError, located, quoted, unknown
-from polysolve.games.board import MAX_ROUNDS, Board, Result, boards_of, totals
-from polysolve.games.game import Game, Outcome, lowest_wins, number
+from polysolve.games.game import number
 from polysolve.games.moves import Move, Start, Stop, TakeBack
 from polysolve.games.race.hints import Hint, find_hint
+from polysolve.games.rounds import GameOfRounds, Result, RoundState
 from polysolve.puzzle.model import PiecesLike, Puzzle
 from polysolve.puzzle.naming import PuzzleLike, shape_class
 from polysolve.puzzle.parts import Placement
@@ -23,15 +23,12 @@ MAX_PLAYERS = 8
 VERIFY_SECONDS = 60
 
 
-@dataclass(frozen=True, slots=True)
-class _State:
-    board: Board
-    results: tuple[Result, ...]
-    phase: str = "fix"
-    placed: tuple[Placement, ...] = ()  # the single cube first
+@dataclass(frozen=True, kw_only=True)
+class _State(RoundState):
+    phase: str = "fix"  # after it, the single cube is the first of `placed`
 
 
-class Race(Game[_State]):
+class Race(GameOfRounds[_State]):
     """An opponent fixes the single cube, and the solver builds the rest against the clock.
 
     The rounds take the `shapes` in rotation. `seconds` replaces the time for every shape, or for
@@ -57,14 +54,13 @@ class Race(Game[_State]):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         players = whole("players", players, 1, MAX_PLAYERS)
-        self.rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
         self.seconds = _read_seconds(seconds)
-        self._boards = boards_of(shapes or ["6x10", "2x5x6", "3x4x5"], pieces)
+        self._set_rounds(rounds, shapes or ["6x10", "2x5x6", "3x4x5"], pieces)
         for board in self._boards:
             _fair_starts(board.puzzle)
         self._clock, self._started = clock, 0.0
         self._times: tuple[float, ...] = ()
-        super().__init__(players, _State(self._boards[0], ()))
+        super().__init__(players, _State(board=self._board_after(0)))
 
     @property
     def turn(self) -> int | None:
@@ -88,32 +84,9 @@ class Race(Game[_State]):
         return min(len(self.results) // self.players + 1, self.rounds)
 
     @property
-    def shapes(self) -> tuple[Puzzle, ...]:
-        return tuple(board.puzzle for board in self._boards)
-
-    @property
-    def puzzle(self) -> Puzzle:
-        """This round's shape and pieces."""
-        return self._state.board.puzzle
-
-    @property
-    def placed(self) -> tuple[Placement, ...]:
-        """The pieces in the shape, the single cube first."""
-        return self._state.placed
-
-    @property
     def hand(self) -> tuple[str, ...]:
         """The pieces that are not in the shape."""
         return _hand(self._state)
-
-    @property
-    def results(self) -> tuple[Result, ...]:
-        """The finished attempts, each with its `puzzle`, `placed` and `penalties` by player."""
-        return self._state.results
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        return totals(self.results, self.players)
 
     @property
     def times(self) -> tuple[float, ...]:
@@ -141,9 +114,6 @@ class Race(Game[_State]):
                 moves.append(TakeBack(placement.piece))
                 moves += board.fitting([placement.piece], self._without(placement.piece))
         return moves
-
-    def outcome(self) -> Outcome | None:
-        return lowest_wins(self.scores) if self.phase == "over" else None
 
     def play(self, move: Move, *, at: float | None = None) -> None:
         """Make a move, or raise IllegalMove. `at` first sets the solver's clock, as in a replay."""
@@ -227,7 +197,7 @@ class Race(Game[_State]):
         results = (*state.results, Result(self.puzzle, state.placed, penalties))
         if (finished_rounds := len(results) // self.players) == self.rounds:
             return replace(state, results=results, phase="over")
-        return _State(self._boards[finished_rounds % len(self._boards)], results)
+        return _State(board=self._board_after(finished_rounds), results=results)
 
 
 def _hand(state: _State) -> tuple[str, ...]:

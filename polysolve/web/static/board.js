@@ -110,7 +110,7 @@ export class Board {
 
   #map(cells, number, count) {
     const [low, high] = [lowest(cells), highest(cells)];
-    const layer = { 0: "Bottom", [count - 1]: "Top" }[number] ?? `Layer ${number + 1}`;
+    const layer = { 0: "Bottom", [count - 1]: "Top" }[number] ?? (count > 4 ? `${number + 1}` : `Layer ${number + 1}`);
     const caption = this.#table.game === "Tower" ? "Heights from above" : layer;
     const grid = element("div", { className: "grid" }, ...cells.map((cell) => this.#square(cell, low, high)));
     return element("figure", {}, grid, element("figcaption", {}, caption));
