@@ -7,7 +7,12 @@ True
 Only the names below are public; the modules behind them may change.
 """
 
+from polysolve.batch.api import count, verify_many
+from polysolve.batch.shapes import random_shapes
+from polysolve.batch.verifying import BadInput
 from polysolve.cover.problem import ExactCover
+from polysolve.design.api import design_sets
+from polysolve.design.judging import Design
 from polysolve.errors import InputError, LimitReached, WrongAnswer
 from polysolve.formats.files import load
 from polysolve.geometry.enumeration import polycubes
@@ -17,7 +22,6 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.saving import save
 from polysolve.solving.api import (
-    count,
     count_by_position,
     decide,
     estimate,
@@ -29,6 +33,8 @@ from polysolve.solving.api import (
 
 __version__ = "0.1.0"
 __all__ = [
+    "BadInput",
+    "Design",
     "Estimate",
     "ExactCover",
     "InputError",
@@ -47,12 +53,15 @@ __all__ = [
     "count",
     "count_by_position",
     "decide",
+    "design_sets",
     "estimate",
     "estimate_by_position",
     "load",
     "polycubes",
+    "random_shapes",
     "save",
     "solutions",
     "solve",
     "verify",
+    "verify_many",
 ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from polysolve.batch.staffing import Staffing
 from polysolve.cli.output import Exit, console, print_json
 from polysolve.cli.progress import duration, progress_bar
 from polysolve.clock import clock
@@ -64,14 +65,20 @@ class Answer(NamedTuple):
         return self.status
 
 
-def exact(question: Question, limit: int | None) -> Answer:
-    from polysolve.solving.answering import Solver
+def exact(question: Question, limit: int | None, staffing: Staffing) -> Answer:
+    from polysolve.batch.counting import run_count
 
+    source, settings, raw, rotations_only = question
     began = clock.now()
     with progress_bar() as update:
-        solver = Solver(question.source, question.settings, question.rotations_only)
-        result = solver.count(
-            question.raw, limit, lambda now: update(f"{now.found:,} found", now.share)
+        result = run_count(
+            source,
+            settings,
+            staffing,
+            raw,
+            rotations_only,
+            limit,
+            lambda now: update(f"{now.found:,} found", now.share),
         )
     return answer_of(question, result, clock.now() - began)
 

@@ -15,22 +15,25 @@ Update = Callable[[str, float | None], None]
 
 
 @contextmanager
-def progress_bar() -> Iterator[Update]:
+def progress_bar(hidden: bool = False) -> Iterator[Update]:
     """Lend a function that shows some words and the share done, if that is known."""
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     bar = Progress(
         *columns, console=console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
     )
-    task, first_call = bar.add_task("", total=None), None
+    task, first_call, first_share = bar.add_task("", total=None), None, None
 
     def update(words: str, share: float | None) -> None:
-        nonlocal first_call
+        nonlocal first_call, first_share
         first_call = first_call or time.monotonic()
+        first_share = share if first_share is None else first_share  # a resumed run has a start
         elapsed = time.monotonic() - first_call
-        if elapsed < QUIET_SECONDS or not sys.stderr.isatty():
+        if hidden or elapsed < QUIET_SECONDS or not sys.stderr.isatty():
             return
         if share:
-            words += f", {share:.0%}, about {duration(elapsed * (1 - share) / share)} left"
+            words += f", {share:.0%}"
+        if share and (gain := share - (first_share or 0)) > 0:
+            words += f", about {duration(elapsed * (1 - share) / gain)} left"
         bar.update(task, description=words, completed=share or 0, total=1 if share else None)
         bar.start()
 

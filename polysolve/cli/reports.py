@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from polysolve.batch.summary import Summary
 from polysolve.cli.output import console, say
 from polysolve.cli.progress import duration
 from polysolve.puzzle.answers import Position, Report
@@ -19,8 +20,8 @@ HEADLINES = {
 MOST_REASONS = 12
 
 
-def print_report(report: Report, alone: bool, all_solutions: bool = False) -> None:
-    """Print a line for a shape; and its map, if it is the only one or breaks the promise."""
+def print_report(report: Report, alone: bool, all_solutions: bool, with_map: bool) -> None:
+    """Print a line for a shape; and its first solution if it is the only one."""
     screen = console()
     confirmed = sum(position.confirmed for position in report.positions)
     details = positions_summary(report.positions) + (
@@ -30,7 +31,7 @@ def print_report(report: Report, alone: bool, all_solutions: bool = False) -> No
     screen.print(
         Text.assemble(HEADLINES[report.status], f" {title}: {details} ({duration(report.seconds)})")
     )
-    if alone or not report.ok:
+    if with_map:
         key = "   ".join(f"{mark} {status}" for status, (mark, _) in STATUS_MARKS.items())
         screen.print("", status_map(report, screen.width), Text(key, "dim"), sep="\n")
         _print_reasons([position for position in report.positions if position.reason])
@@ -41,10 +42,21 @@ def print_report(report: Report, alone: bool, all_solutions: bool = False) -> No
         screen.print(solution_text(solution, screen.width), end="\n\n" if all_solutions else "\n")
 
 
-def print_summary(reports: Sequence[Report]) -> None:
-    proven = sum(report.ok for report in reports)
-    positions = positions_summary(position for report in reports for position in report.positions)
-    say(f"The promise is proven for {proven:,} of {counted(len(reports), 'shape')}; {positions}.")
+def summary_text(summary: Summary) -> str:
+    shapes, positions = summary.shapes, summary.positions
+    verified = counted(shapes.total() - shapes["error"], "shape")
+    tally = ", ".join(f"{number:,} {status}" for status, number in sorted(positions.items()))
+    tally = ", all solvable" if positions.keys() == {"solvable"} else tally and f": {tally}"
+    lines = [
+        f"The promise is proven for {shapes['solvable']:,} of {verified}; "
+        f"{counted(positions.total(), 'position')}{tally}."
+    ]
+    if summary.slowest:
+        seconds, source = summary.slowest
+        lines.append(f"The slowest was {printable(source)} ({duration(seconds)}).")
+    if shapes["error"]:
+        lines.append(f"{counted(shapes['error'], 'input')} could not be verified.")
+    return "\n".join(lines)
 
 
 def _print_reasons(positions: Sequence[Position]) -> None:

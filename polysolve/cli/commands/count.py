@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from polysolve.cli import counts, options
+from polysolve.batch.staffing import Staffing
+from polysolve.cli import batches, counts, options
 from polysolve.cli.inputs import open_problem
 from polysolve.cli.notes import note_congruent_pieces
 from polysolve.errors import InputError
@@ -33,6 +34,8 @@ def run(
     threads: options.Threads = None,
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = None,
+    checkpoint: batches.Checkpoint = None,
+    scheduler: batches.Scheduler = None,
     json: options.Json = False,
 ) -> None:
     """Count the solutions; what BurrTools calls assemblies."""
@@ -40,6 +43,11 @@ def run(
     check_convention(raw, rotations_only, limit)
     if limit is not None and (estimate or by_position):
         raise InputError("--limit goes with neither --estimate nor --by-position")
+    staffing = Staffing(checkpoint, scheduler)
+    if staffing != Staffing() and (estimate or by_position):
+        raise InputError(
+            "--checkpoint and --scheduler go with neither --estimate nor --by-position"
+        )
     if rotations_only and by_position:
         raise InputError("counts by position are raw, so --rotations-only does not apply")
     source = open_problem(puzzle, pieces, problem)
@@ -49,5 +57,5 @@ def run(
     if by_position:
         answer = counts.by_position(question, estimate)
     else:
-        answer = counts.estimated(question) if estimate else counts.exact(question, limit)
+        answer = counts.estimated(question) if estimate else counts.exact(question, limit, staffing)
     raise typer.Exit(answer.show(json))

@@ -1,0 +1,1 @@
+"""Work made of many solves: batches, checkpoints and clusters."""

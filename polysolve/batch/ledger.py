@@ -1,0 +1,67 @@
+"""The leaves of a count's tree in a checkpoint. At every moment they share out all solutions."""
+
+from collections.abc import Collection, Iterable
+from sqlite3 import Connection
+
+from polysolve.batch.checkpoint import Checkpoint, packed, unpacked
+from polysolve.batch.subtrees import Subtree
+from polysolve.cover.reduction import Branch
+from polysolve.solving.counting import Progress, Task
+
+
+class Ledger:
+    """Keeps `progress` in step with the file. A leaf is known by its row's number.
+
+    A counted leaf leaves only its share of the tally, so the file stays small.
+    """
+
+    def __init__(self, checkpoint: Checkpoint, divisor: int) -> None:
+        self._checkpoint = checkpoint
+        self.progress = Progress(divisor, total_seconds=0)
+        self.begun = (tally := checkpoint.get("tally")) is not None
+        if tally is not None:
+            self.progress.subtotal = int(tally["subtotal"], 16)
+            self.progress.done_seconds = tally["seconds"]
+            with checkpoint.transaction() as database:
+                self._survey(database)
+
+    def begin(self, subtrees: Iterable[Subtree]) -> None:
+        with self._checkpoint.transaction() as database:
+            self._add(database, subtrees)
+            self._save_tally(database)
+
+    def next_leaf(self, taken: Collection[int]) -> tuple[int, Subtree] | None:
+        """Return the newest leaf not taken, since going deep keeps the leaves few."""
+        with self._checkpoint.transaction() as database:
+            rows = database.execute("SELECT id, task, seconds FROM tasks ORDER BY id DESC")
+            for number, blob, seconds in rows:
+                if number not in taken:
+                    term, weight, chosen, banned = unpacked(blob)
+                    branch = Branch(tuple(chosen), tuple(banned))
+                    return number, Subtree(Task(term, weight, branch), seconds)
+        return None
+
+    def settle(self, number: int, subtree: Subtree, outcome: int | list[Subtree]) -> None:
+        """Replace a leaf by its subtotal or by its children, in one transaction."""
+        with self._checkpoint.transaction() as database:
+            database.execute("DELETE FROM tasks WHERE id = ?", [number])
+            if isinstance(outcome, list):
+                self._add(database, outcome)
+            else:
+                self.progress.subtotal += subtree.task.weight * outcome
+                self.progress.done_seconds += subtree.seconds
+                self._save_tally(database)
+
+    def _add(self, database: Connection, subtrees: Iterable[Subtree]) -> None:
+        rows = [(packed([t.term, t.weight, *t.branch]), seconds) for t, seconds in subtrees]
+        database.executemany("INSERT INTO tasks (task, seconds) VALUES (?, ?)", rows)
+        self._survey(database)
+
+    def _survey(self, database: Connection) -> None:
+        [left] = database.execute("SELECT total(seconds) FROM tasks").fetchone()
+        self.progress.total_seconds = self.progress.done_seconds + left
+
+    def _save_tally(self, database: Connection) -> None:
+        # Hexadecimal, because Python refuses to write a very long number in decimal.
+        tally = {"subtotal": hex(self.progress.subtotal), "seconds": self.progress.done_seconds}
+        database.execute("REPLACE INTO results VALUES ('tally', ?)", [packed(tally)])

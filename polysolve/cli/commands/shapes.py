@@ -1,0 +1,53 @@
+"""polysolve shapes"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from polysolve.batch.shapes import boxes, random_shapes
+from polysolve.cli import options
+from polysolve.cli.output import print_json
+from polysolve.errors import InputError
+from polysolve.formats.disk import write_atomically
+from polysolve.formats.native import json_text
+from polysolve.puzzle.documents import PUZZLE_VERSION
+
+
+def run(
+    volume: Annotated[int, Argument(metavar="[VOLUME]", help="Cells in each shape.")] = 60,
+    random: Annotated[
+        int | None, Option(metavar="N", help="Grow N random shapes in place of the boxes.")
+    ] = None,
+    flat: Annotated[
+        bool | None, Option("--flat/--solid", help="One layer, or several.", show_default="both")
+    ] = None,
+    ragged: Annotated[
+        bool, Option("--ragged", help="Grow on every face alike, not into hollows.")
+    ] = False,
+    seed: options.Seed = 0,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Save them: .jsonl.")
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON document.")] = False,
+) -> None:
+    """Print targets as JSON Lines for verify: every box of a volume, or random shapes."""
+    if output and output.suffix.lower() not in (".jsonl", ".ndjson"):
+        raise InputError(f"{output}: shapes are saved as JSON Lines; end the name with .jsonl")
+    if random is None and ragged:
+        raise InputError("--ragged goes with --random N")
+    named = ((box, box) for box in boxes(volume, flat))
+    if random is not None:
+        grown = random_shapes(volume, random, flat=flat, ragged=ragged, seed=seed)
+        kind = "ragged" if ragged else "random"
+        named = ((f"{kind}-{seed}-{n}", shape.drawing()) for n, shape in enumerate(grown, 1))
+    shapes = ({"version": PUZZLE_VERSION, "name": name, "target": target} for name, target in named)
+    if not (output or json):
+        for shape in shapes:
+            print_json(shape)
+        return
+    listed = list(shapes)
+    if output:
+        write_atomically(output, "".join(map(json_text, listed)))
+    if json:
+        print_json({"version": PUZZLE_VERSION, "count": len(listed), "shapes": listed})

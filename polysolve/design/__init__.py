@@ -1,0 +1,1 @@
+"""Search for new sets of pieces that keep the promise."""

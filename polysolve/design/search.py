@@ -1,0 +1,136 @@
+"""Judge one candidate set after another, on the workers and the checkpoint of a batch."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from polysolve.batch.checkpoint import content_key, open_checkpoint
+from polysolve.batch.sources import Entry
+from polysolve.batch.staffing import Staffing
+from polysolve.batch.workers import Slot
+from polysolve.design.candidates import Candidate, Candidates, quotas_of
+from polysolve.design.judging import Design, Judgement, judge, pieces_of
+from polysolve.errors import InputError, quoted
+from polysolve.geometry.cells import is_list
+from polysolve.geometry.enumeration import polycubes
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle import catalogue
+from polysolve.puzzle.answers import Estimate
+from polysolve.puzzle.checker import Checker
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece
+from polysolve.solving.settings import Settings, whole
+
+LARGEST_PIECE = 6
+MOST_CELLS = 500
+DEFAULT_SETS = 30
+DEFAULT_SECONDS = 45
+SHAPE_SECONDS = 2  # after which a set is passed over, unproven
+
+Puzzles = tuple[Puzzle, ...]
+
+
+@dataclass
+class Findings:
+    """The sets that keep the promise, and how many were tried, by status, of how many in all."""
+
+    total: int
+    designs: list[Design] = field(default_factory=list)
+    tried: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every set that the constraints allow was decided."""
+        return self.tried["solvable"] + self.tried["unsolvable"] == self.total
+
+    def ranked(self) -> list[Design]:
+        return sorted(self.designs, key=lambda design: design.solutions_per_position)
+
+
+def read_shapes(entries: Iterable[Entry]) -> Puzzles:
+    """Keep the name and the target of each, which must all have one volume."""
+    shapes: list[Puzzle] = []
+    for source, puzzle in entries:
+        if isinstance(puzzle, InputError):
+            raise puzzle
+        cells = len(puzzle.target)
+        if puzzle.target.optional:
+            raise InputError(f"{source}: a set is designed for shapes with no optional cells")
+        if cells > MOST_CELLS:
+            raise InputError(f"{source}: {cells:,} cells are past the limit of {MOST_CELLS}")
+        if shapes and cells != len(shapes[0].target):
+            raise InputError(
+                f"{source} has {cells} cells but the first shape has {len(shapes[0].target)}; "
+                "one set fills only shapes of one volume"
+            )
+        shapes.append(Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name))
+    if not shapes:
+        raise InputError("there are no shapes to design a set for")
+    return tuple(shapes)
+
+
+def candidates_for(
+    shapes: Puzzles, sizes: Iterable[int], count: int | None, flat: bool, all_different: bool
+) -> Candidates:
+    if not is_list(sizes):
+        raise InputError(f"sizes are a list of numbers, not {quoted(sizes)}")
+    listed = [whole("a piece's size", size, 1, LARGEST_PIECE) for size in sizes]
+    count = None if count is None else whole("the number of pieces", count, 1)
+    stock = {
+        size: [shape for shape in polycubes(size, flat=flat) if _fits(shape, shapes)]
+        for size in {1, *listed}
+    }
+    volume = len(shapes[0].target)
+    candidates = Candidates(stock, volume, quotas_of(listed), count, not all_different)
+    if not candidates.total:
+        supply = ", ".join(f"{len(stock[size])} of size {size}" for size in sorted(stock))
+        raise InputError(
+            f"no set of {f'{count} ' if count else ''}{'different ' * all_different}pieces of "
+            f"those sizes, with one single cube, has {volume} cubes; the kinds that fit in "
+            f"every shape are {supply}"
+        )
+    return candidates
+
+
+def search(
+    shapes: Puzzles,
+    candidates: Candidates,
+    sets: int,
+    settings: Settings,
+    staffing: Staffing,
+    watch: Callable[[Findings], None] = lambda _: None,
+) -> Findings:
+    """Go on until `sets` keep the promise, all are tried, or the time is up."""
+    sets, findings = whole("the number of sets", sets, 1), Findings(candidates.total)
+    work = partial(judge, replace(settings, threads=1, time_limit=SHAPE_SECONDS))
+    with ExitStack() as stack:
+        checkpoint = stack.enter_context(open_checkpoint(staffing.checkpoint))
+        purpose = {"command": "design", "list_of_shapes": list(map(content_key, shapes))}
+        checkpoint.insist(checkpoint.claim(**purpose), **purpose)
+
+        def slot(candidate: Candidate) -> Slot[Puzzles, Judgement]:
+            pieces = pieces_of(candidate)
+            puzzles = tuple(shape.replace(pieces=pieces) for shape in shapes)
+            kept = checkpoint.get(content_key(puzzles[0]))
+            return Slot(puzzles, kept and Judgement(*kept))
+
+        def keep(puzzles: Puzzles, judgement: Judgement) -> None:
+            checkpoint.put(content_key(puzzles[0]), judgement)
+
+        workers = stack.enter_context(staffing.workers(settings.threads))
+        slots = map(slot, candidates.in_order(settings.seed))
+        for puzzles, (status, solutions) in workers.fill(work, slots, keep, settings.deadline()):
+            findings.tried[status] += 1
+            if status == "solvable":
+                findings.designs.append(Design(puzzles, tuple(Estimate(*e) for e in solutions)))
+            watch(findings)
+            if len(findings.designs) == sets:
+                break
+    return findings
+
+
+def _fits(shape: Polycube, shapes: Puzzles) -> bool:
+    piece = Piece("piece", shape)
+    return all(any(Checker(puzzle).ways_to_place(piece)) for puzzle in shapes)

@@ -1,0 +1,92 @@
+"""JSON Lines of puzzles, read one line at a time so that a file may be any length."""
+
+import gzip
+import json
+import re
+import sys
+import unicodedata
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from io import BufferedReader, TextIOWrapper
+from itertools import count
+from typing import Any
+
+from polysolve.errors import InputError
+from polysolve.formats.disk import opened
+from polysolve.formats.native import parse_json
+from polysolve.geometry.drawing import box_name, is_name
+from polysolve.limits import MAX_FILE_BYTES
+from polysolve.puzzle.documents import read_puzzle
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.naming import as_puzzle
+
+STANDARD_INPUT = "-"
+_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz|\.txt)?$", re.IGNORECASE)
+_ASIDE = re.compile(r"$|```|//|#\s|[\[\]]$")  # a comment, a code fence, a bracket round the lines
+_PADDING = " \t\n\xa0\ufeff\x1a\x1e"
+
+
+def is_json_lines(name: str) -> bool:
+    return name == STANDARD_INPUT or bool(_NAME.search(name))
+
+
+def numbered_lines(name: str) -> Iterator[tuple[int, str]]:
+    """Yield the lines that say something, from a file gzipped or plain, in any usual encoding."""
+    empty = True
+    with ExitStack() as stack:
+        file = sys.stdin.buffer if name == STANDARD_INPUT else stack.enter_context(opened(name))
+        try:
+            for number, line in _lines(file):
+                if not _ASIDE.match(line):
+                    empty = False
+                    yield number, line
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"the gzip data is damaged or cut short: {error}") from None
+        except UnicodeDecodeError as error:
+            raise InputError(f"the file is cut short or is not {error.encoding} text") from None
+    if empty:
+        raise InputError("the file is empty")
+
+
+def read_line(line: str, name: str) -> Puzzle:
+    """Read a puzzle's document, a result that holds one, or a bare target.
+
+    >>> read_line('{"target": "3x4x5"}', "boxes:1"), read_line('"##/##"', "boxes:2").name
+    (<Puzzle '3x4x5': 14 kinds of piece, 60 cells>, 'boxes:2')
+    """
+    try:
+        value = parse_json(line.removesuffix(","))
+    except InputError as error:
+        raise InputError(str(error).replace("(at line 1, column", "(at column")) from None
+    if isinstance(value, str) and is_name(value):
+        return as_puzzle(value)
+    if not isinstance(value, Mapping):
+        value = {"target": value}
+    elif "puzzle" in value:
+        value = value["puzzle"]
+    target = value.get("target") if isinstance(value, Mapping) else None
+    names_itself = isinstance(target, str) and (is_name(target) or box_name(target))
+    return read_puzzle(value, None if names_itself else name)
+
+
+def _lines(file: Any) -> Iterator[tuple[int, str]]:
+    file = file if hasattr(file, "peek") else BufferedReader(file)
+    if file.peek(2).startswith(b"\x1f\x8b"):
+        file = gzip.GzipFile(fileobj=file)
+    text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "surrogateescape")
+    try:
+        for number in count(1):
+            if not (line := text.readline(MAX_FILE_BYTES + 1)):
+                return
+            if len(line) > MAX_FILE_BYTES:
+                raise InputError(f"line {number} is past the limit of {MAX_FILE_BYTES >> 20} MiB")
+            yield number, _cleaned(line)
+    finally:
+        text.detach()  # or standard input would be closed with it
+
+
+def _cleaned(line: str) -> str:
+    if re.search("[\udc80-\udcff]", line):  # bytes that are not UTF-8, so Windows wrote them
+        line = line.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+    return unicodedata.normalize("NFC", line.strip(_PADDING))

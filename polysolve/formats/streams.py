@@ -1,0 +1,150 @@
+"""The results of a batch as JSON, JSON Lines or CSV, written as they come."""
+
+import csv
+import json
+import os
+import re
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from io import StringIO
+from pathlib import Path
+from typing import NamedTuple
+
+from polysolve.errors import InputError
+from polysolve.formats.results import RESULT_VERSION, report_document
+from polysolve.puzzle.answers import Report
+from polysolve.puzzle.documents import Document
+
+STATUSES = ("solvable", "unsolvable", "unknown")
+COLUMNS = ("name", "source", "verdict", "positions", *STATUSES, "seconds", "error", "version")
+# What a spreadsheet would run, or turn into a number, a date, a time or a truth value.
+_NOT_TEXT = re.compile(
+    r"""[=+\-@'\t\r＝＋－＠] | \s+[=+\-@] | \s*(
+        [($€£]?[.,]?\d[\d\s.,:/%)-]* (e[+-]?\d+|[ap]m?|t[\d:.]+z?)? | true | false | \#[a-z].*
+        | [\d\s./-]* (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* [\d\s.,/-]*\d
+        | \d+[\s./-]* (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*
+    )\s*$""",  # noqa: RUF001
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Format(NamedTuple):
+    """The text before, for, between and after the results. A result is a report or an error."""
+
+    head: str
+    entry: Callable[[str, Report | str], str]
+    between: str = ""
+    tail: Callable[[Document], str] = lambda _: ""
+
+
+def _document(source: str, result: Report | str) -> Document:
+    if isinstance(result, str):
+        return {"name": source, "source": source, "ok": False, "verdict": "error", "error": result}
+    document = report_document(result)
+    return {"name": result.name, "source": source, "verdict": result.status} | document
+
+
+def _line(source: str, result: Report | str) -> str:
+    return json.dumps({"version": RESULT_VERSION} | _document(source, result)) + "\n"
+
+
+def _row(source: str, result: Report | str) -> str:
+    if isinstance(result, str):
+        return _csv([source, source, "error", "", "", "", "", "", result, RESULT_VERSION])
+    tally = Counter[str](position.status for position in result.positions)
+    numbers = [len(result.positions), *(tally[each] for each in STATUSES), round(result.seconds, 4)]
+    return _csv([result.name, source, result.status, *numbers, "", RESULT_VERSION])
+
+
+def _csv(values: list[object]) -> str:
+    """Quote every text, since some spreadsheets split at semicolons or tabs too."""
+    line = StringIO()
+    row = [as_text(value) if isinstance(value, str) else value for value in values]
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerow(row)
+    return line.getvalue()
+
+
+def as_text(value: str) -> str:
+    """Put an apostrophe before a text that a spreadsheet would not leave as it is.
+
+    >>> [as_text(name) for name in ("=1+1", "007", "1-2", "3x4x5", "Mar 1", "marble")]
+    ["'=1+1", "'007", "'1-2", '3x4x5', "'Mar 1", 'marble']
+    """
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in value)
+    guarded = re.sub(r";(?=\s*[=+\-@])", ";'", shown)
+    return "'" + guarded if _NOT_TEXT.match(guarded) else guarded
+
+
+FORMATS = {
+    ".json": Format(
+        head=f'{{"version": {RESULT_VERSION}, "shapes": [',
+        entry=lambda source, result: json.dumps(_document(source, result)),
+        between=", ",
+        tail=lambda ending: "], " + json.dumps(ending).removeprefix("{") + "\n",
+    ),
+    ".jsonl": Format("", _line),
+    ".ndjson": Format("", _line),
+    ".csv": Format(",".join(COLUMNS) + "\n", _row),
+}
+
+
+class Stream:
+    """Writes results in one format. It writes nothing before the first."""
+
+    def __init__(self, ending: str, write: Callable[[str], object]) -> None:
+        self._format, self._write = FORMATS[ending], write
+        self._lead = self._format.head
+
+    def add(self, source: str, result: Report | str) -> None:
+        self._write(self._lead + self._format.entry(source, result))
+        self._lead = self._format.between
+
+    def end(self, ending: Document) -> None:
+        self._write(self._format.tail(ending))
+
+
+@contextmanager
+def file_stream(path: Path) -> Iterator[Stream]:
+    """Write to `path`.partial, which takes the place of `path` only if the block ends well."""
+    ending, final = path.suffix.lower(), Path(os.path.realpath(path))
+    in_place = final.exists() and not final.is_file()  # a pipe or a device must not be replaced
+    draft = final if in_place else final.with_name(final.name + ".partial")
+    is_new, begun = not draft.exists(), False
+    with _explained(path):
+        file = draft.open("ab")  # an earlier draft stays until there is something to write
+
+    def write(text: str) -> None:
+        nonlocal begun
+        # Without a byte-order mark, Excel would read the names in a local encoding.
+        encoding = "utf-8-sig" if ending == ".csv" and not begun else "utf-8"
+        with _explained(path):
+            if not (begun or in_place):
+                file.truncate(0)
+            begun = True
+            file.write(text.encode(encoding))
+            file.flush()
+
+    try:
+        yield Stream(ending, write)
+        if not in_place:
+            with _explained(path):
+                os.fsync(file.fileno())
+                file.close()
+                if final.exists():
+                    shutil.copymode(final, draft)
+                draft.replace(final)
+    finally:
+        with suppress(OSError):  # a full disk has been reported already
+            file.close()
+            if is_new and not begun:
+                draft.unlink()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
