@@ -159,6 +159,20 @@ def test_a_reload_loses_nothing(begin, room):
     expect(page.locator("#headline")).to_have_text("<b>Bo</b>: place a piece.")
 
 
+def test_a_saved_match_opens_from_the_menu_which_keeps_its_settings(begin, room, tmp_path):
+    page = begin("tower", pieces="professional", players="6", touch="yes")
+    press(page, "]", "]", "Enter")
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(tmp_path / "saved.json")
+    room.act("new", {"game": "blocking"})
+    page.reload()
+    page.click("#new-game")
+    expect(page.locator("[name=players]")).to_have_value("6")
+    page.set_input_files("#record-file", tmp_path / "saved.json")
+    expect(page.locator("#trays [aria-pressed=true]")).to_have_text("B")
+
+
 def test_a_piece_that_does_not_fit_is_told_its_rule(begin):
     page = begin("blocking", "2x5x6", level_1="")
     press(page, *"1" * 14)

@@ -113,7 +113,8 @@ function choose(piece) {
 
 function chooseNext(step) {
   const buttons = [...$("trays").querySelectorAll("button:enabled")];
-  const now = buttons.findIndex((each) => (hand.piece ? each.dataset.piece === hand.piece : each === document.activeElement));
+  const current = hand.piece ?? document.activeElement.dataset.piece;
+  const now = buttons.findIndex(({ dataset }) => dataset.piece === current);
   const next = buttons.at((Math.max(now, step < 0 ? 0 : -1) + step) % buttons.length);
   if (table.phase === "pick") next?.focus();
   else next?.click();

@@ -53,12 +53,14 @@ function seatRow(seat) {
   return element("div", {}, name, level);
 }
 
+/** Fill the form twice, since the game and the set decide what the other fields offer. */
 function restore(saved) {
-  for (const [name, value] of Object.entries(saved)) {
-    if (name === "players") refresh(true); // what comes before it decides the options from here on
-    if (field(name)) field(name).value = value;
+  for (const isFirstPass of [true, false]) {
+    for (const [name, value] of Object.entries(saved)) {
+      if (field(name)) field(name).value = value;
+    }
+    refresh(isFirstPass);
   }
-  refresh(!saved.game);
 }
 
 function offer(select, numbers, preferred) {
