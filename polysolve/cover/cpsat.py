@@ -3,6 +3,7 @@
 The solver runs in a thread of its own, since it cannot pause; `advance` only waits on it.
 """
 
+import atexit
 import threading
 from queue import Empty, Full, Queue
 
@@ -30,13 +31,15 @@ class CpSat(Search):
         self._collector = _Collector(keep)
         self._status = cp_model.UNKNOWN
         self._first_only = effort is not None
+        self._ended = threading.Event()  # Thread.is_alive can be wrong after Ctrl-C in a join
         self._thread = threading.Thread(target=self._solve, args=[_model(matrix)], daemon=True)
 
     def advance(self, steps: int) -> None:
         if self._thread.ident is None:
+            atexit.register(self.close)  # a solver still running at exit aborts the process
             self._thread.start()
         self.steps += 1
-        ended = not self._thread.is_alive()
+        ended = self._ended.is_set()
         try:
             while len(self._kept) < self._keep:
                 wait = 0 if ended or self._kept else SLICE_SECONDS / 4
@@ -45,7 +48,7 @@ class CpSat(Search):
         except Empty:
             pass
         if not self._keep:
-            self._thread.join(SLICE_SECONDS)
+            self._ended.wait(SLICE_SECONDS)
             self.found = self._collector.count
         if ended and self._collector.queue.empty():
             self._finish()
@@ -57,12 +60,16 @@ class CpSat(Search):
 
     def close(self) -> None:
         self._collector.closed = True
-        while self._thread.is_alive():
+        while self._thread.ident is not None and not self._ended.is_set():
             self._solver.stop_search()
-            self._thread.join(SLICE_SECONDS / 4)
+            self._ended.wait(SLICE_SECONDS / 4)
+        atexit.unregister(self.close)
 
     def _solve(self, model: cp_model.CpModel) -> None:
-        self._status = self._solver.solve(model, self._collector)
+        try:
+            self._status = self._solver.solve(model, self._collector)
+        finally:
+            self._ended.set()
 
     def _finish(self) -> None:
         if self._status == cp_model.MODEL_INVALID:
@@ -82,7 +89,7 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
     def on_solution_callback(self) -> None:
         self.count += 1
-        while self.queue.maxsize and not self.closed and threading.main_thread().is_alive():
+        while self.queue.maxsize and not self.closed:
             try:
                 chosen = np.flatnonzero(list(self.response_proto.solution)).tolist()
                 return self.queue.put(chosen, timeout=5 * SLICE_SECONDS)

@@ -7,6 +7,7 @@ from typing import Any
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats.disk import PathLike, read_text
+from polysolve.formats.files import BURRTOOLS, check_one_problem, stored_solutions
 from polysolve.formats.native import parse_json
 from polysolve.formats.results import RESULT_VERSION, read_proof
 from polysolve.geometry.cells import Cell, as_cell
@@ -30,10 +31,13 @@ class Audit:
     unknown: list[Document] = field(default_factory=list)
 
 
-def audit_file(path: PathLike) -> Audit:
-    """Check what verify, solve or count printed as JSON, or verify as JSON Lines."""
+def audit_file(path: PathLike, problem: int | None = None) -> Audit:
+    """Check the JSON of verify, solve or count, JSON Lines, or a BurrTools file's solutions."""
+    if Path(path).suffix.lower() in BURRTOOLS:
+        return Audit(solutions=len(stored_solutions(path, problem)))
     audit = Audit()
     with located(path):
+        check_one_problem(problem)
         text = read_text(path, MAX_REPORT_BYTES)
         if not text.strip():
             raise InputError("the file is empty")

@@ -17,12 +17,16 @@ MOST_LISTED = 20
 
 def run(
     report: Annotated[
-        Path, typer.Argument(metavar="REPORT", help="The JSON of verify, solve or count.")
+        Path,
+        typer.Argument(
+            metavar="REPORT", help="The JSON of verify, solve or count, or a BurrTools file."
+        ),
     ],
+    problem: options.Problem = None,
     json: options.Json = False,
 ) -> None:
     """Check every solution and proof in a saved result again, with no search."""
-    audit = audit_file(report)
+    audit = audit_file(report, problem)
     if json:
         print_json({"ok": not audit.faults, **asdict(audit)})
     else:

@@ -42,7 +42,8 @@ def lay_out(matrix: Matrix, order: NDArray[np.intp]) -> Sweep | None:
     rank = np.full(matrix.item_count, cells)
     rank[order] = np.arange(cells)
     pieces = np.flatnonzero(rank == cells)
-    counters = _counters(matrix.least[pieces], np.minimum(matrix.most[pieces], cells))
+    reachable = np.maximum(cells * int(matrix.amounts.max(initial=1)), matrix.least[pieces])
+    counters = _counters(matrix.least[pieces], np.minimum(matrix.most[pieces], reachable))
     lengths = np.diff(matrix.starts)
     if counters is None or not lengths.all() or not len(lengths):
         return None

@@ -21,7 +21,8 @@ WORDS = {
     "misfit": "piece {piece!r} fits nowhere",
     "uncovered": "no piece can cover cell {cell}",
     "region": "no choice of pieces fills the separate region round cell {cell}, of volume {total}",
-    "checkerboard": "on a checkerboard, the pieces cannot cover exactly the {total} dark cells",
+    "checkerboard": "on a checkerboard, the target has {total} more dark cells than light ones, "
+    "which the pieces cannot match",
     "stripes": "on a striped board, the pieces cannot cover exactly the {total} dark cells",
     "modular": "with the proof's weights on the cells, the pieces cannot weigh {total} modulo "
     "{modulus}, as the target does",
@@ -119,7 +120,8 @@ class Prover:
 
     def _patterns(self) -> Iterator[tuple[str, Weights]]:
         coordinates = self._encoding.coordinates
-        yield "checkerboard", coordinates.sum(axis=1) % 2
+        checks = 1 - 2 * (coordinates.sum(axis=1) % 2)
+        yield "checkerboard", checks if checks @ self._free >= 0 else -checks
         longest = min(max(max(piece.shape.size) for piece in self._encoding.puzzle.pieces), 6)
         spread = np.ptp(coordinates, axis=0) > 0 if len(coordinates) else np.zeros(3, np.bool_)
         slopes = product(*([0, 1] if wide else [0] for wide in spread))

@@ -1,0 +1,107 @@
+"""What only a process of its own can show: imports, caches and signals."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+ANNOUNCING_MAIN = """
+import sys
+from polysolve.cli import main
+from polysolve.cover.search import Search
+
+def slices(self, *arguments, original=Search.slices):
+    for _ in original(self, *arguments):
+        print("searching", flush=True)
+        Search.slices = original
+        yield
+
+Search.slices = slices
+main(sys.argv[1:])
+"""
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *arguments]
+    return subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | environment, check=True
+    )
+
+
+@pytest.mark.parametrize("arguments", [["-c", "import polysolve"], ["-m", "polysolve", "--help"]])
+def test_nothing_heavy_loads_before_it_is_needed(arguments):
+    imported = {
+        line.split("|")[-1].strip()
+        for line in python("-X", "importtime", *arguments).stderr.splitlines()
+    }
+    assert "polysolve.puzzle.model" in imported
+    assert not imported & {"numba", "llvmlite", "ortools", "networkx", "dask", "fastapi"}
+
+
+def test_only_the_first_run_compiles_and_says_so(tmp_path):
+    first, second = (
+        python("-m", "polysolve", "enumerate", "4", NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)
+    )
+    assert "Compiling" in first.stderr
+    assert (second.stderr, second.stdout) == ("", first.stdout)
+
+
+@pytest.mark.parametrize(
+    "command", ["verify 2x30", "count pentominoes", "count soma --engine dlx", "solve soma"]
+)
+def test_every_kernel_loads_from_the_cache(cli, command):
+    here = cli(*command.split(), "--json")
+    there = subprocess.run(
+        [sys.executable, "-m", "polysolve", *command.split(), "--json"],
+        capture_output=True,
+        text=True,
+    )
+    assert (there.returncode, there.stderr) == (here.status, "")
+    assert json.loads(there.stdout).get("count") == here.json.get("count")
+
+
+def test_kernels_run_where_no_cache_can_be_written():
+    program = (
+        "from numba.core.caching import CacheImpl; CacheImpl._locator_classes.clear();"
+        "import polysolve; print(len(polysolve.polycubes(5)))"
+    )
+    assert python("-c", program).stdout == "29\n"
+
+
+def test_kernels_are_right_without_vector_instructions():
+    program = (
+        "import polysolve as ps; print(ps.count('2x5x6', pieces='pentominoes', engine='bitset'))"
+    )
+    assert python("-c", program, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="").stdout == "264\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT to send")
+@pytest.mark.parametrize("engine", ["auto", "dlx", "cpsat"])
+def test_ctrl_c_ends_an_endless_count(engine):
+    command = [
+        sys.executable,
+        "-c",
+        ANNOUNCING_MAIN,
+        "count",
+        "3x4x5",
+        "--engine",
+        engine,
+        "--threads",
+        "2",
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            assert process.stdout.readline() == "searching\n"
+            time.sleep(0.3)
+            process.send_signal(signal.SIGINT)
+            _, errors = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert process.returncode == 130
+    assert "Traceback" not in errors

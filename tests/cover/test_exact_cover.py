@@ -1,0 +1,120 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import polysolve as ps
+from polysolve.cover.bitset.search import RowBitsets
+from polysolve.cover.dancing import DancingLinks
+from polysolve.cover.problem import check_cover, unwrap
+from polysolve.cover.reduction import WHOLE, remainder, subdivide
+from polysolve.cover.sweep.layout import lay_out
+from polysolve.cover.sweep.memo import MemoCounter
+from polysolve.cover.sweep.search import SweepCounter
+from tests import brute
+
+KNUTH = ["ce", "adg", "bcf", "adf", "bg", "deg"]
+DOMINOES = remainder(
+    unwrap(ps.Puzzle({"D": {"shape": "##", "count": "any"}}, "6x6").exact_cover())
+).matrix
+KERNELS = {
+    "dlx": DancingLinks,
+    "bitset": RowBitsets,
+    "sweep": lambda matrix: SweepCounter(lay_out(matrix, np.arange(36))),
+    "memo": lambda matrix: MemoCounter(lay_out(matrix, np.arange(36)), 1 << 20),
+    "cramped memo": lambda matrix: MemoCounter(lay_out(matrix, np.arange(36)), 500),
+}
+
+
+def run_to_the_end(search, steps=1000):
+    with closing(search):
+        while not search.done:
+            search.advance(steps)
+    return search.found
+
+
+@pytest.mark.parametrize("engine", ["auto", "dlx", "bitset", "cpsat"])
+def test_every_engine_agrees_with_brute_force_on_random_covers(engine):
+    solvable = 0
+    for seed in range(300):
+        cover = brute.random_cover(seed)
+        expected = brute.cover_solutions(cover)
+        assert ps.count(cover, engine=engine) == len(expected), seed
+        assert sorted(ps.solutions(cover, engine=engine)) == sorted(expected), seed
+        assert ps.solve(cover, engine=engine) in (expected or [None]), seed
+        solvable += bool(expected)
+    assert 75 < solvable < 225
+
+
+def test_subtrees_share_out_the_solutions():
+    for seed in range(200):
+        cover = brute.random_cover(seed)
+        branches = subdivide(unwrap(cover), WHOLE, 6)
+        counts = [
+            run_to_the_end(DancingLinks(remainder(unwrap(cover), b).matrix)) for b in branches
+        ]
+        assert sum(counts) == len(brute.cover_solutions(cover)), seed
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("steps", [1, 7, 10**9])
+def test_any_slice_gives_the_same_count(kernel, steps):
+    assert run_to_the_end(KERNELS[kernel](DOMINOES), steps) == 6728
+
+
+@pytest.mark.parametrize("kernel", ["bitset", "sweep"])
+def test_a_search_split_again_and_again_loses_nothing(kernel):
+    searches, found, splits = [KERNELS[kernel](DOMINOES)], 0, 0
+    while searches:
+        search = searches.pop()
+        search.advance(300)
+        if search.done:
+            found += search.found
+        else:
+            searches += [search, search.split()]
+            splits += 1
+    assert found == 6728
+    assert splits > 10
+
+
+def test_knuths_example():
+    cover = ps.ExactCover(KNUTH, items="abcdefg")
+    assert list(ps.solutions(cover)) == [(0, 3, 4)]
+    assert cover.to_dense()[1].tolist() == [True, False, False, True, False, False, True]
+
+
+def test_eight_queens_with_optional_diagonals():
+    squares = [(r, c) for r in range(8) for c in range(8)]
+    options = [[("row", r), ("column", c), ("up", r + c), ("down", r - c)] for r, c in squares]
+    assert ps.count(ps.ExactCover(options, optional={i for o in options for i in o[2:]})) == 92
+
+
+def test_a_puzzles_matrix_has_a_row_for_each_placement():
+    puzzle = ps.Puzzle("pentominoes", "6x10")
+    cover, placements = puzzle.exact_cover(), puzzle.placements()
+    starts, columns = cover.to_sparse()
+    assert cover.to_dense().shape == (2056, 72)
+    assert [cover.items[c] for c in columns[starts[9] : starts[10]]] == [
+        *placements[9].cells,
+        placements[9].piece,
+    ]
+
+
+@pytest.mark.parametrize("chosen", [(0, 3), (0, 1, 3, 4), (0, 3, 4, 4)])
+def test_a_wrong_cover_is_rejected(chosen):
+    with pytest.raises(ps.WrongAnswer):
+        check_cover(unwrap(ps.ExactCover(KNUTH)), chosen)
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords", "words"),
+    [
+        (["ab", ""], {}, "option 1 covers no item"),
+        (["aba"], {}, "option 0 names the item 'a' twice"),
+        (["ab"], {"items": "a"}, "option 0 names the unknown item 'b'"),
+        (["a"], {"bounds": {"a": (2, 1)}}, "item 'a': bounds are"),
+    ],
+)
+def test_a_bad_cover_names_its_fault(options, keywords, words):
+    with pytest.raises(ps.InputError, match=words):
+        ps.ExactCover(options, **keywords)

@@ -1,0 +1,93 @@
+"""Random small puzzles, with every rule in play."""
+
+from collections import Counter
+from functools import cache
+
+import pytest
+
+import polysolve as ps
+from polysolve.clock import Deadline
+from polysolve.solving import planning
+from polysolve.solving.comparing import compare_engines
+from polysolve.solving.counting import Count
+from polysolve.solving.problem import Problem
+from polysolve.solving.settings import Settings
+from tests import brute
+
+SEEDS = range(200)
+
+
+@cache
+def case(seed):
+    puzzle = brute.random_puzzle(seed)
+    solutions = brute.puzzle_solutions(puzzle)
+    return puzzle, solutions, brute.orbits(puzzle, solutions)
+
+
+def test_the_random_puzzles_are_varied():
+    kinds = Counter(
+        (bool(solutions), len(orbits) < len(solutions)) for _, solutions, orbits in map(case, SEEDS)
+    )
+    assert kinds[False, False] > 25
+    assert kinds[True, True] > 70
+
+
+@pytest.mark.parametrize("engine", ["auto", "dlx", "bitset", "cpsat"])
+def test_solving_and_listing(engine):
+    for seed in SEEDS[:: 3 if engine == "cpsat" else 1]:
+        puzzle, expected, orbits = case(seed)
+        solution = ps.solve(puzzle, engine=engine)
+        assert brute.as_set(solution) in expected if solution else not expected, seed
+        raw = [brute.as_set(each) for each in ps.solutions(puzzle, raw=True, engine=engine)]
+        assert len(raw) == len(expected) and set(raw) == expected, seed
+        distinct = [brute.as_set(each) for each in ps.solutions(puzzle, engine=engine)]
+        assert len(distinct) == len(orbits) and all(orbit & set(distinct) for orbit in orbits), seed
+
+
+@pytest.mark.parametrize("raw", [True, False])
+def test_every_kernel_counts_alike_with_symmetry_broken_twice(raw, monkeypatch):
+    monkeypatch.setattr(planning, "WORTH_A_SECOND_PIVOT", 0)
+    monkeypatch.setattr(planning, "WORTH_PLANNING", 0)
+    kernels = Counter()
+    for seed in SEEDS:
+        puzzle, expected, orbits = case(seed)
+        for timing in compare_engines(puzzle, Settings(), raw, rotations_only=False):
+            assert timing.count == len(expected if raw else orbits), (seed, timing)
+            kernels[timing.engine] += timing.count > 0
+    assert min(kernels.values()) > 50
+
+
+def test_counting_up_to_rotation():
+    for seed in SEEDS:
+        puzzle, expected, _ = case(seed)
+        orbits = brute.orbits(puzzle, expected, rotations_only=True)
+        assert ps.count(puzzle, rotations_only=True) == len(orbits), seed
+        assert len(list(ps.solutions(puzzle, rotations_only=True))) == len(orbits), seed
+
+
+def test_tasks_add_up_under_another_engine(monkeypatch):
+    monkeypatch.setattr("polysolve.solving.counting.WORTH_WATCHING", 0)
+    for seed in SEEDS[::2]:
+        puzzle, _, orbits = case(seed)
+        tasks = Count(Problem(puzzle), Settings(engine="bitset"), raw=False).tasks(8)
+        count = Count(Problem(puzzle), Settings(engine="dlx", seed=5), raw=False)
+        total = sum(task.weight * count.subtotal(task, Deadline()) for task in tasks)
+        assert total == len(orbits) * count.divisor, seed
+
+
+@pytest.mark.parametrize("engine", ["auto", "dlx", "cpsat"])
+def test_positions_of_the_single_cube(engine):
+    statuses = Counter()
+    for seed in SEEDS:
+        puzzle, expected, _ = case(seed)
+        single = next((piece for piece in puzzle.pieces if len(piece.shape) == 1), None)
+        if not single or not expected or any(each.piece == single.name for each in puzzle.placed):
+            continue
+        at = Counter(
+            min(cubes)[0] for each in expected for name, cubes in each if name == single.name
+        )
+        for position in ps.verify(puzzle, engine=engine).positions:
+            assert position.status == ("solvable" if at[position.cell] else "unsolvable"), seed
+            statuses[position.status] += 1
+        assert Counter(ps.count_by_position(puzzle, engine=engine)) == at, seed
+    assert min(statuses["solvable"], statuses["unsolvable"]) > 20

@@ -1,0 +1,123 @@
+import tracemalloc
+from itertools import islice
+
+import pytest
+
+import polysolve as ps
+
+TETROMINOES = {"I": "####", "O": "##/##", "L": "###/#..", "T": "###/.#.", "S": ".##/##."}
+
+
+def any_number(**shapes):
+    return {name: {"shape": shape, "count": "any"} for name, shape in shapes.items()}
+
+
+def one_sided_pentominoes():
+    pieces = {piece.name: piece.shape for piece in ps.Puzzle("pentominoes", "3x30").pieces}
+    return pieces | {name.lower(): pieces[name].mirrored() for name in "FLNPYZ"}
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "raw", "distinct"),
+    [
+        (ps.Puzzle("pentominoes", "6x10"), 9356, 2339),
+        (ps.Puzzle("pentominoes", "5x12"), 4040, 1010),
+        (ps.Puzzle("pentominoes", "frame"), 520, 65),
+        (ps.Puzzle("pentominoes", "2x5x6"), 2112, 264),
+        (ps.Puzzle("pentominoes", "3x4x5"), 31520, 3940),
+        (ps.Puzzle(one_sided_pentominoes(), "3x30", moves="one-sided"), 184, 46),
+        ("soma", 11520, 240),
+        ("tetracubes", 11120, 695),
+        ("slothouber-graatsma", 8, 1),
+        (ps.Puzzle(any_number(D="##"), "8x8"), 12988816, 1629189),
+    ],
+    ids=str,
+)
+def test_published_counts(puzzle, raw, distinct):
+    assert (ps.count(puzzle, raw=True), ps.count(puzzle)) == (raw, distinct)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "target", "raw"),
+    [
+        (any_number(D="##"), "4x4x4", 5051532105),
+        (any_number(D="##"), "12x12", 53060477521960000),
+        (any_number(D="##"), "2x200", 453973694165307953197296969697410619233826),
+        (any_number(**TETROMINOES), "8x8", 19077209438),
+    ],
+)
+def test_counts_too_large_to_list(pieces, target, raw):
+    puzzle = ps.Puzzle(pieces, target)
+    assert ps.count(puzzle, raw=True, time_limit=30) == raw
+    assert raw // 48 < ps.count(puzzle, time_limit=30) < raw // 1.9
+
+
+def test_the_distinct_tilings_of_a_strip_follow_from_fibonacci():
+    fibonacci = [0, 1]
+    while len(fibonacci) < 202:
+        fibonacci.append(fibonacci[-1] + fibonacci[-2])
+    symmetric = fibonacci[101] + fibonacci[100]
+    assert ps.count(ps.Puzzle(any_number(D="##"), "2x200")) == (fibonacci[201] + symmetric) // 2
+
+
+def test_a_small_memory_changes_no_count():
+    assert ps.count(ps.Puzzle(any_number(D="##"), "4x4x4"), raw=True, memory=3) == 5051532105
+
+
+@pytest.mark.parametrize("engine", ["auto", "bitset", "dlx"])
+@pytest.mark.parametrize("threads", [1, 2, 7])
+def test_threads_and_seeds_change_no_count(engine, threads):
+    assert (
+        ps.count("frame", pieces="pentominoes", engine=engine, threads=threads, seed=threads) == 65
+    )
+
+
+def test_congruent_pieces_under_different_names_are_different():
+    assert ps.count(ps.Puzzle({"A": "##", "B": "##"}, "2x2"), raw=True) == 4
+    assert ps.count(ps.Puzzle({"A": {"shape": "##", "count": 2}}, "2x2"), raw=True) == 2
+
+
+def test_a_loose_packing_is_the_tight_one_with_single_cubes():
+    loose = ps.Puzzle("soma", ps.Target("2x3x5", optional=ps.Polycube("2x3x5")))
+    tight = ps.Puzzle([*loose.pieces, ps.Piece("gap", "#", 3)], "2x3x5")
+    assert ps.count(loose) == ps.count(tight) > 0
+
+
+@pytest.mark.parametrize("engine", ["auto", "dlx", "bitset", "cpsat"])
+def test_a_limit_carries_what_was_found(engine):
+    with pytest.raises(ps.LimitReached) as limit:
+        ps.count("soma", limit=2, engine=engine)
+    assert limit.value.found == 2
+
+
+def test_a_limit_above_the_count_is_not_reached():
+    assert ps.count("soma", limit=241) == 240
+
+
+@pytest.mark.parametrize("engine", ["auto", "dlx", "bitset", "cpsat"])
+def test_a_time_limit_ends_an_endless_count(engine):
+    with pytest.raises(ps.LimitReached, match="time limit"):
+        ps.count("3x4x5", engine=engine, time_limit=0.2)
+
+
+def test_listing_is_lazy_and_takes_constant_memory():
+    endless = ps.solutions(ps.Puzzle(any_number(D="##"), "8x8"), raw=True)
+    assert len(set(islice(endless, 3000))) == 3000
+    tracemalloc.start()
+    assert sum(1 for _ in islice(endless, 20_000)) == 20_000
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 2_000_000
+
+
+def test_an_estimate_is_near_the_count_and_knows_how_near():
+    value, error = ps.estimate("pentominoes")
+    assert abs(value - 2339) < 4 * error < 2339 / 2
+
+
+def test_estimates_by_position_are_near_the_counts():
+    puzzle = ps.Puzzle({"A": "#", "L": {"shape": "##/#.", "count": 16}}, "7x7")
+    counts = ps.count_by_position(puzzle)
+    assert sum(counts.values()) == ps.count(puzzle, raw=True)
+    for cell, (value, error) in ps.estimate_by_position(puzzle).items():
+        assert abs(value - counts[cell]) <= 5 * error + 1e-6 < counts[cell]
