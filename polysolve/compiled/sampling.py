@@ -1,7 +1,8 @@
 """Keep a few nodes of a level of a search tree, to stand for all of them.
 
 The nodes are dealt in turn to a row of *slots*. Each slot keeps one, drawn in proportion to its
-mass, which then carries the mass of all that were dealt there. So estimates are unbiased.
+*mass*, the number of nodes that it stands for. That one then carries the mass of all that were
+dealt there, so estimates are unbiased.
 """
 
 import numpy as np

@@ -17,17 +17,25 @@ from polysolve.errors import WrongAnswer
 
 
 class CpSat(Search):
-    """With an `effort`, in deterministic seconds, it looks for one solution and may give up."""
+    """With an `effort`, in deterministic seconds, it looks for one solution and may give up.
+
+    `linear` adds the linear relaxation, which sees colourings but slows all else tenfold.
+    """
 
     name = "cpsat"
 
     def __init__(
-        self, matrix: Matrix, keep: int = 0, seed: int = 0, effort: float | None = None
+        self,
+        matrix: Matrix,
+        keep: int = 0,
+        seed: int = 0,
+        effort: float | None = None,
+        linear: bool = False,
     ) -> None:
         self.gave_up = False
         self._keep, self._depth = keep, greatest_depth(matrix)
         self._kept: list[list[int]] = []
-        self._solver = _solver(seed, effort)
+        self._solver = _solver(seed, effort, linear)
         self._collector = _Collector(keep)
         self._status = cp_model.UNKNOWN
         self._first_only = effort is not None
@@ -98,12 +106,13 @@ class _Collector(cp_model.CpSolverSolutionCallback):
         return None
 
 
-def _solver(seed: int, effort: float | None) -> cp_model.CpSolver:
+def _solver(seed: int, effort: float | None, linear: bool) -> cp_model.CpSolver:
     solver = cp_model.CpSolver()
     parameters = solver.parameters
     parameters.num_workers = 1  # we bring our own threads, and one worker repeats its results
     parameters.catch_sigint_signal = False  # or Ctrl-C would never reach Python again
     parameters.random_seed = seed % 2**31
+    parameters.linearization_level = 2 if linear else 0
     if effort is None:
         parameters.enumerate_all_solutions = True
     else:

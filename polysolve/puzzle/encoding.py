@@ -116,10 +116,16 @@ class Encoding:
             least[loose] = 1
             least, most = np.append(least, blanks[0]), np.append(most, blanks[1])
         elif tuned and not self.optional.any() and self.sizes @ self.least == cells:
-            # The volume leaves the last tallied piece no choice, so it needs no tally.
-            tallied = cells + np.flatnonzero((self.least != 1) | (self.most != 1))
-            if len(tallied) == 1:
-                least[tallied], most[tallied] = 0, UNBOUNDED
+            # The volume leaves the last tallied piece no choice. If that piece is most of the
+            # volume, its tally would prune next to nothing, and is not worth keeping.
+            tallied = np.flatnonzero(self.most > 1)
+            others_fixed = np.all((self.least == self.most) | (self.most > 1))
+            if (
+                len(tallied) == 1
+                and others_fixed
+                and 2 * (self.sizes * self.least)[tallied[0]] > cells
+            ):
+                least[cells + tallied], most[cells + tallied] = 0, UNBOUNDED
         self.matrix = matrix_of(lengths, items, least, most)
 
     def _blank_bounds(self, tuned: bool) -> tuple[int, int] | None:

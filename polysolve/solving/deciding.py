@@ -21,6 +21,7 @@ from polysolve.cover.search import Search
 from polysolve.puzzle.answers import Verdict
 from polysolve.solving.engines import engine_for
 from polysolve.solving.memoising import start_memo
+from polysolve.solving.planning import useful_options
 from polysolve.solving.problem import Problem
 from polysolve.solving.settings import Settings
 from polysolve.solving.threads import crew
@@ -28,7 +29,7 @@ from polysolve.solving.threads import crew
 QUICK_STEPS = 20_000
 FIRST_ROUND_STEPS = 100_000
 SHORTEST_RESTART = 2_000
-FIRST_CPSAT_EFFORT = 0.3  # in its deterministic seconds
+FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
 
 
 class Finding(NamedTuple):
@@ -49,6 +50,7 @@ def settle(
     rest = remainder(problem.matrix, branch)
     if settings.engine == "cpsat" or (settings.engine == "auto" and not settings.budget):
         return prove() or ask_cpsat(rest, settings.seed, inf, deadline)
+    rest = remainder(problem.matrix, branch, useful_options(problem.matrix, rest))
     hunt = _Hunt(problem, rest, settings, stream=0)
     if outcome := hunt.restart(min(QUICK_STEPS, settings.budget), deadline) or prove():
         return outcome
@@ -71,13 +73,22 @@ def timed_out() -> Verdict:
 
 
 def ask_cpsat(rest: Remainder, seed: int, effort: float, deadline: Deadline) -> Finding | None:
-    if deadline.passed:
-        return None
+    """Run CP-SAT without and with its linear relaxation, in turns that double up to `effort`."""
     with clock.paused():
         from polysolve.cover.cpsat import CpSat
-    with closing(CpSat(rest.matrix, keep=1, seed=seed, effort=effort)) as search:
-        finding = _pursue(search, rest, inf, deadline)
-    return None if search.gave_up else finding
+    turn = FIRST_CPSAT_EFFORT if effort == inf else effort
+    while turn <= effort:
+        for linear in (False, True):
+            if deadline.passed:
+                return None
+            with closing(
+                CpSat(rest.matrix, 1, seed, turn / 4 if linear else turn, linear)
+            ) as search:
+                finding = _pursue(search, rest, inf, deadline)
+            if not search.gave_up:
+                return finding
+        turn, seed = 2 * turn, seed + 1
+    return None
 
 
 class _Hunt:

@@ -46,7 +46,7 @@ def estimate_raw(
     width = sample_width(matrix, root_seconds(matrix), seconds / SAMPLES)
     values = []
     for taken in count(1):
-        values.append(surveyor.sample(width, for_solutions=True).solutions)
+        values.append(surveyor.sample(width).solutions)
         if not np.isfinite(scale := max(*values, 1.0)):
             raise InputError("there are too many solutions to estimate: more than 1e308")
         if taken < 2:

@@ -49,9 +49,9 @@ class Plan:
     ) -> None:
         self.matrix, self._settings = matrix, settings
         self._seeds = count(settings.seed << 20)
-        self._whole = remainder(matrix)
-        self._surveyed = engines.suits_bitsets(self._whole.matrix)
-        self.alive = self._useful_options()
+        whole = remainder(matrix)
+        self._surveyed = engines.suits_bitsets(whole.matrix)
+        self.alive = useful_options(matrix, whole)
         self._breaker = SymmetryBreaker(matrix, group, _ranks(matrix, orders[0]))
         self._pivots: Sequence[int | None] = self._breaker.pivots(self.alive) or [None]
         self._orders, self._refined = orders, False
@@ -96,14 +96,6 @@ class Plan:
         """Estimate how long counting what remains of the matrix takes."""
         return self._price(rest, self.method.order, self._effort()).seconds
 
-    def _useful_options(self) -> Mask:
-        alive = np.zeros(self.matrix.option_count, np.bool_)
-        alive[self._whole.options] = True
-        rest = self._whole.matrix
-        if self._surveyed and rest.option_count * engines.root_seconds(rest) < SAMPLE_SECONDS[1]:
-            alive[self._whole.options] = ~Surveyor(rest, 0).useless_options()
-        return alive
-
     def _effort(self) -> float:
         return float(np.clip(self.method.seconds * SAMPLE_SHARE, *SAMPLE_SECONDS))
 
@@ -143,6 +135,15 @@ class Plan:
             nodes = sample_nodes(sweep, sample_width(matrix, 3 * step, effort), seed)
             return Method(order, nodes * step, step)
         return Method(None, inf, 0.0)
+
+
+def useful_options(matrix: Matrix, rest: Remainder) -> Mask:
+    """Mark the options of what remains of a matrix, less those that a quick look rules out."""
+    alive = np.zeros(matrix.option_count, np.bool_)
+    seconds = len(rest.options) * engines.root_seconds(rest.matrix)
+    quick = seconds < SAMPLE_SECONDS[1] and engines.suits_bitsets(rest.matrix)
+    alive[rest.options] = ~Surveyor(rest.matrix, 0).useless_options() if quick else True
+    return alive
 
 
 def sweep_of(rest: Remainder, order: Order) -> layout.Sweep | None:

@@ -52,9 +52,9 @@ def test_an_impossible_puzzle_gets_a_proof(pieces, target, kind, words):
 
 
 def test_without_a_proof_the_reason_is_a_finished_search():
-    verdict = ps.decide(ps.Puzzle({"L": {"shape": "##/#.", "count": 5}}, "3x5"))
-    assert verdict.status == "unsolvable"
-    assert verdict.reason == "a finished search found no solution" or verdict.proof
+    verdict = ps.decide(ps.Puzzle("60-cube", "2x30", placed=[{"piece": "A", "cells": [[0, 2]]}]))
+    assert (verdict.status, verdict.proof) == ("unsolvable", None)
+    assert verdict.reason == "a finished search found no solution"
 
 
 @pytest.mark.parametrize("engine", ["auto", "dlx", "bitset", "cpsat"])
