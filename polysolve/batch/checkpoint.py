@@ -89,7 +89,7 @@ def open_checkpoint(path: PathLike | None) -> Iterator[Checkpoint]:
         database = sqlite3.connect(place, timeout=1, check_same_thread=False)
     with closing(database):
         with _explained(name):
-            _prepare(database, name)
+            _prepare(database, name, place)
         yield Checkpoint(name, database)
 
 
@@ -108,12 +108,13 @@ def unpacked(blob: bytes) -> Any:
     return json.loads(zlib.decompress(blob))
 
 
-def _prepare(database: sqlite3.Connection, path: PathLike) -> None:
+def _prepare(database: sqlite3.Connection, path: PathLike, place: PathLike) -> None:
     def pragma(setting: str) -> Any:
         return database.execute(f"PRAGMA {setting}").fetchone()[0]
 
     pragma("locking_mode = EXCLUSIVE")
-    if not pragma("page_count"):
+    # SQLite takes a file of one byte for an empty one.
+    if not pragma("page_count") and not (place and Path(place).stat().st_size):
         database.executescript(_SCHEMA)
     if pragma("application_id") != APPLICATION_ID:
         raise InputError(f"{path}: {_NOT_OURS}")

@@ -1,12 +1,13 @@
 """One long count as many small tasks, which can be kept in a checkpoint and run anywhere."""
 
+from collections import Counter
 from dataclasses import replace
 from math import inf
 
 from polysolve.batch.checkpoint import content_key, open_checkpoint
 from polysolve.batch.ledger import Ledger
 from polysolve.batch.staffing import Staffing
-from polysolve.batch.subtrees import Job, Subtree, numbering_of
+from polysolve.batch.subtrees import SLOWNESS, Job, Subtree, numbering_of
 from polysolve.batch.workers import Slot, Workers
 from polysolve.clock import Deadline
 from polysolve.cover.problem import ExactCover
@@ -49,7 +50,7 @@ def run_count(
         if not ledger.begun:
             if refutation := solver.refute_if_barren(count):
                 return Counted(0, True, "proof", refutation)
-            ledger.begin(_roots(count))
+            ledger.begin(_roots(count, SLOWNESS.get(settings.engine, 1)))
         share = 1 if staffing.client is not None else settings.threads
         alone = replace(settings, threads=1, memory=max(settings.memory // share, 1))
         grain = _grain(ledger.progress.total_seconds, settings.time_limit)
@@ -65,10 +66,11 @@ def run_count(
     return Counted(found, complete, engine)
 
 
-def _roots(count: Count) -> list[Subtree]:
+def _roots(count: Count, slowness: float) -> list[Subtree]:
     tasks = count.tasks(1)
-    terms = [task.term for task in tasks]
-    return [Subtree(t, count.plan(t.term).method.seconds / terms.count(t.term)) for t in tasks]
+    parts = Counter(task.term for task in tasks)
+    prices = {term: slowness * count.plan(term).method.seconds / parts[term] for term in parts}
+    return [Subtree(task, prices[task.term]) for task in tasks]
 
 
 def _grain(total_seconds: float, time_limit: float | None) -> float:

@@ -23,6 +23,7 @@ MOST_CHILDREN = 64  # asked of one split
 OVERRUN = 20  # grains, after which a subtree is given up and split
 MEMO_TRIAL_STEPS = 4_000_000  # for each second of a grain
 MEMO_SECONDS = 600  # the most that a memo, which cannot be saved, may have to lose
+SLOWNESS = {"dlx": 20, "cpsat": 1000}  # roughly, against the kernels that a plan prices
 
 
 class Subtree(NamedTuple):
@@ -50,7 +51,7 @@ class Job:
         if 2 * self.grain < seconds < inf:
             plan.refine()
             rest = remainder(plan.matrix, task.branch, plan.alive)
-            seconds = plan.seconds(rest)
+            seconds = plan.seconds(rest) * SLOWNESS.get(self.settings.engine, 1)
             if seconds > 2 * self.grain:
                 allowance = 0
                 if (found := self._by_memo(task, rest, cancel)) is not None:

@@ -92,4 +92,5 @@ class Presenter:
 
 
 def _print(text: str) -> None:
-    print(text, end="", flush=True)
+    encoding = sys.stdout.encoding
+    print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)

@@ -38,6 +38,8 @@ def numbered_lines(name: str) -> Iterator[tuple[int, str]]:
         file = sys.stdin.buffer if name == STANDARD_INPUT else stack.enter_context(opened(name))
         try:
             for number, line in _lines(file):
+                if empty and line == "{":
+                    raise InputError(f"line {number}: put each puzzle on one line, with no breaks")
                 if not _ASIDE.match(line):
                     empty = False
                     yield number, line

@@ -19,12 +19,16 @@ from polysolve.puzzle.documents import Document
 
 STATUSES = ("solvable", "unsolvable", "unknown")
 COLUMNS = ("name", "source", "verdict", "positions", *STATUSES, "seconds", "error", "version")
+_MONTH = (
+    "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    "|oct(ober)?|(nov|dec)(ember)?)"
+)
 # What a spreadsheet would run, or turn into a number, a date, a time or a truth value.
 _NOT_TEXT = re.compile(
-    r"""[=+\-@'\t\r＝＋－＠] | \s+[=+\-@] | \s*(
+    rf"""[=+\-@'\t\r＝＋－＠] | \s+[=+\-@] | \s*(
         [($€£]?[.,]?\d[\d\s.,:/%)-]* (e[+-]?\d+|[ap]m?|t[\d:.]+z?)? | true | false | \#[a-z].*
-        | [\d\s./-]* (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* [\d\s.,/-]*\d
-        | \d+[\s./-]* (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*
+        | [\d\s./-]* {_MONTH} [\d\s.,/-]*\d
+        | \d+[\s./-]* {_MONTH}
     )\s*$""",  # noqa: RUF001
     re.IGNORECASE | re.VERBOSE,
 )

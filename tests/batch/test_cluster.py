@@ -1,0 +1,99 @@
+"""A real Dask cluster, with worker processes, on the loopback interface alone."""
+
+import socket
+import threading
+import time
+
+import psutil
+import pytest
+
+import polysolve as ps
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            processes=True,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client
+
+
+def tasks_begun(dask_worker):
+    return dask_worker.state.executed_count
+
+
+def test_a_batch_on_a_cluster_says_what_threads_say(client):
+    shapes = [*ps.random_shapes(60, 6), "7x7"]
+    *reports, bad = ps.verify_many(shapes, client=client)
+    assert [each.positions for each in reports] == [
+        ps.verify(shape, threads=1).positions for shape in shapes[:-1]
+    ]
+    assert "wrong volume" in bad.error
+
+
+def test_the_commands_take_a_scheduler(cli, client, tmp_path):
+    there = ["--scheduler", client.scheduler.address, "--json"]
+    before = sum(client.run(tasks_begun).values())
+    assert cli("count", "soma", *there, "--checkpoint", tmp_path / "work.db").json["count"] == 240
+    assert cli("verify", "6x10", "3x4x5", *there).json["ok"]
+    assert cli("design", "3x4", "--sets", 2, *there).json["sets"]
+    assert sum(client.run(tasks_begun).values()) >= before + 5
+
+
+def test_a_count_is_exact_though_a_worker_is_killed_midway(client):
+    address, pid = next(iter(client.run(lambda: psutil.Process().pid).items()))
+    victim, ended = psutil.Process(pid), threading.Event()
+    before = client.run(tasks_begun)[address]
+
+    def kill_midway():
+        while not ended.wait(0.02):
+            if client.run(tasks_begun)[address] >= before + 4:
+                victim.kill()
+                return
+
+    killer = threading.Thread(target=kill_midway)
+    killer.start()
+    try:
+        found = ps.count("3x4x5", pieces="pentominoes", engine="dlx", client=client)
+    finally:
+        ended.set()
+        killer.join()
+    assert found == 3940 and not victim.is_running()
+
+
+def test_an_abandoned_task_stops_on_its_worker(client):
+    client.wait_for_workers(2)
+    endless = ps.Puzzle({"A": "#", "T": {"shape": "###/.#.", "count": 110}}, "21x21")
+    results = ps.verify_many(["6x10", endless], client=client, engine="dlx")
+    assert next(results).ok
+    assert any(client.processing().values())
+    results.close()
+    give_up = time.monotonic() + 30
+    while any(client.run(lambda dask_worker: dask_worker.state.executing_count).values()):
+        assert time.monotonic() < give_up
+        time.sleep(0.05)
+
+
+def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
+    monkeypatch.setattr("polysolve.batch.cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        run = cli("count", "soma", "--scheduler", address)
+    assert run.status == 2 and f"no Dask scheduler answers at '{address}'" in run.err
+
+
+def test_without_dask_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setattr("polysolve.batch.staffing.find_spec", lambda _: None)
+    with pytest.raises(ps.InputError, match=r"\[cluster\]"):
+        ps.count("soma", client=object())
