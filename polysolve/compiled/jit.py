@@ -22,6 +22,20 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 _modules_with_compiled_code = {__name__}
 
 
+class _HelperPipeline(numba.core.compiler.Compiler):  # type: ignore[misc]
+    """Compiles a helper for linking only.
+
+    numba would optimise each helper again at every level of calls, though only the kernel's
+    copy ever runs. Skipping that saves a quarter of the first run's wait. If numba renames the
+    method that is replaced here, compiling is merely slow again.
+    """
+
+    def __init__(self, typing: Any, target: Any, _library: Any, *arguments: Any) -> None:
+        library = target.codegen().create_library("helper")
+        library._optimize_final_module = lambda: None
+        super().__init__(typing, target, library, *arguments)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
     _modules_with_compiled_code.add(function.__module__)
@@ -36,13 +50,21 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
     _modules_with_compiled_code.add(function.__module__)
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(
+        Function,
+        numba.njit(no_cpython_wrapper=True, pipeline_class=_HelperPipeline, **_OPTIONS)(function),
+    )
 
 
 def inline(function: Function) -> Function:
     """Compile a helper into each of its callers."""
     _modules_with_compiled_code.add(function.__module__)
-    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    options = {
+        "forceinline": True,
+        "no_cpython_wrapper": True,
+        "pipeline_class": _HelperPipeline,
+        **_OPTIONS,
+    }
     return cast(Function, numba.njit(**options)(function))
 
 

@@ -15,7 +15,7 @@ from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search
 from polysolve.errors import InputError
 
-# Rough costs of a step, from benchmarks/kernels.py. Only their ratios steer any choice.
+# Rough costs of a step, from profiles on Zen 5. Only their ratios steer any choice.
 SWEEP_SECONDS = 7e-9
 MEMO_SECONDS = 60e-9
 LINK_SECONDS = 1e-9

@@ -195,7 +195,7 @@ def _lift(options: Options, tour: Tour, solution: Solutions, cell: int) -> int:
         for unit in range(options.width if solution[place] >= 0 else 0):
             if options.units[solution[place] * stride + unit] < cells:
                 tour.owner[options.units[solution[place] * stride + unit]] = place
-    freed, pieces = 0, 4 + random_below(tour.random, 3)
+    freed, pieces = 0, 4 + random_below(tour.random, int64(3))
     for _ in range(12 * pieces):
         if pieces and cell >= 0 and not tour.lifted[tour.owner[cell]]:
             tour.lifted[tour.owner[cell]] = True
@@ -206,7 +206,8 @@ def _lift(options: Options, tour: Tour, solution: Solutions, cell: int) -> int:
                     tour.freed[freed] = item
                     freed += 1
         cell = tour.neighbours[
-            tour.freed[random_below(tour.random, freed)], random_below(tour.random, 6)
+            tour.freed[random_below(tour.random, freed)],
+            random_below(tour.random, tour.neighbours.shape[1]),
         ]
     return freed
 

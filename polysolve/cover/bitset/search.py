@@ -114,7 +114,7 @@ def advance(
             level -= 1
         else:
             if words == LANES:  # most nodes are here, and a constant unrolls their loops
-                solved, visited = _one_pass(options, levels, level, LANES, kept, batch)
+                solved, visited = _one_pass(options, levels, level, int64(LANES), kept, batch)
             else:
                 solved, visited = _one_pass(options, levels, level, words, kept, batch)
             found, steps = found + solved, steps + visited

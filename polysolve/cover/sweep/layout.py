@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import peek, poke, trailing_zeros
+from polysolve.compiled.bits import int64, peek, poke, trailing_zeros
 from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.problem import Matrix
 
@@ -119,15 +119,15 @@ def _fill(
             everything = -1 if sizes[page] == 64 else (1 << sizes[page]) - 1
             sweep.fitting[(page * tables + table) * 256] = everything
         for cell in range(8 * sweep.window_bytes):
-            fits = _fitting_places(sweep, page, sizes[page], 0, cell, 1, 0)
-            _extend(sweep.fitting, (page * tables + cell // 8) * 256, cell % 8, 1, fits)
+            fits = _fitting_places(sweep, page, sizes[page], int64(0), cell, int64(1), int64(0))
+            _extend(sweep.fitting, (page * tables + cell // 8) * 256, cell % 8, int64(1), fits)
         for counter in counters:
             shift, width = counter[SHIFT], counter[WIDTH]
             table = (page * tables + sweep.window_bytes + (shift - PAGE_BITS) // 8) * 256
             # Value 0 comes last, since the others are made from its entries.
             for value in range((1 << width) - 1, -1, -1):
                 fits = _fitting_places(
-                    sweep, page, sizes[page], 1, shift, width, counter[MOST] - value
+                    sweep, page, sizes[page], int64(1), shift, width, counter[MOST] - value
                 )
                 too_late = value < counter[LEAST] and page % chapter > counter[LAST_CELL]
                 _extend(sweep.fitting, table, shift % 8, value, 0 if too_late else fits)
