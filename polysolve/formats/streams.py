@@ -8,6 +8,8 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cache
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +17,7 @@ from typing import NamedTuple
 from polysolve.errors import InputError
 from polysolve.formats.results import RESULT_VERSION, report_document
 from polysolve.puzzle.answers import Report
-from polysolve.puzzle.documents import Document
+from polysolve.puzzle.documents import Document, placement_document
 
 STATUSES = ("solvable", "unsolvable", "unknown")
 COLUMNS = ("name", "source", "verdict", "positions", *STATUSES, "seconds", "error", "version")
@@ -46,8 +48,17 @@ class Format(NamedTuple):
 def _document(source: str, result: Report | str) -> Document:
     if isinstance(result, str):
         return {"name": source, "source": source, "ok": False, "verdict": "error", "error": result}
-    document = report_document(result)
-    return {"name": result.name, "source": source, "verdict": result.status} | document
+    return {"name": result.name, "source": source, "verdict": result.status} | _lean(result)
+
+
+def _lean(report: Report) -> Document:
+    """Return the report's document with one table for each placement, as most of them recur."""
+    bare = tuple(replace(position, solution=None) for position in report.positions)
+    document, shared = report_document(replace(report, positions=bare)), cache(placement_document)
+    for fields, position in zip(document["positions"], report.positions, strict=True):
+        if position.solution is not None:
+            fields["solution"] = list(map(shared, position.solution))
+    return document
 
 
 def _line(source: str, result: Report | str) -> str:

@@ -30,6 +30,7 @@ from polysolve.solving.threads import map_threads
 
 Outcome = Finding | Verdict | None
 STEPS = np.concatenate((STRIDES, -STRIDES))
+VAIN_COLOURINGS = 3  # more failures than successes, after which a finished search has to do
 
 
 def verify_puzzle(
@@ -65,6 +66,7 @@ class _Verifier:
             if each.pieces is not None and each.pieces[piece] == piece
         ]
         self._orbit = np.min([each.cells for each in self._symmetries], axis=0)
+        self._colourings_left = VAIN_COLOURINGS
 
     def positions(self, deadline: Deadline) -> list[Position]:
         outcomes = self._tour(deadline)
@@ -175,8 +177,7 @@ class _Verifier:
         leader = int(self._orbit[cell])
         outcome = outcomes[leader]
         if isinstance(outcome, Finding):
-            prover = self._prover(leader)
-            proven = prover.at_a_glance() or prover.by_weights(deadline, linear=False)
+            proven = self._cheap_proof(leader, deadline)
             outcome = outcomes[leader] = proven or exhausted(outcome.engine)
         verdict = outcome or timed_out()
         if verdict.proof and cell != leader:
@@ -189,6 +190,14 @@ class _Verifier:
             reason=verdict.reason,
             proof=verdict.proof,
         )
+
+    def _cheap_proof(self, cell: int, deadline: Deadline) -> Verdict | None:
+        prover = self._prover(cell)
+        proven = prover.at_a_glance()
+        if not proven and self._colourings_left:
+            proven = prover.by_weights(deadline, linear=False)
+            self._colourings_left += 1 if proven else -1
+        return proven
 
     def _branch(self, cell: int) -> Branch:
         return Branch(chosen=(int(self._single_at[cell]),))
