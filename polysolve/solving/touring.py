@@ -3,6 +3,7 @@
 A search from scratch settles one cell. From there it is far cheaper to lift the cube and a few
 pieces round it, and to lay them again with the cube on a cell that is still wanted. When that
 keeps failing, the tour searches from scratch again, with a budget that grows for each cell.
+When that stalls too, a *roundup* searches all open cells at once, as they share their dead ends.
 """
 
 from typing import NamedTuple
@@ -16,14 +17,17 @@ from polysolve.compiled.jit import helper, kernel
 from polysolve.compiled.lanes import LANES, load, store, without
 from polysolve.cover.bitset.layout import BATCH, KEPT, LEVEL, WORDS, Levels, Options, lay_out
 from polysolve.cover.bitset.nodes import copy, list_options, plant, strike, table_at
-from polysolve.cover.bitset.search import advance
+from polysolve.cover.bitset.search import RowBitsets, advance
 from polysolve.cover.problem import Matrix
+from polysolve.cover.reduction import Branch, remainder
 from polysolve.cover.search import Solutions
 
 WANTED, SOLVED, IMPOSSIBLE, GIVEN_UP = range(4)  # an orbit's status
 STOPS, MISSES = range(2)
 PATIENCE = 60  # failures in a row to move the cube, before a search from scratch
 FIRST_BUDGET, LAST_BUDGET, RETILING_BUDGET = 250, 32_000, 120
+STALLED = 3  # stops in one call, below which the roundup has a turn
+ROUNDUP_SHARE = 3  # its steps for each one of the tour
 
 Numbers = NDArray[np.int64]
 
@@ -84,11 +88,57 @@ def run_tour(
         found=np.empty((BATCH, depth), np.int32),
         random=random_state(seed),
     )
+    roundup, stops = _Roundup(matrix, options, tour), 0
     while not deadline.passed and _go_on(
         options, levels, whole, matrix.option_count, tour, steps_per_call
     ):
-        pass
+        if tour.counters[STOPS] < stops + STALLED:
+            roundup.go_on(ROUNDUP_SHARE * steps_per_call, deadline)
+        stops = tour.counters[STOPS]
     return tour
+
+
+class _Roundup:
+    """One search with the cube on any open cell. If it ends with no solution, none has one."""
+
+    def __init__(self, matrix: Matrix, options: Options, tour: Tour) -> None:
+        self._matrix, self._options, self._tour = matrix, options, tour
+        self._search: RowBitsets | None = None
+
+    def go_on(self, steps: int, deadline: Deadline) -> None:
+        tour = self._tour
+        while steps > 0 and not deadline.passed and self._is_one_cube() and self._open().any():
+            search = self._search or self._start()
+            before = search.steps
+            for _ in search.slices(deadline, steps):
+                if search.found:
+                    break
+            steps -= search.steps - before + self._matrix.option_count
+            if search.found:
+                solution = [each for each in self._rest.restore(search.take())[0] if each >= 0]
+                tour.found[0] = solution + [-1] * (tour.found.shape[1] - len(solution))
+                _record(self._options, tour)
+                self._search = None
+            elif search.done:
+                tour.status[self._open()] = IMPOSSIBLE
+
+    def _start(self) -> RowBitsets:
+        banned = self._tour.single_at[~self._open() & (self._tour.single_at >= 0)]
+        self._rest = remainder(self._matrix, Branch(banned=tuple(banned.tolist())))
+        self._search = RowBitsets(self._rest.matrix, 1)
+        return self._search
+
+    def _open(self) -> NDArray[np.bool_]:
+        """Mark the least cell of each orbit that is not settled."""
+        tour = self._tour
+        leading = (tour.orbit == np.arange(len(tour.orbit))) & (tour.single_at >= 0)
+        return np.asarray(leading & np.isin(tour.status, (WANTED, GIVEN_UP)))
+
+    def _is_one_cube(self) -> bool:
+        """A second copy of the cube would have to be free to lie anywhere."""
+        matrix, single = self._matrix, self._tour.single_at.max()
+        items = matrix.items[matrix.starts[single] : matrix.starts[single + 1]]
+        return bool(len(items) == 2 and matrix.exact()[items].all())
 
 
 @kernel
@@ -212,7 +262,7 @@ def _lift(options: Options, tour: Tour, solution: Solutions, cell: int) -> int:
     return freed
 
 
-@helper
+@kernel
 def _record(options: Options, tour: Tour) -> None:
     """Keep the solution just found for each open orbit on which it has a single cube."""
     for option in tour.found[0]:

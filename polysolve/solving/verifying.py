@@ -30,7 +30,7 @@ from polysolve.solving.threads import map_threads
 
 Outcome = Finding | Verdict | None
 STEPS = np.concatenate((STRIDES, -STRIDES))
-VAIN_COLOURINGS = 3  # more failures than successes, after which a finished search has to do
+VAIN_COLOURINGS = 2  # more failures than successes, after which a finished search has to do
 
 
 def verify_puzzle(
