@@ -33,7 +33,7 @@ def on_cluster(client, name, work):
 
 def main():
     shapes = list(ps.random_shapes(60, 500))
-    puzzle = ps.Puzzle([*ps.Puzzle("pentominoes", "6x10").pieces, "##/##"], "4x4x4")
+    puzzle = ps.Puzzle([*ps.Puzzle("pentominoes", "6x10").pieces, "##/#."], "3x3x7")
     ps.count("3x4x5", pieces="pentominoes")
     found, plain, _ = timed(lambda: ps.count(puzzle))
     print(f"a count of {found:,} on threads: {plain:.2f} s")

@@ -23,6 +23,7 @@ MOST_CHILDREN = 64  # asked of one split
 OVERRUN = 20  # grains, after which a subtree is given up and split
 MEMO_TRIAL_STEPS = 4_000_000  # for each second of a grain
 MEMO_SECONDS = 600  # the most that a memo, which cannot be saved, may have to lose
+BRISK_RATE = 250_000  # solutions a second, granted to a search whose sample met none
 SLOWNESS = {"dlx": 20, "cpsat": 1000}  # roughly, against the kernels that a plan prices
 
 
@@ -75,7 +76,7 @@ class Job:
         if not (memo := start_memo(rest, problem.orders, self.settings.memory)):
             return None
         steps = MEMO_TRIAL_STEPS * self.grain
-        rate = method.solutions * problem.group.size / method.seconds
+        rate = method.solutions * problem.group.size / method.seconds or BRISK_RATE
         for _ in run_trial(memo, steps, rate, Deadline(MEMO_SECONDS, cancel)):
             pass
         return memo.found if memo.done else None
