@@ -28,6 +28,8 @@ PATIENCE = 60  # failures in a row to move the cube, before a search from scratc
 FIRST_BUDGET, LAST_BUDGET, RETILING_BUDGET = 250, 32_000, 120
 STALLED = 3  # stops in one call, below which the roundup has a turn
 ROUNDUP_SHARE = 3  # its steps for each one of the tour
+MOST_REPEATS = 200  # solutions for settled cells, after which it starts again without those
+PAUSE_STEPS = 1_000  # what it costs to stop for a solution
 
 Numbers = NDArray[np.int64]
 
@@ -95,32 +97,41 @@ def run_tour(
         if tour.counters[STOPS] < stops + STALLED:
             roundup.go_on(ROUNDUP_SHARE * steps_per_call, deadline)
         stops = tour.counters[STOPS]
+    roundup.go_on(roundup.spent, deadline)  # for the cells that the tour gave up
     return tour
 
 
 class _Roundup:
-    """One search with the cube on any open cell. If it ends with no solution, none has one."""
+    """One search with the cube on any open cell. A cell that it never reaches is impossible."""
 
     def __init__(self, matrix: Matrix, options: Options, tour: Tour) -> None:
         self._matrix, self._options, self._tour = matrix, options, tour
         self._search: RowBitsets | None = None
+        self._repeats = self.spent = 0
 
     def go_on(self, steps: int, deadline: Deadline) -> None:
-        tour = self._tour
+        self.spent += steps
         while steps > 0 and not deadline.passed and self._is_one_cube() and self._open().any():
             search = self._search or self._start()
             before = search.steps
             for _ in search.slices(deadline, steps):
-                if search.found:
+                if len(solutions := search.take()):
+                    self._collect(solutions)
                     break
-            steps -= search.steps - before + self._matrix.option_count
-            if search.found:
-                solution = [each for each in self._rest.restore(search.take())[0] if each >= 0]
-                tour.found[0] = solution + [-1] * (tour.found.shape[1] - len(solution))
-                _record(self._options, tour)
-                self._search = None
-            elif search.done:
-                tour.status[self._open()] = IMPOSSIBLE
+            steps -= search.steps - before + PAUSE_STEPS
+            if search.done:
+                self._tour.status[self._open()] = IMPOSSIBLE
+
+    def _collect(self, solutions: Solutions) -> None:
+        """Record them. A new search loses the dead ends met, so it waits for many repeats."""
+        tour = self._tour
+        for row in self._rest.restore(solutions).tolist():
+            solution, stops = [option for option in row if option >= 0], tour.counters[STOPS]
+            tour.found[0] = solution + [-1] * (tour.found.shape[1] - len(solution))
+            _record(self._options, tour)
+            self._repeats += int(tour.counters[STOPS] == stops)
+        if self._repeats > MOST_REPEATS:
+            self._search, self._repeats = None, 0
 
     def _start(self) -> RowBitsets:
         banned = self._tour.single_at[~self._open() & (self._tour.single_at >= 0)]
