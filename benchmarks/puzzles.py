@@ -49,7 +49,7 @@ def cage() -> ps.Puzzle:
         peg = {
             cell
             for cell in cells
-            if 0 < abs(cell[axis] - side) <= 6
+            if 0 < abs(cell[axis] - side) <= 4
             and 1 <= cell[axis - 1] - number // 2 <= 4
             and 2 <= cell[axis - 2] - number % 2 <= 4
         }

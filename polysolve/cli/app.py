@@ -1,5 +1,6 @@
 """The `polysolve` command: its subcommands, and how errors become exit statuses."""
 
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -37,6 +38,7 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(50_000)  # numba loads so many objects that collecting them would show
     notices = logging.getLogger("polysolve")
     notices.handlers = [logging.StreamHandler(sys.stderr)]
     notices.setLevel(logging.INFO)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy.ma  # noqa: F401 - numba would import it in the first call, on the clock
+import numpy as np
 from numba.core import event
 
 from polysolve.clock import clock
@@ -132,3 +132,4 @@ class _AnnounceOnce(event.Listener):  # type: ignore[misc]
 
 event.register("numba:compiler_lock", _PauseTheClock())
 event.register("numba:compile", _AnnounceOnce())
+numba.typeof((0, 0.0, np.empty(0)))  # loads what the first call would load, on the clock

@@ -1,6 +1,6 @@
 """Lanes: eight 64-bit words that kernels work on at once.
 
-They take the operators & | + and <<, lane by lane. LLVM lowers them to one AVX-512 register,
+They take the operators & | ^ + << and >>, lane by lane. LLVM lowers them to one AVX-512 register,
 two of AVX2, or whatever the processor has. Loads and stores do not check their bounds.
 """
 
@@ -58,7 +58,9 @@ def _define_operator(symbol: Any, method: str) -> None:
 
 _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
+_define_operator(operator.xor, "xor")
 _define_operator(operator.add, "add")
+_define_operator(operator.rshift, "lshr")
 _define_operator(operator.lshift, "shl")
 
 

@@ -15,8 +15,18 @@ from polysolve.clock import Deadline
 from polysolve.compiled.bits import int64, random_below, random_state
 from polysolve.compiled.jit import helper, kernel
 from polysolve.compiled.lanes import LANES, load, store, without
-from polysolve.cover.bitset.layout import BATCH, KEPT, LEVEL, WORDS, Levels, Options, lay_out
-from polysolve.cover.bitset.nodes import copy, list_options, plant, strike, table_at
+from polysolve.cover.bitset.layout import (
+    BATCH,
+    KEPT,
+    LEVEL,
+    WORDS,
+    Levels,
+    Options,
+    lay_out,
+    record_size,
+)
+from polysolve.cover.bitset.nodes import copy, strike, table_at
+from polysolve.cover.bitset.packing import list_options, plant
 from polysolve.cover.bitset.search import RowBitsets, advance
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Branch, remainder
@@ -69,9 +79,7 @@ def run_tour(
         rows=np.empty_like(levels.rows[:1]),
         option_of_bit=levels.option_of_bit[:1].copy(),
         fields=levels.fields.copy(),
-        stacks=np.empty(
-            (1, (BATCH + 1) * (levels.rows.shape[1] // options.any_item + options.extra)), np.uint64
-        ),
+        stacks=np.empty((1, (BATCH + 1) * record_size(options, levels)), np.uint64),
     )
     cells, depth = len(orbit), options.path_length
     tour = Tour(

@@ -42,6 +42,7 @@ class Options(NamedTuple):
     # how many are exact. They are small, so that the first-level cache holds them.
     units: NDArray[np.int16]
     width: int
+    members: Words  # by chunk of 64 items, and option: a bit for each of its items
     tally_starts: NDArray[np.int64]  # by option
     tallies: NDArray[np.int32]  # tallied items, counted from the first
     amounts: NDArray[np.int32]  # beside `tallies`
@@ -63,6 +64,7 @@ class Levels(NamedTuple):
     item_of_slot: NDArray[np.int32]  # which item each lane of `columns` stands for
     option_of_bit: NDArray[np.int32]
     stacks: Words  # BATCH records that wait to be packed, and then the stack
+    squares: Words  # scratch, for packing
     fields: NDArray[np.int64]  # WORDS, VECTORS, and the ends of the two: TOP and WAITING
     status: NDArray[np.int64]  # LEVEL (-1 when done) and KEPT
     spare_records: int  # how high a stack may grow before passes shrink to one record
@@ -81,10 +83,11 @@ def lay_out(matrix: Matrix, paths: bool) -> tuple[Options, Levels]:
     words = _words(matrix)
     count = (words // LANES).bit_length()
     spare = BATCH * min(depth + 1, 32)
-    option_of_bit = np.empty((count, max(matrix.option_count, 1)), np.int32)
+    option_of_bit = np.empty((count, 64 * words), np.int32)
     option_of_bit[0] = np.arange(option_of_bit.shape[1])
     return options, Levels(
-        rows=aligned_words(count, (options.any_item + 1) * words),
+        rows=aligned_words(count, (options.any_item + LANES) * words),  # packing writes in eights
+        squares=aligned_words(1, 64 * LANES)[0],
         columns=aligned_words(count, whole_vectors(options.exact_count) * words),
         item_of_slot=np.zeros((count, 1 << options.slot_bits), np.int32),
         option_of_bit=option_of_bit,
@@ -93,6 +96,11 @@ def lay_out(matrix: Matrix, paths: bool) -> tuple[Options, Levels]:
         status=np.array([-1, 0]),
         spare_records=spare,
     )
+
+
+def record_size(options: Options, levels: Levels) -> int:
+    """Return the words of a record at the top level."""
+    return int(levels.option_of_bit.shape[1]) // 64 + options.extra
 
 
 def _words(matrix: Matrix) -> int:
@@ -110,7 +118,11 @@ def _renumber(matrix: Matrix, path_length: int) -> Options:
     units = np.full((matrix.option_count, width + 1), matrix.item_count, np.int16)
     units[np.arange(width + 1) < lengths[:, None]] = numbers[is_unit]
     units[:, width] = np.bincount(owners[numbers < exact_count], minlength=matrix.option_count)
+    members = np.zeros(((matrix.item_count + 64) // 64, matrix.option_count + 1), np.uint64)
+    places = (numbers >> 6) * np.int64(members.shape[1]) + owners
+    np.add.at(members.ravel(), places, np.uint64(1) << (numbers & 63).astype(np.uint64))
     return Options(
+        members=members,
         units=units.ravel(),
         width=width,
         tally_starts=starts_of(np.diff(matrix.starts) - lengths),

@@ -1,6 +1,6 @@
-"""The three things done to a node: make its next child, assess it, and pack its options.
+"""The two things done to a node: make its next child, and assess it.
 
-The first two have no branch that depends on the node, so the processor overlaps the work on
+Neither has a branch that depends on the node, so the processor overlaps the work on
 several. Records are named by their place in the table's stack.
 """
 
@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import either, int64, peek, poke, popcount, trailing_zeros
-from polysolve.compiled.jit import helper, inline
+from polysolve.compiled.bits import either, peek, poke, popcount, trailing_zeros
+from polysolve.compiled.jit import inline
 from polysolve.compiled.lanes import (
     LANES,
     Words,
@@ -26,19 +26,13 @@ from polysolve.compiled.lanes import (
     without,
 )
 from polysolve.cover.bitset.layout import (
-    BATCH,
     DEPTH,
     ITEM,
     LEFT,
-    LEVEL,
     OPEN,
     TALLIES,
-    TOP,
     UNROLLED,
-    VECTOR_BITS,
     VECTORS,
-    WAITING,
-    WORDS,
     Levels,
     Options,
 )
@@ -160,100 +154,6 @@ def count_options(table: Table, record: int, item: int) -> int:
         row = load(table.rows, item * table.words + word)
         counts = counts + popcounts(row & load(table.stack, record + word))
     return int(total(counts))
-
-
-@inline
-def list_options(table: Table, record: int, listed: NDArray[np.int32]) -> int:
-    """Write out the options that are alive in a record, and return how many."""
-    count = 0
-    for word in range(table.words):
-        bits = peek(table.stack, record + word)
-        while bits:
-            listed[np.uint64(count)] = peek(table.option_of_bit, word * 64 + trailing_zeros(bits))
-            bits &= bits - 1
-            count += 1
-    return count
-
-
-@helper
-def plant(options: Options, levels: Levels, count: int) -> tuple[int, int]:
-    """Start a search of the top level's first `count` options.
-
-    Return its root, and 1 if choosing nothing is already a solution.
-    """
-    root = pack(options, levels, int64(0), count)
-    table = table_at(levels, int64(0), levels.fields[0, WORDS])
-    for field in range(options.extra):
-        poke(table.stack, root + table.words + field, 0)
-    poke(table.stack, root + table.words + OPEN, options.exact_count)
-    item, left = assess(options, table, root)
-    set_branching(table, root, item, left)
-    levels.status[LEVEL] = 0 if left else -1
-    return root, 1 if item == options.any_item else 0
-
-
-@helper
-def pack(options: Options, levels: Levels, level: int, count: int) -> int:
-    """Make a level's table from its first `count` options. Return its root, with all alive."""
-    words = max((count + VECTOR_BITS - 1) // VECTOR_BITS, 1) * LANES
-    table = table_at(levels, level, words)
-    rows = table.rows
-    for word in range(0, options.any_item * words, LANES):
-        store(rows, word, spread(0))
-    # Going across the words, and not along them, no write waits for the one before.
-    for shift in range(64):
-        for word in range((count - shift + 63) >> 6):
-            option = peek(table.option_of_bit, word * 64 + shift)
-            units = option * (options.width + 1)
-            for unit in range(UNROLLED):
-                _set_bit(rows, peek(options.units, units + unit) * words + word, shift)
-            for unit in range(UNROLLED, options.width):
-                _set_bit(rows, peek(options.units, units + unit) * words + word, shift)
-    for number in range(count if len(options.least) else 0):
-        option = peek(table.option_of_bit, number)
-        for entry in range(
-            peek(options.tally_starts, option), peek(options.tally_starts, option + 1)
-        ):
-            item = options.first_tally + peek(options.tallies, entry)
-            _set_bit(rows, item * words + (number >> 6), number & 63)
-
-    root = BATCH * (words + options.extra)
-    for word in range(words):
-        left = count - 64 * word
-        everything = -1 if left >= 64 else (1 << max(left, 0)) - 1
-        poke(rows, (options.any_item - 1) * words + word, 0)  # NONE, which the padding has filled
-        poke(rows, options.any_item * words + word, everything)
-        poke(table.stack, root + word, everything)
-    levels.fields[level, VECTORS] = _fill_columns(options, table)
-    levels.fields[level, WORDS], levels.fields[level, WAITING] = words, 0
-    levels.fields[level, TOP] = root + words + options.extra
-    return root
-
-
-@inline
-def _set_bit(words: Words, word: int, shift: int) -> None:
-    poke(words, word, peek(words, word) | 1 << shift)
-
-
-@inline
-def _fill_columns(options: Options, table: Table) -> int:
-    """Give a lane to each exact item that has options, and return the number of vectors."""
-    words, slots = table.words, 0
-    for item in range(options.exact_count):
-        bits = spread(0)
-        for word in range(0, words, LANES):
-            bits = bits | load(table.rows, item * words + word)
-        table.item_of_slot[np.uint64(slots)] = item
-        slots += nonzero(bits) != 0
-    vectors = (slots + LANES - 1) // LANES
-    for slot in range(vectors * LANES):
-        item = peek(table.item_of_slot, slot) if slot < slots else options.any_item - 1
-        start = (slot >> 3) * words * LANES + (slot & 7)
-        for block in range(0, words, LANES):
-            for word in range(LANES):
-                bits_of_word = peek(table.rows, item * words + block + word)
-                poke(table.columns, start + (block + word) * LANES, bits_of_word)
-    return vectors
 
 
 @inline

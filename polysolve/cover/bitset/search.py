@@ -32,14 +32,12 @@ from polysolve.cover.bitset.nodes import (
     assess,
     copy,
     count_options,
-    list_options,
     make_child,
-    pack,
-    plant,
     set_branching,
     strike,
     table_at,
 )
+from polysolve.cover.bitset.packing import list_options, pack, plant
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search, Solutions, deal
 

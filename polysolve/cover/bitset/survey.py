@@ -13,18 +13,18 @@ from polysolve.compiled.bits import int64, peek, random_state
 from polysolve.compiled.jit import kernel
 from polysolve.compiled.lanes import Words, aligned_words
 from polysolve.compiled.sampling import takes_over
-from polysolve.cover.bitset.layout import LEFT, WORDS, Levels, Options, lay_out
+from polysolve.cover.bitset.layout import LEFT, WORDS, Levels, Options, lay_out, record_size
 from polysolve.cover.bitset.nodes import (
     Table,
     assess,
     choose,
     copy,
     make_child,
-    plant,
     set_branching,
     strike,
     table_at,
 )
+from polysolve.cover.bitset.packing import plant
 from polysolve.cover.problem import Matrix
 
 
@@ -43,7 +43,7 @@ class Surveyor:
 
     def sample(self, width: int) -> Sample:
         """Keep `width` nodes of each level."""
-        record = self._levels.rows.shape[1] // (self._options.any_item + 1) + self._options.extra
+        record = record_size(self._options, self._levels)
         records, masses = aligned_words(1, (2 * width + 1) * record)[0], np.zeros(2 * width)
         return Sample(
             *_sample(self._options, self._levels, self._count, records, masses, self._random)
