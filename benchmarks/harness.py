@@ -1,5 +1,6 @@
 """Run a measurement in a fresh process, and print tables of results."""
 
+import gc
 import multiprocessing
 import os
 import platform
@@ -60,6 +61,7 @@ def digits(value: float) -> str:
 
 
 def _measure(work: Callable[..., tuple[Any, float]], *arguments: Any) -> Measured:
+    gc.set_threshold(50_000)  # as the command line does, and for the peers alike
     answer, seconds = work(*arguments)
     status = Path("/proc/self/status")
     if status.exists():  # Linux carries the parent's peak over into getrusage, but not into this

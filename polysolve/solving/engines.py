@@ -16,7 +16,7 @@ from polysolve.cover.search import Search
 from polysolve.errors import InputError
 
 # Rough costs of a step, from profiles on Zen 5. Only their ratios steer any choice.
-SWEEP_SECONDS = 7e-9
+SWEEP_SECONDS = 9e-9
 MEMO_SECONDS = 60e-9
 LINK_SECONDS = 1e-9
 VECTOR_SECONDS = 0.45e-9
@@ -73,4 +73,4 @@ def _vector_seconds() -> float:
     features = (
         get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
     )
-    return VECTOR_SECONDS * (1 if "+avx512vpopcntdq" in features else 3)
+    return VECTOR_SECONDS * (1 if "+avx512vpopcntdq" in features else 1.7)

@@ -115,7 +115,7 @@ def strike(stack: Words, record: int, number: int) -> None:
 
 @inline
 def assess(options: Options, table: Table, record: int) -> tuple[int, int]:
-    """Return the item in need that has the fewest options, and how many; none is a dead end.
+    """Return an item in need with about the fewest options, and how many; none is a dead end.
 
     ANY means that the node is a solution, which any option still alive extends to another.
     """
@@ -126,9 +126,13 @@ def assess(options: Options, table: Table, record: int) -> tuple[int, int]:
     for vector in range(table.vectors):
         counts = spread(0)
         for block in range(0, words, LANES):
+            # Eight words are folded into one before counting. That may miss an option, which
+            # costs a few nodes, but never misses them all, and it saves most of the work.
+            folded = spread(0)
             for word in range(LANES):
                 column = load(table.columns, (vector * words + block + word) * LANES)
-                counts = counts + popcounts(column & spread(peek(stack, record + block + word)))
+                folded = folded | column & spread(peek(stack, record + block + word))
+            counts = counts + popcounts(folded)
         with_options += popcount(nonzero(counts))
         best = lesser32(best, (counts << spread(slot_bits)) + slots)
         slots = slots + spread(LANES)
@@ -142,9 +146,7 @@ def assess(options: Options, table: Table, record: int) -> tuple[int, int]:
             count = count_options(table, record, options.first_tally + tally)
             item = either(count < fewest, options.first_tally + tally, item)
             fewest = min(count, fewest)
-    if item == options.any_item:
-        fewest = count_options(table, record, item)
-    return item, fewest
+    return item, either(fewest > 0, count_options(table, record, item), 0)
 
 
 @inline
