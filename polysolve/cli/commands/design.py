@@ -82,13 +82,13 @@ def run(
         )
     ranked = findings.ranked()
     saved = dict(zip(paths, ranked, strict=False))
+    for path, design in saved.items():  # first, in case nobody reads to the end of the output
+        save(design.puzzles[0], path)
     if json:
         print_json(_document(findings, list(saved)))
     else:
         _print(findings, max(best, MOST_LISTED))
-    for path, design in saved.items():
-        save(design.puzzles[0], path)
-        if not json:
+        for path in saved:
             say(f"wrote {path}")
     raise typer.Exit(Exit.YES if ranked else Exit.NO if findings.complete else Exit.UNKNOWN)
 
