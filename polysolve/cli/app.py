@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+import traceback
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Annotated
@@ -11,7 +12,7 @@ import typer
 
 from polysolve import __version__
 from polysolve.cli import commands
-from polysolve.cli.output import Exit, complain
+from polysolve.cli.output import Exit, complain, standard_streams
 from polysolve.errors import InputError, LimitReached, WrongAnswer
 
 
@@ -43,7 +44,8 @@ def main(arguments: list[str] | None = None) -> None:
     notices.handlers = [logging.StreamHandler(sys.stderr)]
     notices.setLevel(logging.INFO)
     try:
-        build_app()(arguments, prog_name="polysolve")
+        with standard_streams():
+            build_app()(arguments, prog_name="polysolve")
     except InputError as error:
         complain(error)
         sys.exit(Exit.BAD_INPUT)
@@ -55,3 +57,15 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(Exit.FAULT)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)
+    except BrokenPipeError:
+        sys.exit(Exit.BROKEN_PIPE)
+    except OSError as error:
+        complain(error)
+        sys.exit(Exit.BAD_INPUT)
+    except MemoryError:
+        complain("there is not enough memory")
+        sys.exit(Exit.UNKNOWN)
+    except Exception:  # Python's own status would be 1, which here means "no"
+        traceback.print_exc()
+        complain("internal fault, please report it")
+        sys.exit(Exit.FAULT)

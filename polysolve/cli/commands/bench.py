@@ -5,7 +5,7 @@ from rich.table import Table
 
 from polysolve.cli import options
 from polysolve.cli.inputs import open_problem
-from polysolve.cli.output import Exit, console, print_json
+from polysolve.cli.output import Exit, console, long_numbers, print_json
 from polysolve.cli.progress import duration, progress_bar
 from polysolve.solving.api import check_convention
 from polysolve.solving.settings import read_settings
@@ -41,11 +41,8 @@ def run(
         for engine, count, complete, seconds in timings:
             over = "" if complete else "over "
             ratio = f"{over}{seconds / fastest:,.1f}×" if fastest else ""
-            table.add_row(
-                engine,
-                f"{'' if complete else 'at least '}{count:,}",
-                over + duration(seconds),
-                ratio,
-            )
+            with long_numbers():
+                found = f"{'' if complete else 'at least '}{count:,}"
+            table.add_row(engine, found, over + duration(seconds), ratio)
         console().print(table)
     raise typer.Exit(Exit.YES if any(timing.complete for timing in timings) else Exit.UNKNOWN)

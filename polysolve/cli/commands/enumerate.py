@@ -37,6 +37,7 @@ def run(
         shapes = {"shapes": list(rows)} if listed else {}
         print_json({"count": len(family), "size": size, "flat": flat, "moves": moves, **shapes})
         return
-    say(f"{len(family):,} {'polyominoes' if flat else 'polycubes'} of size {size} (moves: {moves})")
+    one, many = ("polyomino", "polyominoes") if flat else ("polycube", "polycubes")
+    say(f"{len(family):,} {one if len(family) == 1 else many} of size {size} (moves: {moves})")
     for row in rows:
         print(f"{row['orientations']:>3} ways  {row['shape']}")

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from polysolve.cli import options
 from polysolve.cli.inputs import open_puzzle
-from polysolve.cli.output import console, print_json, say
+from polysolve.cli.output import check_not_input, console, print_json, say
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.documents import puzzle_document
 from polysolve.puzzle.model import Puzzle
@@ -42,6 +42,7 @@ def run(
     """Show a puzzle, a shape or a piece set."""
     opened = open_puzzle(puzzle, pieces, problem)
     if output:
+        check_not_input(output, puzzle, pieces)
         save(opened, output, cube_size=cube_size, clearance=clearance)
     if json:
         print_json(puzzle_document(opened))

@@ -7,7 +7,7 @@ import typer
 
 from polysolve.cli import options
 from polysolve.cli.inputs import open_problem
-from polysolve.cli.output import EXIT_OF_STATUS, console, print_json, say
+from polysolve.cli.output import EXIT_OF_STATUS, check_not_input, complain, console, print_json, say
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError
@@ -50,6 +50,7 @@ def run(
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
     if output:
         check_destination(Solution, output)
+        check_not_input(output, puzzle, pieces)
     from polysolve.solving.answering import Solver
 
     began = clock.now()
@@ -65,6 +66,8 @@ def run(
         print_json(result_document(source, fields))
     if output and verdict.solution:
         save(verdict.solution, output)
+    elif output:
+        complain(f"{output} was not written, as there is no solution to save")
     raise typer.Exit(EXIT_OF_STATUS[verdict.status])
 
 

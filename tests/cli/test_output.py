@@ -1,0 +1,86 @@
+"""Output that cannot be shown or written, and exit statuses that must not pass for "no"."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from polysolve.cli.output import print_json
+
+PUZZLE = '# My notes\ntarget = "2x2"\n[pieces]\n"猫" = { shape = "##", count = 2 }\n'
+
+
+@pytest.fixture
+def puzzle(tmp_path):
+    (path := tmp_path / "mine.toml").write_text(PUZZLE, encoding="utf-8")
+    return path
+
+
+def process(*arguments, stdout=subprocess.PIPE, **environment):
+    return subprocess.run(
+        [sys.executable, "-m", "polysolve", *arguments],
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | environment,
+    )
+
+
+def test_an_ascii_terminal_gets_escapes(puzzle):
+    run = process("show", puzzle, PYTHONIOENCODING="ascii")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert r"\u732b" in run.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+@pytest.mark.parametrize("command", ["list", "show soma --json"])
+def test_a_closed_pipe_ends_quietly(command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing) as pipe:
+        run = process(*command.split(), stdout=pipe)
+    assert (run.returncode, run.stderr) == (141, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no full device")
+def test_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        run = process("show", "soma", "--json", stdout=full)
+    assert run.returncode == 2
+    assert run.stderr == "polysolve: [Errno 28] No space left on device\n"
+
+
+@pytest.mark.parametrize(("error", "status"), [(MemoryError, 3), (ZeroDivisionError, 4)])
+def test_a_crash_never_passes_for_unsolvable(cli, monkeypatch, error, status):
+    def crash(*_):
+        raise error
+
+    monkeypatch.setattr("polysolve.solving.answering.Solver.decide", crash)
+    assert cli("solve", "soma").status == status
+
+
+def test_json_holds_a_count_of_any_length(capsys):
+    limit = sys.get_int_max_str_digits()
+    print_json({"count": 10**5000})
+    assert capsys.readouterr().out == '{"count": 1' + "0" * 5000 + "}\n"
+    assert sys.get_int_max_str_digits() == limit
+
+
+@pytest.mark.parametrize("command", ["solve", "show", "solve 2x2 --pieces", "show 2x2 --pieces"])
+def test_an_input_is_never_written_over(cli, puzzle, command):
+    run = cli(*command.split(), puzzle, "-o", puzzle)
+    assert run.status == 2
+    assert "this is an input" in run.err
+    assert puzzle.read_text(encoding="utf-8") == PUZZLE
+
+
+def test_solve_says_when_it_has_nothing_to_save(cli, tmp_path):
+    run = cli("solve", "3x3", "-o", tmp_path / "none.svg")
+    assert run.status == 1
+    assert "none.svg was not written" in run.err
+
+
+def test_one_shape_is_singular(cli):
+    assert cli("enumerate", 2, "--flat").out.startswith("1 polyomino of size 2")
