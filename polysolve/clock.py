@@ -54,5 +54,10 @@ class Deadline:
         self._end = float("-inf")
 
     @property
+    def seconds_left(self) -> float:
+        own = self._end - clock.now()
+        return own if self._parent is None else min(own, self._parent.seconds_left)
+
+    @property
     def passed(self) -> bool:
         return clock.now() >= self._end or (self._parent is not None and self._parent.passed)

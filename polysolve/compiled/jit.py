@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core import event
 
 from polysolve.clock import clock
@@ -42,9 +41,14 @@ def kernel(function: Function) -> Function:
     # numba watches one source file only, but names its cache files after the function.
     function.__qualname__ += "_" + _fingerprint(function.__module__)
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder can be written, so compile in every process
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+        compiled = numba.njit(**_OPTIONS)(function)
+    # numba calls these only on meeting new argument types, to load or compile code for them.
+    for name in ("typeof_pyval", "_compile_for_args"):
+        if hasattr(compiled, name):
+            setattr(compiled, name, clock.paused()(getattr(compiled, name)))
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:
@@ -132,4 +136,3 @@ class _AnnounceOnce(event.Listener):  # type: ignore[misc]
 
 event.register("numba:compiler_lock", _PauseTheClock())
 event.register("numba:compile", _AnnounceOnce())
-numba.typeof((0, 0.0, np.empty(0)))  # loads what the first call would load, on the clock

@@ -90,6 +90,11 @@ def _lane_numbers(_builder: Any) -> Any:
     return _VECTOR(list(range(LANES)))
 
 
+def _one_lane(builder: Any, lane: Any, word: Any) -> Any:
+    wanted = builder.icmp_signed("==", _lane_numbers(builder), _spread(builder, lane))
+    return builder.select(wanted, _spread(builder, word), _VECTOR([0] * LANES))
+
+
 def _without(builder: Any, lanes: Any, unwanted: Any) -> Any:
     return builder.and_(lanes, builder.xor(unwanted, _VECTOR([-1] * LANES)))
 
@@ -122,6 +127,7 @@ load = instruction(_lanes, _load)  # (words, index)
 store = instruction(types.void, _store)  # (words, index, lanes)
 spread = instruction(_lanes, _spread)  # one word in every lane
 lane_numbers = instruction(_lanes, _lane_numbers)
+one_lane = instruction(_lanes, _one_lane)  # (lane, word), and 0 in every other lane
 without = instruction(_lanes, _without)  # a & ~b
 popcounts = instruction(_lanes, _popcounts)
 total = instruction(types.int64, _total)

@@ -86,6 +86,8 @@ class Solver:
     def count(self, raw: bool, limit: int | None = None, watch: Watcher | None = None) -> Counted:
         if self.refutation:
             return Counted(0, True, "proof", self.refutation)
+        if self._deadline.passed:
+            return Counted(0, False, None)
         count = Count(self.problem, self._settings, raw)
         if refutation := self.refute_if_barren(count):
             return Counted(0, True, "proof", refutation)

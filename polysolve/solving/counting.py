@@ -144,6 +144,8 @@ class Count:
         watch: Watcher,
     ) -> bool:
         """Count a term, whole and with its symmetry broken, or else one branch of it."""
+        if deadline.passed:
+            return False
         plan, threads = self.plan(term), self._settings.threads
         if self._by_memo(plan, branch, weight, progress, deadline, watch):
             return True

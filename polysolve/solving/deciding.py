@@ -47,10 +47,15 @@ def settle(
     prove: Callable[[], Verdict | None],
 ) -> Finding | Verdict | None:
     """Return a finding, or the verdict of `prove`; None if the deadline came first."""
+    if deadline.passed:
+        return None
     rest = remainder(problem.matrix, branch)
     if settings.engine == "cpsat" or (settings.engine == "auto" and not settings.budget):
         return prove() or ask_cpsat(rest, settings.seed, inf, deadline)
-    rest = remainder(problem.matrix, branch, useful_options(problem.matrix, rest))
+    if len(rest.options) > (useful := useful_options(problem.matrix, rest)).sum():
+        rest = remainder(problem.matrix, branch, useful)
+    if deadline.passed:
+        return None
     hunt = _Hunt(problem, rest, settings, stream=0)
     if outcome := hunt.restart(min(QUICK_STEPS, settings.budget), deadline) or prove():
         return outcome

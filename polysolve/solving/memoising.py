@@ -13,7 +13,7 @@ from polysolve.solving.planning import Order, sweep_of
 
 TRIAL_SHARE = 0.02  # of the plain search's estimated time
 FEW_HANDS = 1_000  # ways that the unused pieces can be; with so few, nodes nearly always recur
-LEAST_TRIAL = 10_000  # steps
+WORTH_A_TRIAL = 0.8  # seconds, where there are many
 
 
 def start_memo(rest: Remainder, orders: Sequence[Order], megabytes: int) -> MemoCounter | None:
@@ -28,8 +28,9 @@ def trial_steps(rest: Remainder, order: Order, rival_seconds: float) -> float:
     """Return how many steps the memo may take before it has to show that it is ahead."""
     pieces = ~np.isin(rest.items, order)
     hands = prod(min(most, len(order)) + 1 for most in rest.matrix.most[pieces].tolist())
-    steps = rival_seconds / MEMO_SECONDS * (1 if hands <= FEW_HANDS else TRIAL_SHARE)
-    return steps if steps > LEAST_TRIAL else 0
+    if hands <= FEW_HANDS:
+        return rival_seconds / MEMO_SECONDS
+    return TRIAL_SHARE * rival_seconds / MEMO_SECONDS if rival_seconds > WORTH_A_TRIAL else 0
 
 
 def run_trial(
@@ -39,10 +40,9 @@ def run_trial(
 
     `rival_rate` is in solutions a second, or 0 if that is not known.
     """
-    for _ in memo.slices(deadline):
-        yield
-        ahead = rival_rate and memo.found > 4 * rival_rate * memo.steps * MEMO_SECONDS
-        if memo.steps >= steps and not ahead:
+    while not memo.done and not deadline.passed:
+        yield from memo.slices(deadline, steps)
+        if not 0 < 4 * rival_rate * memo.steps * MEMO_SECONDS < memo.found:
             return
 
 

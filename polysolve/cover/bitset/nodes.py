@@ -19,6 +19,7 @@ from polysolve.compiled.lanes import (
     lesser32,
     load,
     nonzero,
+    one_lane,
     popcounts,
     spread,
     store,
@@ -37,6 +38,7 @@ from polysolve.cover.bitset.layout import (
     Options,
 )
 
+NO_BIT = -1
 MANY = 1 << 40  # more options than any item has
 
 
@@ -184,6 +186,22 @@ def _count_tallies(options: Options, table: Table, record: int, option: int) -> 
 
 
 @inline
-def set_branching(table: Table, record: int, item: int, left: int) -> None:
-    poke(table.stack, record + table.words + ITEM, item)
-    poke(table.stack, record + table.words + LEFT, left)
+def move(
+    options: Options, table: Table, record: int, place: int, item: int, left: int, struck: int
+) -> None:
+    """Write a record to a new place, with its branching set and the bit `struck`, if any, clear.
+
+    Bits go as vectors and fields as words, the way they were written. A load that spans several
+    recent stores would stall until all the work before it is done.
+    """
+    stack, words = table.stack, table.words
+    open_items, depth = peek(stack, record + words + OPEN), peek(stack, record + words + DEPTH)
+    for word in range(0, words, LANES):
+        bit = one_lane((struck >> 6) - word, 1 << (struck & 63))
+        store(stack, place + word, without(load(stack, record + word), bit))
+    if options.path_length or len(options.least):
+        copy(stack, record + words, stack, place + words, options.extra)
+    poke(stack, place + words + ITEM, item)
+    poke(stack, place + words + LEFT, left)
+    poke(stack, place + words + OPEN, open_items)
+    poke(stack, place + words + DEPTH, depth)

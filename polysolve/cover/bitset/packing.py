@@ -31,7 +31,7 @@ from polysolve.cover.bitset.layout import (
     Levels,
     Options,
 )
-from polysolve.cover.bitset.nodes import Table, assess, set_branching, table_at
+from polysolve.cover.bitset.nodes import NO_BIT, Table, assess, move, table_at
 
 
 @inline
@@ -59,7 +59,7 @@ def plant(options: Options, levels: Levels, count: int) -> tuple[int, int]:
         poke(table.stack, root + table.words + field, 0)
     poke(table.stack, root + table.words + OPEN, options.exact_count)
     item, left = assess(options, table, root)
-    set_branching(table, root, item, left)
+    move(options, table, root, root, item, left, int64(NO_BIT))
     levels.status[LEVEL] = 0 if left else -1
     return root, 1 if item == options.any_item else 0
 

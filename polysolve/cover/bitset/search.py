@@ -9,12 +9,13 @@ of the stack past it. With a batch of one, the order is exactly depth-first.
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import either, int64, peek, poke
+from polysolve.compiled.bits import either, int64, peek
 from polysolve.compiled.jit import inline, kernel
 from polysolve.compiled.lanes import LANES
 from polysolve.cover.bitset.layout import (
     BATCH,
     DEPTH,
+    ITEM,
     KEPT,
     LEFT,
     LEVEL,
@@ -28,13 +29,13 @@ from polysolve.cover.bitset.layout import (
     lay_out,
 )
 from polysolve.cover.bitset.nodes import (
+    NO_BIT,
     Table,
     assess,
     copy,
     count_options,
     make_child,
-    set_branching,
-    strike,
+    move,
     table_at,
 )
 from polysolve.cover.bitset.packing import list_options, pack, plant
@@ -133,10 +134,8 @@ def _one_pass(
     children_end, visited = top, 0
     while parent < top:
         number = make_child(options, table, parent, children_end)
-        left = peek(stack, parent + words + LEFT) - 1
-        copy(stack, parent, stack, end, size)
-        strike(stack, end, number)
-        poke(stack, end + words + LEFT, left)
+        item, left = peek(stack, parent + words + ITEM), peek(stack, parent + words + LEFT) - 1
+        move(options, table, parent, end, item, left, number)
         end += either(left > 0, size, 0)
         parent, children_end, visited = parent + size, children_end + size, visited + 1
 
@@ -152,9 +151,7 @@ def _one_pass(
         if half_table:
             alive = count_options(table, child, options.any_item)
             packs = (left > 0) & (alive >= WORTH_PACKING) & (alive <= half_table)
-        place = either(packs, waiting, end)
-        copy(stack, child, stack, place, size)
-        set_branching(table, place, item, left)
+        move(options, table, child, either(packs, waiting, end), item, left, int64(NO_BIT))
         waiting += either(packs, size, 0)
         end += either((left > 0) ^ packs, size, 0)
         child += size

@@ -15,12 +15,13 @@ from polysolve.compiled.lanes import Words, aligned_words
 from polysolve.compiled.sampling import takes_over
 from polysolve.cover.bitset.layout import LEFT, WORDS, Levels, Options, lay_out, record_size
 from polysolve.cover.bitset.nodes import (
+    NO_BIT,
     Table,
     assess,
     choose,
     copy,
     make_child,
-    set_branching,
+    move,
     strike,
     table_at,
 )
@@ -98,7 +99,6 @@ def _sample(
                     continue
                 dealt, viable = following + viable % width, viable + 1
                 if takes_over(masses, dealt, weight, random):
-                    set_branching(table, child, item, left)
-                    copy(records, child, records, dealt * size, size)
+                    move(options, table, child, dealt * size, item, left, int64(NO_BIT))
         level, following = following, level
     return nodes, solutions

@@ -14,7 +14,7 @@ MOST_SECONDS = 0.5  # the solver cannot be interrupted
 SCALES = (1, 2, 3, 4, 6, 12, 60, 840, 100_000)
 
 
-def linear_weights(matrix: Matrix) -> Iterator[NDArray[np.int64]]:
+def linear_weights(matrix: Matrix, seconds: float) -> Iterator[NDArray[np.int64]]:
     """Yield roundings, coarse to fine, of the weights by item that Farkas's lemma promises.
 
     The program covers the items with fractions of options, and pays for each unit that an item
@@ -24,7 +24,7 @@ def linear_weights(matrix: Matrix) -> Iterator[NDArray[np.int64]]:
         return
     request = messages.MPModelRequest(
         solver_type=messages.MPModelRequest.GLOP_LINEAR_PROGRAMMING,
-        solver_time_limit_seconds=MOST_SECONDS,
+        solver_time_limit_seconds=min(max(seconds, 0.001), MOST_SECONDS),
     )
     options = matrix.option_count
     for variable in range(options + 2 * matrix.item_count):

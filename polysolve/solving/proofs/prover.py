@@ -69,9 +69,7 @@ class Prover:
 
     def by_weights(self, deadline: Deadline, linear: bool = True) -> Verdict | None:
         """Look for a region with the wrong volume, then for a colouring."""
-        for kind, weights, modulus in self._weightings(linear):
-            if deadline.passed:
-                break
+        for kind, weights, modulus in self._weightings(linear, deadline):
             if self._refutes(weights * self._free, modulus):
                 return self._verdict(kind, weights * self._free, modulus)
         return None
@@ -87,19 +85,25 @@ class Prover:
         pieces = self._encoding.puzzle.pieces
         return [pieces[number].name for number in np.flatnonzero(self._least * (supply == 0))]
 
-    def _weightings(self, linear: bool) -> Iterator[tuple[str, Weights, int | None]]:
+    def _weightings(
+        self, linear: bool, deadline: Deadline
+    ) -> Iterator[tuple[str, Weights, int | None]]:
+        if deadline.passed:
+            return
         yield from (("region", region, None) for region in self._regions())
         if len(self._ways.items) > MOST_COLOURED_ENTRIES:
             return
-        yield from ((kind, weights, None) for kind, weights in self._patterns())
+        yield from (
+            (kind, weights, None) for kind, weights in self._patterns() if not deadline.passed
+        )
         rest = remainder(self._encoding.matrix, self._branch)
         for prime in PRIMES:
-            if (weights := modular_weights(rest.matrix, prime)) is not None:
+            if not deadline.passed and (weights := modular_weights(rest.matrix, prime)) is not None:
                 yield "modular", self._on_cells(rest, weights), prime
-        if linear:
+        if linear and not deadline.passed:
             with clock.paused():
                 from polysolve.solving.proofs.linear import linear_weights
-            for weights in linear_weights(rest.matrix):
+            for weights in linear_weights(rest.matrix, deadline.seconds_left):
                 yield "linear", self._on_cells(rest, weights), None
 
     def _regions(self) -> Iterator[Weights]:
