@@ -39,7 +39,7 @@ def race(puzzle: ps.Puzzle, distinct: int) -> Race:
     matrices = [(rivals.as_lists(rest.starts, rest.items), rest.item_count) for rest in rests]
     results, native, narrow = {}, [], []
     for name in (*PEERS, "dlx"):
-        native.append(fresh(ours.call, "count", puzzle, {}))
+        native += [fresh(ours.call, "count", puzzle, {}) for _ in range(3)]
         narrow.append(fresh(ours.call, "count", puzzle, {}, environment=AVX2))
         if name == "dlx":
             results[name] = fresh(ours.call, "count", puzzle, {"engine": "dlx"})

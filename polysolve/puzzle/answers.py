@@ -104,6 +104,9 @@ class Report:
     positions: tuple[Position, ...]
     seconds: float
 
+    def __bool__(self) -> bool:
+        return self.ok  # so that `if verify(shape)` cannot pass a broken promise
+
     def __repr__(self) -> str:
         tally = Counter(position.status for position in self.positions)
         return f"<Report {self.name!r}: {', '.join(f'{n} {s}' for s, n in sorted(tally.items()))}>"
