@@ -130,7 +130,7 @@ def draw_chart(races: dict[str, Race], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="run the puzzles whose names contain this")
-    parser.add_argument("--time-limit", type=float, default=30, help="seconds for CP-SAT")
+    parser.add_argument("--time-limit", type=float, default=15, help="seconds for CP-SAT")
     parser.add_argument("--output", type=Path, default=Path("build"), help="a folder")
     arguments = parser.parse_args()
     races = {name: race(*case) for name, case in puzzles.COUNTS.items() if arguments.only in name}

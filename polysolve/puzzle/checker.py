@@ -7,6 +7,7 @@ afresh from quarter turns.
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from polysolve.errors import WrongAnswer
@@ -19,15 +20,10 @@ if TYPE_CHECKING:
 Cube = tuple[int, int, int, int]  # x, y, z and colour
 Form = tuple[Cube, ...]  # sorted, with the first cube at the origin
 
-ABOUT_Z: Callable[..., Cube] = lambda x, y, z, colour: (-y, x, z, colour)  # noqa: E731
-ABOUT_X: Callable[..., Cube] = lambda x, y, z, colour: (x, -z, y, colour)  # noqa: E731
-MIRROR: Callable[..., Cube] = lambda x, y, z, colour: (-x, y, z, colour)  # noqa: E731
-STEPS = {
-    "fixed": [],
-    "one-sided": [ABOUT_Z],
-    "rotate": [ABOUT_Z, ABOUT_X],
-    "mirror": [ABOUT_Z, ABOUT_X, MIRROR],
-}
+STEPS: dict[str, list[Callable[[int, int, int], Cell]]] = {"fixed": []}
+STEPS["one-sided"] = [lambda x, y, z: (-y, x, z)]
+STEPS["rotate"] = [*STEPS["one-sided"], lambda x, y, z: (x, -z, y)]
+STEPS["mirror"] = [*STEPS["rotate"], lambda x, y, z: (-x, y, z)]
 REMEMBERED = 100_000  # placements, so that checking a long listing takes constant memory
 
 
@@ -40,6 +36,7 @@ class Checker:
         self._cell_colours = dict(puzzle.target.colours)
         self._required = puzzle.target.cells - puzzle.target.optional
         self._least = {piece.name: piece.least for piece in puzzle.pieces if piece.least}
+        self._forms: dict[str, frozenset[Form]] = {}
         self._accepted: set[Placement] = set()
         self._accepted_names: list[str] | None = None
 
@@ -122,10 +119,13 @@ class Checker:
         if not self._puzzle.target.cells.issuperset(cells):
             outside = min(set(cells) - self._puzzle.target.cells)
             raise WrongAnswer(f"piece {name!r} leaves the target at {list(outside)}")
-        shades = colours or [0] * len(cells)
-        cubes = [(*cell, colour) for cell, colour in zip(cells, shades, strict=False)]
-        whole = cells and len(shades) == len(cells)
-        if not whole or form_of(cubes) not in forms(self._pieces[name], self._puzzle.moves):
+        if name not in self._forms:
+            self._forms[name] = forms(self._pieces[name], self._puzzle.moves)
+        if (
+            not cells
+            or len(colours) not in (0, len(cells))
+            or form_of(cells, colours) not in self._forms[name]
+        ):
             raise WrongAnswer(
                 f"piece {name!r} cannot be moved onto the cells {[list(cell) for cell in cells]}"
             )
@@ -152,20 +152,24 @@ class Checker:
                 raise WrongAnswer(f"piece {name!r} is used {used[name]} times, not {least}")
 
 
-def form_of(cubes: list[Cube]) -> Form:
+def form_of(cells: Sequence[Cell], colours: Sequence[int]) -> Form:
+    x0, y0, z0 = min(cells)
+    shades = colours or repeat(0)
+    cubes = [
+        (x - x0, y - y0, z - z0, shade) for (x, y, z), shade in zip(cells, shades, strict=False)
+    ]
     cubes.sort()
-    x0, y0, z0, _ = cubes[0]
-    return tuple([(x - x0, y - y0, z - z0, colour) for x, y, z, colour in cubes])
+    return tuple(cubes)
 
 
 @lru_cache(maxsize=1024)
 def forms(piece: Piece, moves: str) -> frozenset[Form]:
     """Return every form that repeated steps can give a piece."""
-    colours = dict(piece.colours)
-    reached = [form_of([(*cell, colours.get(cell, 0)) for cell in piece.shape.cells])]
+    cells, colours = list(piece.shape.cells), dict(piece.colours)
+    reached = [form_of(cells, [colours.get(cell, 0) for cell in cells])]
     for form in reached:
         for step in STEPS[moves]:
-            turned = form_of([step(*cube) for cube in form])
+            turned = form_of([step(x, y, z) for x, y, z, _ in form], [cube[3] for cube in form])
             if turned not in reached:
                 reached.append(turned)
     return frozenset(reached)

@@ -1,6 +1,9 @@
 """Puzzles by name: a built-in puzzle or shape, a box, or a drawing."""
 
-from polysolve.errors import unknown
+import re
+from pathlib import PurePath
+
+from polysolve.errors import InputError, quoted, unknown
 from polysolve.geometry.drawing import is_name
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle import catalogue
@@ -13,6 +16,12 @@ SHAPE_CLASSES = ("flat", "two-high", "3D")
 
 def as_puzzle(given: PuzzleLike, pieces: PiecesLike | None = None) -> Puzzle:
     """Return the puzzle that `given` is or names. A bare shape gets the 60-cube set."""
+    if isinstance(given, PurePath) or (
+        isinstance(given, str)
+        and re.search(r"\w\.[a-z]{3,}$", given)
+        and not re.fullmatch(r"[xo./\s]*", given)
+    ):
+        raise InputError(f"{quoted(str(given))} looks like a file; read it with polysolve.load")
     if isinstance(given, str) and is_name(given):
         given = _look_up(given)
     if isinstance(given, Puzzle):

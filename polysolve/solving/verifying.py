@@ -72,13 +72,8 @@ class _Verifier:
         outcomes = self._tour(deadline)
         settled = {self._orbit[cell] for cell in outcomes}
         resisting = [cell for cell in set(self._orbit.tolist()) if cell not in settled]
-        outcomes.update(
-            zip(
-                resisting,
-                map_threads(self._settle, resisting, self._settings.threads, deadline),
-                strict=True,
-            )
-        )
+        late = map_threads(self._settle, resisting, self._settings.threads, deadline)
+        outcomes.update(zip(resisting, late, strict=True))
         solved = self._spread(
             {c: o for c, o in outcomes.items() if isinstance(o, Finding) and o.options}
         )

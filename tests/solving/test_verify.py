@@ -28,7 +28,7 @@ def test_every_built_in_shape_keeps_the_promise(shape):
 @pytest.mark.parametrize("engine", ["auto", "bitset"])
 def test_2x30_breaks_it_in_twelve_places(engine):
     report = ps.verify("2x30", engine=engine)
-    assert (report.ok, len(cells(report, "solvable"))) == (False, 48)
+    assert (report.ok, bool(report), len(cells(report, "solvable"))) == (False, False, 48)
     assert cells(report, "unsolvable") == {(x, y, 0) for x in (0, 1) for y in (0, 2, 3, 26, 27, 29)}
 
 
