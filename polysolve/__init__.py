@@ -14,7 +14,7 @@ from polysolve.cover.problem import ExactCover
 from polysolve.design.api import design_sets
 from polysolve.design.judging import Design
 from polysolve.errors import InputError, LimitReached, WrongAnswer
-from polysolve.formats.files import load
+from polysolve.formats.files import load, stored_solutions
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Estimate, Position, Proof, Report, Solution, Verdict
@@ -62,6 +62,7 @@ __all__ = [
     "save",
     "solutions",
     "solve",
+    "stored_solutions",
     "verify",
     "verify_many",
 ]

@@ -14,7 +14,7 @@ from polysolve.formats.disk import PathLike
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Report
 from polysolve.puzzle.model import PiecesLike, Puzzle
-from polysolve.puzzle.naming import PuzzleLike, as_puzzle
+from polysolve.puzzle.naming import PuzzleLike
 from polysolve.puzzle.parts import Target
 from polysolve.puzzle.reading import read_pieces
 from polysolve.solving import api
@@ -79,14 +79,11 @@ def count(
     """
     settings = read_settings(engine, threads, seed, time_limit, memory=memory)
     api.check_convention(raw, rotations_only, limit)
-    if not isinstance(puzzle, ExactCover):
-        puzzle = as_puzzle(puzzle, pieces)
-    elif pieces is not None:
-        raise InputError("this needs a puzzle; a bare exact cover has no pieces or cells")
+    source = api.source_of(puzzle, pieces)
     with clock.paused():
         from polysolve.batch.counting import run_count
     found, complete, *_ = run_count(
-        puzzle, settings, Staffing(checkpoint, client), raw, rotations_only, limit
+        source, settings, Staffing(checkpoint, client), raw, rotations_only, limit
     )
     if not complete:
         which = "the limit" if found == limit else "the time limit"

@@ -5,7 +5,6 @@ import logging
 import sys
 import traceback
 from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
@@ -14,6 +13,11 @@ from polysolve import __version__
 from polysolve.cli import commands
 from polysolve.cli.output import Exit, complain, standard_streams
 from polysolve.errors import InputError, LimitReached, WrongAnswer
+
+COMMANDS = (
+    *("verify", "solve", "count", "check", "list", "show", "enumerate", "convert", "bench"),
+    *("shapes", "design", "play", "match"),
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -33,8 +37,8 @@ def _root(
 def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_root)
-    for module in iter_modules(commands.__path__):
-        app.command(module.name)(import_module(f"{commands.__name__}.{module.name}").run)
+    for name in COMMANDS:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").run)
     return app
 
 

@@ -168,4 +168,5 @@ def _grades(values: Mapping[Cell, float]) -> dict[Cell, tuple[str, str]]:
     """Grade the positions in thirds, by how many have fewer solutions; equals share a grade."""
     ranked = sorted(values.values())
     middles = {v: bisect_left(ranked, v) + bisect_right(ranked, v) for v in ranked}
-    return {cell: GRADES[3 * middles[value] // (2 * len(ranked))] for cell, value in values.items()}
+    grades = {value: GRADES[3 * middle // (2 * len(ranked))] for value, middle in middles.items()}
+    return {cell: grades[value] if value else ("none", "dim") for cell, value in values.items()}

@@ -92,5 +92,4 @@ class Presenter:
 
 
 def _print(text: str) -> None:
-    encoding = sys.stdout.encoding
-    print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
+    print(text, end="", flush=True)

@@ -95,7 +95,7 @@ def solve(  # type: ignore[misc]
     settings = read_settings(engine, threads, seed, time_limit, budget)
     with clock.paused():
         from polysolve.solving.answering import Solver
-    verdict, answer = Solver(_source(puzzle, pieces), settings).decide(buildable)
+    verdict, answer = Solver(source_of(puzzle, pieces), settings).decide(buildable)
     if verdict.status == "unknown":
         raise LimitReached(str(verdict.reason))
     return answer
@@ -126,42 +126,8 @@ def solutions(  # type: ignore[misc]
     check_convention(raw, rotations_only, limit)
     with clock.paused():
         from polysolve.solving.answering import Solver
-    solver = Solver(_source(puzzle, pieces), settings, rotations_only)
+    solver = Solver(source_of(puzzle, pieces), settings, rotations_only)
     return islice(solver.solutions(raw), limit)
-
-
-def count(
-    puzzle: PuzzleLike | ExactCover,
-    *,
-    pieces: PiecesLike | None = None,
-    raw: bool = False,
-    rotations_only: bool = False,
-    limit: int | None = None,
-    memory: int | None = None,
-    engine: str = "auto",
-    threads: int | None = None,
-    seed: int = 0,
-    time_limit: float | None = None,
-) -> int:
-    """Count the distinct solutions: two are one if a symmetry of the target makes them so.
-
-    `rotations_only` leaves reflections out, and `raw` all symmetries. Raise LimitReached on
-    finding `limit` solutions, or at the time limit. `memory` bounds the memo, in megabytes.
-
-    >>> count("soma"), count("soma", rotations_only=True), count("soma", raw=True)
-    (240, 480, 11520)
-    """
-    settings = read_settings(engine, threads, seed, time_limit, memory=memory)
-    check_convention(raw, rotations_only, limit)
-    with clock.paused():
-        from polysolve.solving.answering import Solver
-    found, complete, *_ = Solver(_source(puzzle, pieces), settings, rotations_only).count(
-        raw, limit
-    )
-    if not complete:
-        which = "the limit" if found == limit else "the time limit"
-        raise LimitReached(f"{which} was reached with {found:,} solutions found", found)
-    return found
 
 
 def estimate(
@@ -182,7 +148,7 @@ def estimate(
     check_convention(raw, rotations_only)
     with clock.paused():
         from polysolve.solving.estimating import estimate_count
-    return estimate_count(_source(puzzle, pieces), settings, raw, rotations_only)
+    return estimate_count(source_of(puzzle, pieces), settings, raw, rotations_only)
 
 
 def count_by_position(
@@ -228,7 +194,7 @@ def check_convention(raw: bool, rotations_only: bool, limit: int | None = None) 
         whole("the limit", limit, 1)
 
 
-def _source(given: PuzzleLike | ExactCover, pieces: PiecesLike | None) -> Puzzle | ExactCover:
+def source_of(given: PuzzleLike | ExactCover, pieces: PiecesLike | None) -> Puzzle | ExactCover:
     return given if isinstance(given, ExactCover) and pieces is None else _puzzle(given, pieces)
 
 

@@ -7,7 +7,6 @@ the checker has the last word on every one.
 
 from dataclasses import replace
 from functools import cached_property
-from math import inf
 
 import numpy as np
 
@@ -21,7 +20,8 @@ from polysolve.puzzle.orientations import STRIDES
 from polysolve.puzzle.proof_checker import ProofChecker
 from polysolve.puzzle.single import single_cube, with_spare_cube
 from polysolve.solving import touring
-from polysolve.solving.deciding import Finding, ask_cpsat, exhausted, settle, timed_out
+from polysolve.solving.confirming import SecondOpinion
+from polysolve.solving.deciding import Finding, exhausted, settle, timed_out
 from polysolve.solving.engines import root_seconds, suits_bitsets
 from polysolve.solving.problem import Problem
 from polysolve.solving.proofs.prover import Prover
@@ -66,6 +66,7 @@ class _Verifier:
             if each.pieces is not None and each.pieces[piece] == piece
         ]
         self._orbit = np.min([each.cells for each in self._symmetries], axis=0)
+        self._second_opinion = SecondOpinion(encoding, self._symmetries, settings.seed)
         self._colourings_left = VAIN_COLOURINGS
 
     def positions(self, deadline: Deadline) -> list[Position]:
@@ -85,12 +86,11 @@ class _Verifier:
         ]
 
     def confirm(self, position: Position, deadline: Deadline) -> Position:
-        """Have CP-SAT decide a position afresh, with no help from symmetry or proofs."""
+        """Have CP-SAT decide a position again, and hold it to the same verdict."""
         cell = self._encoding.cells.index(position.cell)
         if self._single_at[cell] < 0 or position.status == "unknown":
             return position
-        rest = remainder(self._encoding.matrix, self._branch(cell))
-        if not (finding := ask_cpsat(rest, self._settings.seed, inf, deadline)):
+        if not (finding := self._second_opinion.decide(int(self._single_at[cell]), deadline)):
             return position
         status = self._solvable(cell, *finding).status if finding.options else "unsolvable"
         if status != position.status:

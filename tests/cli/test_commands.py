@@ -144,3 +144,17 @@ def test_a_name_cannot_steer_the_terminal(cli, tmp_path):
         run = cli(command, path)
         assert run.status in (0, 1)
         assert "\x1b" not in run.out + run.err
+
+
+def test_a_count_of_thousands_of_digits_is_printed(cli, tmp_path):
+    either = {name: {"shape": "#", "count": "any"} for name in "AB"}
+    ps.save(ps.Puzzle(either, "1x15000"), path := tmp_path / "long.toml")
+    run = cli("count", path, "--raw")
+    assert run.status == 0
+    assert run.out.split()[0].replace(",", "").endswith(str(2**15000 % 10**30))
+
+
+def test_verify_does_not_write_over_its_input(cli, tmp_path):
+    ps.save(ps.Puzzle("60-cube", "heart"), path := tmp_path / "mine.json")
+    assert cli("verify", path, "-o", path).status == 2
+    assert ps.load(path).name == "heart"

@@ -2,7 +2,7 @@ import pytest
 
 import polysolve as ps
 from polysolve.puzzle import catalogue
-from polysolve.solving import verifying
+from polysolve.solving import confirming
 from polysolve.solving.deciding import Finding
 
 STRAIGHT = {"I": {"shape": "###", "count": 21}}
@@ -67,7 +67,7 @@ def test_confirm_has_cpsat_decide_every_position():
 
 
 def test_a_disagreement_is_an_error(monkeypatch):
-    monkeypatch.setattr(verifying, "ask_cpsat", lambda *_: Finding("cpsat", None))
+    monkeypatch.setattr(confirming, "ask_cpsat", lambda *_: Finding("cpsat", None))
     with pytest.raises(ps.WrongAnswer, match="says solvable but CP-SAT says unsolvable"):
         ps.verify("5x5", pieces=BENT, confirm=True)
 

@@ -8,6 +8,7 @@ from polysolve.batch.staffing import Staffing
 from polysolve.cli import batches, counts, options
 from polysolve.cli.inputs import open_problem
 from polysolve.cli.notes import note_congruent_pieces
+from polysolve.cli.output import long_numbers
 from polysolve.errors import InputError
 from polysolve.puzzle.model import Puzzle
 from polysolve.solving.api import check_convention
@@ -54,8 +55,11 @@ def run(
     if isinstance(source, Puzzle):
         note_congruent_pieces(source)
     question = counts.Question(source, settings, raw or by_position, rotations_only)
-    if by_position:
-        answer = counts.by_position(question, estimate)
-    else:
-        answer = counts.estimated(question) if estimate else counts.exact(question, limit, staffing)
-    raise typer.Exit(answer.show(json))
+    with long_numbers():
+        if by_position:
+            answer = counts.by_position(question, estimate)
+        elif estimate:
+            answer = counts.estimated(question)
+        else:
+            answer = counts.exact(question, limit, staffing)
+        raise typer.Exit(answer.show(json))

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from polysolve.batch.staffing import Staffing
 from polysolve.cli import batches, options
-from polysolve.cli.output import Exit, print_json, say
+from polysolve.cli.output import Exit, check_not_input, print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.design.judging import Design
 from polysolve.design.search import (
@@ -69,6 +69,8 @@ def run(
     staffing = Staffing(checkpoint, scheduler, processes)
     sets = max(whole("the number of sets", sets, 1), whole("--best", best, 1))
     paths = _paths(output, best) if output else []
+    for path in paths:
+        check_not_input(path, *shapes)
     targets = read_shapes(batches.open_sources(shapes, None, None, *paths, checkpoint))
     candidates = candidates_for(targets, _sizes(sizes), count, flat, all_different)
     with progress_bar() as update:

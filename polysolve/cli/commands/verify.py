@@ -9,6 +9,7 @@ import typer
 from polysolve.batch.staffing import Staffing
 from polysolve.batch.verifying import verify_batch
 from polysolve.cli import batches, options
+from polysolve.cli.output import check_not_input
 from polysolve.cli.verdicts import Presenter
 from polysolve.errors import InputError
 from polysolve.puzzle import catalogue
@@ -59,6 +60,8 @@ def run(
     chosen = [ending for ending, on in {".json": json, ".jsonl": jsonl, ".csv": csv}.items() if on]
     if len(chosen) > 1:
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
+    if output:
+        check_not_input(output, *(puzzles or ()), pieces)
     presenter = Presenter(chosen[0] if chosen else None, output, show_solutions)
     arguments = puzzles or list(catalogue.section("shapes"))
     sources = batches.open_sources(arguments, pieces, problem, output, checkpoint)

@@ -164,13 +164,12 @@ def _turns(piece: Piece) -> dict[Form, tuple[int, Cell]]:
     voxel, turns = _piece_voxel(piece), {}
     for turn in reversed(range(len(TURNS))):
         cubes = voxel.placed(turn, (0, 0, 0))
-        turns[form_of([(*cell, colour) for cell, colour in cubes.items()])] = turn, min(cubes)
+        turns[form_of(list(cubes), list(cubes.values()))] = turn, min(cubes)
     return turns
 
 
 def _slot(placement: Placement, turns: dict[Form, tuple[int, Cell]], origin: Cell) -> str:
     cells = shifted(placement.cells, origin)
-    colours = placement.colours or [0] * len(cells)
-    turn, first = turns[form_of([(*cell, c) for cell, c in zip(cells, colours, strict=True)])]
+    turn, first = turns[form_of(cells, placement.colours)]
     [(x, y, z)] = shifted([min(cells)], first)
     return f"{x} {y} {z} {turn}"
