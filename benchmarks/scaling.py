@@ -44,6 +44,10 @@ def threads() -> Rows:
     yield ["count", "one thread, s", "two threads, s", "gain"]
     cases = {
         "Bedlam cube": (puzzles.COUNTS["Bedlam cube"][0], "auto"),
+        "pentominoes and a bent tromino in 3x3x7": (
+            ps.Puzzle(puzzles.PENTOMINOES | {"D": "##/#."}, "3x3x7"),
+            "auto",
+        ),
         "8x8 with a square, by DLX": (puzzles.COUNTS["8x8 with a square"][0], "dlx"),
     }
     for name, (puzzle, engine) in cases.items():

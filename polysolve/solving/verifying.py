@@ -19,7 +19,7 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.orientations import STRIDES
 from polysolve.puzzle.proof_checker import ProofChecker
 from polysolve.puzzle.single import single_cube, with_spare_cube
-from polysolve.solving import touring
+from polysolve.solving import retiling, touring
 from polysolve.solving.confirming import SecondOpinion
 from polysolve.solving.deciding import Finding, exhausted, settle, timed_out
 from polysolve.solving.engines import root_seconds, suits_bitsets
@@ -102,7 +102,7 @@ class _Verifier:
 
     def _tour(self, deadline: Deadline) -> dict[int, Outcome]:
         matrix, settings, cells = self._encoding.matrix, self._settings, len(self._orbit)
-        if settings.engine not in ("auto", "bitset") or settings.budget < touring.LAST_BUDGET:
+        if settings.engine not in ("auto", "bitset") or settings.budget < retiling.LAST_BUDGET:
             return {}
         rest = remainder(matrix)
         if not (matrix.exact()[:cells].all() and suits_bitsets(rest.matrix)):
@@ -120,13 +120,13 @@ class _Verifier:
             int(0.02 / root_seconds(rest.matrix)) + 1,
             deadline,
         )
-        stops = tour.counters[touring.STOPS]
+        stops = tour.counters[retiling.STOPS]
         solutions = rest.restore(tour.solutions[:stops]).tolist()
         found = dict(zip(tour.stops[:stops].tolist(), solutions, strict=True))
-        found |= dict.fromkeys(np.flatnonzero(tour.status == touring.IMPOSSIBLE).tolist())
+        found |= dict.fromkeys(np.flatnonzero(tour.status == retiling.IMPOSSIBLE).tolist())
         return {cell: Finding("bitset", options) for cell, options in found.items()}
 
-    def _neighbours(self) -> touring.Numbers:
+    def _neighbours(self) -> retiling.Numbers:
         keys = self._encoding.coordinates @ STRIDES
         beside = keys[:, None] + STEPS
         places = np.searchsorted(keys, beside).clip(max=len(keys) - 1)
