@@ -202,7 +202,7 @@ class Count:
         rest = remainder(plan.matrix, branch or WHOLE, plan.alive)
         whole = branch in (None, WHOLE)
         rival = inf if engine == "memo" else method.seconds if whole else plan.seconds(rest)
-        steps = trial_steps(rest, orders[0], rival)
+        steps = trial_steps(rest, orders[0], rival / self._settings.threads)
         if not steps or not (memo := start_memo(rest, orders, self._settings.memory)):
             if engine == "memo":
                 raise Unsuited("this does not fit a sweep")

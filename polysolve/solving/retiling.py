@@ -24,8 +24,6 @@ WANTED, SOLVED, IMPOSSIBLE, GIVEN_UP = range(4)  # an orbit's status
 STOPS, MISSES = range(2)
 PATIENCE = 60  # failures in a row to move the cube, before a search from scratch
 FIRST_BUDGET, LAST_BUDGET, RETILING_BUDGET = 250, 32_000, 120
-MOST_REPEATS = 200  # solutions for settled cells, after which it starts again without those
-PAUSE_STEPS = 1_000  # what it costs to stop for a solution
 
 Numbers = NDArray[np.int64]
 

@@ -35,6 +35,8 @@ from polysolve.solving.retiling import (
 
 STALLED = 3  # stops in one call, below which the roundup has a turn
 ROUNDUP_SHARE = 3  # its steps for each one of the tour
+MOST_REPEATS = 200  # solutions for settled cells, after which it starts again without those
+PAUSE_STEPS = 1_000  # what it costs to stop for a solution
 
 
 def run_tour(
