@@ -11,7 +11,8 @@ from polysolve.cover.sweep.memo import MemoCounter
 from polysolve.solving.engines import MEMO_SECONDS
 from polysolve.solving.planning import Order, sweep_of
 
-TRIAL_SHARE = 0.02  # of the plain search's estimated time
+TRIAL_SHARE = 0.005  # of the plain search's estimated time
+AHEAD = 12  # times the rival's rate; a memo slows down once its table outgrows the caches
 FEW_HANDS = 1_000  # ways that the unused pieces can be; with so few, nodes nearly always recur
 WORTH_A_TRIAL = 0.8  # seconds, where there are many
 
@@ -42,7 +43,7 @@ def run_trial(
     """
     while not memo.done and not deadline.passed:
         yield from memo.slices(deadline, steps)
-        if not 0 < 4 * rival_rate * memo.steps * MEMO_SECONDS < memo.found:
+        if not 0 < AHEAD * rival_rate * memo.steps * MEMO_SECONDS < memo.found:
             return
 
 

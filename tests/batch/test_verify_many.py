@@ -133,7 +133,7 @@ def test_names_stay_text_in_a_spreadsheet(cli, tmp_path, pieces):
         LINES.replace("\n", "\r").encode("cp1252"),
         LINES.strip().encode() + b"\n\n \n# the end\n",
         LINES.replace("}\n", "},\n").encode(),
-        gzip.compress(LINES.encode()),
+        gzip.compress(LINES.encode(), mtime=0),
     ],
 )
 def test_json_lines_read_alike_however_they_were_saved(tmp_path, data):
@@ -146,7 +146,7 @@ def test_a_file_cut_short_is_reported_after_its_good_lines(tmp_path):
     (tmp_path / "in.jsonl").write_text(LINES[:-9], "utf-8")
     good, bad = ps.verify_many(tmp_path / "in.jsonl", pieces=SMALL)
     assert good.ok and "in.jsonl:2: not valid JSON" in bad.error
-    (tmp_path / "in.jsonl").write_bytes(gzip.compress(LINES.encode())[:-6])
+    (tmp_path / "in.jsonl").write_bytes(gzip.compress(LINES.encode(), mtime=0)[:-6])
     assert "cut short" in list(ps.verify_many(tmp_path / "in.jsonl", pieces=SMALL))[-1].error
 
 

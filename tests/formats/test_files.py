@@ -101,7 +101,11 @@ def test_toml_as_people_type_it(write):
         ("a.txt", " \n", "the file is empty"),
         ("a.txt", b"###\n##\0\0", "line 2 holds a NUL byte"),
         ("a.txt", "###".encode("utf-16")[:-1], "byte 6 is not UTF-16-LE text"),
-        ("a.xmpuzzle", gzip.compress(b"<puzzle/>")[:-6], "the gzip data is damaged or cut short"),
+        (
+            "a.xmpuzzle",
+            gzip.compress(b"<puzzle/>", mtime=0)[:-6],
+            "the gzip data is damaged or cut short",
+        ),
         ("a.tmol", "", "unknown file ending '.tmol'; did you mean '.toml'?"),
     ],
     ids=lambda value: ascii(value)[:24] if isinstance(value, str) else "bytes",
