@@ -104,13 +104,9 @@ def test_256_kinds_of_piece():
 
 
 def test_a_puzzle_past_the_limits_is_refused():
+    blocks = {"block": {"shape": "8x10x25", "count": "any"}}
     with pytest.raises(ps.InputError, match="too large"):
-        ps.solve(
-            ps.Puzzle(
-                {"P": {"shape": "5x5x4", "count": "any"}, "Q": {"shape": "4x5x6", "count": "any"}},
-                "50x50x40",
-            )
-        )
+        ps.solve(ps.Puzzle(blocks, "50x50x40"), time_limit=1)
 
 
 @pytest.mark.parametrize(
