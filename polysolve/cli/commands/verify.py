@@ -61,7 +61,7 @@ def run(
     if len(chosen) > 1:
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
     if output:
-        check_not_input(output, *(puzzles or ()), pieces)
+        check_not_input(output, pieces)  # open_sources guards the puzzles
     presenter = Presenter(chosen[0] if chosen else None, output, show_solutions)
     arguments = puzzles or list(catalogue.section("shapes"))
     sources = batches.open_sources(arguments, pieces, problem, output, checkpoint)
