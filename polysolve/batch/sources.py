@@ -76,9 +76,7 @@ class Sources:
         if self.pieces is None:
             return puzzle
         pieces, their_moves = self.pieces
-        moves = their_moves if puzzle.moves == "rotate" else puzzle.moves
-        if their_moves not in ("rotate", puzzle.moves):
-            note(f"note: the pieces' file says moves = {their_moves!r}; using {moves!r}")
+        moves = files.moves_with(puzzle, their_moves, note)
         with located(source):
             return puzzle.replace(pieces=pieces, moves=moves)
 

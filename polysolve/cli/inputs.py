@@ -10,7 +10,7 @@ from polysolve.errors import InputError, located
 from polysolve.formats import files
 from polysolve.geometry.drawing import box_name
 from polysolve.puzzle import catalogue
-from polysolve.puzzle.model import PiecesLike, Puzzle
+from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.naming import as_puzzle
 
 # An ending or a folder that is spelt like a word, and so unlike the marks of a drawing.
@@ -42,11 +42,7 @@ def open_problem(
     if not is_file(pieces):
         return opened.replace(pieces=pieces)
     new_pieces, moves = files.load_pieces(pieces, problem if picks_pieces else None)
-    return opened.replace(pieces=new_pieces, moves=_moves(opened.moves, moves))
-
-
-def open_pieces(argument: str | None) -> PiecesLike | None:
-    return files.load_pieces(argument)[0] if argument and is_file(argument) else argument
+    return opened.replace(pieces=new_pieces, moves=files.moves_with(opened, moves, _notes.info))
 
 
 def is_file(argument: str) -> bool:
@@ -71,11 +67,3 @@ def _open(argument: str, problem: int | None) -> Puzzle | ExactCover:
     with located(argument):
         files.check_one_problem(problem)
     return puzzle
-
-
-def _moves(of_puzzle: str, of_pieces: str) -> str:
-    """A set of pieces brings its moves along, unless the puzzle has chosen its own."""
-    moves = of_pieces if of_puzzle == "rotate" else of_puzzle
-    if of_pieces not in ("rotate", of_puzzle):
-        _notes.info("note: the pieces' file says moves = %r; using %r", of_pieces, moves)
-    return moves

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from polysolve.cover.problem import ExactCover
@@ -68,6 +68,14 @@ def load_pieces(path: PathLike, problem: int | None = None) -> tuple[tuple[Piece
         if ending == ".txt":
             return read_pieces(lettered_pieces(_text(path))), "rotate"
         return read_piece_set(_PARSERS[ending](_text(path)))
+
+
+def moves_with(puzzle: Puzzle, of_pieces: str, note: Callable[[str], None]) -> str:
+    """A set of pieces brings its moves along, unless the puzzle has chosen its own."""
+    moves = of_pieces if puzzle.moves == "rotate" else puzzle.moves
+    if of_pieces not in ("rotate", puzzle.moves):
+        note(f"note: the pieces' file says moves = {of_pieces!r}; using {moves!r}")
+    return moves
 
 
 def stored_solutions(path: PathLike, problem: int | None = None) -> list[Solution]:

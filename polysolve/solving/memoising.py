@@ -48,7 +48,7 @@ def run_trial(
 
 
 def _frontier(rest: Remainder, order: Order) -> float:
-    """Return the mean distance, in the order, from an option's first cell to its others."""
+    """Return the total distance, in the order, from an option's first cell to its others."""
     matrix, cells = rest.matrix, np.flatnonzero(np.isin(rest.items, order))
     place = np.full(matrix.item_count, np.nan)
     place[cells] = np.argsort(order)[np.searchsorted(np.sort(order), rest.items[cells])]
