@@ -2,11 +2,13 @@
 
 The functions check their arguments and hand on; the solvers load only when one is called. A
 puzzle is a Puzzle, a file, a built-in name, a box or a drawing, and `pieces` replaces its pieces.
-docs/python.md describes `engine`, `threads`, `seed` and `time_limit`; no count or status depends
-on the first three.
+`open` and `moving` replace those keys of its promise, and `at` fixes one position. docs/python.md
+describes `engine`, `threads`, `seed` and `time_limit`; no count or status depends on the first
+three.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
@@ -18,25 +20,27 @@ from polysolve.clock import Deadline, clock
 from polysolve.cover.problem import ExactCover
 from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Findings
 from polysolve.errors import InputError, LimitReached, WrongAnswer
+from polysolve.formats import files
 from polysolve.formats.disk import PathLike
-from polysolve.formats.files import load, save, stored_solutions
-from polysolve.geometry.cells import Cell
+from polysolve.formats.files import Saveable, load, stored_solutions
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
-from polysolve.inputs import Pieces, PuzzleLike, open_pieces, open_puzzle, open_subject
-from polysolve.puzzle.answers import (
-    Answer,
-    BadInput,
-    Counted,
-    Estimate,
-    Position,
-    Proof,
-    Report,
-    Solution,
-    Verdict,
+from polysolve.inputs import (
+    Amendment,
+    At,
+    Opening,
+    Pieces,
+    PuzzleLike,
+    open_pieces,
+    open_puzzle,
+    open_subject,
 )
+from polysolve.puzzle.answers import Answer, Counted, Estimate, Position, Proof, Solution, Verdict
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.parts import Piece, Placement, Target
+from polysolve.puzzle.positions import position_size
+from polysolve.puzzle.report import BadInput, Report
+from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 from polysolve.solving.settings import (
     Convention,
     Settings,
@@ -46,6 +50,7 @@ from polysolve.solving.settings import (
 )
 
 if TYPE_CHECKING:
+    from polysolve.puzzle.promise import Promise
     from polysolve.solving.bench import Timing
     from polysolve.solving.count.tasks import Watcher
 
@@ -89,16 +94,21 @@ def verify(
     puzzle: PuzzleLike,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     confirm: bool = False,
     budget: int | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     seed: int = 0,
     time_limit: float | None = None,
 ) -> Report:
-    """Decide, for every cell, whether the puzzle can be solved with its single cube there.
+    """Decide, for every position of a puzzle's promise, whether it can be solved there.
 
-    If the target has one cell more than the pieces have cubes, that cell stays empty instead.
+    A position is the cells that stay `open`. Without that key it is the place of the single
+    cube, or the cell that stays empty if the target has one more than the pieces have cubes.
     CP-SAT takes over a position after `budget` steps of search. With `confirm` it decides every
     position again, and a disagreement raises WrongAnswer. Positions still open at the time limit
     are "unknown", and so is the report while any position is unconfirmed.
@@ -106,19 +116,24 @@ def verify(
     >>> report = verify("2x30")
     >>> report, sorted({p.cell[1] for p in report.positions if p.status == "unsolvable"})
     (<Report '2x30': 48 solvable, 12 unsolvable>, [0, 2, 3, 26, 27, 29])
+    >>> verify("calendar", at="Feb,29").positions[0].labels
+    ('Feb', '29')
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget)
-    with clock.paused():
-        from polysolve.solving.verify.verifier import verify_puzzle
-    return verify_puzzle(open_puzzle(puzzle, pieces), settings, confirm)
+    settings = read_settings(engine, threads, seed, time_limit, budget, memory)
+    opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
+    return _verifier()(opened, settings, confirm, None)
 
 
 def verify_many(
     puzzles: Iterable[PuzzleLike] | PuzzleLike,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     confirm: bool = False,
     budget: int | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     seed: int = 0,
@@ -137,9 +152,9 @@ def verify_many(
     >>> [result.status for result in verify_many(["6x10", "2x30", "7x7"])]
     ['solvable', 'unsolvable', 'error']
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget)
+    settings = read_settings(engine, threads, seed, time_limit, budget, memory)
     batch = BatchSettings(checkpoint, client, processes)
-    sources = Sources(as_list(puzzles), open_pieces(pieces))
+    sources = Sources(as_list(puzzles), open_pieces(pieces), amendment=Amendment(open, moving, at))
     return (result for _, result in run_verify(sources, settings, confirm, batch))
 
 
@@ -147,6 +162,9 @@ def decide(
     puzzle: PuzzleLike,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     buildable: bool = False,
     budget: int | None = None,
     engine: str = "auto",
@@ -160,7 +178,8 @@ def decide(
     'the volumes differ: the pieces have 27 cubes and the target has 16 cells'
     """
     settings = read_settings(engine, threads, seed, time_limit, budget)
-    return run_solve(open_puzzle(puzzle, pieces), settings, buildable)[0]
+    opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
+    return run_solve(opened, settings, buildable)[0]
 
 
 @overload
@@ -171,6 +190,9 @@ def solve(  # type: ignore[misc]
     puzzle: PuzzleLike | ExactCover,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     buildable: bool = False,
     budget: int | None = None,
     engine: str = "auto",
@@ -187,7 +209,8 @@ def solve(  # type: ignore[misc]
     O O
     """
     settings = read_settings(engine, threads, seed, time_limit, budget)
-    verdict, answer = run_solve(open_subject(puzzle, pieces), settings, buildable)
+    subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
+    verdict, answer = run_solve(subject, settings, buildable)
     if verdict.status == "unknown":
         raise LimitReached(str(verdict.reason))
     return answer
@@ -201,6 +224,9 @@ def solutions(  # type: ignore[misc]
     puzzle: PuzzleLike | ExactCover,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     raw: bool = False,
     rotations_only: bool = False,
     limit: int | None = None,
@@ -216,7 +242,7 @@ def solutions(  # type: ignore[misc]
     """
     settings = read_settings(engine, threads, seed, time_limit)
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
-    subject = open_subject(puzzle, pieces)
+    subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     with clock.paused():
         from polysolve.solving.solve import solve_all
     return islice(solve_all(subject, convention, settings, settings.deadline()), limit)
@@ -226,6 +252,9 @@ def count(
     puzzle: PuzzleLike | ExactCover,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     raw: bool = False,
     rotations_only: bool = False,
     limit: int | None = None,
@@ -249,7 +278,8 @@ def count(
     """
     settings = read_settings(engine, threads, seed, time_limit, memory=memory)
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
-    subject, batch = open_subject(puzzle, pieces), BatchSettings(checkpoint, client)
+    subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
+    batch = BatchSettings(checkpoint, client)
     found, complete, *_ = run_count(subject, convention, settings, batch, limit)
     if not complete:
         which = "the limit" if found == limit else "the time limit"
@@ -261,6 +291,9 @@ def estimate(
     puzzle: PuzzleLike | ExactCover,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     raw: bool = False,
     rotations_only: bool = False,
     seed: int = 0,
@@ -275,48 +308,59 @@ def estimate(
     convention = read_convention(raw, rotations_only)
     with clock.paused():
         from polysolve.solving.count.estimate import estimate_count
-    return estimate_count(open_subject(puzzle, pieces), convention, settings)
+    subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
+    return estimate_count(subject, convention, settings)
 
 
 def count_by_position(
     puzzle: PuzzleLike,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     seed: int = 0,
     time_limit: float | None = None,
-) -> dict[Cell, int]:
-    """Return the raw number of solutions for each place of the single cube.
+) -> dict[Any, int]:
+    """Return the raw number of solutions at each position: a cell, or a sorted tuple of several.
 
     >>> list(count_by_position("5x1", pieces={"A": "#", "B": {"shape": "##", "count": 2}}).values())
     [1, 0, 1, 0, 1]
     """
     settings = read_settings(engine, threads, seed, time_limit, memory=memory)
-    with clock.paused():
-        from polysolve.solving.verify.by_position import count_positions
-    return count_positions(open_puzzle(puzzle, pieces), settings)
+    opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
+    promise, results = run_by_position(opened, settings, estimate=False)
+    return dict(zip(promise.keys(), results, strict=True))
 
 
 def estimate_by_position(
     puzzle: PuzzleLike,
     *,
     pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
     threads: int | None = None,
     seed: int = 0,
     time_limit: float | None = None,
-) -> dict[Cell, Estimate]:
-    """Estimate `count_by_position`. The fewer solutions a position has, the harder it is."""
+) -> dict[Any, Estimate]:
+    """Estimate `count_by_position`, or if that is as quick, give it with errors of 0.
+
+    The fewer solutions a position has, the harder it is.
+    """
     settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
-    with clock.paused():
-        from polysolve.solving.verify.by_position import estimate_positions
-    return estimate_positions(open_puzzle(puzzle, pieces), settings)
+    opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
+    promise, results = run_by_position(opened, settings, estimate=True)
+    return dict(zip(promise.keys(), results, strict=True))
 
 
 def design_sets(
     shapes: Iterable[PuzzleLike] | PuzzleLike,
     *,
+    open: Opening = None,
     sizes: Iterable[int] = range(1, LARGEST_PIECE + 1),
     count: int | None = None,
     flat: bool = False,
@@ -331,20 +375,41 @@ def design_sets(
 ) -> list[Design]:
     """Find up to `sets` sets that keep the promise on every shape, the hardest first.
 
-    A set has one single cube, and `count` pieces in all. `sizes` are those that a piece may have
-    or, if one is repeated, those of all the pieces. An empty list proves that no such set keeps
-    the promise; if none was found and that is not known, raise LimitReached.
+    A set has `count` pieces, with one single cube unless the shapes leave cells `open`. `sizes`
+    are those that a piece may have or, if one is repeated, those of all the pieces. An empty list
+    proves that no such set keeps the promise; if that is not known, raise LimitReached.
 
     >>> [hardest, *_] = design_sets(["3x4", "2x2x3"], count=4)
     >>> len(hardest.pieces), sum(len(piece.shape) for piece in hardest.pieces)
     (4, 12)
     """
     settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
-    batch, sources = BatchSettings(checkpoint, client, processes), Sources(as_list(shapes))
+    batch = BatchSettings(checkpoint, client, processes)
+    sources = Sources(as_list(shapes), amendment=Amendment(open))
     findings = run_design(sources, sizes, count, flat, all_different, sets, settings, batch)
     if not (findings.designs or findings.complete):
         raise LimitReached(f"none of the {findings.tried.total():,} sets tried keeps the promise")
     return findings.ranked()
+
+
+def save(
+    thing: Saveable,
+    path: PathLike,
+    solutions: Iterable[Solution] = (),
+    *,
+    cube_size: float = CUBE_SIZE,
+    clearance: float = CLEARANCE,
+) -> None:
+    """Write a picture (.svg), a page (.html), pieces to print (.stl) or a puzzle file.
+
+    `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
+    A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
+    A report with several open cells may take some seconds, to find its hardest positions.
+    """
+    if isinstance(thing, Report):
+        files.check_destination(Report, path)
+        thing = run_grade(thing, Settings())
+    files.save(thing, path, solutions, cube_size=cube_size, clearance=clearance)
 
 
 # The functions above and the command line share those below, which are not public. They take
@@ -382,6 +447,27 @@ def run_count(
         return count_solutions(subject, convention, settings, runner, limit, watch)
 
 
+def run_by_position(
+    puzzle: Puzzle, settings: Settings, estimate: bool
+) -> tuple["Promise", list[Any]]:
+    """Return the positions, and a count or an Estimate for each."""
+    with clock.paused():
+        from polysolve.puzzle.promise import Promise
+        from polysolve.solving.verify.by_position import count_positions, estimate_positions
+    promise = Promise(puzzle)
+    if estimate:
+        return promise, estimate_positions(promise, settings)
+    return promise, count_positions(promise, settings).tolist()
+
+
+def run_grade(report: Report, settings: Settings) -> Report:
+    if position_size(report.puzzle) == 1:
+        return report
+    with clock.paused():
+        from polysolve.solving.verify.by_position import graded
+    return graded(report, settings)
+
+
 def run_bench(subject: Subject, convention: Convention, settings: Settings) -> Iterator["Timing"]:
     with clock.paused():
         from polysolve.solving.bench import time_engines
@@ -410,10 +496,16 @@ def _verify_entry(
     settings: Settings, confirm: bool, entry: Entry, cancel: Deadline
 ) -> Report | BadInput:
     """Run on a worker, so that a process that only hands out work never loads the solvers."""
-    with clock.paused():
-        from polysolve.solving.verify.verifier import verify_puzzle
     assert isinstance(entry.puzzle, Puzzle)
+    verify_puzzle = _verifier()
     try:
         return verify_puzzle(entry.puzzle, settings, confirm, cancel)
     except InputError as error:
         return BadInput(entry.source, f"{entry.source}: {error}")
+
+
+@cache  # pausing the clock for each puzzle would take time from other threads' deadlines
+def _verifier() -> Callable[[Puzzle, Settings, bool, Deadline | None], Report]:
+    with clock.paused():
+        from polysolve.solving.verify.verifier import verify_puzzle
+    return verify_puzzle

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeGuard, TypeVar
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, located
@@ -14,16 +14,40 @@ from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem
 from polysolve.formats.disk import PathLike
 from polysolve.puzzle.lookup import as_puzzle, is_built_in
 from polysolve.puzzle.model import PiecesLike, Puzzle, Subject
+from polysolve.puzzle.opening import Named
 from polysolve.puzzle.parts import ShapeLike, Target
 from polysolve.puzzle.reading import read_pieces
+from polysolve.puzzle.single import fixed_at
 
 PuzzleLike = Puzzle | Target | ShapeLike | PathLike
 Pieces = PiecesLike | PathLike | None
+Opening = int | Iterable[Named] | None
+At = str | int | Named | None
 Opened = TypeVar("Opened")
 
 # An ending or a folder that is spelt like a word, and so unlike the marks of a drawing.
 _LIKE_A_PATH = re.compile(r"[\w-]\.(?![xo]+$)[a-z]{2,}$|([a-z])(?!\1)([a-z])(?!\1|\2)[a-z]{2}.*/")
 _notes = logging.getLogger("polysolve")
+
+
+class Amendment(NamedTuple):
+    """What the caller says of a puzzle's promise, in place of what the puzzle says."""
+
+    open: Opening = None
+    moving: str | None = None
+    at: At = None
+
+    def applied_to(self, puzzle: Puzzle) -> Puzzle:
+        given = {"open": self.open, "moving": self.moving}
+        if changes := {key: value for key, value in given.items() if value is not None}:
+            puzzle = puzzle.replace(**changes)
+        return puzzle if self.at is None else fixed_at(puzzle, self.at)
+
+    def __bool__(self) -> bool:
+        return any(each is not None for each in self)
+
+
+AS_IT_IS = Amendment()
 
 
 def is_file(given: object) -> TypeGuard[PathLike]:
@@ -45,23 +69,31 @@ def is_all_marks(text: str) -> bool:
 
 
 def open_subject(
-    given: PuzzleLike | ExactCover, pieces: Pieces = None, problem: int | None = None
+    given: PuzzleLike | ExactCover,
+    pieces: Pieces = None,
+    problem: int | None = None,
+    amendment: Amendment = AS_IT_IS,
 ) -> Subject:
     """Open a puzzle or an exact cover, and put `pieces` in place of a puzzle's own."""
     problem, of_pieces = share_problem([given], pieces, problem)
     subject = _open(given, partial(files.load, problem=problem), partial(_spelt_out, problem))
     if isinstance(subject, Puzzle):
-        return with_pieces(subject, open_pieces(pieces, of_pieces), _notes.info)
+        return amended(subject, open_pieces(pieces, of_pieces), amendment, _notes.info)
+    place = f"{given}: " if is_file(given) else ""
     if pieces is not None:
-        place = f"{given}: " if is_file(given) else ""
         raise InputError(f"{place}an exact cover has no pieces for --pieces to replace")
+    if amendment:
+        raise InputError(f"{place}an exact cover has no cells for --open, --moving or --at")
     return subject
 
 
 def open_puzzle(
-    given: PuzzleLike | ExactCover, pieces: Pieces = None, problem: int | None = None
+    given: PuzzleLike | ExactCover,
+    pieces: Pieces = None,
+    problem: int | None = None,
+    amendment: Amendment = AS_IT_IS,
 ) -> Puzzle:
-    if isinstance(subject := open_subject(given, pieces, problem), Puzzle):
+    if isinstance(subject := open_subject(given, pieces, problem, amendment), Puzzle):
         return subject
     if is_file(given):
         raise InputError(f"{given}: {NOT_A_PUZZLE}")
@@ -75,14 +107,17 @@ def open_pieces(given: Pieces, problem: int | None = None) -> PieceSet | None:
     return _open(given, from_file, lambda spelt: PieceSet(read_pieces(spelt)))
 
 
-def with_pieces(puzzle: Puzzle, given: PieceSet | None, note: Callable[[str], None]) -> Puzzle:
+def amended(
+    puzzle: Puzzle, given: PieceSet | None, amendment: Amendment, note: Callable[[str], None]
+) -> Puzzle:
     """A set of pieces brings its moves along, unless the puzzle has chosen its own."""
-    if given is None:
-        return puzzle
-    moves = given.moves if puzzle.moves == "rotate" else puzzle.moves
-    if given.moves not in ("rotate", puzzle.moves):
-        note(f"note: the pieces' file says moves = {given.moves!r}; using {moves!r}")
-    return puzzle.replace(pieces=given.pieces, moves=moves)
+    if given is not None:
+        moves = given.moves if puzzle.moves == "rotate" else puzzle.moves
+        if given.moves not in ("rotate", puzzle.moves):
+            note(f"note: the pieces' file says moves = {given.moves!r}; using {moves!r}")
+        moving = None if amendment.moving else puzzle.moving
+        puzzle = puzzle.replace(pieces=given.pieces, moves=moves, moving=moving)
+    return amendment.applied_to(puzzle)
 
 
 def share_problem(

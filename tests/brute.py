@@ -79,7 +79,7 @@ def placements_of(puzzle):
 
 
 @cache
-def puzzle_solutions(puzzle):
+def puzzle_solutions(puzzle, left_open=frozenset()):
     """Return every solution, as a set of (piece's name, set of (cell, colour))."""
     target = puzzle.target
     starting_at = {cell: [] for cell in target.cells}
@@ -100,7 +100,7 @@ def puzzle_solutions(puzzle):
                 yield from fill(free - cells, chosen | {(piece.name, cubes)}, gaps)
 
     taken = {cell for placement in puzzle.placed for cell in placement.cells}
-    return set(fill(target.cells - taken, as_set(puzzle.placed), 0))
+    return set(fill(target.cells - taken - left_open, as_set(puzzle.placed), 0))
 
 
 def twin_finder(puzzle):
@@ -272,6 +272,39 @@ def twinned_puzzle(seed):
         puzzle = ps.Puzzle(pieces, target, moves=moves)
         if 0 < len(puzzle_solutions(puzzle)) < 600:
             return puzzle
+
+
+def positions_of(puzzle):
+    """Return the positions of a puzzle that has `open`, as sets of cells."""
+    free = puzzle.target.cells.difference(*(placement.cells for placement in puzzle.placed))
+    groups = [free] * puzzle.open if isinstance(puzzle.open, int) else puzzle.open
+    picks = {frozenset(pick) for pick in product(*groups) if len(set(pick)) == len(groups)}
+    return {p for p in picks if p <= free and not any(p >= set(entry) for entry in puzzle.skip)}
+
+
+def solutions_at(puzzle, position):
+    if not puzzle.moving:
+        return puzzle_solutions(puzzle, position)
+    cube = puzzle.moving, *position
+    return {s for s in puzzle_solutions(puzzle) if cube in {(name, min(c)[0]) for name, c in s}}
+
+
+@cache
+def random_promise(seed):
+    """Return a small puzzle with `open`, and the solutions at each position; some have one."""
+    rng = random.Random(seed)
+    while True:
+        puzzle = _any_puzzle(rng)
+        cells, size = sorted(puzzle.target.cells), rng.choice([1, 2, 2, 3])
+        groups = [rng.sample(cells, rng.randint(1, 5)) for _ in range(size)]
+        skip = [rng.sample(cells, rng.randint(1, size)) for _ in range(rng.choice([0, 0, 1, 3]))]
+        cubes = [piece.name for piece in puzzle.pieces if len(piece.shape) == size == 1]
+        moving = cubes[0] if cubes and not puzzle.placed and seed % 2 else None
+        opened = rng.choice([size if len(cells) < 10 else groups, groups, [groups[0]] * size])
+        puzzle = puzzle.replace(open=opened, skip=skip, moving=moving)
+        solutions = {each: solutions_at(puzzle, each) for each in positions_of(puzzle)}
+        if any(solutions.values()):
+            return puzzle, solutions
 
 
 def wide_cover(seed):

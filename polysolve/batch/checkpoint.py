@@ -20,13 +20,13 @@ from polysolve.formats.disk import PathLike
 from polysolve.puzzle.documents import puzzle_document
 from polysolve.puzzle.model import Puzzle
 
-CHECKPOINT_VERSION = 1
+FIRST_VERSION, CHECKPOINT_VERSION = 1, 2  # a file becomes of version 2 with its first report
 PATIENCE_SECONDS = 1  # with a checkpoint that another run holds
 APPLICATION_ID = int.from_bytes(b"poly")
 _SCHEMA = f"""
     BEGIN;
     PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {CHECKPOINT_VERSION};
+    PRAGMA user_version = {FIRST_VERSION};
     CREATE TABLE work (description TEXT NOT NULL);
     CREATE TABLE results (key TEXT PRIMARY KEY, result BLOB NOT NULL);
     CREATE TABLE tasks (id INTEGER PRIMARY KEY, task BLOB NOT NULL, seconds REAL NOT NULL);
@@ -81,9 +81,12 @@ class Checkpoint:
             row = database.execute("SELECT result FROM results WHERE key = ?", [key]).fetchone()
             return unpacked(row[0]) if row else None
 
-    def put(self, key: str, result: Any) -> None:
+    def put(self, key: str, result: Any, version: int = FIRST_VERSION) -> None:
+        """Keep a result that readers of that version of the format understand."""
         with self.transaction() as database:
             database.execute("REPLACE INTO results VALUES (?, ?)", [key, packed(result)])
+            if version > database.execute("PRAGMA user_version").fetchone()[0]:
+                database.execute(f"PRAGMA user_version = {version:d}")
 
 
 @contextmanager

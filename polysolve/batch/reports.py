@@ -1,14 +1,19 @@
-"""The reports that a checkpoint keeps, each with a table of placements that its solutions share."""
+"""The reports that a checkpoint keeps, as the arrays of their verdicts."""
 
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
-from itertools import chain
+
+import numpy as np
 
 from polysolve.batch.checkpoint import Checkpoint, content_key
-from polysolve.puzzle.answers import Position, Proof, Report, Solution
+from polysolve.puzzle.answers import Position, Proof, Solution, Verdict
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
+from polysolve.puzzle.positions import every_position, free_cells
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.single import unplaced_cubes
+from polysolve.puzzle.verdicts import PlacementTable, Verdicts
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,14 @@ class KeptReports:
             record["stopped_at"] is not None and record["stopped_at"] < self.time_limit
         ):
             return None
-        report = _report_of(record, puzzle, self.confirm)
+        read = _verdicts_in if "arrays" in record else _positions_in
+        report = Report(puzzle, read(record, puzzle), record["seconds"], self.confirm)
         return report if own or _moves_the_same_cube(report) else None
 
     def put(self, report: Report) -> None:
         stopped_at = self.time_limit if report.seconds >= self.time_limit else None
-        self.checkpoint.put(_key(report.puzzle), _record_of(report) | {"stopped_at": stopped_at})
+        record = _record_of(report) | {"stopped_at": stopped_at}
+        self.checkpoint.put(_key(report.puzzle), record, version=2)
 
 
 def _key(puzzle: Puzzle) -> str:
@@ -53,24 +60,39 @@ def _moves_the_same_cube(report: Report) -> bool:
 
 
 def _record_of(report: Report) -> Document:
-    every = chain.from_iterable(position.solution or () for position in report.positions)
-    numbers = {placement: number for number, placement in enumerate(dict.fromkeys(every))}
-    positions = [
-        {
-            "cell": each.cell,
-            "status": each.status,
-            "engine": each.engine,
-            "reason": each.reason,
-            "confirmed": each.confirmed,
-            "solution": each.solution and [numbers[placement] for placement in each.solution],
-            "proof": each.proof and [each.proof.kind, each.proof.weights, each.proof.modulus],
-        }
-        for each in report.positions
-    ]
-    return {"seconds": report.seconds, "placements": list(numbers), "positions": positions}
+    """The positions follow from the puzzle. Its pieces may come in another order next time."""
+    verdicts = verdicts_of(report).compact()
+    arrays = *verdicts.table, verdicts.ground, verdicts.solutions, verdicts.confirmed
+    return {
+        "seconds": report.seconds,
+        "pieces": [piece.name for piece in report.puzzle.pieces],
+        "grounds": [
+            {"status": each.status, "engine": each.engine, "reason": each.reason}
+            | {"proof": each.proof and [each.proof.kind, each.proof.weights, each.proof.modulus]}
+            for each in verdicts.grounds
+        ],
+        "arrays": [
+            [each.dtype.str, each.shape, b64encode(each.tobytes()).decode()] for each in arrays
+        ],
+    }
 
 
-def _report_of(record: Document, puzzle: Puzzle, confirm: bool) -> Report:
+def _verdicts_in(record: Document, puzzle: Puzzle) -> Verdicts:
+    starts, items, colours, ground, solutions, confirmed = (
+        np.frombuffer(b64decode(text), kind).reshape(shape).astype(kind[1:])
+        for kind, shape, text in record["arrays"]
+    )
+    names, cells = [piece.name for piece in puzzle.pieces], len(free_cells(puzzle))
+    numbers = np.array(
+        [*range(cells), *(cells + names.index(n) for n in record["pieces"])], np.int32
+    )
+    grounds = [Verdict(**_with_proof(each)) for each in record["grounds"]]
+    table = PlacementTable(starts, numbers[items], colours)
+    return Verdicts(puzzle, *every_position(puzzle), grounds, ground, table, solutions, confirmed)
+
+
+def _positions_in(record: Document, puzzle: Puzzle) -> tuple[Position, ...]:
+    """Read a record of version 1, which has a table for each position."""
     placements = [
         Placement(piece, tuple(map(tuple, cells)), tuple(colours))
         for piece, cells, colours in record["placements"]
@@ -80,9 +102,13 @@ def _report_of(record: Document, puzzle: Puzzle, confirm: bool) -> Report:
         fields["cell"] = tuple(fields["cell"])
         if (numbers := fields["solution"]) is not None:
             fields["solution"] = Solution(puzzle, tuple([placements[each] for each in numbers]))
-        if fields["proof"]:
-            kind, weights, modulus = fields["proof"]
-            fields["proof"] = Proof(kind, tuple((tuple(c), w) for c, w in weights), modulus)
-        return Position(**fields)
+        return Position(**_with_proof(fields))
 
-    return Report(puzzle, tuple(map(position, record["positions"])), record["seconds"], confirm)
+    return tuple(map(position, record["positions"]))
+
+
+def _with_proof(fields: Document) -> Document:
+    if not fields["proof"]:
+        return fields
+    kind, weights, modulus = fields["proof"]
+    return fields | {"proof": Proof(kind, tuple((tuple(c), w) for c, w in weights), modulus)}

@@ -16,7 +16,7 @@ from polysolve.formats import files, jsonl
 from polysolve.formats.contents import PieceSet
 from polysolve.formats.disk import PathLike
 from polysolve.geometry.polycube import Polycube
-from polysolve.inputs import PuzzleLike
+from polysolve.inputs import AS_IT_IS, Amendment, PuzzleLike
 from polysolve.puzzle.lookup import is_built_in
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Target
@@ -51,6 +51,7 @@ class Sources:
     pieces: PieceSet | None = None
     problem: int | None = None
     ours: tuple[PathLike, ...] = ()
+    amendment: Amendment = AS_IT_IS
 
     def __iter__(self) -> Iterator[Entry]:
         note_once = cache(logging.getLogger("polysolve").info)
@@ -58,7 +59,7 @@ class Sources:
             try:
                 puzzle = read()
                 with located(source):
-                    puzzle = inputs.with_pieces(puzzle, self.pieces, note_once)
+                    puzzle = inputs.amended(puzzle, self.pieces, self.amendment, note_once)
             except InputError as error:
                 yield Entry(source, error)
             else:

@@ -14,8 +14,8 @@ from polysolve.batch.sources import Entry
 from polysolve.batch.workers.base import Slot
 from polysolve.clock import Deadline
 from polysolve.errors import InputError
-from polysolve.puzzle.answers import BadInput, Report
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.report import BadInput, Report
 from polysolve.solving.settings import Settings
 
 MOST_STRANGERS = 1_000  # puzzles at the start of a batch that its checkpoint has never seen
@@ -52,7 +52,8 @@ def verify_batch(
         first = list(islice(entries, settings.threads))
         # Shapes get one thread each, unless there are too few of them to go round.
         share = settings.threads // max(len(first), 1) if batch.client is None else 1
-        work = partial(verify, replace(settings, threads=share), confirm)
+        memory = settings.memory // max(len(first), 1) if batch.client is None else settings.memory
+        work = partial(verify, replace(settings, threads=share, memory=max(memory, 1)), confirm)
         workers = stack.enter_context(batch.workers(settings.threads))
         for entry, result in workers.fill(work, map(slot, chain(first, entries)), keep):
             yield entry.source, result

@@ -8,7 +8,7 @@ from typer import Option
 
 from polysolve.batch.sources import Sources
 from polysolve.errors import InputError
-from polysolve.inputs import open_pieces, open_puzzle, share_problem
+from polysolve.inputs import Amendment, open_pieces, open_puzzle, share_problem
 
 Checkpoint = Annotated[
     Path | None, Option(metavar="FILE", help="Keep finished work here, and go on from it.")
@@ -17,12 +17,16 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Spread the work over this Dask cluster.")
 ]
 Processes = Annotated[
-    bool, Option("--processes", help="Use processes for threads: faster for many quick shapes.")
+    bool, Option("--processes", help="Use processes for threads: faster on many cores.")
 ]
 
 
 def open_sources(
-    arguments: list[str], pieces: str | None, problem: int | None, *written: Path | None
+    arguments: list[str],
+    pieces: str | None,
+    problem: int | None,
+    amendment: Amendment,
+    *written: Path | None,
 ) -> Sources:
     """Read the pieces now and the puzzles lazily. The files to be `written` are no puzzles."""
     ours = tuple(path for path in written if path is not None)
@@ -30,7 +34,7 @@ def open_sources(
     problem, of_pieces = share_problem(arguments, pieces, problem)
     piece_set = open_pieces(pieces, of_pieces)
     passed_over = (*ours, Path(pieces)) if pieces and _has_no_target(pieces) else ours
-    return Sources(arguments, piece_set, problem, passed_over)
+    return Sources(arguments, piece_set, problem, passed_over, amendment)
 
 
 def check_apart(read: list[str], written: tuple[Path, ...]) -> None:

@@ -1,7 +1,5 @@
 """Run each kind of count, and put its result into words and JSON."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from rich.text import Text
@@ -13,13 +11,9 @@ from polysolve.cli.output import console, print_json
 from polysolve.cli.progress import duration, progress_bar
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
-from polysolve.errors import InputError, LimitReached
-from polysolve.formats.results import moving_document, result_document, verdict_document
-from polysolve.geometry.cells import Cell
+from polysolve.formats.results import result_document, verdict_document
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.single import empty_cell_note
-from polysolve.render.terminal import marked_layers
 from polysolve.render.words import counted
 from polysolve.solving.settings import Convention, Settings
 from polysolve.values import printable
@@ -29,7 +23,6 @@ CONVENTIONS = {
     "rotations-only": "distinct up to rotation",
     "raw": "raw",
 }
-GRADES = (("hard", "bold red"), ("fair", "yellow"), ("easy", "green"))
 
 
 class Question(NamedTuple):
@@ -108,64 +101,3 @@ def estimated(question: Question) -> Reply:
     if not value:
         return Reply(question, fields, "The samples met no solution; there may still be some.")
     return Reply(question, fields, f"About {value:.3g} ± {error:.2g} solutions {question.terms}.")
-
-
-def by_position(question: Question, estimate: bool) -> Reply:
-    puzzle, began = question.subject, clock.now()
-    if isinstance(puzzle, ExactCover):
-        raise InputError("an exact cover has no single cube to count the positions of")
-    values: Mapping[Cell, float]
-    fields: Document
-    if estimate:
-        estimates = api.estimate_by_position(puzzle, **question.keywords("threads"))
-        values = {cell: each.value for cell, each in estimates.items()}
-        rows: list[Document] = [
-            {"cell": list(cell), "estimate": v, "error": e} for cell, (v, e) in estimates.items()
-        ]
-        marks = {
-            cell: f"{v:.1e}±{e / v if v else 0:.0%}".replace("e+", "e")
-            for cell, (v, e) in estimates.items()
-        }
-    else:
-        try:
-            keywords = question.keywords("threads", "engine", "memory")
-            values = api.count_by_position(puzzle, **keywords)
-        except LimitReached as limit:
-            fields = {
-                "count": limit.found,
-                "complete": False,
-                "seconds": round(clock.now() - began, 6),
-            }
-            return Reply(question, fields, f"Unknown: {limit}; try --estimate.", Exit.UNKNOWN)
-        rows = [{"cell": list(cell), "count": value} for cell, value in values.items()]
-        marks = {cell: str(value) for cell, value in values.items()}
-    grades = _grades(values)
-    fields = {
-        "estimate" if estimate else "count": sum(values.values()),
-        "complete": not estimate,
-        "seconds": round(clock.now() - began, 6),
-        **moving_document(puzzle),
-        "positions": [
-            row | {"difficulty": grades[cell][0]} for row, cell in zip(rows, values, strict=True)
-        ],
-    }
-    grid = marked_layers({cell: (marks[cell], grades[cell][1]) for cell in values}, console().width)
-    hardest, easiest = (list(pick(values, key=values.__getitem__)) for pick in (min, max))
-    note = empty_cell_note(puzzle)
-    each = (
-        f"position {question.terms}; {note}"
-        if note
-        else f"place of the single cube {question.terms}"
-    )
-    heading = f"Solutions for each {each}:\n"
-    return Reply(
-        question, fields, Text.assemble(heading, grid, f"\nHardest: {hardest}. Easiest: {easiest}.")
-    )
-
-
-def _grades(values: Mapping[Cell, float]) -> dict[Cell, tuple[str, str]]:
-    """Grade the positions in thirds, by how many have fewer solutions; equals share a grade."""
-    ranked = sorted(values.values())
-    middles = {v: bisect_left(ranked, v) + bisect_right(ranked, v) for v in ranked}
-    grades = {value: GRADES[3 * middle // (2 * len(ranked))] for value, middle in middles.items()}
-    return {cell: grades[value] if value else ("none", "dim") for cell, value in values.items()}

@@ -18,6 +18,16 @@ Pieces = Annotated[
 ProblemNumber = Annotated[
     int | None, Option(metavar="N", help="Which problem of a file that has several, from 1.")
 ]
+Open = Annotated[
+    int | None, Option("--open", metavar="N", help="Promise that any N cells can stay open.")
+]
+Moving = Annotated[
+    str | None, Option(metavar="PIECE", help="The single cube that takes each position.")
+]
+At = Annotated[
+    str | None, Option(metavar="CELLS", help="One position, by labels or cells: Feb,3 or 0,0,0.")
+]
+Memory = Annotated[int, Option(metavar="MB", help="The most memory for remembered counts.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Engine = Annotated[str, Option(metavar="|".join(CHOICES), help="The search engine.")]
 Threads = Annotated[

@@ -1,16 +1,16 @@
 """Reports of verify, for people at a terminal."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import shlex
 
 from rich.text import Text
 
 from polysolve.cli.output import console, say
 from polysolve.cli.progress import duration
 from polysolve.formats.results import Summary
-from polysolve.puzzle.answers import Position, Report
+from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.render.terminal import STATUS_MARKS, solution_text, status_map
-from polysolve.render.words import counted, report_summary, title_of
+from polysolve.render.words import counted, findings_of, report_summary, title_of
 from polysolve.values import printable
 
 HEADLINES = {
@@ -18,7 +18,6 @@ HEADLINES = {
     "unsolvable": ("refuted", "bold red"),
     "unknown": ("unknown", "bold yellow"),
 }
-MOST_REASONS = 12
 
 
 def print_report(report: Report, alone: bool, all_solutions: bool, with_map: bool) -> None:
@@ -28,16 +27,25 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
     screen.print(
         Text.assemble(HEADLINES[report.status], f" {title}: {details} ({duration(report.seconds)})")
     )
-    if with_map:
+    verdicts, labels = verdicts_of(report), dict(report.puzzle.target.labels)
+    has_one_cell = verdicts.rows.shape[1] == 1
+    if with_map and has_one_cell:
         key = "   ".join(f"{mark} {status}" for status, (mark, _) in STATUS_MARKS.items())
         screen.print("", status_map(report, screen.width), Text(key, "dim"), sep="\n")
-        _print_reasons([position for position in report.positions if position.reason])
-        say("")
-    solved = [(each.cell, each.solution) for each in report.positions if each.solution]
+    for line in [*findings_of(verdicts), ""] if with_map else ():
+        say(line)
+    solved = verdicts.having("solvable")
     caption = "With {} left empty:" if report.note else "With the single cube on {}:"
-    for cell, solution in solved if all_solutions else solved[:alone]:
-        say(caption.format(list(cell)))
-        screen.print(solution_text(solution, screen.width), end="\n\n" if all_solutions else "\n")
+    for number in solved if all_solutions else solved[:alone]:
+        say(caption.format(position_name(verdicts.cells(number), labels)))
+        drawn = solution_text(verdicts.solution(number), screen.width)
+        screen.print(drawn, end="\n\n" if all_solutions else "\n")
+    if alone and not has_one_cell and len(solved) > 1 and not all_solutions:
+        say(picking_hint(position_name(verdicts.cells(solved[-1]), labels)))
+
+
+def picking_hint(example: str) -> str:
+    return f"To see one position, add for example: --at {shlex.quote(example)}"
 
 
 def summary_text(summary: Summary, slowest: tuple[float, str] | None) -> str:
@@ -55,14 +63,3 @@ def summary_text(summary: Summary, slowest: tuple[float, str] | None) -> str:
     if shapes["error"]:
         lines.append(f"{counted(shapes['error'], 'input')} could not be verified.")
     return "\n".join(lines)
-
-
-def _print_reasons(positions: Sequence[Position]) -> None:
-    cells_by_reason = defaultdict(list)
-    for position in positions:
-        cells_by_reason[position.reason].append(str(list(position.cell)))
-    for reason, cells in list(cells_by_reason.items())[:MOST_REASONS]:
-        more = f" and {len(cells) - MOST_REASONS} more" if cells[MOST_REASONS:] else ""
-        say(f"{', '.join(cells[:MOST_REASONS])}{more}: {reason}")
-    if len(cells_by_reason) > MOST_REASONS:
-        say("--json gives the other reasons.")

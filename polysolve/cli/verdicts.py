@@ -6,18 +6,19 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
-from polysolve.api import save
+from polysolve.api import run_grade
 from polysolve.batch.sources import Entry, Sources
 from polysolve.cli.exits import Exit, complain
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_report, summary_text
 from polysolve.errors import InputError, located, unknown
-from polysolve.formats.files import check_destination, format_of
+from polysolve.formats.files import check_destination, format_of, save
 from polysolve.formats.registry import FORMATS
 from polysolve.formats.results import Summary
 from polysolve.formats.streams import Framing, Stream, file_stream
-from polysolve.puzzle.answers import BadInput, Report
+from polysolve.puzzle.report import BadInput, Report, verdicts_of
 from polysolve.render.words import counted
+from polysolve.solving.settings import Settings
 
 MOST_MAPS = 20
 WORST_FIRST = {"error": Exit.BAD_INPUT, "unsolvable": Exit.NO, "unknown": Exit.UNKNOWN}
@@ -26,7 +27,10 @@ WORST_FIRST = {"error": Exit.BAD_INPUT, "unsolvable": Exit.NO, "unknown": Exit.U
 class Presenter:
     """Prints in the framing `printed`, or for people if that is None."""
 
-    def __init__(self, printed: Framing | None, output: Path | None, all_solutions: bool) -> None:
+    def __init__(
+        self, printed: Framing | None, output: Path | None, all_solutions: bool, settings: Settings
+    ) -> None:
+        self._settings = settings
         self._printed, self._output, self._all_solutions = printed, output, all_solutions
         self._summary, self._maps = Summary(), 0
         self._slowest: tuple[float, str] | None = None
@@ -49,8 +53,8 @@ class Presenter:
                 streams.append(stack.enter_context(file_stream(self._output, self._streamed)))
             # Records that pour onto the terminal show the progress, and a bar would break them.
             with progress_bar(hidden=bool(self._printed) and sys.stdout.isatty()) as update:
-                for source, result in results:
-                    self._show(result)
+                for source, given in results:
+                    self._show(result := self._graded(given))
                     for stream in streams:
                         stream.add(source, result)
                     if self._output and not self._streamed and isinstance(result, Report):
@@ -64,6 +68,13 @@ class Presenter:
             save(drawn, self._output)
         met = (status for name, status in WORST_FIRST.items() if self._summary.shapes[name])
         return next(met, Exit.YES)
+
+    def _graded(self, result: Report | BadInput) -> Report | BadInput:
+        """Only a lone puzzle's hardest positions are shown, and only to people."""
+        is_shown = not self._printed or (self._output and not self._streamed)
+        if self._alone and is_shown and isinstance(result, Report):
+            return run_grade(result, self._settings)
+        return result
 
     def _show(self, result: Report | BadInput) -> None:
         if isinstance(result, BadInput):
@@ -79,7 +90,7 @@ class Presenter:
         if isinstance(result, BadInput):
             self._summary.add(result.status)
         else:
-            self._summary.add(result.status, (position.status for position in result.positions))
+            self._summary.add(result.status, verdicts_of(result).tally)
             self._slowest = max(self._slowest or (-1, ""), (result.seconds, source))
 
     def _progress(self) -> tuple[str, float | None]:

@@ -1,4 +1,4 @@
-"""The decorators that compile kernels."""
+"""The decorators that compile kernels. Avoid `:=` in them: numba often cannot type it."""
 
 import logging
 from collections.abc import Callable

@@ -5,6 +5,7 @@ two of AVX2, or whatever the processor has. Loads and stores do not check their 
 """
 
 import operator
+from ctypes import addressof, c_char
 from typing import Any
 
 import numpy as np
@@ -37,12 +38,15 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 _lanes = _LanesType()
 
 
-def aligned_words(rows: int, length: int) -> Words:
-    """Allocate rows of at least `length` words, unset, that each start on a cache line."""
-    length = whole_vectors(length)
-    words = np.empty(rows * length + LANES, np.uint64)
-    skip = -words.ctypes.data // words.itemsize % LANES
-    return words[skip : skip + rows * length].reshape(rows, length)
+def aligned_words(rows: int, *lengths: int) -> list[Words]:
+    """Allocate arrays, unset, whose rows have at least those lengths and start on cache lines."""
+    widths = [whole_vectors(length) for length in lengths]
+    words = np.empty(rows * sum(widths) + LANES, np.uint64)
+    offset, arrays = -addressof(c_char.from_buffer(words.data)) % (8 * LANES), []
+    for width in widths:
+        arrays.append(np.ndarray((rows, width), np.uint64, words.data, offset))
+        offset += 8 * rows * width
+    return arrays
 
 
 def whole_vectors(words: int) -> int:

@@ -45,28 +45,29 @@ class Matrix(NamedTuple):
         """Return the option that each entry of `items` belongs to."""
         return np.repeat(np.arange(self.option_count), np.diff(self.starts))
 
-    def entries(self, options: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Return the places in `items` of the given options' entries, one after another."""
-        lengths = self.starts[options + 1] - self.starts[options]
-        jumps = self.starts[options] - (np.cumsum(lengths) - lengths)
-        entries: NDArray[np.intp] = np.repeat(jumps, lengths) + np.arange(lengths.sum())
-        return entries
-
     def take(self, options: NDArray[np.intp]) -> "Matrix":
         """Keep only the given options, in the given order."""
-        entries = self.entries(options)
+        entries = entries_of(self.starts, options)
         starts = starts_of(self.starts[options + 1] - self.starts[options])
         return Matrix(starts, self.items[entries], self.amounts[entries], self.least, self.most)
 
     def coverage(self, options: Sequence[int] | NDArray[np.intp]) -> NDArray[np.int64]:
         """Return how often the given options cover each item."""
-        entries = self.entries(np.asarray(options, np.intp))
+        entries = entries_of(self.starts, np.asarray(options, np.intp))
         sums = np.bincount(self.items[entries], self.amounts[entries], self.item_count)
         return sums.astype(np.int64)
 
 
 def starts_of(lengths: ArrayLike) -> NDArray[np.int64]:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def entries_of(starts: NDArray[np.int64], options: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Return the places of the given options' entries, one option after another."""
+    lengths = starts[options + 1] - starts[options]
+    jumps = starts[options] - (np.cumsum(lengths) - lengths)
+    entries: NDArray[np.intp] = np.repeat(jumps, lengths) + np.arange(lengths.sum())
+    return entries
 
 
 def matrix_of(lengths: ArrayLike, items: ArrayLike, least: ArrayLike, most: ArrayLike) -> Matrix:

@@ -28,6 +28,7 @@ class Setup(NamedTuple):
     seed: int = 0
     order: Order | None = None  # of the cells, for an engine that fills them in turn
     memory: int = 1 << 30  # bytes
+    first_marker: int = 0  # the options from this one on are those that a diagram tells apart
 
 
 class Price(NamedTuple):

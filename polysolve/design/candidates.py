@@ -102,10 +102,10 @@ class Candidates:
         return tuple(pieces)
 
 
-def quotas_of(sizes: Sequence[int]) -> dict[int, int]:
-    """A list that repeats a size gives the size of every piece. There is one single cube.
+def quotas_of(sizes: Sequence[int], one_cube: bool = True) -> dict[int, int]:
+    """A list that repeats a size gives the size of every piece.
 
     >>> quotas_of([4, 5, 6]), quotas_of([3, 4, 4])
     ({1: 1}, {1: 1, 3: 1, 4: 2})
     """
-    return {1: 1} | (Counter(sizes) if len(set(sizes)) < len(sizes) else {})
+    return ({1: 1} if one_cube else {}) | (Counter(sizes) if len(set(sizes)) < len(sizes) else {})

@@ -8,6 +8,7 @@ from statistics import fmean
 from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
+from polysolve.puzzle.positions import every_position
 
 LARGEST_PIECE = 6
 DEFAULT_SETS = 30
@@ -28,8 +29,9 @@ class Design:
     @property
     def solutions_per_position(self) -> float:
         """The geometric mean over the shapes. The fewer, the harder the set."""
-        cells = len(self.puzzles[0].target)
-        return float(10 ** fmean(log10(value / cells) for value, _ in self.solutions))
+        positions = (len(every_position(puzzle)[1]) for puzzle in self.puzzles)
+        pairs = zip(self.solutions, positions, strict=True)
+        return float(10 ** fmean(log10(value / number) for (value, _), number in pairs))
 
 
 @dataclass

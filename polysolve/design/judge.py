@@ -11,10 +11,13 @@ from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
+from polysolve.puzzle.promise import Promise
 from polysolve.solving.count.estimate import estimate_raw
 from polysolve.solving.settings import Settings
-from polysolve.solving.verify.verifier import verify_puzzle
+from polysolve.solving.verify.by_position import quick_counts
+from polysolve.solving.verify.verifier import promise_status
 
+COUNT_SECONDS = 0.1  # that an exact count may take
 SAMPLE_SECONDS = (0.02, 0.1, 0.5)  # tried in turn, until an estimate is good enough
 GOOD_ENOUGH = 0.25  # relative standard error
 
@@ -35,16 +38,20 @@ def pieces_of(candidate: Candidate) -> list[Piece]:
 
 
 def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Judgement:
+    promises = []
     for puzzle in puzzles:
-        if not (report := verify_puzzle(puzzle, settings, cancel=cancel)).ok:
-            return Judgement(report.status)
-    return Judgement("solvable", [_solutions(each, settings.seed, cancel) for each in puzzles])
+        promises.append(Promise(puzzle))
+        if (status := promise_status(promises[-1], settings, cancel)) != "solvable":
+            return Judgement(status)
+    return Judgement("solvable", [_solutions(each, settings, cancel) for each in promises])
 
 
-def _solutions(puzzle: Puzzle, seed: int, cancel: Deadline) -> Estimate:
-    matrix = Encoding(puzzle, tuned=True).matrix
+def _solutions(promise: Promise, settings: Settings, cancel: Deadline) -> Estimate:
+    if (counts := quick_counts(promise, settings, COUNT_SECONDS, cancel)) is not None:
+        return Estimate(float(counts.sum()), 0.0)
+    matrix = Encoding(promise.puzzle, tuned=True).matrix
     for seconds in SAMPLE_SECONDS:
-        value, error = estimate_raw(matrix, seconds, seed, None)
+        value, error = estimate_raw(matrix, seconds, settings.seed, None)
         if error < GOOD_ENOUGH * value or cancel.passed:
             break
-    return Estimate(max(value, float(len(puzzle.target))), error)  # each position has one
+    return Estimate(max(value, float(len(promise))), error)  # each position has one

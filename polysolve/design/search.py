@@ -12,7 +12,7 @@ from polysolve.batch.workers.base import Slot
 from polysolve.design.candidates import Candidate, Candidates, quotas_of
 from polysolve.design.findings import LARGEST_PIECE, Design, Findings
 from polysolve.design.judge import Judgement, judge, pieces_of
-from polysolve.errors import InputError, quoted
+from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle import catalogue
@@ -20,6 +20,8 @@ from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
+from polysolve.puzzle.positions import every_position
+from polysolve.puzzle.single import cells_to_fill
 from polysolve.solving.settings import Settings
 from polysolve.values import is_list, whole
 
@@ -30,7 +32,7 @@ Puzzles = tuple[Puzzle, ...]
 
 
 def read_shapes(entries: Iterable[Entry]) -> Puzzles:
-    """Keep the name and the target of each, which must all have one volume."""
+    """Keep the name, the target and the positions of each. One set must suit them all."""
     shapes: list[Puzzle] = []
     for source, puzzle in entries:
         if isinstance(puzzle, InputError):
@@ -40,12 +42,19 @@ def read_shapes(entries: Iterable[Entry]) -> Puzzles:
             raise InputError(f"{source}: a set is designed for shapes with no optional cells")
         if cells > MOST_CELLS:
             raise InputError(f"{source}: {cells:,} cells are past the limit of {MOST_CELLS}")
-        if shapes and cells != len(shapes[0].target):
+        # A designed set's single cube is its first piece, as the default set's is.
+        moving = "A" if puzzle.moving and puzzle.open is not None else None
+        promise = {"open": puzzle.open, "skip": puzzle.skip, "moving": moving}
+        shapes.append(
+            Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name).replace(**promise)
+        )
+        with located(source):
+            every_position(shapes[-1])
+        if (volume := _volume(shapes[-1])) != _volume(shapes[0]):
             raise InputError(
-                f"{source} has {cells} cells but the first shape has {len(shapes[0].target)}; "
-                "one set fills only shapes of one volume"
+                f"{source} has {volume} cells{' to fill' * (volume < cells)} but the first shape "
+                f"has {_volume(shapes[0])}; one set fills only shapes of one volume"
             )
-        shapes.append(Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name))
     if not shapes:
         raise InputError("there are no shapes to design a set for")
     return tuple(shapes)
@@ -58,18 +67,19 @@ def candidates_for(
         raise InputError(f"sizes are a list of numbers, not {quoted(sizes)}")
     listed = [whole("a piece's size", size, 1, LARGEST_PIECE) for size in sizes]
     count = None if count is None else whole("the number of pieces", count, 1)
+    needs_cube = any(_volume(shape) == len(shape.target) for shape in shapes)
     stock = {
         size: [shape for shape in polycubes(size, flat=flat) if _fits(shape, shapes)]
-        for size in {1, *listed}
+        for size in {*[1] * needs_cube, *listed}
     }
-    volume = len(shapes[0].target)
-    candidates = Candidates(stock, volume, quotas_of(listed), count, not all_different)
-    if not candidates.total:
+    volume, quotas = _volume(shapes[0]), quotas_of(listed, needs_cube)
+    candidates = Candidates(stock, volume, quotas, count, not all_different)
+    if not (candidates.total and volume):
         supply = ", ".join(f"{len(stock[size])} of size {size}" for size in sorted(stock))
         raise InputError(
             f"no set of {f'{count} ' if count else ''}{'different ' * all_different}pieces of "
-            f"those sizes, with one single cube, has {volume} cubes; the kinds that fit in "
-            f"every shape are {supply}"
+            f"those sizes{', with one single cube,' * needs_cube} has {volume} cubes; the kinds "
+            f"that fit in every shape are {supply}"
         )
     return candidates
 
@@ -108,6 +118,10 @@ def search(
             if len(findings.designs) == sets:
                 break
     return findings
+
+
+def _volume(shape: Puzzle) -> int:
+    return len(shape.target) if shape.open is None else cells_to_fill(shape)
 
 
 def _fits(shape: Polycube, shapes: Puzzles) -> bool:

@@ -3,10 +3,14 @@
 Every claim is checked, or else listed as unchecked. A result that contradicts itself is a fault.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from math import isclose
 from typing import Any
+
+import numpy as np
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats import result_kinds as kinds
@@ -16,18 +20,28 @@ from polysolve.formats.files import format_of, stored_solutions
 from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import parse_json
 from polysolve.formats.result_kinds import Kind, Table, kind_of, tables_in
-from polysolve.formats.results import RESULT_VERSION, Summary, moving_document, read_proof
-from polysolve.geometry.cells import Cell, as_cell
+from polysolve.formats.results import (
+    RESULT_VERSION,
+    Summary,
+    moving_document,
+    position_document,
+    read_proof,
+)
+from polysolve.geometry.cells import as_cell
 from polysolve.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
-from polysolve.puzzle.answers import worst_status
+from polysolve.puzzle.answers import Proof
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.documents import Document, check_version, read_puzzle
+from polysolve.puzzle.opening import Cells
+from polysolve.puzzle.positions import every_position, names_positions
 from polysolve.puzzle.proof_checker import ProofChecker
 from polysolve.puzzle.reading import read_placement
-from polysolve.puzzle.single import single_cube
-from polysolve.puzzle.volume import free_cells
+from polysolve.puzzle.report import worst_status
+from polysolve.puzzle.single import mover, single_cube
+from polysolve.puzzle.verdicts import labels_of
 from polysolve.values import long_numbers
 
+MOST_MISSING = 100_000  # positions of one result that are named
 _CONTRADICTING = {
     "solvable": ("proof", "reason"),
     "unsolvable": ("solution", "build_order"),
@@ -37,7 +51,7 @@ _CONTRADICTING = {
 
 @dataclass
 class Audit:
-    """What a check found. Each entry of a list has a `name`, a `cell` or None, and a `reason`."""
+    """What a check found. An entry has a `name`, a `reason`, and its position's keys, if any."""
 
     solutions: int = 0
     proofs: int = 0
@@ -91,7 +105,7 @@ def _audit_result(result: Table, kind: Kind, audit: Audit, summary: Summary) -> 
     check_version(result, RESULT_VERSION)
     if kind is kinds.ERROR:  # a batch's note of a bad input, which claims nothing
         summary.add("error")
-        audit.unknown.append(_entry(result["name"], None, str(result["error"])))
+        audit.unknown.append(_entry(result["name"], str(result["error"])))
         expected = {"ok": False, "verdict": "error"}
         audit.faults += _differences(result["name"], result, expected, "its error")
     elif kind is kinds.SHAPE:
@@ -108,14 +122,14 @@ class _Auditor:
     def __init__(self, result: Table, audit: Audit) -> None:
         with located("puzzle"):
             self._puzzle = puzzle = read_puzzle(result["puzzle"])
-        self._result, self._audit = result, audit
+        self._result, self._audit, self._labels = result, audit, dict(puzzle.target.labels)
         self._checker, self._proof_checker = Checker(puzzle), ProofChecker(puzzle)
         self._expect({"name": puzzle.name, "moves": puzzle.moves}, "its puzzle")
 
     def shape(self, summary: Summary) -> None:
         cube, statuses, confirmed = single_cube(self._puzzle), [], 0
-        for cell, position in self._positions(kinds.POSITION):
-            self.verdict(position, cell, cube)
+        for cells, position in self._positions(kinds.POSITION):
+            self.verdict(position, cells, cube)
             statuses.append(position["status"])
             confirmed += position.get("confirmed") is True
         status = worst_status(statuses, "confirmed" in self._result and confirmed < len(statuses))
@@ -135,68 +149,88 @@ class _Auditor:
             rows = self._positions(kinds.COUNT_AT if kind is kinds.COUNTS else kinds.ESTIMATE_AT)
             total = sum(row[key] for _, row in rows)
             if total != result[key] and not (key == "estimate" and isclose(total, result[key])):
-                self._note(self._audit.faults, None, f"its {key} is not the sum of its positions")
+                self._note(self._audit.faults, (), f"its {key} is not the sum of its positions")
         self._expect({"complete": False} if key == "estimate" else {}, "its being an estimate")
         reason = "a count rests on a search" if key == "count" else "an estimate rests on samples"
-        self._note(self._audit.unchecked, None, reason)
+        self._note(self._audit.unchecked, (), reason)
 
-    def verdict(self, verdict: Table, cell: Cell | None = None, cube: str | None = None) -> None:
+    def verdict(self, verdict: Table, cells: Cells = (), cube: str | None = None) -> None:
+        """Check the verdict for one position, or with no `cells`, that for the whole puzzle."""
         status, audit = verdict["status"], self._audit
         try:
             if status == "solvable":
-                self._solution(verdict, cell, cube)
+                self._solution(verdict, cells, cube)
             elif status == "unsolvable" and verdict.get("proof") is not None:
-                self._proof_checker.check(read_proof(verdict["proof"]), cell, cube)
-                audit.proofs += 1
+                self._proof(read_proof(verdict["proof"]), cells, cube)
             else:
                 entries = audit.unknown if status == "unknown" else audit.unchecked
-                self._note(entries, cell, verdict.get("reason", status))
+                self._note(entries, cells, verdict.get("reason", status))
         except (WrongAnswer, InputError) as fault:
-            self._note(audit.faults, cell, str(fault))
+            self._note(audit.faults, cells, str(fault))
         for key in _CONTRADICTING[status]:
             if verdict.get(key) not in (None, False):
-                self._note(audit.faults, cell, f"it is {status}, yet has the key {key!r}")
+                self._note(audit.faults, cells, f"it is {status}, yet has the key {key!r}")
 
-    def _solution(self, verdict: Table, cell: Cell | None, cube: str | None) -> None:
-        placements = list(map(read_placement, tables_in(verdict, "solution")))
-        if cell is None:
-            self._checker.check(placements)
+    def _solution(self, verdict: Table, cells: Cells, cube: str | None) -> None:
+        placements, puzzle = list(map(read_placement, tables_in(verdict, "solution"))), self._puzzle
+        if cells:
+            self._checker.check_position(placements, cells, cube)
         else:
-            self._checker.check_position(placements, cell, cube)
+            self._checker.check(placements, mover(puzzle) if names_positions(puzzle) else None)
         self._audit.solutions += 1
         if "build_order" in verdict:
-            self._note(self._audit.unchecked, cell, "a build order rests on a search")
+            self._note(self._audit.unchecked, cells, "a build order rests on a search")
 
-    def _positions(self, kind: Kind) -> Iterator[tuple[Cell, Table]]:
+    def _proof(self, proof: Proof, cells: Cells, cube: str | None) -> None:
+        if cells:
+            self._proof_checker.check_position(proof, cells, cube)
+        else:
+            self._proof_checker.check(proof)
+        self._audit.proofs += 1
+
+    def _positions(self, kind: Kind) -> Iterator[tuple[Cells, Table]]:
         """Yield each position that the puzzle has, and fault the strange and the missing."""
         self._expect({"note": None} | moving_document(self._puzzle), "its puzzle")
-        unseen, faults = set(free_cells(self._puzzle)), self._audit.faults
+        (sites, rows), faults = every_position(self._puzzle), self._audit.faults
+        numbers, is_seen = dict(zip(sites, count())), np.zeros(len(rows), np.bool_)
         for number, position in enumerate(tables_in(self._result, "positions"), 1):
             with located(f"position {number}"):
                 kind.check(position)
-                cell = as_cell(position["cell"])
-            if cell in unseen:
-                unseen.remove(cell)
-                yield cell, position
-            else:
-                self._note(faults, cell, "this is listed twice, or is no free cell of the target")
-        for cell in sorted(unseen):
-            self._note(faults, cell, "this position is missing")
+                if not position.keys() & {"cell", "cells"}:
+                    raise InputError("the key 'cells' is missing")
+                cells = tuple(map(as_cell, position.get("cells") or [position["cell"]]))
+                if "cell" in position and (as_cell(position["cell"]),) != cells:
+                    self._note(faults, cells, "its cell and its cells differ")
+            row = sorted(numbers.get(cell, -1) for cell in cells)
+            place = bisect_left(rows, row, key=np.ndarray.tolist)
+            if place == len(rows) or rows[place].tolist() != row or is_seen[place]:
+                self._note(faults, cells, "this is listed twice, or is no position of the promise")
+                continue
+            if position.get("labels", []) != list(labels_of(cells, self._labels)):
+                self._note(faults, cells, "its labels are not those of its cells")
+            is_seen[place] = True
+            yield cells, position
+        missing = np.flatnonzero(~is_seen)
+        for row in rows[missing[:MOST_MISSING]].tolist():
+            self._note(faults, tuple(sites[site] for site in row), "this position is missing")
+        if len(missing) > MOST_MISSING:
+            self._note(faults, (), f"{len(missing) - MOST_MISSING:,} more positions are missing")
 
     def _expect(self, expected: Table, grounds: str) -> None:
         self._audit.faults += _differences(self._puzzle.name, self._result, expected, grounds)
 
-    def _note(self, entries: list[Document], cell: Cell | None, reason: str) -> None:
-        entries.append(_entry(self._puzzle.name, cell, reason))
+    def _note(self, entries: list[Document], cells: Cells, reason: str) -> None:
+        place = position_document(cells, self._labels) if cells else {}
+        entries.append(_entry(self._puzzle.name, reason) | place)
 
 
 def _differences(name: str, result: Table, expected: Table, grounds: str) -> list[Document]:
     return [
-        _entry(name, None, f"its {key} is {quoted(result[key])}, against {grounds}")
+        _entry(name, f"its {key} is {quoted(result[key])}, against {grounds}")
         for key, value in expected.items()
         if result.get(key, value) != value
     ]
 
 
-def _entry(name: str, cell: Cell | None, reason: str) -> Document:
-    return {"name": name, "cell": None if cell is None else list(cell), "reason": reason}
+def _entry(name: str, reason: str) -> Document:
+    return {"name": name, "cell": None, "reason": reason}

@@ -13,8 +13,9 @@ from polysolve.formats.contents import NOT_A_PUZZLE, Contents, PieceSet, check_o
 from polysolve.formats.disk import PathLike, check_writable, opened, read_text, write_atomically
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Report, Solution
+from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.report import Report
 from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 
 Saveable = Polycube | Puzzle | Solution | Report | Sequence[Report] | ExactCover
@@ -68,11 +69,7 @@ def save(
     cube_size: float = CUBE_SIZE,
     clearance: float = CLEARANCE,
 ) -> None:
-    """Write a picture (.svg), a page (.html), pieces to print (.stl) or a puzzle file.
-
-    `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
-    A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
-    """
+    """Write a file whole or not at all. A writer gets the keywords that its format takes."""
     keywords = {"solutions": list(solutions), "cube_size": cube_size, "clearance": clearance}
     with located(path):
         held = _type_of(thing)

@@ -16,6 +16,8 @@ from polysolve.limits import MAX_NESTING
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.documents import Document, puzzle_document, read_piece_set, read_puzzle
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.positions import names_positions
+from polysolve.puzzle.single import mover, without_promise
 
 _TOO_DEEP = f"lists and tables are nested past the limit of {MAX_NESTING} levels"
 _TOO_LONG = "a number has too many digits"
@@ -87,7 +89,10 @@ class Syntax(NamedTuple):
     def write(self, thing: Puzzle | Solution) -> str:
         """A solution becomes its puzzle with every piece placed."""
         if isinstance(thing, Solution):
-            thing = thing.puzzle.replace(placed=thing.placements)
+            puzzle = thing.puzzle
+            if names_positions(puzzle) and mover(puzzle):  # which has no position once it is placed
+                puzzle = without_promise(puzzle, thing.placements)
+            thing = puzzle.replace(placed=thing.placements)
         return self.spell(puzzle_document(thing))
 
 

@@ -14,6 +14,7 @@ from polysolve.puzzle import catalogue
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Target
+from polysolve.puzzle.positions import names_positions
 from polysolve.puzzle.reading import drawn_pieces, read_pieces
 
 _notes = logging.getLogger("polysolve")
@@ -57,6 +58,8 @@ def _target_text(puzzle: Puzzle) -> str:
         f"moves = {puzzle.moves!r}": puzzle.moves != bare.moves,
         "colours": puzzle.target.colours or puzzle.colour_pairs != bare.colour_pairs,
         "placed pieces": puzzle.placed,
+        "labels": puzzle.target.labels,
+        "a promise's positions": names_positions(puzzle) or puzzle.moving,
         "max_empty": puzzle.max_empty is not None,
     }
     if lost := [what for what, present in extras.items() if present]:
@@ -67,7 +70,7 @@ def _target_text(puzzle: Puzzle) -> str:
 
 def _solution_text(solution: Solution) -> str:
     """Draw a solution as a grid of letters."""
-    for label in solution.labels():
+    for label in [*solution.labels(), *dict(solution.puzzle.target.labels).values()]:
         if not label.isprintable():
             raise InputError(f"a drawing cannot hold the name {quoted(label)}; write .toml")
     check_box(solution.puzzle.target.shape.size)

@@ -9,8 +9,9 @@ from polysolve.formats.burrtools import reading, writing
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
-from polysolve.puzzle.answers import Report, Solution
+from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.report import Report
 from polysolve.render.page import page
 from polysolve.render.stl import stl
 from polysolve.render.svg import svg

@@ -26,19 +26,20 @@ class Kind(NamedTuple):
 
 
 _GROUNDS = "engine solution reason proof"
+_PLACE = "cell cells labels"
 _COUNTED = "puzzle complete convention"
 
 REPORT = Kind("shapes ok", "version summary")
 SHAPE = Kind("puzzle positions ok", "version name source verdict moving note confirmed seconds")
-POSITION = Kind("cell status", f"{_GROUNDS} confirmed")
+POSITION = Kind("status", f"{_PLACE} {_GROUNDS} confirmed")
 ERROR = Kind("error name ok verdict", "version source")
 SOLVED = Kind("puzzle status", f"version {_GROUNDS} seconds build_order")
 COUNT = Kind(f"{_COUNTED} count", "version moves seconds status engine reason proof")
 ESTIMATE = Kind(f"{_COUNTED} estimate error", "version moves seconds")
 COUNTS = Kind(f"{_COUNTED} count positions", "version moves seconds moving note")
 ESTIMATES = Kind(f"{_COUNTED} estimate positions", "version moves seconds moving note")
-COUNT_AT = Kind("cell count", "difficulty")
-ESTIMATE_AT = Kind("cell estimate error", "difficulty")
+COUNT_AT = Kind("count", f"{_PLACE} difficulty")
+ESTIMATE_AT = Kind("estimate error", f"{_PLACE} difficulty")
 
 
 def kind_of(result: Any) -> Kind:
@@ -78,6 +79,7 @@ _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(("ok", "complete"), ("true or false", lambda it: isinstance(it, bool))),
     **dict.fromkeys(("seconds", "estimate", "error"), ("a number from 0", _is_amount)),
     **dict.fromkeys(("name", "source", "reason"), ("text", lambda it: isinstance(it, str))),
+    "cells": ("a list of cells", lambda it: isinstance(it, list) and bool(it)),
     "engine": ("text or null", lambda it: isinstance(it, str | None)),
     "count": ("a whole number from 0", lambda it: is_integer(it) and it >= 0),
     "confirmed": ("true or a number", lambda it: isinstance(it, int)),

@@ -1,19 +1,21 @@
 """Verdicts and reports as the documents that `--json` prints and `polysolve check` reads."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from itertools import count, islice, pairwise
 from typing import Any
 
 from polysolve.errors import InputError, quoted
-from polysolve.geometry.cells import as_cell
-from polysolve.puzzle.answers import STATUSES, Proof, Report, Verdict
+from polysolve.geometry.cells import Cell, as_cell
+from polysolve.puzzle.answers import STATUSES, Proof, Verdict
 from polysolve.puzzle.documents import Document, placement_document, puzzle_document
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.parts import Placement
 from polysolve.puzzle.reading import check_keys
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.single import empty_cell_note, single_cube
+from polysolve.puzzle.verdicts import Verdicts, labels_of, parts_of
 from polysolve.values import is_integer
 
 RESULT_VERSION = 1
@@ -38,23 +40,73 @@ class Summary:
         return {"ok": self.shapes.keys() == {"solvable"}, "summary": totals}
 
 
-def report_document(report: Report) -> Document:
-    """Placements recur, so the solutions share one table for each."""
-    shared = cache(placement_document)
-    return {
-        "name": report.name,
-        "puzzle": puzzle_document(report.puzzle),
-        **moving_document(report.puzzle),
+def report_text(report: Report, head: Document) -> Iterator[str]:
+    """Yield a report as JSON, in parts. The text of a placement or a ground is made only once."""
+    verdicts, puzzle = verdicts_of(report).compact(), report.puzzle
+    head = head | {
+        "puzzle": puzzle_document(puzzle),
+        **moving_document(puzzle),
         "ok": report.ok,
         **({"confirmed": report.confirmed} if report.confirm else {}),
         "seconds": round(report.seconds, 6),
-        "positions": [
-            {"cell": list(position.cell)}
-            | verdict_document(position, shared)
-            | ({"confirmed": True} if position.confirmed else {})
-            for position in report.positions
-        ],
     }
+    lead, entries = json.dumps(head)[:-1] + ', "positions": [', _position_texts(verdicts)
+    for part in parts_of(len(verdicts), 8 * len(puzzle.target)):
+        yield lead + ", ".join(islice(entries, part.stop - part.start))
+        lead = ", "
+    yield "]}" if len(verdicts) else lead + "]}"
+
+
+def position_document(cells: Sequence[Cell], labels: dict[Cell, str]) -> Document:
+    document: Document = {"cell": list(cells[0])} if len(cells) == 1 else {}
+    named = labels_of(cells, labels)
+    return document | {"cells": list(map(list, cells))} | ({"labels": list(named)} if named else {})
+
+
+def _position_texts(verdicts: Verdicts) -> Iterator[str]:
+    labels, placements = dict(verdicts.puzzle.target.labels), _placement_texts(verdicts)
+    placed = [json.dumps(placement_document(each)) for each in verdicts.puzzle.placed]
+    cells = ["[%d, %d, %d]" % site for site in verdicts.sites]  # noqa: UP031 (it is the fastest)
+    names = [json.dumps(labels.get(site)) for site in verdicts.sites] if labels else []
+    grounds = [_fields_text(ground) for ground in verdicts.grounds]
+    for part in parts_of(len(verdicts), 8 * len(verdicts.puzzle.target)):
+        columns = verdicts.rows, verdicts.ground, verdicts.solutions, verdicts.confirmed
+        rows = zip(count(part.start), *(column[part].tolist() for column in columns))
+        for number, sites, ground, solution, confirmed in rows:
+            where = ", ".join(map(cells.__getitem__, sites))
+            text = (
+                f'{{"cell": {where}, "cells": [{where}]'
+                if len(sites) == 1
+                else f'{{"cells": [{where}]'
+            )
+            if labels and (named := [names[site] for site in sites]).count("null") < len(sites):
+                text += f', "labels": [{", ".join(named)}]'
+            text += grounds[ground] or _fields_text(verdicts.verdict(number))
+            if verdicts.grounds[ground].status == "solvable":
+                own = map(placements.__getitem__, solution[solution.count(-1) :])
+                text += f', "solution": [{", ".join([*placed, *own])}]'
+            yield text + (', "confirmed": true}' if confirmed else "}")
+
+
+def _fields_text(verdict: Verdict) -> str:
+    """Return nothing for a proof that many positions share, since each has its own words."""
+    is_shared = verdict.proof is not None and verdict.reason is None
+    return "" if is_shared else ", " + json.dumps(verdict_document(verdict))[1:-1]
+
+
+def _placement_texts(verdicts: Verdicts) -> list[str]:
+    starts, items, colours = verdicts.table
+    if len(colours):
+        return [
+            json.dumps(placement_document(verdicts.placement(n))) for n in range(len(starts) - 1)
+        ]
+    names = ["[%d, %d, %d]" % cell for cell in verdicts.free]  # noqa: UP031
+    names += [
+        f'{{"piece": {json.dumps(piece.name)}, "cells": [' for piece in verdicts.puzzle.pieces
+    ]
+    words = list(map(names.__getitem__, items.tolist()))
+    spans = pairwise(starts.tolist())
+    return [f"{words[end - 1]}{', '.join(words[start : end - 1])}]}}" for start, end in spans]
 
 
 def moving_document(puzzle: Puzzle) -> Document:
@@ -69,12 +121,10 @@ def result_document(subject: Subject, fields: Document) -> Document:
     return {"version": RESULT_VERSION, **fields, **ending}
 
 
-def verdict_document(
-    verdict: Verdict, table_of: Callable[[Placement], Document] = placement_document
-) -> Document:
+def verdict_document(verdict: Verdict) -> Document:
     document: Document = {"status": verdict.status, "engine": verdict.engine}
     if verdict.solution is not None:
-        document["solution"] = list(map(table_of, verdict.solution))
+        document["solution"] = list(map(placement_document, verdict.solution))
     if verdict.reason is not None:
         document["reason"] = verdict.reason
     if verdict.proof is not None:

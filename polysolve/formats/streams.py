@@ -6,20 +6,22 @@ import json
 import os
 import re
 import shutil
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from polysolve.errors import InputError
-from polysolve.formats.results import RESULT_VERSION, report_document
-from polysolve.puzzle.answers import STATUSES, BadInput, Report
+from polysolve.formats.results import RESULT_VERSION, report_text
+from polysolve.puzzle.answers import STATUSES
 from polysolve.puzzle.documents import Document
+from polysolve.puzzle.report import BadInput, Report, verdicts_of
 from polysolve.render.words import remarks_on
 from polysolve.values import printable
 
+WRITTEN_AT_ONCE = 1 << 22  # characters
 COLUMNS = (
     "name",
     "source",
@@ -50,37 +52,32 @@ class Framing(NamedTuple):
     """The text before, for, between and after the results."""
 
     head: str
-    entry: Callable[[str, Report | BadInput], str]
+    entry: Callable[[str, Report | BadInput], Iterable[str]]
     between: str = ""
     tail: Callable[[Document], str] = lambda _: ""
     file_mark: bytes = b""  # before the head, in a file
 
 
-def _document(source: str, result: Report | BadInput) -> Document:
+def _text(source: str, result: Report | BadInput, first: Document) -> Iterable[str]:
     if isinstance(result, BadInput):
-        return {
-            "name": source,
-            "source": source,
-            "ok": False,
-            "verdict": "error",
-            "error": result.error,
-        }
-    return {"name": result.name, "source": source, "verdict": result.status} | report_document(
-        result
+        fields = {"name": source, "source": source, "ok": False, "verdict": "error"}
+        return [json.dumps(first | fields | {"error": result.error})]
+    return report_text(
+        result, first | {"name": result.name, "source": source, "verdict": result.status}
     )
 
 
-def _line(source: str, result: Report | BadInput) -> str:
-    return json.dumps({"version": RESULT_VERSION} | _document(source, result)) + "\n"
+def _line(source: str, result: Report | BadInput) -> Iterable[str]:
+    return chain(_text(source, result, {"version": RESULT_VERSION}), "\n")
 
 
-def _row(source: str, result: Report | BadInput) -> str:
+def _row(source: str, result: Report | BadInput) -> Iterable[str]:
     if isinstance(result, BadInput):
-        return _csv([source, source, "error", "", "", "", "", "", result.error, RESULT_VERSION, ""])
-    tally = Counter[str](position.status for position in result.positions)
-    numbers = [len(result.positions), *(tally[each] for each in STATUSES), round(result.seconds, 4)]
+        return [_csv([source, source, "error", *[""] * 5, result.error, RESULT_VERSION, ""])]
+    tally = verdicts_of(result).tally
+    numbers = [tally.total(), *(tally[each] for each in STATUSES), round(result.seconds, 4)]
     note = "; ".join(remarks_on(result))
-    return _csv([result.name, source, result.status, *numbers, "", RESULT_VERSION, note])
+    return [_csv([result.name, source, result.status, *numbers, "", RESULT_VERSION, note])]
 
 
 def _csv(values: list[object]) -> str:
@@ -103,7 +100,7 @@ def as_text(value: str) -> str:
 
 JSON = Framing(
     head=f'{{"version": {RESULT_VERSION}, "shapes": [',
-    entry=lambda source, result: json.dumps(_document(source, result)),
+    entry=lambda source, result: _text(source, result, {}),
     between=", ",
     tail=lambda ending: "], " + json.dumps(ending).removeprefix("{") + "\n",
 )
@@ -120,7 +117,14 @@ class Stream:
         self._lead = self._framing.head
 
     def add(self, source: str, result: Report | BadInput) -> None:
-        self._write(self._lead + self._framing.entry(source, result))
+        """Write a result at one stroke, so that none is left in half, unless it is huge."""
+        text = self._lead
+        for part in self._framing.entry(source, result):
+            if len(text) > WRITTEN_AT_ONCE:
+                self._write(text)
+                text = ""
+            text += part
+        self._write(text)
         self._lead = self._framing.between
 
     def end(self, ending: Document) -> None:

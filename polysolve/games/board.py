@@ -7,6 +7,7 @@ from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
+from polysolve.puzzle.positions import names_positions
 
 MAX_GAME_CELLS = 1_000
 MAX_GAME_PIECES = 64
@@ -57,6 +58,8 @@ def board_of(puzzle: Puzzle) -> Board:
     with located(f"shape {quoted(puzzle.name)}"):
         if puzzle.placed or puzzle.target.optional:
             raise InputError("a game's shape has no placed pieces and no optional cells")
+        if names_positions(puzzle):
+            raise InputError("a game's shape is filled whole, so it has no `open` or `skip`")
         if puzzle.target.colours or any(piece.colours for piece in puzzle.pieces):
             raise InputError("a game's shape and pieces have no colours")
         if len(puzzle.target) > MAX_GAME_CELLS:

@@ -1,15 +1,14 @@
-"""What solving gives back: solutions, proofs, verdicts and reports."""
+"""What solving gives back: solutions, proofs and verdicts."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.drawing import draw
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
-from polysolve.puzzle.single import empty_cell_note
+from polysolve.puzzle.parts import Placement, set_fields
 
 Status = Literal["solvable", "unsolvable", "unknown"]
 STATUSES = ("solvable", "unsolvable", "unknown")
@@ -33,7 +32,8 @@ class Solution:
         return True  # even with no pieces, since None is what means "no solution"
 
     def __str__(self) -> str:
-        marks = dict.fromkeys(self.puzzle.target.cells, STAYS_EMPTY)
+        target = self.puzzle.target
+        marks = dict.fromkeys(target.cells, STAYS_EMPTY) | dict(target.labels)
         for label, placement in zip(self.labels(), self.placements, strict=True):
             marks.update(dict.fromkeys(placement.cells, label))
         return draw(marks, row_end="\n", gap=" ")
@@ -98,83 +98,20 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Position(Verdict):
-    """The verdict for one place of the single cube. `confirmed` says that CP-SAT agreed."""
+    """The verdict for one position. `confirmed` says that CP-SAT agreed.
 
-    cell: Cell
-    confirmed: bool = False
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Report:
-    """The verdicts for every place of the single cube in one shape, sorted by cell.
-
-    `confirm` says that CP-SAT was to decide every position again. Until it has, the promise
-    does not count as proven.
+    `cells` are in the order of the groups, and `cell` is the only one, or else None. `labels`
+    stand beside the cells, if any has one.
     """
 
-    puzzle: Puzzle
-    positions: tuple[Position, ...]
-    seconds: float
-    confirm: bool = False
+    cell: Cell | None
+    confirmed: bool = False
+    cells: tuple[Cell, ...] = ()
+    labels: tuple[str | None, ...] = ()
 
-    def __bool__(self) -> bool:
-        return self.ok  # so that `if verify(shape)` cannot pass a broken promise
-
-    def __repr__(self) -> str:
-        tally = Counter(position.status for position in self.positions)
-        facts = [f"{number} {status}" for status, number in sorted(tally.items())]
-        facts += [f"{self.confirmed} confirmed"] if self.confirm else []
-        note = f"; {self.note}" if self.note else ""
-        return f"<Report {self.name!r}: {', '.join(facts)}{note}>"
-
-    def _repr_svg_(self) -> str:
-        from polysolve.render.svg import svg
-
-        return svg(self)
-
-    @property
-    def name(self) -> str:
-        return self.puzzle.name
-
-    @property
-    def note(self) -> str | None:
-        """What a position is, if it is a cell that stays empty and not the single cube's."""
-        return empty_cell_note(self.puzzle)
-
-    @property
-    def confirmed(self) -> int:
-        """How many positions CP-SAT has confirmed."""
-        return sum(position.confirmed for position in self.positions)
-
-    @property
-    def ok(self) -> bool:
-        """Whether the promise is proven: every position is solvable."""
-        return self.status == "solvable"
-
-    @property
-    def status(self) -> Status:
-        """The worst position's status; one unsolvable position refutes the promise."""
-        unconfirmed = self.confirm and self.confirmed < len(self.positions)
-        return worst_status({position.status for position in self.positions}, unconfirmed)
-
-
-def worst_status(statuses: Collection[str], unconfirmed: bool) -> Status:
-    if "unsolvable" in statuses:
-        return "unsolvable"
-    return "unknown" if "unknown" in statuses or unconfirmed else "solvable"
-
-
-@dataclass(frozen=True, slots=True)
-class BadInput:
-    """What a batch gives in place of a Report for a file, line or puzzle that is wrong."""
-
-    name: str
-    error: str
-    ok: ClassVar[bool] = False
-    status: ClassVar[str] = "error"
-
-    def __bool__(self) -> bool:
-        return False  # so that `all(verify_many(shapes))` cannot pass a shape that it never saw
+    def __post_init__(self) -> None:
+        if self.cell is not None and self.cells != (self.cell,):
+            set_fields(self, cells=(self.cell,))
 
 
 class Counted(NamedTuple):

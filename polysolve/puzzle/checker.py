@@ -5,7 +5,7 @@ afresh from quarter turns.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.parts import Piece, Placement
+from polysolve.puzzle.positions import names_positions, positions_among
 
 if TYPE_CHECKING:
     from polysolve.puzzle.model import Puzzle
@@ -40,8 +41,22 @@ class Checker:
         self._accepted: set[Placement] = set()
         self._accepted_names: list[str] | None = None
 
-    def check(self, placements: Sequence[Placement], empty: Cell | None = None) -> None:
-        """Check a whole solution, which leaves the cell `empty` unfilled if one is given."""
+    def check(self, placements: Sequence[Placement], single: str | None = None) -> set[Cell]:
+        """Check a whole solution. If the puzzle names positions, return the one that it is at."""
+        puzzle, position = self._puzzle, set[Cell]()
+        if names_positions(puzzle):
+            empty = set(puzzle.target.cells - self._filled(placements))
+            cubes = {each.cells[0] for each in placements if each.piece == single}
+            among, needed = (cubes, set()) if single else (empty, empty & self._required)
+            if not (position := next(positions_among(puzzle, among, needed), position)):
+                raise WrongAnswer("the solution is at none of the puzzle's positions")
+        self.check_position(placements, position, single)
+        return position
+
+    def check_position(
+        self, placements: Sequence[Placement], cells: Collection[Cell], single: str | None
+    ) -> None:
+        """Check a solution that has the piece `single` on a cell, or leaves some cells empty."""
         filled = self._filled(placements)
         names = sorted([placement.piece for placement in placements])
         if names != self._accepted_names:
@@ -50,23 +65,17 @@ class Checker:
         for placement in self._puzzle.placed:
             if placement not in placements:
                 raise WrongAnswer(f"the placed piece {placement.piece!r} has moved")
-        if empty in filled:
-            raise WrongAnswer(f"cell {list(empty)} should stay empty")
-        if empty is not None:
-            filled.add(empty)
+        for cell in cells:
+            if single and (single, (cell,)) not in [placement[:2] for placement in placements]:
+                raise WrongAnswer(f"the single cube is not on cell {list(cell)}")
+            if not single and cell in filled:
+                raise WrongAnswer(f"cell {list(cell)} should stay empty")
+        filled.update(cells)
         if missed := self._required - filled:
             raise WrongAnswer(f"cell {list(min(missed))} is not filled")
         holes, allowed = len(self._puzzle.target) - len(filled), self._puzzle.max_empty
         if allowed is not None and holes > allowed:
             raise WrongAnswer(f"{holes} cells stay empty, but at most {allowed} may")
-
-    def check_position(
-        self, placements: Sequence[Placement], cell: Cell, single: str | None
-    ) -> None:
-        """Check a solution that has the piece `single` on a cell, or leaves that cell empty."""
-        self.check(placements, empty=None if single else cell)
-        if single and (single, (cell,)) not in [placement[:2] for placement in placements]:
-            raise WrongAnswer(f"the single cube is not on cell {list(cell)}")
 
     def check_partial(self, placements: Sequence[Placement]) -> None:
         """Check that some pieces lie legally together."""

@@ -8,17 +8,19 @@ from typing import Any
 from polysolve.errors import InputError, quoted
 from polysolve.geometry.cells import bounds
 from polysolve.geometry.drawing import draw
+from polysolve.geometry.labels import draw_words
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
+from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.parts import Colouring, Piece, Placement, Target
 from polysolve.puzzle.reading import check_keys, read_pieces
 from polysolve.values import is_whole, unquoted
 
 Document = dict[str, Any]
-PUZZLE_VERSION = 1
-_RULES = ("name", "moves", "placed", "colour_pairs", "max_empty")
+PLAIN_VERSION, PUZZLE_VERSION = 1, 2  # the second adds labels and the keys of a promise
+_RULES = ("name", "moves", "placed", "colour_pairs", "max_empty", "open", "skip", "moving")
 _KEYS = ("version", "target", "pieces", *_RULES)
 
 
@@ -50,11 +52,13 @@ def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
 
 def puzzle_document(puzzle: Puzzle) -> Document:
     """Write a puzzle in full, naming nothing built in, so that it never changes its meaning."""
+    promise = _promise_keys(puzzle)
     document: Document = {
-        "version": PUZZLE_VERSION,
+        "version": PUZZLE_VERSION if promise or puzzle.target.labels else PLAIN_VERSION,
         "name": puzzle.name,
         "moves": puzzle.moves,
         "target": _target_value(puzzle.target),
+        **promise,
     }
     if puzzle.placed:
         document["placed"] = [placement_document(placement) for placement in puzzle.placed]
@@ -99,6 +103,17 @@ def _is_piece(value: Any) -> bool:
     return True
 
 
+def _promise_keys(puzzle: Puzzle) -> Document:
+    labels = dict(puzzle.target.labels)
+
+    def named(lists: tuple[Cells, ...]) -> list[list[Any]]:
+        return [[labels.get(cell) or list(cell) for cell in cells] for cells in lists]
+
+    opened = named(puzzle.open) if isinstance(puzzle.open, tuple) else puzzle.open
+    keys = {"open": opened, "skip": named(puzzle.skip), "moving": puzzle.moving}
+    return {key: value for key, value in keys.items() if value}
+
+
 def _piece_value(piece: Piece) -> Any:
     table: Document = {"shape": _drawing(piece.shape) or _cell_list(piece.shape)}
     if piece.most is None:
@@ -109,6 +124,8 @@ def _piece_value(piece: Piece) -> Any:
 
 
 def _target_value(target: Target) -> Any:
+    if target.labels:
+        return _labelled_value(target)
     shape = target.shape
     if len(shape) == prod(shape.size) and min(shape.cells) == (0, 0, 0) and not target.optional:
         return _with_colours({"shape": "x".join(map(str, shape.size))}, target.colours)
@@ -118,6 +135,16 @@ def _target_value(target: Target) -> Any:
     if target.optional:
         table["optional"] = sorted(map(list, target.optional))
     return _with_colours(table, target.colours)
+
+
+def _labelled_value(target: Target) -> Document:
+    table: Document = {"labels": draw_words(target.marks() | dict(target.labels))}
+    if not _is_drawable(target.shape):
+        labels = {label: list(cell) for cell, label in target.labels}
+        table = {"shape": _cell_list(target.shape), "labels": labels}
+    if target.optional:
+        table["optional"] = sorted(map(list, target.optional))
+    return table | _colour_keys(target.colours)
 
 
 def _is_drawable(shape: Polycube) -> bool:
@@ -135,6 +162,11 @@ def _cell_list(shape: Polycube) -> list[list[int]]:
 
 
 def _with_colours(table: Document, colours: Colouring) -> Any:
+    return table | _colour_keys(colours) if colours or len(table) > 1 else table["shape"]
+
+
+def _colour_keys(colours: Colouring) -> Document:
+    keys: Document = {}
     for cell, colour in colours:
-        table.setdefault("colours", {}).setdefault(str(colour), []).append(list(cell))
-    return table if len(table) > 1 else table["shape"]
+        keys.setdefault("colours", {}).setdefault(str(colour), []).append(list(cell))
+    return keys

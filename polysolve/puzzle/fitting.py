@@ -1,93 +1,137 @@
-"""Find every placement: slide each orientation's first cube onto each free cell."""
+"""Find every placement: slide each orientation's first cube onto each free cell.
+
+The orientations share a few *steps* from a first cube to another. So a table says where each step
+leads from each cell, for as many steps as a small table can hold.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import scramble
-from polysolve.compiled.jit import inline, kernel
+from polysolve.compiled.bits import peek, poke
+from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.errors import InputError
 from polysolve.limits import MAX_ENTRIES
-from polysolve.puzzle.orientations import Orientations
+from polysolve.puzzle.orientations import COLOUR_BITS, Orientations
 
-STEPS_PER_CALL = 1 << 22
+WORK_PER_CALL = 1 << 22
+TABULATED = 1 << 16  # entries of the table of steps
+SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
+
+Numbers = NDArray[np.int64]
 
 
-class FreeCells(NamedTuple):
-    """The free cells of a target."""
+class Options(NamedTuple):
+    """Some options in order. A placement's *spot* is orientation * cells + first cell."""
 
-    keys: NDArray[np.int64]  # by cell, sorted
-    takes: NDArray[np.uint64]  # by cell: bit c is set if a cube of colour c may lie there
+    spots: Numbers
+    ends: Numbers  # of each one's items, counted from the matrix's first
+    items: NDArray[np.int32]
+
+
+class _FreeCells(NamedTuple):
+    keys: Numbers  # by cell, sorted
+    takes: Numbers  # by cell: bit c is set if a cube of colour c may lie there
     slots: NDArray[np.int32]  # a hash table from keys to cells; -1 is an empty slot
+    reach: NDArray[np.int32]  # by step and cell: the cell that it leads to, or -1
 
 
-def fit_all(
-    orientations: Orientations, keys: NDArray[np.int64], takes: NDArray[np.uint64]
-) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-    """Return each placement's *spot*, orientation * cells + first cell, and the items of all.
-
-    A placement's items are its cells and then its piece, numbered after the last cell.
-    """
-    free = FreeCells(keys, takes, np.full(4 << len(keys).bit_length(), -1, np.int32))
-    room = (1 << 15) + 2 * len(keys)
-    spots, items = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
-    spot = entries = 0
-    while spot < len(orientations.piece) * len(keys):
-        new_spots, new_items = np.empty(room // 2, np.int64), np.empty(room, np.int32)
-        spot, spot_count, item_count = _fit(orientations, free, spot, new_spots, new_items)
-        spots.append(new_spots[:spot_count])
-        items.append(new_items[:item_count])
-        entries += item_count
-        if entries > MAX_ENTRIES:
+def fit_all(orientations: Orientations, keys: Numbers, takes: Numbers) -> list[Options]:
+    """Return the placements, in parts. Their items are cells and then a piece, numbered on."""
+    cells, room = len(keys), (1 << 15) + 2 * len(keys)
+    tabulated = min(len(orientations.steps), TABULATED // (cells + 1))
+    slots, reach = (
+        np.empty(8 << cells.bit_length(), np.int32),
+        np.empty((tabulated, cells), np.int32),
+    )
+    free, parts, spot, entries = _FreeCells(keys, takes, slots, reach), [], 0, 0
+    while spot < len(orientations.piece) * cells:
+        new = Options(
+            np.empty(room // 2, np.int64), np.empty(room // 2, np.int64), np.empty(room, np.int32)
+        )
+        spot, count, length = _fit(orientations, free, spot, entries, new)
+        parts.append(Options(new.spots[:count], new.ends[:count], new.items[:length]))
+        if (entries := entries + length) > MAX_ENTRIES:
             raise InputError(
                 f"the puzzle is too large: all placements together have more than "
                 f"{MAX_ENTRIES:,} cubes"
             )
-    return np.concatenate(spots), np.concatenate(items)
+    return parts
 
 
 @kernel
 def _fit(
-    orientations: Orientations,
-    free: FreeCells,
-    spot: int,
-    spots: NDArray[np.int64],
-    items: NDArray[np.int32],
+    orientations: Orientations, free: _FreeCells, spot: int, entries: int, new: Options
 ) -> tuple[int, int, int]:
-    """Try the spots from `spot` on. Return the next to try, and how much of each array is full."""
-    cells = len(free.keys)
+    """Try the spots from `spot` on. Return the next to try, and the options and items written."""
+    cells, (spots, ends, items) = len(free.keys), new
     if spot == 0:
-        for cell in range(cells):
-            free.slots[_slot(free, free.keys[cell])] = cell
-    orientation, first = divmod(spot, cells)
-    spot_count = item_count = steps = 0
-    while orientation < len(orientations.piece) and steps < STEPS_PER_CALL:
-        if item_count + cells >= len(items):
+        _tabulate(orientations, free)
+    count = length = work = 0
+    while spot < len(orientations.piece) * cells and work < WORK_PER_CALL:
+        orientation, first = divmod(spot, cells)
+        start, end = orientations.starts[orientation], orientations.starts[orientation + 1]
+        span = min(cells - first, (len(items) - length) // (min(end - start, cells) + 1))
+        if not span:
             break
-        end = item_count
-        for cube in range(orientations.starts[orientation], orientations.starts[orientation + 1]):
-            steps += 1
-            cell = free.slots[_slot(free, free.keys[first] + orientations.offsets[cube])]
-            if cell < 0 or not free.takes[cell] >> np.uint64(orientations.colours[cube]) & 1:
-                break
-            items[end] = cell
-            end += 1
-        else:
-            items[end] = cells + orientations.piece[orientation]
-            spots[spot_count] = orientation * cells + first
-            spot_count, item_count = spot_count + 1, end + 1
-        first += 1
-        if first == cells:
-            orientation, first = orientation + 1, 0
-    return orientation * cells + first, spot_count, item_count
+        # Sift the first cells by one cube after another, with no branch to mispredict.
+        for number in range(span):
+            poke(spots, count + number, first + number)
+        cube, fitting = start, span
+        while cube < end and fitting:
+            step, tried, fitting = orientations.step[cube], fitting, 0
+            for number in range(count, count + tried):
+                cell = peek(spots, number)
+                poke(spots, count + fitting, cell)
+                fitting += _reached(orientations, free, step, cell) >= 0
+            cube, work = cube + 1, work + tried
+        for number in range(count, count + fitting):
+            cell = peek(spots, number)
+            for cube in range(start, end):
+                step = peek(orientations.step, cube)
+                items[np.uint64(length)], length = (
+                    _reached(orientations, free, step, cell),
+                    length + 1,
+                )
+            items[np.uint64(length)], length = cells + orientations.piece[orientation], length + 1
+            poke(spots, number, orientation * cells + cell)
+            poke(ends, number, entries + length)
+        count, spot = count + fitting, spot + span
+    return spot, count, length
+
+
+@helper
+def _tabulate(orientations: Orientations, free: _FreeCells) -> None:
+    for slot in range(len(free.slots)):
+        free.slots[slot] = -1
+    for cell in range(len(free.keys)):
+        free.slots[_slot(free, free.keys[cell])] = cell
+    for step in range(len(free.reach)):
+        for cell in range(len(free.keys)):
+            free.reach[step, cell] = _look_up(free, orientations.steps[step], cell)
 
 
 @inline
-def _slot(free: FreeCells, key: int) -> int:
+def _reached(orientations: Orientations, free: _FreeCells, step: int, cell: int) -> int:
+    if step < len(free.reach):
+        return int(peek(free.reach, step * len(free.keys) + cell))
+    return _look_up(free, orientations.steps[step], cell)
+
+
+@helper
+def _look_up(free: _FreeCells, step: int, start: int) -> int:
+    cell = int(peek(free.slots, _slot(free, peek(free.keys, start) + (step >> COLOUR_BITS))))
+    return cell if peek(free.takes, max(cell, 0)) >> (step & ((1 << COLOUR_BITS) - 1)) & 1 else -1
+
+
+@inline
+def _slot(free: _FreeCells, key: int) -> int:
     """Return the slot that holds the key, or else the empty one where it belongs."""
     last = len(free.slots) - 1
-    slot = int(np.int64(scramble(np.uint64(key)))) & last
-    while free.slots[slot] >= 0 and free.keys[free.slots[slot]] != key:
+    slot = (key * SCATTER >> 40) & last
+    cell = peek(free.slots, slot)
+    while (cell >= 0) & (peek(free.keys, max(cell, 0)) != key):
         slot = (slot + 1) & last
+        cell = peek(free.slots, slot)
     return slot

@@ -30,8 +30,7 @@ def shape_class(shape: Polycube) -> str:
 def _look_up(name: str) -> Puzzle:
     key, puzzles, shapes = catalogue.key(name), *map(catalogue.section, ("puzzles", "shapes"))
     if key in puzzles:
-        entry = puzzles[key]
-        return Puzzle(entry["pieces"], entry["target"], name=key)
+        return Puzzle(**{k: value for k, value in puzzles[key].items() if k != "about"}, name=key)
     if key in shapes:
         return Puzzle(catalogue.DEFAULT_SET, key)
     raise unknown("puzzle or shape", name, [*puzzles, *shapes])

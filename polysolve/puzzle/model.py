@@ -13,6 +13,7 @@ from polysolve.geometry.transforms import moves_name
 from polysolve.limits import MAX_COLOUR
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.checker import Checker
+from polysolve.puzzle.opening import Cells, Named, Open, read_open, read_skip
 from polysolve.puzzle.parts import (
     Piece,
     Placement,
@@ -22,6 +23,7 @@ from polysolve.puzzle.parts import (
     read_colour,
     set_fields,
 )
+from polysolve.puzzle.positions import position_size
 from polysolve.puzzle.reading import read_pieces, read_placement, read_target
 from polysolve.values import is_list, is_whole, unquoted
 
@@ -37,6 +39,9 @@ class Puzzle:
     the cell's colour); by default equal colours match. `max_empty` limits how many optional
     cells stay empty. Pieces `placed` in advance count among their piece's copies.
 
+    `open` makes a promise: that many cells, or one cell of each group, may be left open, except
+    for the positions in `skip`. `moving` names the single cube that takes each position instead.
+
     >>> Puzzle({"L": {"shape": "##/#.", "count": 2}}, "2x3")
     <Puzzle '2x3': 1 kind of piece, 6 cells>
     """
@@ -48,6 +53,9 @@ class Puzzle:
     placed: tuple[Placement, ...]
     colour_pairs: frozenset[tuple[int, int]]
     max_empty: int | None
+    open: Open
+    skip: tuple[Cells, ...]
+    moving: str | None
 
     def __init__(
         self,
@@ -59,6 +67,9 @@ class Puzzle:
         placed: Iterable[Placement | Mapping[str, Any]] = (),
         colour_pairs: Iterable[Sequence[int]] | None = None,
         max_empty: int | None = None,
+        open: int | Iterable[Named] | None = None,
+        skip: Iterable[Named] = (),
+        moving: str | None = None,
     ) -> None:
         if name is None:
             name = _name_of(target)
@@ -77,6 +88,12 @@ class Puzzle:
             max_empty=None if max_empty is None else int(max_empty),
             placed=(),
         )
+        set_fields(self, open=read_open(open, self.target), skip=(), moving=None)
+        if skip != ():
+            set_fields(self, skip=read_skip(skip, self.target, position_size(self)))
+        if moving is not None:
+            with located("moving"):
+                set_fields(self, moving=self._read_moving(moving))
         with located("placed"):
             set_fields(self, placed=self._read_placed(placed))
 
@@ -103,11 +120,22 @@ class Puzzle:
         """Return the puzzle as an exact cover whose options begin with `placements()`.
 
         The items are the free cells and the pieces' names. Under `max_empty`, further options
-        leave one cell empty each, and the item None counts them.
+        leave one cell empty each, and the item None counts them. Under `open` or `skip`, the last
+        options each put one cell in the position, within the bounds of items ("open", 1) and on.
         """
         with clock.paused():
             from polysolve.puzzle.encoding import Encoding
         return Encoding(self).exact_cover()
+
+    def _read_moving(self, moving: object) -> str:
+        if not isinstance(moving, str):
+            raise InputError(f"expected the name of a piece, not {quoted(moving)}")
+        shapes = {piece.name: piece.shape for piece in self.pieces}
+        if (cubes := len(shapes[name := _meant(moving, list(shapes))])) > 1:
+            raise InputError(f"piece {quoted(name)} has {cubes} cubes; name a single cube")
+        if (size := position_size(self)) > 1:
+            raise InputError(f"one cube cannot take a position of {size} open cells")
+        return name
 
     def _read_placed(self, placed: Any) -> tuple[Placement, ...]:
         if not is_list(placed):

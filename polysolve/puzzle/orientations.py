@@ -28,14 +28,53 @@ class Orientations(NamedTuple):
     """Orientation o has the cubes starts[o] : starts[o + 1], sorted."""
 
     starts: NDArray[np.int64]
-    offsets: NDArray[np.int64]  # by cube: its key less that of the first cube
-    colours: NDArray[np.int64]  # by cube
+    steps: NDArray[np.int64]  # a cube's key less that of the first cube, and below that its colour
+    step: NDArray[np.int64]  # by cube: its number among the steps, of which the common are first
     piece: NDArray[np.int64]  # by orientation
-    image: NDArray[np.int64]  # by symmetry and orientation: what it becomes, or -1 if no piece's
+    # By symmetry, and orientation and then blank and marker: what it becomes, or -1 if no piece's.
+    image: NDArray[np.int64]
+    keeps: NDArray[np.bool_]  # by symmetry: every orientation becomes one of its own piece
+
+    def cubes(self, numbers: slice | NDArray[np.intp]) -> tuple[NDArray[np.int64], ...]:
+        """Return the offsets and the colours of some cubes."""
+        return divmod(self.steps[self.step[numbers]], 1 << COLOUR_BITS)
+
+
+class Kit(NamedTuple):
+    """What is known of a set of pieces before there is a target. Its arrays are by piece."""
+
+    orientations: Orientations
+    first: NDArray[np.int64]  # orientation, and then how many there are in all
+    unmoved: NDArray[np.int64]  # its own number
+    sizes: NDArray[np.int64]
+    least: NDArray[np.int64]
+    most: NDArray[np.int64]
+    ease: NDArray[np.int64]  # minus the surface area, which grows with both size and sprawl
+    is_coloured: bool
 
 
 @lru_cache(maxsize=16)
-def orientations_of(pieces: tuple[Piece, ...], moves: str) -> Orientations:
+def kit_of(pieces: tuple[Piece, ...], moves: str) -> Kit:
+    orientations = _orientations(pieces, moves)
+    return Kit(
+        orientations,
+        first=orientations.piece.searchsorted(np.arange(len(pieces) + 1)),
+        unmoved=np.arange(len(pieces)),
+        sizes=np.array([len(piece.shape) for piece in pieces]),
+        least=np.array([piece.least for piece in pieces]),
+        most=np.array([UNBOUNDED if piece.most is None else piece.most for piece in pieces]),
+        ease=np.array([-_surface(piece) for piece in pieces]),
+        is_coloured=any(piece.colours for piece in pieces),
+    )
+
+
+def has_unused_lookalike(pieces: tuple[Piece, ...]) -> bool:
+    """Say whether a piece with a count of 0 is a turned or mirrored copy of one that has more."""
+    unused = {min(_forms(piece)) for piece in pieces if piece.most == 0}
+    return bool(unused) and any(min(_forms(p)) in unused for p in pieces if p.most != 0)
+
+
+def _orientations(pieces: tuple[Piece, ...], moves: str) -> Orientations:
     allowed = [_NUMBER[move((1, 2, 3))] for move in MOVES[moves]]
     forms = [_forms(piece) for piece in pieces]
     ranks = _ranks(pieces, [min(form[t] for t in allowed) for form in forms])
@@ -49,19 +88,16 @@ def orientations_of(pieces: tuple[Piece, ...], moves: str) -> Orientations:
     )
     piece, turn = np.array(list(found.values())).T.copy()
     cubes = np.frombuffer(b"".join(form for form, _ in found), np.int64)
+    steps, step, uses = np.unique(cubes, return_inverse=True, return_counts=True)
+    common_first, image = np.argsort(-uses, kind="stable"), turned[piece, _AFTER[:, turn]]
     return Orientations(
         starts=starts_of([len(form) // cubes.itemsize for form, _ in found]),
-        offsets=cubes >> COLOUR_BITS,
-        colours=cubes & ((1 << COLOUR_BITS) - 1),
+        steps=steps[common_first],
+        step=common_first.argsort()[step],
         piece=piece,
-        image=turned[piece, _AFTER[:, turn]],
+        image=np.hstack((image, np.tile([len(piece), len(piece) + 1], (len(image), 1)))),
+        keeps=((image >= 0) & (piece[image] == piece)).all(axis=1),
     )
-
-
-def has_unused_lookalike(pieces: tuple[Piece, ...]) -> bool:
-    """Say whether a piece with a count of 0 is a turned or mirrored copy of one that has more."""
-    unused = {min(_forms(piece)) for piece in pieces if piece.most == 0}
-    return bool(unused) and any(min(_forms(p)) in unused for p in pieces if p.most != 0)
 
 
 def _forms(piece: Piece) -> list[bytes]:
@@ -73,6 +109,15 @@ def _forms(piece: Piece) -> list[bytes]:
         cubes |= np.array([colours.get(cell, 0) for cell in cells])
     cubes.sort(axis=1)
     return [row.tobytes() for row in cubes]
+
+
+def _surface(piece: Piece) -> int:
+    cells = piece.shape.cells
+    joints = sum(
+        ((x + 1, y, z) in cells) + ((x, y + 1, z) in cells) + ((x, y, z + 1) in cells)
+        for x, y, z in cells
+    )
+    return 6 * len(cells) - 2 * joints
 
 
 def _ranks(pieces: tuple[Piece, ...], kinds: list[bytes]) -> list[int]:

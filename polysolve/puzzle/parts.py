@@ -12,6 +12,7 @@ from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.arrays import grid_of
 from polysolve.geometry.cells import Cell, as_cell, as_cell_list
 from polysolve.geometry.drawing import CUBE, OPTIONAL, count_empty, draw
+from polysolve.geometry.labels import UNLABELLED, read_label, read_words
 from polysolve.geometry.polycube import Polycube, Sketch, read_marks, shape_of
 from polysolve.limits import MAX_CELLS, MAX_COLOUR
 from polysolve.values import is_list, is_whole, unquoted
@@ -19,6 +20,8 @@ from polysolve.values import is_list, is_whole, unquoted
 ShapeLike = Polycube | Sketch
 Colouring = tuple[tuple[Cell, int], ...]  # sorted; a cell left out is neutral
 ColoursLike = Mapping[Cell, int] | Mapping[int, ShapeLike] | Colouring
+Labels = tuple[tuple[Cell, str], ...]  # sorted; a cell left out has none
+LabelsLike = str | Mapping[str, Sequence[int]] | Labels
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -58,11 +61,15 @@ class Piece:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Target:
-    """The cells to fill, of which the `optional` ones (? in a drawing) may stay empty."""
+    """The cells to fill, of which the `optional` ones (? in a drawing) may stay empty.
+
+    `labels` name cells: a drawing in words, or a table from each label to its cell.
+    """
 
     shape: Polycube
     optional: frozenset[Cell]
     colours: Colouring
+    labels: Labels
     drawn_empty: int = field(compare=False, repr=False)  # its drawing's dots, for a message
 
     def __init__(
@@ -71,6 +78,7 @@ class Target:
         *,
         optional: ShapeLike = (),
         colours: ColoursLike = (),
+        labels: LabelsLike = (),
     ) -> None:
         with located("optional"):
             loose, dots = set(_cells_of(optional)), count_empty(shape)
@@ -80,10 +88,11 @@ class Target:
             shape = shape_of(marks)
         if strays := loose - shape.cells:
             raise InputError(f"the optional cell {list(min(strays))} is not in the shape")
-        colouring = _read_colouring(colours, shape)
-        set_fields(
-            self, shape=shape, optional=frozenset(loose), colours=colouring, drawn_empty=dots
-        )
+        set_fields(self, shape=shape, optional=frozenset(loose), drawn_empty=dots)
+        set_fields(self, colours=_read_colouring(colours, shape), labels=())
+        if labels != ():
+            with located("labels"):
+                set_fields(self, labels=_read_labels(labels, shape))
 
     def __len__(self) -> int:
         return len(self.shape)
@@ -153,6 +162,31 @@ def _read_colouring(colours: Any, shape: Polycube) -> Colouring:
     if strays := colouring.keys() - shape.cells:
         raise InputError(f"the coloured cell {list(min(strays))} is not in the shape")
     return tuple(sorted(colouring.items()))
+
+
+def _read_labels(labels: Any, shape: Polycube) -> Labels:
+    if isinstance(labels, str):
+        pairs = [pair for pair in read_words(labels).items() if pair[1] not in UNLABELLED]
+    elif isinstance(labels, Mapping):
+        pairs = [(cell, label) for label, cell in labels.items()]
+    elif isinstance(labels, tuple) and all(isinstance(p, tuple) and len(p) == 2 for p in labels):
+        pairs = list(labels)
+    else:
+        raise InputError(f"expected a drawing in words, not {quoted(labels)}")
+    by_cell: dict[Cell, str] = {}
+    by_label: dict[str, Cell] = {}
+    for place, word in pairs:
+        cell, label = as_cell(place), read_label(word)
+        if cell not in shape:
+            raise InputError(f"{quoted(label)} is on cell {list(cell)}, which is not in the shape")
+        if by_label.setdefault(label, cell) != cell:
+            raise InputError(
+                f"the label {quoted(label)} is repeated, on cells {list(by_label[label])} and "
+                f"{list(cell)}; draw a cell with no label as {CUBE}"
+            )
+        if by_cell.setdefault(cell, label) != label:
+            raise InputError(f"cell {list(cell)} has two labels")
+    return tuple(sorted(by_cell.items()))
 
 
 def _read_count(count: Any) -> tuple[int, int | None]:

@@ -1,54 +1,214 @@
-"""The positions of a promise, and their orbits. A position is a cell's number in the encoding."""
+"""The positions of a promise as arrays, and their orbits: found once, for verify and for counts."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from polysolve.compiled.bits import either, peek
+from polysolve.compiled.jit import helper, kernel
+from polysolve.geometry.cells import Cell
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece, Placement
-from polysolve.puzzle.single import single_cube
+from polysolve.puzzle.opening import Cells
+from polysolve.puzzle.positions import every_position
 from polysolve.puzzle.symmetry import symmetries
+from polysolve.puzzle.verdicts import parts_of
+
+NOWHERE = -1
+
+Numbers = NDArray[np.int64]
+Rows = NDArray[np.int32]
 
 
 class Promise:
-    """That a puzzle can be solved with its single cube on any free cell.
+    """That a puzzle can be solved at each of some positions, which are known by their numbers.
 
-    `cube` is that piece's name. It is None if one cell stays empty instead, and then the
-    encoding has a piece more than the puzzle: a cube that stands for the empty cell.
+    `single` names the cube that takes a position. It is None if the cells stay empty.
     """
 
     def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, self.cube = puzzle, single_cube(puzzle)
-        self._moving = self.cube or "_" * (1 + max(len(piece.name) for piece in puzzle.pieces))
-        if self.cube is None:
-            puzzle = puzzle.replace(pieces=[*puzzle.pieces, Piece(self._moving, "#")])
-        self.encoding = encoding = Encoding(puzzle, tuned=True)
-        piece = [piece.name for piece in puzzle.pieces].index(self._moving)
-        options = np.flatnonzero(encoding.piece == piece)
-        # By position: the option that puts the cube there, or -1 if its colour forbids that.
-        self.option_at = np.full(len(encoding.cells), -1)
-        self.option_at[encoding.matrix.items[encoding.matrix.starts[options]]] = options
-        self.symmetries = [
-            each
-            for each in symmetries(encoding)
-            if each.pieces is not None and each.pieces[piece] == piece
-        ]
-        # By position: the least one of its orbit, whose answer serves for all.
-        self.leader = np.min([each.cells for each in self.symmetries], axis=0)
+        self.encoding = encoding = Encoding(puzzle, tuned=True, promise=True)
+        self.puzzle, self.single = puzzle, encoding.single
+        self.sites, self.rows = every_position(puzzle)
+        self.size = int(self.rows.shape[1])  # cells of a position
+        self.symmetries = [each for each in symmetries(encoding) if each.pieces is not None]
+        self.cell_maps = self._site_maps = np.array([each.cells for each in self.symmetries])
+        self.cell_of = self.site_of = np.arange(len(self.sites))  # by site, and by cell
+        if self.sites != encoding.cells:
+            self.cell_of = np.array([encoding.numbers[cell] for cell in self.sites])
+            self.site_of = np.full(len(encoding.cells), NOWHERE)
+            self.site_of[self.cell_of] = np.arange(len(self.sites))
+            self._site_maps = np.ascontiguousarray(self.site_of[self.cell_maps[:, self.cell_of]])
+        self.orbit, self.leaders = self._orbits()
 
-    @property
-    def leaders(self) -> list[int]:
-        return sorted(set(self.leader.tolist()))
+    def __len__(self) -> int:
+        return len(self.rows)
 
-    def decode(self, options: list[int]) -> tuple[Placement, ...]:
-        """Return the placements of the puzzle's own pieces."""
-        placements = self.encoding.decode(options)
-        if self.cube is None:
-            return tuple([each for each in placements if each.piece != self._moving])
-        return placements
+    def position(self, number: int) -> Cells:
+        return tuple([self.sites[site] for site in self.rows[number].tolist()])
 
-    def fixed_at(self, position: int) -> Puzzle | None:
-        """Return the puzzle with the cube placed in advance, or None if it cannot lie there."""
-        puzzle, option = self.encoding.puzzle, int(self.option_at[position])
-        if option < 0:
-            return None
-        return puzzle.replace(placed=[*puzzle.placed, self.encoding.placement(option)])
+    def keys(self) -> list[Cell] | list[Cells]:
+        """Name each position by its cell, or by its several cells in sorted order."""
+        if self.size == 1:
+            return [self.sites[site] for site in self.rows[:, 0].tolist()]
+        cells, rows = self.encoding.cells, np.sort(self.cell_of[self.rows], axis=1)
+        return [tuple([cells[number] for number in row]) for row in rows.tolist()]
+
+    def cells(self, position: int) -> list[int]:
+        """Return a position's cells, by their numbers in the encoding."""
+        cells: list[int] = self.cell_of[self.rows[position]].tolist()
+        return cells
+
+    def members(self, orbit: int) -> Numbers:
+        """Return the positions of an orbit."""
+        return np.unique(self.numbers_of(self.cell_maps[:, self.cells(self.leaders[orbit])]))
+
+    def fixed_at(self, position: int) -> Puzzle:
+        """Return the puzzle that has that position alone."""
+        groups = [[cell] for cell in self.position(position)]
+        return self.puzzle.replace(open=groups, skip=(), moving=self.single)
+
+    def numbers_of(self, cells: NDArray[np.signedinteger[Any]]) -> Numbers:
+        """Return the position that each row of cells is, in any order, or NOWHERE."""
+        numbers = np.empty(len(cells), np.int64)
+        _find_all(self.rows, np.sort(self.site_of[cells].astype(np.int32), axis=1), numbers)
+        return numbers
+
+    def spread(self, found_at: Rows, solutions: Rows) -> NDArray[np.signedinteger[Any]]:
+        """Carry each orbit's solution, from where it was found, to all of the orbit's positions.
+
+        Only placements are kept. An orbit that was found NOWHERE gives rows of -1.
+        """
+        encoding, matrix = self.encoding, self.encoding.matrix
+        orientations = np.array([each.orientations for each in self.symmetries])
+        spots = encoding.spots[: encoding.placement_count]
+        maps = _Maps(
+            self._site_maps, self.cell_maps, orientations, spots, matrix.starts, matrix.items
+        )
+        kind = np.int16 if len(spots) < 2**15 else np.int32
+        rows, image = np.empty((len(self), solutions.shape[1]), kind), np.empty(self.size, np.int32)
+        for part in parts_of(len(self), 8 * rows.shape[1]):
+            _spread(maps, self.rows, image, self.orbit, found_at, solutions, part.start, rows[part])
+        return rows
+
+    def _orbits(self) -> tuple[Rows, Rows]:
+        """Return each position's orbit, and each orbit's *leader*: its first, to answer for all."""
+        if len(self.symmetries) == 1:
+            return (everyone := np.arange(len(self), dtype=np.int32)), everyone
+        orbit, leaders = np.empty((2, len(self)), np.int32)
+        orbit.fill(NOWHERE)
+        image, orbits = np.empty(self.size, np.int32), 0
+        for part in parts_of(len(self)):
+            span = part.start, part.stop
+            orbits = _gather(self.rows, self._site_maps, image, *span, orbit, leaders, orbits)
+        return orbit, leaders[:orbits]
+
+
+class _Maps(NamedTuple):
+    """What each symmetry makes of each site, cell and orientation, and the placements."""
+
+    sites: Numbers
+    cells: Numbers
+    orientations: Numbers
+    spots: Numbers
+    starts: Numbers
+    items: Rows
+
+
+@helper
+def find(rows: Rows, sites: Rows) -> int:
+    """Return the position that some sorted sites are, or NOWHERE."""
+    low, high = 0, len(rows)
+    while low < high:
+        middle, place = (low + high) >> 1, 0
+        while place < len(sites) and rows[middle, place] == sites[place]:
+            place += 1
+        if place == len(sites):
+            return middle
+        if rows[middle, place] < sites[place]:
+            low = middle + 1
+        else:
+            high = middle
+    return NOWHERE
+
+
+@helper
+def insert(sites: Rows, count: int, site: int) -> None:
+    """Add a site to the first `count`, and keep them sorted."""
+    while count and sites[count - 1] > site:
+        sites[count], count = sites[count - 1], count - 1
+    sites[count] = site
+
+
+@kernel
+def _find_all(rows: Rows, wanted: Rows, numbers: Numbers) -> None:
+    for number in range(len(wanted)):
+        numbers[number] = find(rows, wanted[number])
+
+
+@kernel
+def _gather(
+    rows: Rows,
+    site_maps: Numbers,
+    image: Rows,
+    start: int,
+    stop: int,
+    orbit: Rows,
+    leaders: Rows,
+    orbits: int,
+) -> int:
+    """Make an orbit for each position of a span that has none yet. Return how many there are."""
+    for position in range(start, stop):
+        if orbit[position] == NOWHERE:
+            orbit[position], leaders[orbits] = orbits, position
+            for symmetry in range(1, len(site_maps)):
+                for place in range(len(image)):
+                    insert(image, place, site_maps[symmetry, rows[position, place]])
+                orbit[find(rows, image)] = orbits
+            orbits += 1
+    return orbits
+
+
+@kernel
+def _spread(
+    maps: _Maps,
+    rows: Rows,
+    image: Rows,
+    orbit: Rows,
+    found_at: Rows,
+    solutions: Rows,
+    start: int,
+    spread: NDArray[np.signedinteger[Any]],
+) -> None:
+    for row in range(len(spread)):
+        position, symmetry = start + row, 0
+        source = found_at[orbit[position]]
+        while source != NOWHERE and symmetry + 1 < len(maps.sites):
+            for place in range(len(image)):
+                insert(image, place, maps.sites[symmetry, rows[source, place]])
+            if find(rows[position : position + 1], image) != NOWHERE:
+                break
+            symmetry += 1
+        for place in range(spread.shape[1]):
+            option = int(solutions[orbit[position], place]) if source != NOWHERE else -1
+            if not 0 <= option < len(maps.spots):
+                spread[row, place] = -1
+            else:
+                spread[row, place] = _moved(maps, symmetry, option) if symmetry else option
+
+
+@helper
+def _moved(maps: _Maps, symmetry: int, placement: int) -> int:
+    """Return the placement whose spot is the image of this one's."""
+    cells = first = maps.cells.shape[1]
+    for entry in range(maps.starts[placement], maps.starts[placement + 1] - 1):
+        first = min(first, maps.cells[symmetry, maps.items[entry]])
+    spot = maps.orientations[symmetry, maps.spots[placement] // cells] * cells + first
+    low, left = 0, len(maps.spots)
+    while left > 1:
+        low, left = (
+            either(peek(maps.spots, low + (left >> 1)) <= spot, low + (left >> 1), low),
+            (left + 1) >> 1,
+        )
+    return low

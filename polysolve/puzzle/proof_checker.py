@@ -14,7 +14,10 @@ from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Proof
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.parts import Piece
+from polysolve.puzzle.positions import groups_of, names_positions, only_position
+from polysolve.puzzle.single import mover
 from polysolve.puzzle.weighing import Choice, can_add_up, gap_choices
 
 
@@ -26,21 +29,30 @@ class ProofChecker:
         self._checker = Checker(puzzle)
         self._ways: dict[str, list[tuple[Cell, ...]]] = {}
 
-    def check(self, proof: Proof, cell: Cell | None = None, single: str | None = None) -> None:
-        """Check a proof, for the puzzle with `cell` taken by the piece `single`, or left empty."""
+    def check(self, proof: Proof) -> None:
+        """Check a proof about the whole puzzle, and so about every position that it names."""
         puzzle, weight = self._puzzle, Counter(dict(proof.weights))
-        cube = next((piece for piece in puzzle.pieces if piece.name == single), None)
-        if cube and cell is not None and not any(self._checker.ways_to_place(cube, [cell])):
-            return  # its colour does not suit the cell, so there is no solution to weigh
-        taken = {each for placement in puzzle.placed for each in placement.cells}
-        used = Counter(placement.piece for placement in puzzle.placed)
-        if cell is not None:
-            taken.add(cell)
-            used.update([single] if single else [])
-        free = puzzle.target.cells - taken
+        if cells := only_position(puzzle):
+            self.check_position(proof, cells, puzzle.moving)
+        elif names_positions(puzzle) and not mover(puzzle):
+            groups = groups_of(puzzle).items()
+            self._weigh(proof, (), None, [({weight[c] for c in g}, n, n) for g, n in groups])
+        else:
+            self._weigh(proof, (), None, [])
+
+    def check_position(self, proof: Proof, cells: Cells, single: str | None) -> None:
+        """Check a proof, for the puzzle with `cells` taken by the piece `single`, or left empty."""
+        cube = next((piece for piece in self._puzzle.pieces if piece.name == single), None)
+        # If the cube's colour does not suit the cell, there is no solution to weigh.
+        if not cube or any(self._checker.ways_to_place(cube, cells)):
+            self._weigh(proof, cells, single, [])
+
+    def _weigh(self, proof: Proof, cells: Cells, single: str | None, choices: list[Choice]) -> None:
+        puzzle, weight = self._puzzle, Counter(dict(proof.weights))
+        used = Counter([*(placement.piece for placement in puzzle.placed), single])
+        free = puzzle.target.cells.difference(cells, *(each.cells for each in puzzle.placed))
         usual = Counter(weight[each] for each in free).most_common(1)[0][0] if free else 0
         unusual = {each for each in free if weight[each] != usual}
-        choices: list[Choice] = []
         for piece in puzzle.pieces:
             room = len(free) // len(piece.shape)
             least = max(piece.least - used[piece.name], 0)

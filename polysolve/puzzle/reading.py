@@ -6,9 +6,10 @@ from typing import Any
 
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.geometry.cells import as_cell_list, is_connected
-from polysolve.geometry.drawing import CUBE_MARKS, is_name
+from polysolve.geometry.drawing import CUBE_MARKS, OPTIONAL, is_name
+from polysolve.geometry.labels import read_words
 from polysolve.geometry.letters import read_letters
-from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.polycube import Polycube, shape_of
 from polysolve.limits import MAX_PIECES
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.parts import Piece, Placement, Target, read_colour
@@ -94,9 +95,17 @@ def read_target(given: Any) -> Target:
     with located("target"):
         if not isinstance(given, Mapping):
             return Target(_look_up(given))
-        check_keys(given, ["shape"], ["optional", "colours"])
-        shape, optional = _look_up(given["shape"]), _look_up(given.get("optional", ()))
-        return Target(shape, optional=optional, colours=given.get("colours", ()))
+        labels = given.get("labels", ())
+        drawn = [] if isinstance(labels, str) else ["shape"]
+        check_keys(given, drawn, ["shape", "optional", "colours", "labels"])
+        shape, optional = _look_up(given.get("shape")), _look_up(given.get("optional", ()))
+        if "shape" not in given:
+            with located("labels"):
+                words = read_words(labels)
+                shape = shape_of(words)
+            loose = [cell for cell, word in words.items() if word == OPTIONAL]
+            optional = [*Target(shape, optional=optional).optional.union(loose)]
+        return Target(shape, optional=optional, colours=given.get("colours", ()), labels=labels)
 
 
 def read_placement(given: Any) -> Placement:

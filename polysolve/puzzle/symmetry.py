@@ -1,4 +1,4 @@
-"""The rotations and reflections of a target that keep its marks, colours and placed pieces.
+"""The rotations and reflections of a target that keep its marks, colours, placed pieces and groups.
 
 A symmetry moves each piece of a solution. If the moves do not allow the result, the piece
 becomes its *twin*, the piece that they do allow there, and if it has none the solution has no
@@ -16,16 +16,20 @@ from polysolve.cover.problem import Matrix
 from polysolve.geometry.transforms import ROTATIONS
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.orientations import STRIDES, TURNED
+from polysolve.puzzle.positions import names_positions
 
 NO_IMAGE = -1
+
+Numbers = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
 class Symmetry:
     encoding: Encoding
     cells: NDArray[np.intp]  # what each free cell becomes
-    orientations: NDArray[np.int64]  # what each orientation, and last a blank, becomes
+    orientations: NDArray[np.int64]  # what each orientation, then a blank and a marker, becomes
     pieces: NDArray[np.int64] | None  # each piece's twin, if every solution has an image
+    quotas: list[int]  # what each quota of a promise becomes
     is_turn: bool
     chained: bool = False  # it serves a solution only where a chain of turns leads the same way
 
@@ -43,33 +47,30 @@ class Symmetry:
 
     def items(self) -> NDArray[np.intp]:
         assert self.pieces is not None
-        items = np.concatenate((self.cells, len(self.cells) + self.pieces))
-        return np.append(items, np.arange(len(items), self.encoding.matrix.item_count))
+        items = np.arange(self.encoding.matrix.item_count)
+        moved = np.concatenate((self.cells, len(self.cells) + self.pieces))
+        first_quota = len(items) - len(self.quotas)
+        items[: len(moved)], items[first_quota:] = moved, np.add(self.quotas, first_quota)
+        return items
 
 
 def symmetries(encoding: Encoding) -> list[Symmetry]:
     """Return the symmetries that move the free cells differently, the identity first."""
-    piece_of, puzzle = encoding.orientations.piece, encoding.puzzle
-    used = np.flatnonzero(np.bincount(encoding.orientation, minlength=1))
-    placed = np.array([encoding.orientation_of(each) for each in puzzle.placed], np.intp)
-    has_copies = np.array([piece.most != 0 for piece in puzzle.pieces])
-    playing = np.concatenate((used[has_copies[piece_of[used]]], placed))
-    found: dict[bytes, Symmetry] = {}
+    orientations, found = encoding.orientations, dict[bytes, Symmetry]()
     for number, cells in _cell_maps(encoding):
         known, is_rotation = found.get(cells.tobytes()), number < len(ROTATIONS)
         if (known and (known.is_turn or not is_rotation)) or not _keeps_placed(encoding, number):
             continue
-        image = encoding.orientations.image[number]
-        twin = np.append(piece_of, NO_IMAGE)[image]  # by orientation
-        pieces, twins = piece_of[used], twin[used]
-        if NO_IMAGE in twins:
-            stranded = list(set(pieces) - set(pieces[twins != NO_IMAGE]))
-            if encoding.least[stranded].any():
-                continue  # every solution has a piece with no image
-        swaps = (twin != piece_of) & (twin != NO_IMAGE)
-        is_turn = is_rotation and not swaps[playing].any()
-        piece_map, image = _piece_map(encoding, pieces, twins), np.append(image, len(image))
-        found[cells.tobytes()] = Symmetry(encoding, cells, image, piece_map, is_turn)
+        if (quotas := _quota_map(encoding, cells)) is None:
+            continue
+        image, is_plain = orientations.image[number], orientations.keeps[number]
+        if (
+            twins := (encoding.kit.unmoved, False) if is_plain else _twins(encoding, image)
+        ) is None:
+            continue
+        pieces, swaps = twins
+        is_turn = is_rotation and not swaps
+        found[cells.tobytes()] = Symmetry(encoding, cells, image, pieces, quotas, is_turn)
     return list(found.values())
 
 
@@ -85,7 +86,7 @@ def turns_among(found: list[Symmetry]) -> list[Symmetry]:
     for symmetry in kept:
         for turn in turns if others else ():
             if product := others.pop(turn.cells[symmetry.cells].tobytes(), None):
-                piece_of = np.append(product.encoding.orientations.piece, NO_IMAGE)
+                piece_of = np.append(product.encoding.orientations.piece, [NO_IMAGE] * 2)
                 image = product.orientations
                 own = np.where(piece_of[image] == piece_of, image, NO_IMAGE)
                 kept.append(replace(product, orientations=own, pieces=None, chained=True))
@@ -114,19 +115,37 @@ def orbits_of(matrix: Matrix, group: Group, found: list[Symmetry]) -> Orbits:
 
 def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
     """Return the number of each symmetry that keeps the marks, and what it does to free cells."""
-    target, colours = encoding.puzzle.target, dict(encoding.puzzle.target.colours)
+    target, free = encoding.puzzle.target, len(encoding.cells)
     placed = [cell for placement in encoding.puzzle.placed for cell in placement.cells]
-    cells = [*encoding.cells, *placed]
-    marks = np.array([4 * colours.get(cell, 0) + 2 * (cell in target.optional) for cell in cells])
-    marks[len(encoding.cells) :] += 1
-    keys = TURNED @ np.array(cells).T
-    keys -= keys.min(axis=1, keepdims=True)
-    order = np.argsort(keys, axis=1)
-    keys = np.take_along_axis(keys, order, axis=1)
-    kept = (keys == keys[0]).all(axis=1) & (marks[order] == marks[order[0]]).all(axis=1)
-    numbers = np.flatnonzero(kept)
-    maps = order[0][np.argsort(order[numbers], axis=1)][:, : len(encoding.cells)]
-    return list(zip(numbers.tolist(), maps, strict=True))
+    coordinates = np.vstack((encoding.coordinates, placed)) if placed else encoding.coordinates
+    keys = TURNED @ coordinates.T
+    shapes = keys.copy()
+    shapes.sort()
+    keys -= shapes[:, :1]
+    shapes -= shapes[:, :1].copy()
+    numbers = (shapes == shapes[0]).all(axis=1).nonzero()[0]
+    maps = shapes[0].searchsorted(keys[numbers])
+    if placed:
+        maps = keys[0].argsort()[maps]
+    if placed or target.colours or target.optional:
+        colours, cells = dict(target.colours), [*encoding.cells, *placed]
+        marks = np.array(
+            [4 * colours.get(cell, 0) + 2 * (cell in target.optional) for cell in cells]
+        )
+        marks[free:] += 1
+        alike = (marks[maps] == marks).all(axis=1)
+        numbers, maps = numbers[alike], maps[alike]
+    return list(zip(numbers.tolist(), maps[:, :free], strict=True))
+
+
+def _quota_map(encoding: Encoding, cells: NDArray[np.intp]) -> list[int] | None:
+    """Return what each quota becomes, if every one becomes a quota."""
+    if not names_positions(encoding.puzzle):
+        return list(range(len(encoding.quotas)))
+    numbers = {quota: number for number, quota in enumerate(encoding.quotas)}
+    image = dict(zip(encoding.cells, [encoding.cells[n] for n in cells.tolist()], strict=True))
+    moved = [each._replace(cells=frozenset(map(image.__getitem__, each.cells))) for each in numbers]
+    return [numbers[each] for each in moved] if numbers.keys() >= set(moved) else None
 
 
 def _keeps_placed(encoding: Encoding, number: int) -> bool:
@@ -143,13 +162,29 @@ def _keeps_placed(encoding: Encoding, number: int) -> bool:
     return before == after
 
 
-def _piece_map(
-    encoding: Encoding, pieces: NDArray[np.int64], twins: NDArray[np.int64]
-) -> NDArray[np.int64] | None:
-    """Return the permutation that takes the pieces to their twins, if one keeps their counts."""
-    twin_of = np.arange(len(encoding.least))
-    twin_of[pieces] = twins
-    if NO_IMAGE in twins or (twin_of[pieces] != twins).any():
+def _twins(encoding: Encoding, image: Numbers) -> tuple[Numbers | None, bool] | None:
+    """Return the pieces' map, and whether any becomes another. None if no solution has an image."""
+    piece_of, spots = encoding.orientations.piece, encoding.spots
+    firsts = spots.searchsorted(np.arange(len(piece_of) + 1) * len(encoding.cells))
+    used = firsts[1:] > firsts[:-1]
+    twin = np.where(image[:-2] == NO_IMAGE, NO_IMAGE, piece_of[image[:-2]])  # by orientation
+    pieces, twins = piece_of[used].tolist(), twin[used].tolist()
+    pairs = set(zip(pieces, twins, strict=True))
+    stranded = set(pieces) - {piece for piece, other in pairs if other != NO_IMAGE}
+    if any(encoding.least[piece] for piece in stranded):
         return None
-    alike = (encoding.least[twin_of] == encoding.least) & (encoding.most[twin_of] == encoding.most)
-    return twin_of if alike.all() and len(set(twin_of.tolist())) == len(twin_of) else None
+    playing = [pair for pair in pairs if encoding.kit.most[pair[0]]]
+    playing += [
+        (piece_of[o], twin[o]) for o in map(encoding.orientation_of, encoding.puzzle.placed)
+    ]
+    return _piece_map(encoding, pairs), any(other not in (p, NO_IMAGE) for p, other in playing)
+
+
+def _piece_map(encoding: Encoding, pairs: set[tuple[int, int]]) -> Numbers | None:
+    """Return the permutation that takes the pieces to their twins, if one keeps their counts."""
+    twin_of = dict(enumerate(range(len(encoding.least)))) | dict(pairs)
+    twins = list(twin_of.values())
+    if not pairs <= twin_of.items() or set(twins) != twin_of.keys():
+        return None
+    bounds = list(zip(encoding.least.tolist(), encoding.most.tolist(), strict=True))
+    return np.array(twins) if [bounds[twin] for twin in twins] == bounds else None

@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from polysolve.geometry.cells import Cell
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.positions import position_size
 from polysolve.puzzle.weighing import can_add_up, gap_choices
 
 
 def can_have_volume(puzzle: Puzzle, cells: int) -> bool:
     """Say whether the pieces, and the cells that may stay empty, can add up to that many."""
+    if not puzzle.target.optional and all(piece.least == piece.most for piece in puzzle.pieces):
+        return cells == sum([len(piece.shape.cells) * piece.least for piece in puzzle.pieces])
     placed = Counter(placement.piece for placement in puzzle.placed)
     choices = [
         (
@@ -20,11 +22,6 @@ def can_have_volume(puzzle: Puzzle, cells: int) -> bool:
     ]
     loose = puzzle.target.optional.difference(*(each.cells for each in puzzle.placed))
     return can_add_up([*choices, *gap_choices([1] * len(loose), puzzle.max_empty)], cells, None)
-
-
-def free_cells(puzzle: Puzzle) -> list[Cell]:
-    """Return the cells that no placed piece fills, sorted."""
-    return sorted(puzzle.target.cells.difference(*(placed.cells for placed in puzzle.placed)))
 
 
 def volumes(puzzle: Puzzle) -> str:
@@ -39,6 +36,8 @@ def volumes(puzzle: Puzzle) -> str:
         cubes = f"{least} {'or more' if endless else f'to {most}'} cubes, in pieces of {sizes},"
     loose = len(puzzle.target.optional)
     cells = f"{len(puzzle.target)} cells" + (f", of which {loose} may stay empty" if loose else "")
+    if puzzle.open is not None and not puzzle.moving:
+        cells += f", {'and' if loose else 'of which'} {position_size(puzzle)} must stay open"
     return f"the pieces have {cubes} and the target has {cells}"
 
 

@@ -4,22 +4,27 @@ The page is static/page.html. Its script, static/page.js, reads the document tha
 """
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from itertools import chain
 from string import Template
 from typing import Any
 
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import Position, Report, Solution
+from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.assembly import build_order
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Placement
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.render.bodies import closed_up
 from polysolve.render.figures import as_text, document
-from polysolve.render.palette import solution_colours
+from polysolve.render.palette import piece_colours, solution_colours
 from polysolve.render.svg import solution_figure
 from polysolve.render.words import (
     STATUS_SIGNS,
     counted,
+    extremes,
     positions_summary,
     report_summary,
     solution_summary,
@@ -27,7 +32,12 @@ from polysolve.render.words import (
 )
 from polysolve.values import printable
 
-PAGE_VERSION = 1
+PAGE_VERSION = 2
+MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
+MOST_PLACEMENTS = 2_000_000  # of all its solutions together
+MOST_DETAILED = (
+    20_000  # placements, up to which solutions have build orders and colours of their own
+)
 
 
 def page(thing: Solution | Report | Sequence[Report]) -> str:
@@ -39,7 +49,7 @@ def page(thing: Solution | Report | Sequence[Report]) -> str:
         return _filled(title, solution_summary(thing), [shape], layers)
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
-    summary = positions_summary(position for report in reports for position in report.positions)
+    summary = positions_summary(sum((verdicts_of(each).tally for each in reports), Counter()))
     return _filled(title, summary, list(map(_report, reports)))
 
 
@@ -67,33 +77,70 @@ def _numbers(puzzle: Puzzle) -> dict[Cell, int]:
 
 
 def _shape(puzzle: Puzzle) -> dict[str, Any]:
-    cells = list(puzzle.target.shape)
-    drawn = list(closed_up(cells).values())
-    return {"name": printable(title_of(puzzle)), "cells": cells, "drawn": drawn}
+    cells, labels = list(puzzle.target.shape), dict(puzzle.target.labels)
+    return {
+        "name": printable(title_of(puzzle)),
+        "cells": cells,
+        "drawn": list(closed_up(cells).values()),
+        "labels": [printable(labels.get(cell, "")) for cell in cells] if labels else [],
+    }
 
 
 def _report(report: Report) -> dict[str, Any]:
-    numbers = _numbers(report.puzzle)
+    """A position is [cells, ground, solution, count], since there may be a great many."""
+    verdicts, numbers = verdicts_of(report).compact(), _numbers(report.puzzle)
+    failures, depth = verdicts.failures(), verdicts.solutions.shape[1] + 1
+    featured = {} if verdicts.counts is None else extremes(verdicts.counts)
+    if verdicts.rows.shape[1] > 1 and len(failures):
+        featured = {
+            f"Not solvable ({len(failures):,})": failures[:MOST_FEATURED].tolist()
+        } | featured
+    first = chain(*featured.values(), failures[: MOST_POSITIONS // 2].tolist())
+    listed = list(dict.fromkeys([*first, *range(min(len(verdicts), MOST_POSITIONS))]))[
+        :MOST_POSITIONS
+    ]
+    with_solution = set(listed[: MOST_PLACEMENTS // depth])
+    is_detailed, colours = len(verdicts) * depth <= MOST_DETAILED, piece_colours(report.puzzle)
+    grounds: dict[tuple[str, str], int] = {}
+    pieces: dict[Placement, int] = {}
+
+    def position(number: int) -> list[Any]:
+        verdict, solution = verdicts.verdict(number), None
+        if verdict and number in with_solution:
+            whole = verdicts.solution(number)
+            brief = (pieces.setdefault(placement, len(pieces)) for placement in whole)
+            solution = _solution(whole, numbers) if is_detailed else list(brief)
+        words = _grounds(verdict, verdicts.confirmed[number], is_left_out=solution is None)
+        ground = grounds.setdefault((verdict.status, words), len(grounds))
+        count = [] if verdicts.counts is None else [f"{verdicts.counts[number]:,}"]
+        return [[numbers[cell] for cell in verdicts.cells(number)], ground, solution, *count]
+
+    places = {number: place for place, number in enumerate(sorted(listed))}
     return _shape(report.puzzle) | {
         "status": report.status,
         "summary": report_summary(report),
         "staysEmpty": report.note is not None,
-        "positions": [_position(position, numbers) for position in report.positions],
+        "positions": list(map(position, places)),
+        "leftOut": len(verdicts) - len(places),
+        "featured": {
+            title: [places[number] for number in each] for title, each in featured.items()
+        },
+        "grounds": list(grounds),
+        "pieces": [
+            (printable(n), colours[n], [numbers[c] for c in cells]) for n, cells, _ in pieces
+        ],
     }
 
 
-def _position(position: Position, numbers: Mapping[Cell, int]) -> dict[str, Any]:
-    grounds = [position.reason] if position.reason else []
-    if position.engine and position.status != "unknown":
-        grounds.append(f"decided by {position.engine}")
-    if position.confirmed:
+def _grounds(verdict: Verdict, is_confirmed: bool, is_left_out: bool) -> str:
+    grounds = [verdict.reason] if verdict.reason else []
+    if verdict.engine and verdict.status != "unknown":
+        grounds.append(f"decided by {verdict.engine}")
+    if is_confirmed:
         grounds.append("confirmed by CP-SAT")
-    return {
-        "cell": numbers[position.cell],
-        "status": position.status,
-        "grounds": printable("; ".join(grounds)),
-        "solution": position.solution and _solution(position.solution, numbers),
-    }
+    if verdict and is_left_out:
+        grounds.append("the page has no room for its solution, which --at shows")
+    return printable("; ".join(grounds))
 
 
 def _solution(solution: Solution, numbers: Mapping[Cell, int]) -> dict[str, Any]:

@@ -22,8 +22,8 @@ _SIDES = (
 )
 
 
-def plans(bodies: Sequence[Body], side: float, notes: Mapping[Cell, int] = {}) -> list[Figure]:
-    """Draw the layers from the bottom up, with `notes` as small numbers in their cells."""
+def plans(bodies: Sequence[Body], side: float, notes: Mapping[Cell, str] = {}) -> list[Figure]:
+    """Draw the layers from the bottom up, with `notes` written in their cells."""
     drawn = closed_up([cell for body in bodies for cell in body.cells])
     right, top, _ = bounds(drawn.values())[1]
     squares = {cell: (x, top - y) for cell, (x, y, _) in drawn.items()}
@@ -78,12 +78,12 @@ def _squares(squares: Iterable[Square]) -> str:
 
 
 def _words(
-    body: Body, squares: Mapping[Cell, Square], notes: Mapping[Cell, int], side: float
+    body: Body, squares: Mapping[Cell, Square], notes: Mapping[Cell, str], side: float
 ) -> str:
     def write(text: str, cell: Cell, room: float) -> str:
         x, y = squares[cell]
         return label(text, (x + 0.5) * side, (y + 0.5) * side, room, ink_on(body.colour))
 
-    noted = [write(str(notes[cell]), cell, side) for cell in sorted(body.cells) if cell in notes]
+    noted = [write(notes[cell], cell, 0.8 * side) for cell in sorted(body.cells) if cell in notes]
     parts = regions(cell for cell in body.cells if cell not in notes) if body.label else ()
     return "".join([*noted, *(write(body.label, central(part), side) for part in parts)])

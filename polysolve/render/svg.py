@@ -6,9 +6,11 @@ from textwrap import wrap
 
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Report, Solution
+from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece
+from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.parts import Colouring, Labels, Piece, Target
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.render.bodies import Body, closed_up, has_long_gap
 from polysolve.render.figures import (
     Figure,
@@ -26,6 +28,7 @@ from polysolve.render.plans import plans
 from polysolve.render.words import (
     STATUS_SIGNS,
     counted,
+    findings_of,
     positions_summary,
     remarks_on,
     solution_summary,
@@ -34,7 +37,7 @@ from polysolve.render.words import (
 
 _WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
 _HEIGHT = 640  # that many layers shrink toward, while their cells stay legible
-_SMALLEST_CELL, _LEGIBLE_CELL = 8, 18
+_SMALLEST_CELL, _LEGIBLE_CELL, _LABELLED_CELL = 8, 18, 38
 _LONGEST_LABEL = 6  # longer names go into a key
 _PLAIN, _AIR = "#ead9bd", "#ffffff"
 _STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
@@ -60,7 +63,9 @@ def solution_figure(solution: Solution, width: float = _WIDTH, *, solid: bool = 
     """Draw a solution with no heading, and with no isometric view unless `solid`."""
     pieces = _pieces(solution)
     bodies = pieces + _rest(solution.puzzle.target.cells, pieces, hollow=True)
-    return column([_views(bodies, 38, width=width, solid=solid), *_key(pieces, width)], 16)
+    filled = {cell for piece in pieces for cell in piece.cells}
+    notes = {cell: label for cell, label in solution.puzzle.target.labels if cell not in filled}
+    return column([_views(bodies, 38, notes, width=width, solid=solid), *_key(pieces, width)], 16)
 
 
 def _pieces(solution: Solution) -> list[Body]:
@@ -105,11 +110,18 @@ def _sheet(puzzle: Puzzle) -> Figure:
     figures = [
         heading(title_of(puzzle), detail),
         flow(pieces, _WIDTH, 26, align=1),
-        column([caption(about, 13), _views(bodies, 24, dict(target.colours))], 10),
+        column(
+            [
+                caption(about, 13),
+                _views(bodies, _side_for(target, 24), _notes(target.colours, target.labels)),
+            ],
+            10,
+        ),
         *_key(placed, _WIDTH),
     ]
     if target.colours or any(piece.colours for piece in puzzle.pieces):
-        figures.append(caption("A number in a cell is its colour."))
+        where = "after a colon" if target.labels else "in a cell"
+        figures.append(caption(f"A number {where} is {'a' if target.labels else 'its'} colour."))
     return column(figures, 24)
 
 
@@ -121,31 +133,41 @@ def _piece(piece: Piece, colour: str, side: float) -> Figure:
     else:
         copies = f" × {piece.least}–{piece.most}"
     body = Body(piece.shape.cells, colour, title=shortened(piece.name, 100))
-    views = _views([body], side, dict(piece.colours), layer_scale=1 if piece.colours else 0.62)
+    views = _views([body], side, _notes(piece.colours), layer_scale=1 if piece.colours else 0.62)
     return column([views, caption(shortened(piece.name, 32) + copies, 13, DARK_INK, bold=True)], 7)
 
 
+def _notes(colours: Colouring, labels: Labels = ()) -> dict[Cell, str]:
+    notes, colon = dict(labels), ":" if labels else ""
+    return notes | {cell: f"{notes.get(cell, '')}{colon}{colour}" for cell, colour in colours}
+
+
+def _side_for(target: Target, side: float) -> float:
+    return _LABELLED_CELL if target.labels else side
+
+
 def _map(report: Report) -> Figure:
-    """Draw the status of each position."""
-    bodies = [
-        Body(
-            frozenset([position.cell]),
-            _STATUS_COLOURS[position.status],
-            STATUS_SIGNS[position.status],
-            f"{list(position.cell)}: {position.reason or position.status}",
-        )
-        for position in report.positions
-    ]
-    bodies += _rest(report.puzzle.target.cells, bodies)
-    head = heading(title_of(report.puzzle), positions_summary(report.positions))
+    """Draw the status of each position of one cell. Those of several are put into words."""
+    verdicts, target, bodies = verdicts_of(report), report.puzzle.target, []
+    labels, has_one_cell = dict(target.labels), verdicts.rows.shape[1] == 1
+    for number in range(len(verdicts) if has_one_cell else 0):
+        cells, verdict = verdicts.cells(number), verdicts.verdict(number)
+        title = f"{position_name(cells, labels)}: {verdict.reason or verdict.status}"
+        sign = labels.pop(cells[0], "") + STATUS_SIGNS[verdict.status]
+        bodies.append(Body(frozenset(cells), _STATUS_COLOURS[verdict.status], sign, title))
+    bodies += _rest(target.cells, bodies)
+    head = heading(title_of(report.puzzle), positions_summary(verdicts.tally))
     remarks = (caption(line) for each in remarks_on(report) for line in wrap(each, 50))
-    return column([column([head, *remarks], 3), _views(bodies, 26)], 14)
+    figures = [column([head, *remarks], 3), _views(bodies, _side_for(target, 26), labels)]
+    for finding in () if has_one_cell else findings_of(verdicts):
+        figures.append(column([caption(line) for line in wrap(finding, 70)], 3))
+    return column(figures, 14)
 
 
 def _views(
     bodies: Sequence[Body],
     side: float,
-    notes: Mapping[Cell, int] = {},
+    notes: Mapping[Cell, str] = {},
     *,
     width: float = _WIDTH,
     solid: bool = True,

@@ -9,8 +9,9 @@ from rich.text import Text
 
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.drawing import layers
-from polysolve.puzzle.answers import STAYS_EMPTY, Report, Solution
+from polysolve.puzzle.answers import STAYS_EMPTY, Solution
 from polysolve.puzzle.parts import Target
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.render.palette import ink_on, solution_colours
 from polysolve.values import printable
 
@@ -27,11 +28,13 @@ _SMALL_BOX, _LEAST_SHARE = 2_000, 0.02
 
 
 def target_text(target: Target, width: int) -> Text:
-    return marked_layers({cell: (mark, "") for cell, mark in target.marks().items()}, width)
+    marks = {cell: (mark, "") for cell, mark in target.marks().items()}
+    return marked_layers(marks | _labels(target), width)
 
 
 def solution_text(solution: Solution, width: int) -> Text:
     marks = dict.fromkeys(solution.puzzle.target.cells, (STAYS_EMPTY, "dim"))
+    marks |= _labels(solution.puzzle.target)
     colours = solution_colours(solution)
     for placement, label, colour in zip(solution, solution.labels(), colours, strict=True):
         mark = printable(label), f"{ink_on(colour)} on {colour}"
@@ -40,8 +43,10 @@ def solution_text(solution: Solution, width: int) -> Text:
 
 
 def status_map(report: Report, width: int) -> Text:
-    marks = dict.fromkeys(report.puzzle.target.cells, ("#", "dim"))
-    marks |= {position.cell: STATUS_MARKS[position.status] for position in report.positions}
+    """Mark the status of each position of one cell."""
+    verdicts, marks = verdicts_of(report), dict.fromkeys(report.puzzle.target.cells, ("#", "dim"))
+    for status, mark in STATUS_MARKS.items():
+        marks |= {verdicts.cells(number)[0]: mark for number in verdicts.having(status).tolist()}
     return marked_layers(marks, width)
 
 
@@ -68,6 +73,10 @@ def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
     abreast = max(1, (width + len(_LAYER_GAP)) // (max(layer_width, 4) + len(_LAYER_GAP)))
     bands = [zip(*blocks[i : i + abreast], strict=True) for i in range(0, len(blocks), abreast)]
     return Text("\n\n").join(Text("\n").join(map(Text(_LAYER_GAP).join, band)) for band in bands)
+
+
+def _labels(target: Target) -> dict[Cell, Mark]:
+    return {cell: (printable(label), "bold") for cell, label in target.labels}
 
 
 def _listed(marks: Mapping[Cell, Mark]) -> Text:

@@ -1,12 +1,21 @@
 """The phrases that pictures and pages share."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
 
-from polysolve.puzzle.answers import Position, Report, Solution
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.puzzle.verdicts import Verdicts
 
 STATUS_SIGNS = {"solvable": "✓", "unsolvable": "✕", "unknown": "?"}
+FEW, MOST_NAMED, MOST_EXPLAINED = 5, 12, 1_000  # positions
 
 
 def title_of(puzzle: Puzzle) -> str:
@@ -29,19 +38,70 @@ def solution_summary(solution: Solution) -> str:
 
 
 def report_summary(report: Report) -> str:
-    return "; ".join([positions_summary(report.positions), *remarks_on(report)])
+    return "; ".join([positions_summary(verdicts_of(report).tally), *remarks_on(report)])
 
 
 def remarks_on(report: Report) -> list[str]:
     """Say what a reader must know beside the positions' statuses."""
-    confirmed = f"{report.confirmed:,} of {len(report.positions):,} confirmed by CP-SAT"
+    confirmed = f"{report.confirmed:,} of {len(verdicts_of(report)):,} confirmed by CP-SAT"
     return [remark for remark in (report.confirm and confirmed, report.note) if remark]
 
 
-def positions_summary(positions: Iterable[Position]) -> str:
-    tally = Counter(position.status for position in positions)
+def positions_summary(tally: Counter[str]) -> str:
     parts = [f"{number:,} {status}" for status, number in sorted(tally.items())]
     total = counted(tally.total(), "position")
     if tally.keys() == {"solvable"}:
         return f"{total}, all solvable"
     return f"{total}: {', '.join(parts)}" if parts else total
+
+
+def reason_lines(verdicts: Verdicts) -> list[str]:
+    """Say why positions are not solvable, with a line for each of the first few reasons."""
+    failures, labels = verdicts.failures(), dict(verdicts.puzzle.target.labels)
+    most, names = MOST_NAMED if verdicts.rows.shape[1] == 1 else FEW, defaultdict(list)
+    for number in failures[:MOST_EXPLAINED].tolist():
+        verdict = verdicts.verdict(number)
+        names[verdict.reason or verdict.status].append(
+            position_name(verdicts.cells(number), labels)
+        )
+    lines = [f"{some_of(each, len(each), most)}: {reason}" for reason, each in names.items()]
+    if len(failures) > MOST_EXPLAINED:
+        ending = (
+            f"Those are among the first {MOST_EXPLAINED:,} of {len(failures):,}; --json has all."
+        )
+        return [*lines[:MOST_NAMED], ending]
+    return [*lines[:MOST_NAMED], "--json gives the other reasons."] if lines[MOST_NAMED:] else lines
+
+
+def some_of(names: Iterable[str], total: int, most: int = FEW) -> str:
+    """
+    >>> some_of("abcdefg", 7, 2)
+    'a, b and 5 more'
+    """
+    return ", ".join(islice(names, most)) + (f" and {total - most:,} more" if total > most else "")
+
+
+def extremes(counts: NDArray[Any]) -> dict[str, list[int]]:
+    """Return a few solvable positions with the fewest solutions, and a few with the most."""
+    ranked = np.argsort(counts, kind="stable")[np.count_nonzero(counts == 0) :]
+    few = min(FEW, len(ranked) // 2)
+    return {"Hardest": ranked[:few].tolist(), "Easiest": ranked[::-1][:few].tolist()} if few else {}
+
+
+def grading_lines(counts: NDArray[Any] | None, name: Callable[[int], str]) -> list[str]:
+    """Name the extremes, by a function from a position's number, with their solutions."""
+    if counts is None:
+        return []
+    style = ",.6g" if counts.dtype.kind == "f" else ","
+    listed = {
+        heading: ", ".join(f"{name(number)} ({counts[number]:{style}})" for number in numbers)
+        for heading, numbers in extremes(counts).items()
+    }
+    return [f"{heading}, by solutions: {names}." for heading, names in listed.items()]
+
+
+def findings_of(verdicts: Verdicts) -> list[str]:
+    """Say what a map cannot show of positions with several cells."""
+    labels = dict(verdicts.puzzle.target.labels)
+    grading = grading_lines(verdicts.counts, lambda n: position_name(verdicts.cells(n), labels))
+    return [*reason_lines(verdicts), *grading]

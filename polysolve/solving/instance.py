@@ -11,12 +11,10 @@ from polysolve.cover.group import Group, no_symmetry
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import ExactCover, check_cover, unwrap
 from polysolve.cover.reduction import Order
-from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Answer, Solution
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.proof_checker import ProofChecker
 from polysolve.puzzle.symmetry import Symmetry, group_of, orbits_of, symmetries, turns_among
 from polysolve.solving.proofs.prover import Prover
 from polysolve.solving.result import Result, Undecided
@@ -39,7 +37,7 @@ class Instance:
             check_cover(self.matrix, chosen)
             return chosen
         placements = self.encoding.decode(options)
-        self._checker.check(placements)
+        self._checker.check(placements, self.encoding.single)
         return Solution(self.encoding.puzzle, placements)
 
     def at_a_glance(self) -> Result:
@@ -58,8 +56,7 @@ class Instance:
 
     @cached_property
     def _prover(self) -> Prover | None:
-        encoding = self.encoding
-        return Prover(encoding, ProofChecker(encoding.puzzle)) if encoding else None
+        return Prover(self.encoding) if self.encoding else None
 
     @cached_property
     def symmetries(self) -> list[Symmetry]:
@@ -86,15 +83,5 @@ class Instance:
         """By option: low for a large or awkward piece, which a search should place early."""
         if self.encoding is None:
             return -np.diff(self.matrix.starts).astype(np.float64)
-        ease = np.array([_ease(piece.shape.cells) for piece in self.encoding.puzzle.pieces])
         blanks = self.matrix.option_count - self.encoding.placement_count
-        return np.append(ease[self.encoding.piece], np.zeros(blanks))
-
-
-def _ease(cells: frozenset[Cell]) -> float:
-    """Return minus the surface area, which grows with both size and sprawl."""
-    joints = sum(
-        ((x + 1, y, z) in cells) + ((x, y + 1, z) in cells) + ((x, y, z + 1) in cells)
-        for x, y, z in cells
-    )
-    return float(2 * joints - 6 * len(cells))
+        return np.append(self.encoding.kit.ease[self.encoding.piece], np.zeros(blanks))

@@ -3,15 +3,15 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 from polysolve.clock import Deadline, clock
 from polysolve.cover.search import SLICE_SECONDS, Search
 
 Input = TypeVar("Input")
-Output = TypeVar("Output")
 SOLO_SECONDS = 0.004  # shorter work is not worth a second thread
 
 
@@ -27,21 +27,28 @@ def thread_pool(threads: int, deadline: Deadline) -> Iterator[tuple[ThreadPoolEx
         pool.shutdown(cancel_futures=True)
 
 
-def map_threads(
-    work: Callable[[Input, Deadline], Output],
+def for_each(
+    work: Callable[[Input, Deadline], None],
     inputs: Sequence[Input],
     threads: int,
     deadline: Deadline,
-) -> list[Output]:
-    if threads == 1 or len(inputs) < 2:
-        return [work(each, deadline) for each in inputs]
+) -> None:
+    """Have each thread take the next input, until none is left or the deadline has passed."""
+    numbers = count()
+
+    def take_turns(deadline: Deadline) -> None:
+        while (number := next(numbers)) < len(inputs) and not deadline.passed:
+            work(inputs[number], deadline)
+
+    if (threads := min(threads, len(inputs))) < 2:
+        take_turns(deadline)
+        return
     with thread_pool(threads, deadline) as (pool, shared):
-        futures = [pool.submit(work, each, shared) for each in inputs]
-        for future in futures:
-            while wait([future], timeout=0.1).not_done:  # an endless wait may miss Ctrl-C
-                pass
-            future.result()
-        return [future.result() for future in futures]
+        running = {pool.submit(take_turns, shared) for _ in range(threads)}
+        while running:
+            ended, running = wait(running, 0.1, FIRST_EXCEPTION)  # an endless wait may miss Ctrl-C
+            for future in ended:
+                future.result()
 
 
 class Job(NamedTuple):

@@ -31,7 +31,7 @@ def tiny_tasks(monkeypatch):
 @pytest.fixture
 def no_search(monkeypatch):
     def forbid():
-        monkeypatch.setattr("polysolve.solving.verify.verifier.verify_puzzle", None)
+        monkeypatch.setattr("polysolve.solving.verify.verifier.Ledger", None)
 
     return forbid
 
@@ -101,7 +101,7 @@ def change(path, statement):
         (lambda path: path.write_text("my notes\n" * 100), "no polysolve checkpoint"),
         (lambda path: path.write_text("x"), "no polysolve checkpoint"),
         (lambda path: change(path, "PRAGMA application_id = 0"), "no polysolve checkpoint"),
-        (lambda path: change(path, "PRAGMA user_version = 2"), "needs a newer polysolve"),
+        (lambda path: change(path, "PRAGMA user_version = 3"), "needs a newer polysolve"),
         (lambda path: change(path, "UPDATE results SET result = x'00'"), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
     ],
@@ -197,3 +197,13 @@ def test_a_stored_batch_is_still_read(cli, path, tmp_path, no_search):
     run = cli("verify", "6x10", "2x30", "--checkpoint", path, "-o", tmp_path / "out.json")
     assert "120 positions: 108 solvable, 12 unsolvable" in run.out
     assert cli("check", tmp_path / "out.json", "--json").json["solutions"] == 108
+
+
+def test_a_stored_batch_of_version_2_is_still_read(cli, path, tmp_path, no_search):
+    shutil.copy(SAMPLES / "batch-checkpoint-v2.sqlite", path)
+    clock = ps.load(SAMPLES / "version-2.toml")
+    ps.save(clock.replace(pieces=clock.pieces[::-1]), reordered := tmp_path / "clock.toml")
+    no_search()
+    cli("verify", reordered, "2x30", "--checkpoint", path, "-o", tmp_path / "out.json")
+    audit = cli("check", tmp_path / "out.json", "--json").json
+    assert (audit["faults"], audit["solutions"]) == ([], 7 + 48)

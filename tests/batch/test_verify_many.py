@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import polysolve as ps
+from polysolve.batch.workers.base import Slot, Threads
 from polysolve.cli import main
 
 SMALL = {"A": "#", "B": "##", "D": "##/#."}
@@ -221,3 +223,21 @@ def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
     monkeypatch.setattr(ProcessPoolExecutor, "__init__", on_windows)
     monkeypatch.setattr(sys, "platform", "win32")
     assert all(ps.verify_many(["6x10"], processes=True, threads=64))
+
+
+def test_quick_tasks_travel_in_bundles_and_slow_ones_are_handed_back():
+    trips = []
+
+    class Watched(Threads):
+        def _submit(self, work, given):
+            trips.append(len(given))
+            return super()._submit(work, given)
+
+    def work(number, _):
+        time.sleep(0.2 if number == 2_000 else 0)
+        return -number
+
+    with Watched(2) as workers:
+        outputs = list(workers.fill(work, map(Slot, range(1, 3_001)), lambda *_: None))
+    assert outputs == [(number, -number) for number in range(1, 3_001)]
+    assert len(trips) < 600 and sum(trips) >= 3_000

@@ -58,7 +58,7 @@ def test_constraints_are_obeyed():
 
 def test_a_checkpoint_spares_the_judging(tmp_path, monkeypatch):
     first = ps.design_sets("3x4", count=4, sets=999, checkpoint=tmp_path / "work.db")
-    monkeypatch.setattr("polysolve.design.judge.verify_puzzle", None)
+    monkeypatch.setattr("polysolve.design.judge.promise_status", None)
     assert ps.design_sets("3x4", count=4, sets=999, checkpoint=tmp_path / "work.db") == first
 
 

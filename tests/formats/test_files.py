@@ -84,7 +84,7 @@ def test_toml_as_people_type_it(write):
         ("a.toml", "\ntarget = ###", "line 2, column 10): 'target = ###'; put a name, a box or"),
         ("a.toml", "target = 3x4", "put a name, a box or a drawing in quotes"),
         ("a.toml", "target = “3x4”", "use straight quotes"),
-        ("a.toml", 'version = 2\nnovelty = 1\ntarget = "#"', "version 2 needs a newer polysolve"),
+        ("a.toml", 'version = 3\nnovelty = 1\ntarget = "#"', "version 3 needs a newer polysolve"),
         ("a.toml", "a = " + "[" * 200 + "]" * 200, "nested past the limit of 100 levels"),
         ("a.toml", "a = " + "[" * 9000, "nested past the limit of 100 levels"),
         ("a.toml", "version = " + "9" * 9000, "a number has too many digits"),

@@ -205,3 +205,38 @@ def test_the_canvas_has_a_pixel_for_each_of_the_screen(board):
     assert board.get_attribute("canvas", "width") == "1000"
     thumbnail = "PolycubeViewer.thumbnail({ cells: [[0, 0, 0]] }, { size: 40 }).width"
     assert board.evaluate(thumbnail) == 80
+
+
+def test_a_date_is_picked_by_its_labels(view):
+    page = view(ps.verify("calendar"))
+    assert page.inner_text("#subject") == "calendar, position Jan 1: solvable"
+    for label in ("30", "Mar"):
+        page.locator(".map").get_by_role("button", name=label, exact=True).click()
+    assert page.inner_text("#subject") == "calendar, position Mar 30: solvable"
+    page.locator(".map").get_by_role("button", name="Feb").click()
+    assert "is no position of the promise" in page.get_by_role("status").inner_text()
+    page.get_by_label("Position").fill("25, dec")
+    page.keyboard.press("Enter")
+    assert page.inner_text("#subject") == "calendar, position Dec 25: solvable"
+    page.get_by_role("button", name="Sep 27 (2)").click()
+    assert page.inner_text("#grounds").endswith("solutions: 2")
+
+
+def test_a_page_too_small_for_all_positions_keeps_the_failures(view, monkeypatch):
+    monkeypatch.setattr("polysolve.render.page.MOST_POSITIONS", 40)
+    monkeypatch.setattr("polysolve.render.page.MOST_DETAILED", 0)
+    page = view(ps.verify("calendar", open=2))
+    assert in_view(page, 2) == [True, True] and page.is_hidden("#stepper")
+    page.get_by_role("button", name="Feb May").click()
+    assert page.inner_text("#grounds").startswith("no piece can cover cell [0, 4, 0]")
+    page.get_by_label("Position").fill("29 30")
+    page.keyboard.press("Enter")
+    assert "one of the 857 that only --at can show" in page.get_by_role("status").inner_text()
+
+
+def test_labels_stay_text(view):
+    label = "<img/src=x/onerror=window.ran=1></script>"
+    target = ps.Target("4x1", labels={label: (0, 0), "b": (1, 0)})
+    page = view(ps.verify(ps.Puzzle({"D": "##"}, target, open=2)))
+    assert page.inner_text("#subject").startswith(f"Puzzle, position {label} b")
+    assert page.evaluate("[window.ran, document.images.length]") == [None, 0]

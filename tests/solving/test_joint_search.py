@@ -3,7 +3,7 @@
 import pytest
 
 import polysolve as ps
-from polysolve.solving.verify import tour
+from polysolve.solving.verify import tour, tour_kernels
 
 SMALL = {"B": "##", "L": "###/#..", "T": "###/.#.", "U": "#.#/###", "Y": "####/.#.."}
 
@@ -20,14 +20,17 @@ def one_by_one(puzzle):
 
 @pytest.mark.parametrize("cubes", [1, 2])
 def test_an_eager_joint_search_agrees_with_a_count_for_each_position(monkeypatch, cubes):
-    turns, go_on = [], tour._JointSearch.go_on
+    joint_steps, travel = [], tour_kernels.travel
 
-    def whole_turn(joint, _steps, deadline):
-        turns.append(joint)
-        go_on(joint, 10**9, deadline)
+    def watched(*arguments):
+        goes_on, counters = travel(*arguments), arguments[-2].counters
+        joint_steps.append(counters[tour_kernels.JOINT_STEPS])
+        return goes_on
 
     monkeypatch.setattr(tour, "SLICE_SECONDS", 0)
-    monkeypatch.setattr(tour._JointSearch, "go_on", whole_turn)
+    monkeypatch.setattr(tour, "JOINT_SHARE", 10**4)
+    monkeypatch.setattr(tour_kernels, "travel", watched)
+    monkeypatch.setattr("polysolve.solving.verify.verifier.FIRST_PROOF_AFTER", 10**9)
     pieces, statuses = {"A": {"shape": "#", "count": cubes}, **SMALL}, set()
     for shape in [
         *ps.random_shapes(20 + cubes, 6, flat=False, ragged=True),
@@ -37,4 +40,4 @@ def test_an_eager_joint_search_agrees_with_a_count_for_each_position(monkeypatch
         expected = one_by_one(puzzle)
         assert [position.status for position in ps.verify(puzzle).positions] == expected
         statuses.update(expected)
-    assert turns and statuses == {"solvable", "unsolvable"}
+    assert max(joint_steps) and statuses == {"solvable", "unsolvable"}

@@ -1,18 +1,20 @@
 """Who does the tasks: threads, processes or a Dask cluster, all behind one interface.
 
 A task is a function of an input and a deadline. It must not depend on where or how often it
-runs, since a cluster repeats the tasks of a worker that dies.
+runs, since a cluster repeats the tasks of a worker that dies. Quick tasks travel in *bundles*,
+since a trip costs as much for one as for many.
 """
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Generic, Self, TypeVar
 
-from polysolve.clock import Deadline
+from polysolve.clock import Deadline, clock
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -20,6 +22,8 @@ Work = Callable[[Input, Deadline], Output]
 
 PATIENCE_SECONDS = 0.1  # an endless wait may miss Ctrl-C
 TASKS_PER_THREAD = 3  # in hand, so that no thread waits for its next
+LARGEST_BUNDLE = 64
+OVERRUN = 4  # times its planned length, after which a bundle hands back what it has not begun
 LOOK_AHEAD = 32  # results held back behind a slow task, for each task in hand
 
 
@@ -34,8 +38,11 @@ class Slot(Generic[Input, Output]):
 class Workers(ABC):
     """Runs tasks. Leaving its `with` block stops those that are unfinished."""
 
+    bundle_seconds = 0.1  # of work, to outweigh a trip
+
     def __init__(self) -> None:
-        self._running: dict[Any, tuple[Work[Any, Any], Slot[Any, Any]]] = {}  # by future
+        self._running: dict[Any, tuple[Work[Any, Any], Sequence[Slot[Any, Any]]]] = {}  # by future
+        self._bundle_size, self._task_seconds = 1, self.bundle_seconds
         self._ended: SimpleQueue[Any] = SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -57,9 +64,10 @@ class Workers(ABC):
     def full(self) -> bool:
         return len(self._running) >= TASKS_PER_THREAD * self.threads
 
-    def start(self, work: Work[Input, Output], slot: Slot[Input, Output]) -> None:
-        future = self._submit(work, slot.input)
-        self._running[future] = work, slot
+    def start(self, work: Work[Input, Output], *slots: Slot[Input, Output]) -> None:
+        bundled = partial(_work_through, work, OVERRUN * self.bundle_seconds)
+        future = self._submit(bundled, [slot.input for slot in slots])
+        self._running[future] = work, slots
         future.add_done_callback(self._ended.put)
 
     def finished(self, wait: bool = True) -> Iterator[Slot[Any, Any]]:
@@ -69,11 +77,14 @@ class Workers(ABC):
                 future = self._ended.get(wait, PATIENCE_SECONDS)
             except Empty:
                 return
-            work, slot = self._running.pop(future)
-            if self._deserves_another_try(future):
+            (work, slots), outputs = self._running.pop(future), []
+            if not self._deserves_another_try(future):
+                (outputs, seconds), wait = self._result(future), False
+                self._learn(len(outputs), seconds)
+            for slot in slots[len(outputs) :]:
                 self.start(work, slot)
-            else:
-                slot.output, wait = self._result(future), False
+            for slot, output in zip(slots, outputs, strict=False):
+                slot.output = output
                 yield slot
 
     def fill(
@@ -89,19 +100,28 @@ class Workers(ABC):
         deadline, the slots that are still empty are left out.
         """
         coming, line = iter(slots), deque[Slot[Input, Output]]()
+        bundle: list[Slot[Input, Output]] = []
         while not (deadline and deadline.passed):
-            room = not self.full and len(line) < LOOK_AHEAD * TASKS_PER_THREAD * self.threads
-            if slot := next(coming, None) if room else None:
+            longest = max(LOOK_AHEAD, 2 * self._bundle_size) * TASKS_PER_THREAD * self.threads
+            if slot := next(coming, None) if not self.full and len(line) < longest else None:
                 line.append(slot)
-                if slot.output is None:
-                    self.start(work, slot)
+                bundle += [slot] if slot.output is None else []
             elif not line:
                 return
+            if bundle and (slot is None or len(bundle) >= self._bundle_size):
+                self.start(work, *bundle)
+                bundle = []
             for done in self.finished(wait=slot is None):
                 keep(done.input, done.output)  # type: ignore[arg-type]
             while line and (output := line[0].output) is not None:
                 yield line.popleft().input, output
         yield from ((slot.input, slot.output) for slot in line if slot.output is not None)
+
+    def _learn(self, tasks: int, seconds: float) -> None:
+        """Size the bundles by recent tasks, and slowly enough that a short batch stays spread."""
+        self._task_seconds += (seconds / tasks - self._task_seconds) / 4
+        fitting = int(self.bundle_seconds / max(self._task_seconds, 1e-6))
+        self._bundle_size = max(min(fitting, self._bundle_size + 1, LARGEST_BUNDLE), 1)
 
     @abstractmethod
     def _submit(self, work: Work[Input, Output], given: Input) -> Any:
@@ -117,7 +137,21 @@ class Workers(ABC):
         return future.result()
 
 
+def _work_through(
+    work: Work[Input, Output], seconds: float, inputs: list[Input], cancel: Deadline
+) -> tuple[list[Output], float]:
+    """Do the first input, and more while there is time. Return the outputs and the seconds."""
+    began, outputs = clock.now(), list[Output]()
+    for given in inputs:
+        outputs.append(work(given, cancel))
+        if clock.now() - began > seconds or cancel.passed:
+            break
+    return outputs, clock.now() - began
+
+
 class Threads(Workers):
+    bundle_seconds = 0.03
+
     def __init__(self, threads: int) -> None:
         super().__init__()
         self._threads, self._pool, self._cancel = threads, ThreadPoolExecutor(threads), Deadline()

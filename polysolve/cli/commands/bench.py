@@ -9,7 +9,7 @@ from polysolve.cli.exits import Exit
 from polysolve.cli.output import console, print_json
 from polysolve.cli.progress import duration, progress_bar
 from polysolve.cover.engines import ENGINES
-from polysolve.inputs import open_subject
+from polysolve.inputs import Amendment, open_subject
 from polysolve.solving.settings import read_convention, read_settings
 from polysolve.values import long_numbers
 
@@ -18,6 +18,9 @@ def run(
     puzzle: options.PuzzleArgument,
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
     raw: options.Raw = False,
     rotations_only: options.RotationsOnly = False,
     threads: options.Threads = None,
@@ -28,7 +31,7 @@ def run(
     """Time each of our engines at counting a puzzle; the time limit is for each."""
     settings = read_settings("auto", threads, seed, time_limit)
     convention = read_convention(raw, rotations_only)
-    subject = open_subject(puzzle, pieces, problem)
+    subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     timings = []
     with progress_bar() as update:
         for timing in run_bench(subject, convention, settings):

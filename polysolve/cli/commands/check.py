@@ -1,6 +1,7 @@
 """polysolve check"""
 
 from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -45,6 +46,8 @@ def _list(heading: str, entries: list[Document]) -> None:
     if entries:
         say(f"{heading} ({len(entries):,}):")
     for entry in entries[:MOST_LISTED]:
-        say(f"  {entry['name']} {entry['cell'] or ''}".rstrip() + f": {entry['reason']}")
+        cells = entry.get("cells", [])
+        names = (label or str(cell) for cell, label in zip_longest(cells, entry.get("labels", [])))
+        say(f"  {' '.join([entry['name'], *names])}".rstrip() + f": {entry['reason']}")
     if entries[MOST_LISTED:]:
         say("  --json lists the rest.")

@@ -12,7 +12,7 @@ from polysolve.errors import InputError
 from polysolve.formats.burrtools.converting import convert_burrtools, is_burrtools
 from polysolve.formats.files import format_of
 from polysolve.formats.results import RESULT_VERSION
-from polysolve.inputs import open_subject
+from polysolve.inputs import Amendment, open_subject
 from polysolve.values import printable
 
 
@@ -25,6 +25,9 @@ def run(
     ],
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
     json: options.Json = False,
 ) -> None:
     """Write a puzzle in another format. What that format cannot hold is an error."""
@@ -32,10 +35,11 @@ def run(
         raise InputError(
             f"{output}: this is the input, whose comments would be lost; choose another name"
         )
-    if is_burrtools(source) and pieces is None:
+    amendment = Amendment(open_cells, moving, at)
+    if is_burrtools(source) and pieces is None and not amendment:
         convert_burrtools(source, output, problem)
     else:
-        save(open_subject(source, pieces, problem), output)
+        save(open_subject(source, pieces, problem, amendment), output)
     if json and (kind := format_of(output)):
         print_json({"version": RESULT_VERSION, "output": output, "format": kind.ending[1:]})
     else:

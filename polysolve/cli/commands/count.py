@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from polysolve.batch.settings import BatchSettings
-from polysolve.cli import batches, counts, options
+from polysolve.cli import batches, counts, options, positions
 from polysolve.cli.notes import note_congruent_pieces
 from polysolve.errors import InputError
-from polysolve.inputs import open_subject
+from polysolve.inputs import Amendment, open_subject
 from polysolve.puzzle.model import Puzzle
 from polysolve.solving.settings import DEFAULT_MEMORY, read_convention, read_limit, read_settings
 from polysolve.values import long_numbers
@@ -18,6 +18,9 @@ def run(
     puzzle: options.PuzzleArgument,
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
     raw: options.Raw = False,
     rotations_only: options.RotationsOnly = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Stop once N are found.")] = None,
@@ -25,11 +28,9 @@ def run(
         bool, typer.Option("--estimate", help="Sample the search tree instead of searching it.")
     ] = False,
     by_position: Annotated[
-        bool, typer.Option("--by-position", help="Count, raw, for each place of the single cube.")
+        bool, typer.Option("--by-position", help="Count, raw, for each position of the promise.")
     ] = False,
-    memory: Annotated[
-        int, typer.Option(metavar="MB", help="The most memory for remembered counts.")
-    ] = DEFAULT_MEMORY,
+    memory: options.Memory = DEFAULT_MEMORY,
     engine: options.Engine = "auto",
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -50,13 +51,13 @@ def run(
         )
     if rotations_only and by_position:
         raise InputError("counts by position are raw, so --rotations-only does not apply")
-    subject = open_subject(puzzle, pieces, problem)
+    subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if isinstance(subject, Puzzle):
         note_congruent_pieces(subject)
     question = counts.Question(subject, "raw" if by_position else convention, settings)
     with long_numbers():
         if by_position:
-            reply = counts.by_position(question, estimate)
+            reply = positions.by_position(question, estimate, json)
         elif estimate:
             reply = counts.estimated(question)
         else:

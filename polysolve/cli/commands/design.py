@@ -14,11 +14,14 @@ from polysolve.cli.exits import Exit
 from polysolve.cli.output import check_not_input, print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, Design, Findings
-from polysolve.errors import InputError, quoted
+from polysolve.errors import InputError, located, quoted
+from polysolve.formats.burrtools.converting import is_burrtools
 from polysolve.formats.files import check_destination
 from polysolve.formats.results import RESULT_VERSION
+from polysolve.inputs import Amendment
 from polysolve.puzzle.documents import Document, puzzle_document
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.single import without_promise
 from polysolve.render.words import counted
 from polysolve.solving.settings import read_settings
 from polysolve.values import whole
@@ -35,6 +38,7 @@ def run(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Save the hardest: .toml, .json, .xmpuzzle."),
     ] = None,
+    open_cells: options.Open = None,
     sizes: Annotated[
         str, Option(metavar="LIST", help="Sizes allowed, as 3-5; or of every piece, as 1,3,4,4.")
     ] = "1-6",
@@ -66,7 +70,12 @@ def run(
     paths = _paths(output, best) if output else []
     for path in paths:
         check_not_input(path, *shapes)
-    sources = batches.open_sources(shapes, None, None, *paths, checkpoint)
+    sources = list(
+        batches.open_sources(shapes, None, None, Amendment(open_cells), *paths, checkpoint)
+    )
+    if output and is_burrtools(output) and isinstance(first := sources[0].puzzle, Puzzle):
+        with located(output):
+            without_promise(first)  # to be refused now, and not after the search
     with progress_bar() as update:
         findings = run_design(
             sources,

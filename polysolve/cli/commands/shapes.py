@@ -12,7 +12,7 @@ from polysolve.cli.output import print_json
 from polysolve.errors import InputError
 from polysolve.formats.disk import write_atomically
 from polysolve.formats.native import json_text
-from polysolve.puzzle.documents import PUZZLE_VERSION
+from polysolve.puzzle.documents import PLAIN_VERSION
 
 
 def run(
@@ -42,7 +42,7 @@ def run(
         grown = random_shapes(volume, random, flat=flat, ragged=ragged, seed=seed)
         kind = "ragged" if ragged else "random"
         named = ((f"{kind}-{seed}-{n}", shape.drawing()) for n, shape in enumerate(grown, 1))
-    shapes = ({"version": PUZZLE_VERSION, "name": name, "target": target} for name, target in named)
+    shapes = ({"version": PLAIN_VERSION, "name": name, "target": target} for name, target in named)
     if not (output or json):
         for shape in shapes:
             print_json(shape)
@@ -51,4 +51,4 @@ def run(
     if output:
         write_atomically(output, "".join(map(json_text, listed)))
     if json:
-        print_json({"version": PUZZLE_VERSION, "count": len(listed), "shapes": listed})
+        print_json({"version": PLAIN_VERSION, "count": len(listed), "shapes": listed})

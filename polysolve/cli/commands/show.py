@@ -10,15 +10,16 @@ from rich.text import Text
 from polysolve.api import save
 from polysolve.cli import options
 from polysolve.cli.output import check_not_input, console, print_json, say
-from polysolve.inputs import open_puzzle
+from polysolve.inputs import Amendment, open_puzzle
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.documents import puzzle_document
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.parts import Piece, Target
 from polysolve.puzzle.volume import volumes
 from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 from polysolve.render.terminal import solution_text, target_text
-from polysolve.render.words import title_of
+from polysolve.render.words import MOST_NAMED, some_of, title_of
 from polysolve.values import printable
 
 
@@ -26,6 +27,9 @@ def run(
     puzzle: options.PuzzleArgument,
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -41,7 +45,7 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Show a puzzle, a shape or a piece set."""
-    opened = open_puzzle(puzzle, pieces, problem)
+    opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output:
         check_not_input(output, puzzle, pieces)
         save(opened, output, cube_size=cube_size, clearance=clearance)
@@ -55,6 +59,8 @@ def _print_puzzle(puzzle: Puzzle) -> None:
     screen = console()
     say(f"{title_of(puzzle)}: {volumes(puzzle)} (moves: {puzzle.moves}).")
     screen.print("", target_text(puzzle.target, screen.width), "", sep="\n")
+    if isinstance(puzzle.open, tuple) or puzzle.skip:
+        _print_promise(puzzle)
     if puzzle.placed:
         screen.print(
             "Placed in advance:",
@@ -65,6 +71,16 @@ def _print_puzzle(puzzle: Puzzle) -> None:
     screen.print(
         Columns([_piece_text(piece, screen.width) for piece in puzzle.pieces], padding=(1, 4))
     )
+
+
+def _print_promise(puzzle: Puzzle) -> None:
+    labels = dict(puzzle.target.labels)
+    for group in puzzle.open if isinstance(puzzle.open, tuple) else ():
+        say(f"One of: {position_name(group, labels)}")
+    if puzzle.skip:
+        skipped = (position_name(cells, labels) for cells in puzzle.skip)
+        say(f"Not promised: {some_of(skipped, len(puzzle.skip), MOST_NAMED)}")
+    say("")
 
 
 def _piece_text(piece: Piece, width: int) -> Text:

@@ -14,7 +14,7 @@ from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError
 from polysolve.formats.files import check_destination
 from polysolve.formats.results import result_document, verdict_document
-from polysolve.inputs import open_subject
+from polysolve.inputs import Amendment, open_subject
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.assembly import build_order, steps_document
 from polysolve.puzzle.documents import Document
@@ -26,6 +26,9 @@ def run(
     puzzle: options.PuzzleArgument,
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
     buildable: Annotated[
         bool,
         typer.Option(
@@ -47,7 +50,7 @@ def run(
 ) -> None:
     """Find one solution, or show that there is none."""
     settings = read_settings(engine, threads, seed, time_limit, budget)
-    subject = open_subject(puzzle, pieces, problem)
+    subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output and isinstance(subject, ExactCover):
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
     if output:

@@ -13,8 +13,9 @@ from polysolve.cli.output import check_not_input
 from polysolve.cli.verdicts import Presenter
 from polysolve.errors import InputError
 from polysolve.formats import streams
+from polysolve.inputs import Amendment
 from polysolve.puzzle import catalogue
-from polysolve.solving.settings import read_settings
+from polysolve.solving.settings import DEFAULT_MEMORY, read_settings
 
 
 def run(
@@ -28,6 +29,9 @@ def run(
     ] = None,
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
     confirm: Annotated[
         bool, typer.Option("--confirm", help="Have CP-SAT decide every position again.")
     ] = False,
@@ -45,6 +49,7 @@ def run(
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = None,
     budget: options.Budget = None,
+    memory: options.Memory = DEFAULT_MEMORY,
     checkpoint: batches.Checkpoint = None,
     scheduler: batches.Scheduler = None,
     processes: batches.Processes = False,
@@ -52,11 +57,11 @@ def run(
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON a shape.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV a shape.")] = False,
 ) -> None:
-    """Prove or refute that a shape can be built wherever the single cube is put.
+    """Prove or refute that a shape can be built wherever the single cube or the open cells are.
 
     The time limit is for each shape.
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget)
+    settings = read_settings(engine, threads, seed, time_limit, budget, memory)
     batch = BatchSettings(checkpoint, scheduler, processes)
     flags = {streams.JSON: json, streams.JSON_LINES: jsonl, streams.CSV: csv}
     chosen = [framing for framing, is_set in flags.items() if is_set]
@@ -64,8 +69,9 @@ def run(
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
     if output:
         check_not_input(output, pieces)  # open_sources guards the puzzles
-    presenter = Presenter(chosen[0] if chosen else None, output, show_solutions)
+    presenter = Presenter(chosen[0] if chosen else None, output, show_solutions, settings)
     arguments = puzzles or list(catalogue.section("shapes"))
-    sources = batches.open_sources(arguments, pieces, problem, output, checkpoint)
+    amendment = Amendment(open_cells, moving, at)
+    sources = batches.open_sources(arguments, pieces, problem, amendment, output, checkpoint)
     with closing(run_verify(presenter.entries(sources), settings, confirm, batch)) as results:
         raise typer.Exit(presenter.present(results))

@@ -22,8 +22,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.compiled.bits import peek, poke
+from polysolve.compiled.jit import kernel
 from polysolve.compiled.lanes import LANES, Words, aligned_words, whole_vectors
-from polysolve.cover.problem import Matrix, starts_of
+from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import greatest_depth
 from polysolve.cover.search import Unsuited
 
@@ -73,28 +75,37 @@ class Levels(NamedTuple):
 
 def fits_in_bitsets(matrix: Matrix) -> bool:
     """Say whether the tables stay within about half a gigabyte, and the numbers in their types."""
-    longest = int(np.diff(matrix.starts).max(initial=0))
-    words = max(matrix.item_count * _words(matrix), matrix.option_count * longest // 8)
-    return matrix.item_count < 2**15 - 2 and words < 2**24
+    options, items = matrix.option_count, matrix.item_count
+    longest = items if options * items < 2**27 else int(np.diff(matrix.starts).max(initial=0))
+    return items < 2**15 - 2 and max(items * _words(options), options * longest // 8) < 2**24
 
 
 def lay_out(matrix: Matrix, paths: bool) -> tuple[Options, Levels]:
-    if not fits_in_bitsets(matrix):
-        raise Unsuited("this is too large for the bitset engine; use auto or dlx")
+    """The top level lists all options, in their order."""
     depth = greatest_depth(matrix)
-    options = _renumber(matrix, depth if paths else 0)
-    words = _words(matrix)
+    levels = levels_for(options := renumber(matrix, depth if paths else 0), depth)
+    levels.option_of_bit[0] = np.arange(levels.option_of_bit.shape[1])
+    return options, levels
+
+
+def levels_for(options: Options, depth: int) -> Levels:
+    words = _words(options.members.shape[1] - 1)
     count = (words // LANES).bit_length()
     spare = BATCH * min(depth + 1, 32)
-    option_of_bit = np.empty((count, 64 * words), np.int32)
-    option_of_bit[0] = np.arange(option_of_bit.shape[1])
-    return options, Levels(
-        rows=aligned_words(count, (options.any_item + LANES) * words),  # packing writes in eights
-        squares=aligned_words(1, 64 * LANES)[0],
-        columns=aligned_words(count, whole_vectors(options.exact_count) * words),
+    rows, squares, columns, stacks = aligned_words(
+        count,
+        (options.any_item + LANES) * words,  # packing writes in eights
+        64 * LANES,
+        whole_vectors(options.exact_count) * words,
+        (3 * BATCH + spare + depth + 2) * (words + options.extra),
+    )
+    return Levels(
+        rows=rows,
+        squares=squares[0],
+        columns=columns,
         item_of_slot=np.zeros((count, 1 << options.slot_bits), np.int32),
-        option_of_bit=option_of_bit,
-        stacks=aligned_words(count, (3 * BATCH + spare + depth + 2) * (words + options.extra)),
+        option_of_bit=np.empty((count, 64 * words), np.int32),
+        stacks=stacks,
         fields=np.zeros((count, 4), np.int64),
         status=np.array([-1, 0]),
         spare_records=spare,
@@ -106,37 +117,82 @@ def record_size(options: Options, levels: Levels) -> int:
     return int(levels.option_of_bit.shape[1]) // 64 + options.extra
 
 
-def _words(matrix: Matrix) -> int:
-    return max(-(-matrix.option_count // VECTOR_BITS), 1) * LANES
+def _words(option_count: int) -> int:
+    return max(-(-option_count // VECTOR_BITS), 1) * LANES
 
 
-def _renumber(matrix: Matrix, path_length: int) -> Options:
-    exact, tallied = matrix.exact(), matrix.most != 1
-    order = np.argsort(1 + tallied - exact, kind="stable")
-    numbers = np.argsort(order).astype(np.int32)[matrix.items]
-    exact_count, first_tally = int(exact.sum()), int((~tallied).sum())
-    owners, is_unit = matrix.owners(), numbers < first_tally
-    lengths = np.bincount(owners[is_unit], minlength=matrix.option_count)
-    width = max(int(lengths.max(initial=0)), UNROLLED)
-    units = np.full((matrix.option_count, width + 1), matrix.item_count, np.int16)
-    units[np.arange(width + 1) < lengths[:, None]] = numbers[is_unit]
-    units[:, width] = np.bincount(owners[numbers < exact_count], minlength=matrix.option_count)
-    members = np.zeros(((matrix.item_count + 64) // 64, matrix.option_count + 1), np.uint64)
-    places = (numbers >> 6) * np.int64(members.shape[1]) + owners
-    np.add.at(members.ravel(), places, np.uint64(1) << (numbers & 63).astype(np.uint64))
-    return Options(
-        members=members,
-        units=units.ravel(),
+def renumber(matrix: Matrix, path_length: int) -> Options:
+    if not fits_in_bitsets(matrix):
+        raise Unsuited("this is too large for the bitset engine; use auto or dlx")
+    option_count, item_count = matrix.option_count, matrix.item_count
+    numbers, bounds = np.empty(item_count, np.int64), np.empty((2, item_count), np.int64)
+    exact_count, first_tally, width, tally_entries = _measure(matrix, numbers, bounds)
+    options = Options(
+        members=np.zeros(((item_count + 64) // 64, option_count + 1), np.uint64),
+        units=np.empty(option_count * (width + 1), np.int16),
         width=width,
-        tally_starts=starts_of(np.diff(matrix.starts) - lengths),
-        tallies=numbers[~is_unit] - first_tally,
-        amounts=matrix.amounts[~is_unit],
-        least=matrix.least[tallied],
-        most=matrix.most[tallied],
+        tally_starts=np.zeros(option_count + 1, np.int64),
+        tallies=np.empty(tally_entries, np.int32),
+        amounts=np.empty(tally_entries, np.int32),
+        least=bounds[0, first_tally:],
+        most=bounds[1, first_tally:],
         exact_count=exact_count,
         first_tally=first_tally,
-        any_item=matrix.item_count + 1,
+        any_item=item_count + 1,
         slot_bits=whole_vectors(exact_count).bit_length(),
-        extra=whole_vectors(TALLIES + matrix.item_count - first_tally + path_length),
+        extra=whole_vectors(TALLIES + item_count - first_tally + path_length),
         path_length=path_length,
     )
+    _fill(matrix, numbers, options)
+    return options
+
+
+@kernel
+def _measure(
+    matrix: Matrix, numbers: NDArray[np.int64], bounds: NDArray[np.int64]
+) -> tuple[int, int, int, int]:
+    """Number the items afresh, and sort their bounds so.
+
+    Return where the optional and the tallied ones begin, the most untallied items of an option,
+    and the tallied ones of all together.
+    """
+    number = first_optional = first_tally = 0
+    for kind in range(3):  # exact, optional, tallied
+        first_optional, first_tally = first_tally, number
+        for item in range(len(numbers)):
+            least, most = matrix.least[item], matrix.most[item]
+            if kind == (2 if most != 1 else 0 if least == 1 else 1):
+                numbers[item], bounds[0, number], bounds[1, number] = number, least, most
+                number += 1
+    width, tally_entries = UNROLLED, 0
+    for option in range(len(matrix.starts) - 1):
+        start, end, tallies = peek(matrix.starts, option), peek(matrix.starts, option + 1), 0
+        while first_tally < number and start < end:
+            tallies += peek(numbers, peek(matrix.items, start)) >= first_tally
+            start += 1
+        width = max(width, end - peek(matrix.starts, option) - tallies)
+        tally_entries += tallies
+    return first_optional, first_tally, width, tally_entries
+
+
+@kernel
+def _fill(matrix: Matrix, numbers: NDArray[np.int64], options: Options) -> None:
+    units, members, columns, tally = options.units, options.members, len(matrix.starts), 0
+    for unit in range(len(units)):
+        units[unit] = len(numbers)
+    for option in range(columns - 1):
+        unit, exact = option * (options.width + 1), 0
+        entry, end = peek(matrix.starts, option), peek(matrix.starts, option + 1)
+        while entry < end:  # too short a loop to be worth vectorising
+            item = peek(numbers, peek(matrix.items, entry))
+            word = (item >> 6) * columns + option
+            poke(members, word, peek(members, word) | 1 << (item & 63))
+            exact += item < options.exact_count
+            if item < options.first_tally:
+                units[np.uint64(unit)], unit = item, unit + 1
+            else:
+                options.tallies[tally] = item - options.first_tally
+                options.amounts[tally], tally = matrix.amounts[entry], tally + 1
+            entry += 1
+        units[np.uint64(option * (options.width + 1) + options.width)] = exact
+        poke(options.tally_starts, option + 1, tally)

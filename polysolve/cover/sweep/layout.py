@@ -34,6 +34,7 @@ _TOO_WIDE = "this does not fit a sweep"
 class Sweep(NamedTuple):
     moves: NDArray[np.int64]  # by page and place: what to add to the window, and to the state
     fitting: NDArray[np.int64]  # by page, byte and value: a bit for each place that fits
+    places: NDArray[np.int64]  # by option: page * 64 + place
     window_bytes: int
     counter_bytes: int
     last_page: int  # reached when every cell is covered
@@ -75,6 +76,7 @@ def lay_out(matrix: Matrix, order: Order | None) -> Sweep:
     sweep = Sweep(
         moves=np.zeros(pages * 128, np.int64),
         fitting=np.empty(pages * (window_bytes + counter_bytes) * 256, np.int64),
+        places=np.empty(len(first), np.int64),
         window_bytes=window_bytes,
         counter_bytes=counter_bytes,
         last_page=cells,
@@ -112,7 +114,8 @@ def _fill(
         while sizes[page] >= LINK:
             sizes[page], sweep.moves[(page * 64 + LINK) * 2 + 1] = LINK + 1, chapter
             page += chapter
-        place = (page * 64 + sizes[page]) * 2
+        sweep.places[option] = page * 64 + sizes[page]
+        place = sweep.places[option] * 2
         sweep.moves[place] = windows[option]
         sweep.moves[place + 1] = states[option] + first[option] - page
         sizes[page] += 1

@@ -131,10 +131,15 @@ def _rehash(old: Rows, table: Rows) -> None:
 
 
 @inline
+def slot_for(window: int, state: int, slots: int) -> int:
+    mixed = scramble(scramble(np.uint64(window)) + np.uint64(state)) >> np.uint64(32)
+    return int(np.int64(mixed * np.uint64(slots) >> np.uint64(32)))
+
+
+@inline
 def _find(table: Rows, window: int, state: int) -> int:
     """Return the node's entry, or else an empty one, or else the one furthest along the sweep."""
-    mixed = scramble(scramble(np.uint64(window)) + np.uint64(state)) >> np.uint64(32)
-    start = victim = int(np.int64(mixed * np.uint64(len(table) - PROBES + 1) >> np.uint64(32)))
+    start = victim = slot_for(window, state, len(table) - PROBES + 1)
     for slot in range(start, start + PROBES):
         if not table[slot, STATE] or (
             table[slot, STATE] == state and table[slot, WINDOW] == window

@@ -1,6 +1,7 @@
 """From puzzles and their solutions to a BurrTools file, which means the same or is refused."""
 
 import gzip
+import logging
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
 from itertools import chain
@@ -23,6 +24,7 @@ from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.checker import Checker, Form, form_of, forms
 from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
 from polysolve.puzzle.parts import Piece, Placement, Target
+from polysolve.puzzle.single import without_promise
 
 MAX_COPIES = 2**16 - 1
 NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but claims no total
@@ -38,7 +40,11 @@ def write(thing: Puzzle | Solution, solutions: Sequence[Solution]) -> str:
     if not all(isinstance(solution, Solution) for solution in solutions):
         raise InputError(f"expected a list of a puzzle's solutions, not {quoted(solutions)}")
     if isinstance(thing, Solution):
-        return write(thing.puzzle, [thing, *solutions])
+        return write(without_promise(thing.puzzle, thing.placements), [thing, *solutions])
+    if (thing := without_promise(thing)).target.labels:
+        logging.getLogger("polysolve").warning(
+            "note: BurrTools has no labels, so they are left out"
+        )
     root = Element("puzzle", version="2")
     SubElement(root, "gridType", type="0")
     colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))

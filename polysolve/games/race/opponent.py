@@ -27,7 +27,7 @@ def choose(game: Race, effort: Effort) -> Move:
 
 
 def _hardest_start(game: Race, effort: Effort) -> Placement:
-    """Fix the cube on the cell with the fewest solutions, as estimated."""
+    """Fix the cube on the cell with the fewest solutions, as counted or else estimated."""
     seed = effort.random.getrandbits(31)
     estimates = estimate_by_position(game.puzzle, seed=seed)
     starts = [move for move in game.legal_moves() if isinstance(move, Placement)]

@@ -213,9 +213,9 @@ def _fair_starts(puzzle: Puzzle) -> tuple[Placement, ...]:
         if (cube := single_cube(puzzle)) is None:
             raise InputError("Race needs a set with a single cube")
         positions = verify(puzzle, time_limit=VERIFY_SECONDS).positions
-        if not (cells := [each.cell for each in positions if each.status == "solvable"]):
+        if not (places := [each.cells for each in positions if each.status == "solvable"]):
             raise InputError("no way to build it was found, so zero would not be possible")
-    return tuple(Placement(cube, (cell,)) for cell in cells)
+    return tuple(Placement(cube, cells) for cells in places)
 
 
 def _read_seconds(seconds: float | Mapping[str, float] | None) -> dict[str, float]:

@@ -41,14 +41,14 @@ class Stage {
       target.matches("button") && stepTo(Number(target.value));
   }
 
-  /** Show a solution, or the bare shape if there is none, with the position's cell marked. */
+  /** Show a solution, or the bare shape if there is none, with the position's cells marked. */
   show(shape, solution, position) {
     if (shape !== this.shape)
       this.viewer.setHome(extent(shape.drawn, 2) === 1 ? Stage.FLAT_VIEW : {});
-    Object.assign(this, { shape, position, isBuildable: Boolean(solution?.steps) });
+    Object.assign(this, { shape, position, isBuildable: solution?.steps !== null });
     this.pieces = (solution?.pieces ?? []).map(([label, colour, numbers]) => {
       const cells = numbers.map((number) => shape.drawn[number]);
-      return { label, colour, cells, isMarked: numbers.includes(position?.cell) };
+      return { label, colour, cells, isMarked: numbers.includes(position?.cells[0]) };
     });
     this.steps = (solution?.steps ?? []).map(([moved, direction, group, text]) => ({
       moved,
@@ -147,13 +147,13 @@ class Stage {
       pieces[piece].offset = plus(pieces[piece].offset, current.direction, -distance);
   }
 
-  /** Let the position's cell glow through whatever hides it. */
+  /** Let the position's cells glow through whatever hides them. */
   mark(pieces) {
     if (!this.position) return [];
-    const cell = this.shape.drawn[this.position.cell];
+    const cells = this.position.cells.map((number) => this.shape.drawn[number]);
     const piece = pieces.find(({ isMarked }) => isMarked);
-    if (!piece) return [{ cell, colour: Stage.MARKS[this.position.status] }];
-    return [{ cell: plus(cell, piece.offset), colour: piece.colour }];
+    if (!piece) return cells.map((cell) => ({ cell, colour: Stage.MARKS[this.position.status] }));
+    return [{ cell: plus(cells[0], piece.offset), colour: piece.colour }];
   }
 }
 
@@ -161,51 +161,135 @@ class Stage {
 
 const stage = new Stage();
 const narrow = matchMedia("(max-width: 820px)");
-const choices = new Map(); // by button: its shape and position
-let chosen = null;
+let chosen = null; // the card whose position is on the stage
 
-const where = (shape, position) => `[${shape.cells[position.cell].join(", ")}]`;
+const cellName = (shape, cell) => shape.labels[cell] || `[${shape.cells[cell].join(", ")}]`;
+const where = (shape, { cells }) => cells.map((cell) => cellName(shape, cell)).join(" ");
 
-function choose(button) {
-  const { shape, position } = choices.get(button);
-  chosen?.setAttribute("aria-current", false);
-  chosen = button;
-  button.setAttribute("aria-current", true);
-  button.closest(".map").querySelector('[tabindex="0"]').tabIndex = -1;
-  button.tabIndex = 0;
-  byId("subject").textContent =
-    `${shape.name}, position ${where(shape, position)}: ${position.status}`;
-  byId("grounds").textContent = position.grounds;
+function unpacked(shape, [cells, ground, given, count]) {
+  const [status, grounds] = shape.grounds[ground];
+  const solution = Array.isArray(given) ? { pieces: given.map((n) => shape.pieces[n]) } : given;
+  return { cells, status, grounds, solution, count };
+}
+
+function present(shape, position, card) {
+  const { status, grounds, count } = position;
+  for (const tile of document.querySelectorAll('.map [aria-current="true"]'))
+    tile.setAttribute("aria-current", false);
+  for (const cell of position.cells) shape.tiles[cell].setAttribute("aria-current", true);
+  chosen = card;
+  byId("subject").textContent = `${shape.name}, position ${where(shape, position)}: ${status}`;
+  byId("grounds").textContent = grounds + (count ? `; solutions: ${count}` : "");
   placeStage();
   stage.show(shape, position.solution, position);
 }
 
 /** On a narrow screen the stage follows the chosen map, and elsewhere stands beside them all. */
 function placeStage() {
-  const before = narrow.matches && chosen ? chosen.closest(".card") : byId("shapes");
+  const before = narrow.matches && chosen ? chosen : byId("shapes");
   if (before.nextElementSibling !== byId("stage")) before.after(byId("stage"));
 }
 
-function positionButton(shape, position) {
-  const title = `${where(shape, position)}: ${position.status}`;
-  const properties = {
-    type: "button",
-    className: position.status,
-    tabIndex: -1,
-    title,
-    ariaLabel: title,
-  };
-  const button = element("button", properties, [signs[position.status]]);
-  choices.set(button, { shape, position });
+function tileButton(shape, cell, { className, title, sign = "" }, pick) {
+  const properties = { type: "button", className, tabIndex: -1, title, ariaLabel: title };
+  const button = element("button", properties, [(shape.labels[cell] ?? "") + sign]);
   button.onclick = () => {
-    choose(button);
-    if (narrow.matches) byId("stage").scrollIntoView({ block: "nearest" });
+    pick();
+    if (narrow.matches && sign) byId("stage").scrollIntoView({ block: "nearest" });
   };
   return button;
 }
 
+/** Where a position is one cell, each tile shows its status, and picks it. */
+function statusTiles(shape, card) {
+  for (const packed of shape.positions) {
+    const position = unpacked(shape, packed);
+    const { status, cells } = position;
+    const title = `${where(shape, position)}: ${status}`;
+    const look = { className: status, title, sign: signs[status] };
+    shape.tiles[cells[0]] = tileButton(shape, cells[0], look, () => present(shape, position, card));
+  }
+}
+
+/** Where it has several, it is picked from lists, by its labels, or by moving one cell at a time. */
+class Picker {
+  static key = (cells) => [...cells].sort((a, b) => a - b).join();
+
+  field = element("input", { type: "text", autocomplete: "off", spellcheck: false });
+  message = element("p", { role: "status" });
+
+  constructor(shape, card) {
+    Object.assign(this, { shape, card });
+    this.byKey = new Map(shape.positions.map((packed) => [Picker.key(packed[0]), packed]));
+    for (const cell of new Set(shape.positions.flatMap(([cells]) => cells))) {
+      const look = { className: "site", title: cellName(shape, cell) };
+      shape.tiles[cell] = tileButton(shape, cell, look, () => this.moveTo(cell));
+    }
+    this.cells = shape.positions[0][0];
+  }
+
+  controls() {
+    const label = element("label", {}, ["Position", this.field]);
+    const form = element("form", { className: "picker" }, [label, element("button", {}, ["Show"])]);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      this.pickAmong([this.typed()], this.field.value);
+    };
+    const lists = Object.entries(this.shape.featured).flatMap(([title, places]) => [
+      element("h3", {}, [title]),
+      element("div", { className: "featured" }, places.map((place) => this.shortcut(place))),
+    ]);
+    return [form, this.message, ...lists];
+  }
+
+  shortcut(place) {
+    const packed = this.shape.positions[place];
+    const position = unpacked(this.shape, packed);
+    const count = position.solution && position.count ? ` (${position.count})` : "";
+    const properties = { type: "button", className: position.status };
+    const button = element("button", properties, [where(this.shape, position) + count]);
+    button.onclick = () => this.show(packed);
+    return button;
+  }
+
+  /** Return the cells that the field names, by labels in any case or by coordinates. */
+  typed() {
+    const names = this.shape.cells.map((_, cell) => cellName(this.shape, cell).replaceAll(" ", ""));
+    const words = this.field.value.match(/\[[^\]]*\]|[^\s,]+/g) ?? [];
+    return words.map((word) => {
+      const name = word.replaceAll(" ", "").replace(/^(\[-?\d+,-?\d+)\]$/, "$1,0]");
+      const alike = (each) => each.toLowerCase() === name.toLowerCase();
+      return names.includes(name) ? names.indexOf(name) : names.findIndex(alike);
+    });
+  }
+
+  /** Put a cell in place of the one that has been longest in the position, and may give way. */
+  moveTo(cell) {
+    const others = this.cells.filter((each) => each !== cell);
+    const choices = this.cells.map((gone) => [...others.filter((each) => each !== gone), cell]);
+    this.pickAmong(choices, `${cellName(this.shape, cell)} with the other cells`);
+  }
+
+  pickAmong(choices, asked) {
+    const cells = choices.find((each) => this.byKey.has(Picker.key(each)));
+    if (cells) return this.show(this.byKey.get(Picker.key(cells)), cells);
+    const { leftOut } = this.shape;
+    const room = leftOut ? `, or is one of the ${leftOut} that only --at can show` : "";
+    this.message.textContent = `“${asked}” is no position of the promise${room}.`;
+  }
+
+  show(packed, cells = packed[0]) {
+    const position = unpacked(this.shape, packed);
+    this.cells = cells;
+    this.field.value = where(this.shape, position);
+    this.message.textContent = "";
+    present(this.shape, position, this.card);
+  }
+}
+
 /** Draw each layer from above, as a drawing does: x to the right and y up the page. */
-function layerFigures(shape, tiles) {
+function layerFigures(shape) {
+  const { tiles } = shape;
   const [columns, rows, height] = [0, 1, 2].map((axis) => extent(shape.drawn, axis));
   const layers = new Map();
   shape.drawn.forEach(([x, y], number) => {
@@ -234,10 +318,10 @@ function moveByKey(event, shape) {
     PageDown: [2, -1],
     PageUp: [2, 1],
   }[event.key];
-  if (!step || !choices.has(event.target)) return;
+  if (!step) return;
   event.preventDefault();
   const [axis, sign] = step;
-  const cellOf = (button) => shape.cells[choices.get(button).position.cell];
+  const cellOf = (button) => shape.cells[shape.tiles.indexOf(button)];
   const from = cellOf(event.target);
   const cost = (button) =>
     plus(cellOf(button), from, -1).reduce(
@@ -248,40 +332,55 @@ function moveByKey(event, shape) {
     .filter((button) => sign * (cellOf(button)[axis] - from[axis]) > 0)
     .sort((a, b) => cost(a) - cost(b));
   if (!nearest) return;
-  choose(nearest);
   nearest.focus();
+  if (!hasSeveralCells(shape)) nearest.click();
 }
 
+const hasSeveralCells = (shape) => shape.positions[0]?.[0].length > 1;
+
+/** Return a shape's card, and a function that shows its first position. */
 function shapeCard(shape) {
-  const tiles = shape.cells.map(() => element("div", { className: "fixed" }));
-  for (const position of shape.positions) tiles[position.cell] = positionButton(shape, position);
-  const map = element("div", { className: "map" }, layerFigures(shape, tiles));
+  const card = element("section", { className: "card" });
+  shape.tiles = shape.cells.map((_, cell) =>
+    element("div", { className: "fixed" }, [shape.labels[cell] ?? ""]),
+  );
+  const picker = hasSeveralCells(shape) && new Picker(shape, card);
+  if (!picker) statusTiles(shape, card);
+  const className = shape.labels.length ? "map labelled" : "map";
+  const map = element("div", { className }, layerFigures(shape));
   map.onkeydown = (event) => moveByKey(event, shape);
   map.querySelector("button")?.setAttribute("tabindex", 0);
+  map.addEventListener("focusin", ({ target }) => {
+    map.querySelector('[tabindex="0"]').tabIndex = -1;
+    target.tabIndex = 0;
+  });
   const badge = element("span", { className: `badge ${shape.status}`, title: shape.status }, [
     signs[shape.status],
   ]);
   const heading = element("h2", {}, [badge, shape.name]);
-  return element("section", { className: "card" }, [
-    heading,
-    element("p", {}, [shape.summary]),
-    map,
-  ]);
+  card.append(heading, element("p", {}, [shape.summary]), map, ...(picker ? picker.controls() : []));
+  const [first] = shape.positions;
+  return [card, () => (picker ? picker.show(first) : present(shape, unpacked(shape, first), card))];
 }
 
 function showReports() {
   const trouble = shapes.filter(({ status }) => status !== "solvable");
-  const meanings = shapes.map(({ staysEmpty }) =>
-    staysEmpty ? "a cell that stays empty" : "a place for the single cube",
-  );
+  const meanings = shapes.map((shape) => {
+    if (hasSeveralCells(shape)) return "a cell that may stay open";
+    return shape.staysEmpty ? "a cell that stays empty" : "a place for the single cube";
+  });
   const hint = element("p", {}, [
     `Each square is ${[...new Set(meanings)].join(" or ")}. Choose one to see its solution.`,
   ]);
   document.querySelector("header").append(hint);
+  let showFirst = null;
   // Shapes that break the promise come first: they are what the reader is looking for.
-  for (const shape of new Set([...trouble, ...shapes])) byId("shapes").append(shapeCard(shape));
-  const first = document.querySelector(".map button");
-  if (first) choose(first);
+  for (const shape of new Set([...trouble, ...shapes])) {
+    const [card, show] = shapeCard(shape);
+    byId("shapes").append(card);
+    if (shape.positions.length) showFirst ??= show;
+  }
+  if (showFirst) showFirst();
   else byId("stage").hidden = true;
   narrow.onchange = placeStage;
 }

@@ -23,12 +23,20 @@ FEW_HANDS = 1_000  # ways that the unused pieces can be; with so few, nodes near
 WORTH_A_TRIAL = 0.8  # seconds of the rival's, where there are many
 
 
-def start_memo(rest: Remainder, orders: Sequence[Order], megabytes: int) -> Search | None:
-    """Start a memo in the order whose frontier is narrowest, if the matrix fits one."""
+def start_memo(
+    rest: Remainder,
+    orders: Sequence[Order],
+    megabytes: int,
+    factory: type[Search] | None = None,
+    first_marker: int = 0,
+) -> Search | None:
+    """Start a memo or a diagram in the order whose frontier is narrowest, if the matrix fits."""
     for order in sorted(orders, key=lambda order: _frontier(rest, order)):
-        setup = Setup(order=rest.own_order(order), memory=megabytes << 20)
+        setup = Setup(
+            order=rest.own_order(order), memory=megabytes << 20, first_marker=first_marker
+        )
         with suppress(Unsuited):
-            return MEMO.factory(rest.matrix, setup)
+            return (factory or MEMO.factory)(rest.matrix, setup)
     return None
 
 

@@ -69,6 +69,14 @@ class Plan:
             if method.seconds < CLEARLY * self.method.seconds:
                 self._pivot, self._method = pivot, method
 
+    def listing(self) -> Method:
+        """Return the method of a search that has to show its solutions."""
+        return (
+            self.method
+            if self.method.order is None
+            else self._best_method(self._pivot, [], self._effort())
+        )
+
     def survivors(self) -> Mask:
         """Mark the options that hold at least one solution of every orbit."""
         return self._breaker.survivors(self.alive, self._pivot)

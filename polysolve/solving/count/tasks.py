@@ -88,6 +88,7 @@ class TaskCounter:
     def __init__(self, terms: Terms, progress: Progress, watch: Watcher = lambda _: None) -> None:
         self._terms, self._settings = terms, terms.settings
         self._progress, self._watch = progress, watch
+        self._keep = LISTED_AT_ONCE if terms.listed else 0
 
     def count(self, task: Task, deadline: Deadline) -> bool:
         """Count a task by the memo or else by search, and say whether it was finished."""
@@ -132,21 +133,25 @@ class TaskCounter:
         return run_jobs(map(self._job, parts), threads, deadline)
 
     def _job(self, task: Task) -> Job:
-        terms, progress, plan = self._terms, self._progress, self._terms.plan(task.term)
+        progress, plan = self._progress, self._terms.plan(task.term)
         rest: Remainder
 
         def start() -> Search:
             nonlocal rest
             rest = remainder(plan.matrix, task.branch)
-            engine, search = plan.start(rest, LISTED_AT_ONCE if terms.listed else 0)
+            engine, search = plan.start(rest, self._keep)
             progress.engine = progress.engine or engine.name
             return search
 
         def collect(search: Search, found: int, steps: int) -> None:
-            if terms.listed and found:
-                found = terms.instance.orbits.images(rest.restore(search.take())).orbit_shares()
+            if self._keep and found:
+                found = self._weigh(task, rest, search, found)
             progress.subtotal += task.weight * found
             progress.done_seconds += steps * plan.method.step_seconds
             self._watch(progress)
 
         return Job(start, collect)
+
+    def _weigh(self, task: Task, rest: Remainder, search: Search, found: int) -> int:
+        """Take the solutions that a search has kept, and return what they count for."""
+        return self._terms.instance.orbits.images(rest.restore(search.take())).orbit_shares()

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from polysolve.cover.group import conjugacy_classes, may_fix_a_solution, no_symmetry, quotient
 from polysolve.cover.orbits import WHOLE_ORBIT
+from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Subject
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
@@ -19,7 +20,9 @@ from polysolve.solving.settings import Convention, Settings
 class Terms:
     """The count is the sum of weight * solutions over the terms, divided by `divisor`."""
 
-    def __init__(self, subject: Subject, convention: Convention, settings: Settings) -> None:
+    def __init__(
+        self, subject: Subject | Encoding, convention: Convention, settings: Settings
+    ) -> None:
         self.instance = instance = Instance(subject, convention == "rotations-only")
         self.settings, self._raw = settings, convention == "raw"
         self.listed = not self._raw and instance.orbits.partial

@@ -1,55 +1,186 @@
-"""Count or estimate the solutions for each position of the single cube."""
+"""Count or estimate the raw solutions at each position of a promise.
 
-from collections.abc import Mapping
+Every solution of the promise's matrix is at one position, which its markers name. So one pass
+counts them all: over a diagram where the memo would win, and otherwise by listing.
+"""
+
 from dataclasses import replace
 from math import inf
-from typing import TypeVar
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.clock import Deadline
+from polysolve.cover.engines import AUTO
+from polysolve.cover.reduction import WHOLE, Remainder, remainder
+from polysolve.cover.search import Search
+from polysolve.cover.sweep.diagram import Diagram
+from polysolve.cover.sweep.flows import counts_by_markers
 from polysolve.errors import LimitReached
-from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Estimate
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.promise import NOWHERE, Promise
+from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import ESTIMATE_SECONDS, estimate_raw
+from polysolve.solving.count.memo import run_trial, start_memo, trial_seconds
+from polysolve.solving.count.tasks import WORTH_A_MEMO, Progress, Task, TaskCounter
+from polysolve.solving.count.terms import Terms
 from polysolve.solving.settings import Settings
-from polysolve.solving.threads import map_threads
+from polysolve.solving.threads import for_each
 
-Value = TypeVar("Value")
+TOO_MANY_TO_LIST = 10**6  # solutions of one position, past which it gets a count of its own
+LISTED_AT_ONCE = 8_192
+LISTING_SLOWNESS = 1.5
+TRIAL_SHARE, LONGEST_TRIAL = (
+    0.05,
+    2.0,
+)  # of the listing's time, which gains less from symmetry; seconds
+SAMPLING_SECONDS = 0.002  # the least for one position
+GRADING_SECONDS = 5.0
+HEADWAY = 0.05  # of the rate that would finish in time; a diagram's rate grows as it goes
 
-
-def count_positions(puzzle: Puzzle, settings: Settings) -> dict[Cell, int]:
-    """Count each position's raw solutions. LimitReached has their sum so far."""
-    promise, deadline = Promise(puzzle), settings.deadline()
-    counts = dict.fromkeys(promise.leaders, 0)
-    for leader in counts:
-        if fixed := promise.fixed_at(leader):
-            remaining = replace(settings, time_limit=deadline.seconds_left)
-            counts[leader], complete, *_ = count_solutions(fixed, "raw", remaining)
-            if not complete:
-                done, found = (promise.leader < leader).sum(), _by_cell(promise, counts).values()
-                raise LimitReached(f"the time limit was reached after {done} positions", sum(found))
-    return _by_cell(promise, counts)
+Counts = NDArray[Any]  # by position, or by orbit; of Python's integers if 64 bits are too few
 
 
-def estimate_positions(puzzle: Puzzle, settings: Settings) -> dict[Cell, Estimate]:
-    promise, limit = Promise(puzzle), settings.time_limit
-    leaders = promise.leaders
-    rounds = -(-len(leaders) // settings.threads)
-
-    def estimate(leader: int, cancel: Deadline) -> Estimate:
-        if not (fixed := promise.fixed_at(leader)):
-            return Estimate(0.0, 0.0)
-        deadline = None if limit is None else Deadline(limit / rounds, cancel)
-        seconds = min(ESTIMATE_SECONDS, limit or inf) / len(leaders)
-        return estimate_raw(Encoding(fixed, tuned=True).matrix, seconds, settings.seed, deadline)
-
-    estimates = map_threads(estimate, leaders, settings.threads, Deadline())
-    return _by_cell(promise, dict(zip(leaders, estimates, strict=True)))
+def count_positions(promise: Promise, settings: Settings) -> Counts:
+    """LimitReached has the sum so far."""
+    deadline = settings.deadline()
+    counter = _PositionCounter(promise, settings)
+    if (counts := counter.in_one_pass(inf, deadline)) is None and not deadline.passed:
+        counts = counter.one_by_one(deadline)
+    if counts is None:
+        raise LimitReached("the time limit was reached before all were counted", counter.found)
+    return counts
 
 
-def _by_cell(promise: Promise, by_leader: Mapping[int, Value]) -> dict[Cell, Value]:
-    pairs = zip(promise.encoding.cells, promise.leader.tolist(), strict=True)
-    return {cell: by_leader[leader] for cell, leader in pairs}
+def quick_counts(
+    promise: Promise, settings: Settings, seconds: float, deadline: Deadline
+) -> Counts | None:
+    """Count if that takes about so long at most. Time is counted in steps, so that runs repeat."""
+    return _PositionCounter(promise, settings).in_one_pass(seconds, deadline)
+
+
+def estimate_positions(promise: Promise, settings: Settings) -> list[Estimate]:
+    """Where the counts come as soon as samples would, they are exact, with an error of 0."""
+    leaders, limit = promise.leaders.tolist(), settings.time_limit
+    seconds = max(min(ESTIMATE_SECONDS, limit or inf), SAMPLING_SECONDS * len(leaders))
+    halfway = Deadline(None if limit is None else limit / 2)
+    if (counts := quick_counts(promise, settings, seconds / 2, halfway)) is not None:
+        return [Estimate(float(each), 0.0) for each in counts.tolist()]
+    share = None if limit is None else limit / 2 + max(halfway.seconds_left, 0)
+    rounds, by_leader = -(-len(leaders) // settings.threads), {}
+
+    def estimate(leader: int, cancel: Deadline) -> None:
+        branch = promise.encoding.branch_at(promise.cells(leader))
+        deadline = None if share is None else Deadline(share / rounds, cancel)
+        by_leader[leader] = Estimate(0.0, 0.0)
+        if min(branch.chosen) >= 0:
+            rest = remainder(promise.encoding.matrix, branch).matrix
+            by_leader[leader] = estimate_raw(rest, seconds / len(leaders), settings.seed, deadline)
+
+    # Each position needs two samples however little time there is, which only a few can afford.
+    for_each(estimate, leaders, settings.threads, Deadline(limit if promise.size > 1 else None))
+    if len(by_leader) < len(leaders):
+        raise LimitReached(f"the time limit was reached after {len(by_leader):,} estimates")
+    return [by_leader[leaders[orbit]] for orbit in promise.orbit.tolist()]
+
+
+def graded(report: Report, settings: Settings) -> Report:
+    """Add the counts of its positions to a report, if they come quickly."""
+    verdicts = verdicts_of(report)
+    if verdicts.counts is not None or verdicts.tally["solvable"] < 2:
+        return report
+    promise = Promise(report.puzzle)
+    if (tuple(verdicts.sites), verdicts.rows.tobytes()) != (promise.sites, promise.rows.tobytes()):
+        return report
+    counts = quick_counts(promise, settings, GRADING_SECONDS, settings.deadline())
+    return Report(report.puzzle, replace(verdicts, counts=counts), report.seconds, report.confirm)
+
+
+class _PositionCounter(TaskCounter):
+    """Symmetry lets one solution stand for others, so the sums are kept by orbit."""
+
+    def __init__(self, promise: Promise, settings: Settings) -> None:
+        super().__init__(Terms(promise.encoding, "raw", settings), Progress(1))
+        self._promise, self._keep = promise, LISTED_AT_ONCE
+        self._sums: Counts = np.zeros(len(promise.leaders), np.int64)
+
+    @property
+    def found(self) -> int:
+        return sum(self._sums.tolist())
+
+    def in_one_pass(self, seconds: float, deadline: Deadline) -> Counts | None:
+        if deadline.passed:
+            return None
+        method, orbits = self._terms.plan(0).listing(), len(self._promise.leaders)
+        listing = LISTING_SLOWNESS * method.seconds
+        if not self._by_diagram(listing, seconds, deadline):
+            if listing > seconds or method.solutions > TOO_MANY_TO_LIST * orbits or deadline.passed:
+                return None
+            if not self._by_search(Task(0, 1, WHOLE), deadline):
+                return None
+        return self._by_position()
+
+    def one_by_one(self, deadline: Deadline) -> Counts | None:
+        promise, self._sums = self._promise, self._sums.astype(object)
+        sizes = np.bincount(promise.orbit).tolist()
+        for orbit, leader in enumerate(promise.leaders.tolist()):
+            if promise.encoding.marker[promise.cells(leader)].min() >= 0:
+                remaining = replace(self._settings, time_limit=deadline.seconds_left)
+                found, complete, *_ = count_solutions(promise.fixed_at(leader), "raw", remaining)
+                self._sums[orbit] = found * sizes[orbit]
+                if not complete:
+                    return None
+        return self._by_position()
+
+    def _by_position(self) -> Counts:
+        orbit = self._promise.orbit
+        counts: Counts = (self._sums // np.bincount(orbit).astype(self._sums.dtype))[orbit]
+        return counts
+
+    def _by_diagram(self, rival: float, seconds: float, deadline: Deadline) -> bool:
+        plan, instance, settings = self._terms.plan(0), self._terms.instance, self._settings
+        if settings.engine != AUTO or rival < WORTH_A_MEMO:
+            return False
+        rest = remainder(self._promise.encoding.without_skips(), alive=plan.alive)
+        first_marker = int(rest.options.searchsorted(self._promise.encoding.first_marker))
+        rival /= settings.threads
+        trial = max(
+            trial_seconds(rest, instance.orders[0], rival), min(TRIAL_SHARE * rival, LONGEST_TRIAL)
+        )
+        diagram = trial and start_memo(
+            rest, instance.orders, settings.memory, Diagram, first_marker
+        )
+        if not isinstance(diagram, Diagram):
+            return False
+        solutions, step = (
+            plan.method.solutions * instance.group.size,
+            Diagram.step_seconds(rest.matrix),
+        )
+        for _ in run_trial(diagram, step, trial, solutions / rival, deadline):
+            spent = diagram.steps * step / seconds
+            if spent > 1 or (spent > 0.1 and diagram.found < HEADWAY * spent * solutions):
+                break
+        if not diagram.done or diagram.is_full:
+            return False
+        if (slices := counts_by_markers(diagram, self._promise.size)) is None:
+            return False
+        for markers, counts in slices:
+            self._add(rest.options[markers], counts)
+            if deadline.passed:
+                return False
+        return True
+
+    def _weigh(self, task: Task, rest: Remainder, search: Search, found: int) -> int:
+        options, first_marker = rest.restore(search.take()), self._promise.encoding.first_marker
+        markers = options[options >= first_marker].reshape(-1, self._promise.size)
+        self._add(markers, np.full(len(markers), task.weight))
+        return found
+
+    def _add(self, markers: NDArray[np.intp], counts: Counts) -> None:
+        promise, matrix = self._promise, self._promise.encoding.matrix
+        positions = promise.numbers_of(matrix.items[matrix.starts[markers]])
+        self._sums = self._sums.astype(np.result_type(self._sums, counts), copy=False)
+        promised = positions != NOWHERE
+        np.add.at(self._sums, promise.orbit[positions[promised]], counts[promised])

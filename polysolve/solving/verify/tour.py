@@ -1,135 +1,104 @@
-"""Carry the single cube round the target, and collect a solution for each cell on the way.
+"""Carry a marker round the target, and collect a solution for each position on the way.
 
-A search from scratch settles one cell. From there it is far cheaper to lift the cube and a few
-pieces round it, and to lay them again with the cube on a cell that is still wanted. When that
-keeps failing, the tour searches from scratch again, with a budget that grows for each cell.
-When that stalls too, a *joint search* takes all open cells at once, as they share dead ends.
+A search from scratch settles one position. From there it is far cheaper to lift a marker and a few
+pieces round it, and to lay them again with the marker on a cell that is still wanted. When that
+keeps failing, the tour searches from scratch again, with a budget that grows at each lap.
+Where a position is one cell, the steps spent in vain earn turns for a *joint search* of all open
+positions at once, as they share their dead ends.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.clock import Deadline
 from polysolve.compiled.bits import random_state
-from polysolve.cover.bitset.search import RowBitsets
-from polysolve.cover.bitset.selection import searcher_for
-from polysolve.cover.engines import engine_for
+from polysolve.cover.bitset.costs import root_seconds
+from polysolve.cover.bitset.selection import searchers_for
 from polysolve.cover.problem import Matrix
-from polysolve.cover.reduction import Branch, remainder
-from polysolve.cover.search import SLICE_SECONDS, Setup, Solutions
+from polysolve.cover.search import SLICE_SECONDS
 from polysolve.puzzle.orientations import STRIDES
-from polysolve.puzzle.promise import Promise
-from polysolve.solving.result import Result, Solved, exhausted
-from polysolve.solving.settings import Settings
+from polysolve.puzzle.promise import NOWHERE, Numbers, Promise
 from polysolve.solving.verify import tour_kernels as kernels
-from polysolve.solving.verify.tour_kernels import GIVEN_UP, IMPOSSIBLE, STOPS, WANTED, Numbers, Tour
+from polysolve.solving.verify.tour_kernels import Course, Log, Tour
 
-STALLED = 3  # stops in one call, below which the joint search has a turn
-JOINT_SHARE = 3  # its steps for each one of the tour
-MOST_REPEATS = 200  # solutions for settled cells, after which it starts again without those
-PAUSE_STEPS = 1_000  # what it costs to stop for a solution
+PATIENCE = 10
+JOINT_SHARE = 3
+_SIDES = np.concatenate((STRIDES, -STRIDES))[:, None]
 
 
-def run_tour(
-    promise: Promise, ease: NDArray[np.float64], settings: Settings, deadline: Deadline
-) -> dict[int, Result]:
-    """Settle as many orbits as come easily. Return a result for one cell of each."""
-    matrix, cells = promise.encoding.matrix, len(promise.leader)
-    if settings.budget < kernels.LAST_BUDGET or not matrix.exact()[:cells].all():
-        return {}
-    rest = remainder(matrix)
-    if (engine := engine_for(rest.matrix)).factory is not RowBitsets:
-        return {}
-    rest = rest.reordered(np.argsort(ease[rest.options], kind="stable"))
-    numbers = np.full(matrix.option_count + 1, -1)
-    numbers[rest.options] = np.arange(len(rest.options))
-    searcher, single_at = searcher_for(rest.matrix), numbers[promise.option_at]
-    depth = searcher.found.shape[1]
-    tour = Tour(
-        starts=rest.matrix.starts,
-        items=rest.matrix.items,
-        neighbours=_neighbours(promise.encoding.coordinates),
-        orbit=promise.leader,
-        single_at=single_at,
-        peers=np.searchsorted(ease[rest.options], ease[rest.options]),
-        status=np.where(single_at >= 0, WANTED, GIVEN_UP),
-        budget=np.full(cells, kernels.FIRST_BUDGET + 4 * depth),
-        stops=np.zeros(cells, np.int64),
-        solutions=np.empty((cells, depth), np.int32),
-        counters=np.zeros(2, np.int64),
-        owner=np.zeros(cells, np.int64),
-        lifted=np.zeros(depth, np.bool_),
-        freed=np.zeros(cells, np.int64),
-        random=random_state(settings.seed),
+class Map:
+    """A matrix and its course: all that the tours of one promise share."""
+
+    def __init__(self, matrix: Matrix, course: Course, depth: int, order: NDArray[np.intp]) -> None:
+        self.matrix, self.course, self.depth, self.order = matrix, course, depth, order
+
+    def slices(
+        self, log: Log, orbits: range, seed: int, deadline: Deadline, patience: int = PATIENCE
+    ) -> Iterator[Tour]:
+        """Settle as many of some orbits as come easily, and yield after each short slice."""
+        course, size = self.course, self.course.positions.shape[1]
+        searchers = searchers_for(self.matrix, self.depth + size, self.order)
+        tour = Tour(
+            first=orbits.start,
+            end=orbits.stop,
+            patience=patience,
+            joint_share=JOINT_SHARE if size == 1 else 0,
+            stops=np.empty(len(orbits), np.int32),
+            counters=np.zeros(kernels.CALLS + 1, np.int64),
+            owner=np.empty(len(course.marker), np.int64),
+            lifted=np.empty(self.depth, np.bool_),
+            freed=np.empty(len(course.marker), np.int64),
+            sites=np.empty(size, np.int32),
+            random=random_state(seed + orbits.start),
+        )
+        steps = int(SLICE_SECONDS / root_seconds(self.matrix)) + 1
+        while not deadline.passed and kernels.travel(*searchers, course, log, tour, steps):
+            yield tour
+
+
+def map_of(promise: Promise) -> Map:
+    encoding, starts = promise.encoding, promise.encoding.piece_starts
+    ease, most = encoding.kit.ease.tolist(), encoding.most.tolist()
+    # The most awkward pieces come first, and the blanks last. Markers are listed one by one.
+    pieces = [
+        p for p in sorted(range(len(ease)), key=ease.__getitem__) if most[p] > (p == encoding.cube)
+    ]
+    options = np.arange(encoding.first_marker)
+    order = np.concatenate(
+        [*(options[starts[p] : starts[p + 1]] for p in pieces), options[starts[-1] :]]
     )
-    steps = int(SLICE_SECONDS / RowBitsets.step_seconds(rest.matrix)) + 1
-    joint, stops = _JointSearch(rest.matrix, tour), 0
-    while not deadline.passed and kernels.travel(searcher, tour, steps):
-        if tour.counters[STOPS] < stops + STALLED:
-            joint.go_on(JOINT_SHARE * steps, deadline)
-        stops = tour.counters[STOPS]
-    joint.go_on(joint.spent, deadline)  # for the cells that the tour gave up
-    solutions = rest.restore(tour.solutions[: tour.counters[STOPS]]).tolist()
-    impossible = np.flatnonzero(tour.status == IMPOSSIBLE).tolist()
-    results: dict[int, Result] = dict.fromkeys(impossible, exhausted(engine.name))
-    for cell, options in zip(tour.stops.tolist(), solutions, strict=False):
-        results[cell] = Solved(engine.name, options)
-    return results
+    peers = np.zeros(encoding.matrix.item_count, np.int64)
+    peers[len(encoding.cells) :][: len(ease)] = encoding.kit.ease
+    course = Course(
+        starts=encoding.matrix.starts,
+        items=encoding.matrix.items,
+        first_marker=encoding.first_marker,
+        marker=encoding.marker,
+        filler=encoding.filler,
+        neighbours=neighbours_of(encoding.keys),
+        peers=peers,
+        positions=promise.rows,
+        cell_of=promise.cell_of,
+        site_of=promise.site_of,
+        orbit=promise.orbit,
+        leaders=promise.leaders,
+    )
+    return Map(encoding.matrix, course, encoding.depth, order)
 
 
-def _neighbours(coordinates: Numbers) -> Numbers:
-    keys = coordinates @ STRIDES
-    beside = keys[:, None] + np.concatenate((STRIDES, -STRIDES))
-    places = np.searchsorted(keys, beside).clip(max=len(keys) - 1)
-    return np.where(keys[places] == beside, places, -1)
+def empty_log(orbits: int, depth: int) -> Log:
+    log = Log(
+        np.zeros(orbits, np.int32), np.empty(orbits, np.int32), np.empty((orbits, depth), np.int32)
+    )
+    log.found_at.fill(NOWHERE)
+    log.solutions.fill(-1)
+    return log
 
 
-class _JointSearch:
-    """One search with the cube on any open cell. A cell that it never reaches is impossible."""
-
-    def __init__(self, matrix: Matrix, tour: Tour) -> None:
-        self._matrix, self._tour = matrix, tour
-        self._search: RowBitsets | None = None
-        self._repeats = self.spent = 0
-
-    def go_on(self, steps: int, deadline: Deadline) -> None:
-        self.spent += steps
-        while steps > 0 and not deadline.passed and self._is_one_cube() and self._open().any():
-            search = self._search or self._start()
-            before = search.steps
-            for _ in search.slices(deadline, steps):
-                if len(solutions := search.take()):
-                    self._collect(solutions)
-                    break
-            steps -= search.steps - before + PAUSE_STEPS
-            if search.done:
-                self._tour.status[self._open()] = IMPOSSIBLE
-
-    def _collect(self, solutions: Solutions) -> None:
-        """Record them. A new search loses the dead ends met, so it waits for many repeats."""
-        tour = self._tour
-        for row in self._rest.restore(solutions).tolist():
-            solution, stops = [option for option in row if option >= 0], tour.counters[STOPS]
-            padding = [-1] * (tour.solutions.shape[1] - len(solution))
-            kernels.record_stop(tour, np.array(solution + padding, np.int32))
-            self._repeats += int(tour.counters[STOPS] == stops)
-        if self._repeats > MOST_REPEATS:
-            self._search, self._repeats = None, 0
-
-    def _start(self) -> RowBitsets:
-        banned = self._tour.single_at[~self._open() & (self._tour.single_at >= 0)]
-        self._rest = remainder(self._matrix, Branch(banned=tuple(banned.tolist())))
-        self._search = RowBitsets(self._rest.matrix, Setup(keep=1))
-        return self._search
-
-    def _open(self) -> NDArray[np.bool_]:
-        """Mark the least cell of each orbit that is not settled."""
-        tour = self._tour
-        leading = (tour.orbit == np.arange(len(tour.orbit))) & (tour.single_at >= 0)
-        return np.asarray(leading & np.isin(tour.status, (WANTED, GIVEN_UP)))
-
-    def _is_one_cube(self) -> bool:
-        """A second copy of the cube would have to be free to lie anywhere."""
-        matrix, single = self._matrix, self._tour.single_at.max()
-        items = matrix.items[matrix.starts[single] : matrix.starts[single + 1]]
-        return bool(len(items) == 2 and matrix.exact()[items].all())
+def neighbours_of(keys: Numbers) -> Numbers:
+    beside = _SIDES + keys  # by direction first, so that each search starts near the last
+    places: Numbers = keys.searchsorted(beside)
+    places[keys.take(places, mode="clip") != beside] = -1
+    return places

@@ -1,5 +1,6 @@
 """Proofs in words."""
 
+from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Proof
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
@@ -30,6 +31,14 @@ def weights_reason(proof: Proof) -> str:
         surplus=f"{surplus} light ones",
         s=s,
     )
+
+
+def without_cells(proof: Proof, taken: tuple[Cell, ...]) -> Proof:
+    """Leave out a position's own cells. On a checkerboard, the colour with more is the dark one."""
+    weights = [(cell, weight) for cell, weight in proof.weights if cell not in taken]
+    if proof.kind == "checkerboard" and sum(weight for _, weight in weights) < 0:
+        weights = [(cell, -weight) for cell, weight in weights]
+    return Proof(proof.kind, tuple(weights), proof.modulus)
 
 
 def misfit_reason(puzzle: Puzzle, piece: Piece) -> str:

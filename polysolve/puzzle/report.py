@@ -1,0 +1,111 @@
+"""The report of one promise, and what a batch gives in its place for a bad input."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from polysolve.puzzle.answers import Position, Status
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.single import empty_cell_note
+from polysolve.puzzle.verdicts import Verdicts, as_verdicts
+
+
+class _MadeOnDemand:
+    """The field `positions`. Those of one cell are few enough to become a tuple when first read."""
+
+    def __set__(self, report: "Report", positions: Sequence[Position]) -> None:
+        vars(report)["_verdicts" if isinstance(positions, Verdicts) else "_objects"] = positions
+
+    def __get__(self, report: "Report | None", _: object) -> Sequence[Position]:
+        if report is None:
+            raise AttributeError  # which tells the dataclass that there is no default
+        if "_objects" not in (held := vars(report)):
+            verdicts = verdicts_of(report)
+            if verdicts.rows.shape[1] > 1:
+                return verdicts
+            held["_objects"] = tuple(verdicts)
+        positions: Sequence[Position] = held["_objects"]
+        return positions
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The verdicts for every position of one promise, sorted by cell or in the order of the groups.
+
+    `confirm` says that CP-SAT was to decide every position again. Until it has, the promise
+    does not count as proven.
+    """
+
+    puzzle: Puzzle
+    positions: _MadeOnDemand = _MadeOnDemand()
+    seconds: float  # type: ignore[misc]
+    confirm: bool = False
+
+    def __bool__(self) -> bool:
+        return self.ok  # so that `if verify(shape)` cannot pass a broken promise
+
+    def __repr__(self) -> str:
+        facts = [f"{n} {status}" for status, n in sorted(verdicts_of(self).tally.items())]
+        facts += [f"{self.confirmed} confirmed"] if self.confirm else []
+        note = f"; {self.note}" if self.note else ""
+        return f"<Report {self.name!r}: {', '.join(facts)}{note}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Report, (self.puzzle, verdicts_of(self), self.seconds, self.confirm)
+
+    def _repr_svg_(self) -> str:
+        from polysolve.render.svg import svg
+
+        return svg(self)
+
+    @property
+    def name(self) -> str:
+        return self.puzzle.name
+
+    @property
+    def note(self) -> str | None:
+        """What a position is, if its cells stay empty and it is not the single cube's."""
+        return empty_cell_note(self.puzzle)
+
+    @property
+    def confirmed(self) -> int:
+        """How many positions CP-SAT has confirmed."""
+        return int(verdicts_of(self).confirmed.sum())
+
+    @property
+    def ok(self) -> bool:
+        """Whether the promise is proven: every position is solvable."""
+        return self.status == "solvable"
+
+    @property
+    def status(self) -> Status:
+        """The worst position's status; one unsolvable position refutes the promise."""
+        tally = verdicts_of(self).tally
+        return worst_status(tally, self.confirm and self.confirmed < tally.total())
+
+
+def verdicts_of(report: Report) -> Verdicts:
+    """Return a report's positions as arrays."""
+    if "_verdicts" not in (held := vars(report)):
+        held["_verdicts"] = as_verdicts(report.puzzle, held["_objects"])
+    verdicts: Verdicts = held["_verdicts"]
+    return verdicts
+
+
+def worst_status(statuses: Collection[str], unconfirmed: bool) -> Status:
+    if "unsolvable" in statuses:
+        return "unsolvable"
+    return "unknown" if "unknown" in statuses or unconfirmed else "solvable"
+
+
+@dataclass(frozen=True, slots=True)
+class BadInput:
+    """What a batch gives in place of a Report for a file, line or puzzle that is wrong."""
+
+    name: str
+    error: str
+    ok: ClassVar[bool] = False
+    status: ClassVar[str] = "error"
+
+    def __bool__(self) -> bool:
+        return False  # so that `all(verify_many(shapes))` cannot pass a shape that it never saw

@@ -1,0 +1,224 @@
+"""The verdicts of a report as arrays. A Position is made only when it is asked for."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.cover.problem import entries_of, starts_of
+from polysolve.geometry.cells import Cell
+from polysolve.puzzle.answers import Position, Solution, Verdict
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Placement
+from polysolve.puzzle.positions import free_cells
+from polysolve.puzzle.reasons import weights_reason, without_cells
+
+AT_ONCE = 1 << 16  # positions that one array operation takes, so that its copies stay small
+
+
+class PlacementTable(NamedTuple):
+    """Placement p has items[starts[p] : starts[p + 1]]: its free cells, and then its piece.
+
+    The cells are numbered in sorted order, and the pieces after them.
+    """
+
+    starts: NDArray[np.int64]
+    items: NDArray[np.int32]
+    colours: NDArray[np.int8]  # beside `items`, or empty if no cube has a colour
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdicts(Sequence[Position]):
+    """Each array has a row for each position."""
+
+    puzzle: Puzzle
+    sites: Sequence[Cell]
+    rows: NDArray[np.int32]  # the position's cells, by their numbers among the sites
+    grounds: list[Verdict]  # with no solutions; a proof with no reason serves many positions
+    ground: NDArray[np.int32]  # its number among the grounds
+    table: PlacementTable
+    solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
+    confirmed: NDArray[np.bool_]
+    counts: NDArray[Any] | None = field(default=None, kw_only=True)  # of solutions, if graded
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Position]:
+        return map(self._position, range(len(self)))
+
+    @overload
+    def __getitem__(self, number: int) -> Position: ...
+    @overload
+    def __getitem__(self, number: slice) -> tuple[Position, ...]: ...
+    def __getitem__(self, number: int | slice) -> Position | tuple[Position, ...]:
+        numbers = range(len(self))[number]
+        return (
+            self._position(numbers)
+            if isinstance(numbers, int)
+            else (*map(self._position, numbers),)
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Verdicts | tuple):
+            return NotImplemented
+        return len(self) == len(other) and all(map(Position.__eq__, self, other))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} positions>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out all that is cached, and the placements that no solution has."""
+        return {name: getattr(self.compact(), name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        """How many positions have each status."""
+        tally = Counter[str]()
+        for ground, number in zip(self.grounds, np.bincount(self.ground).tolist(), strict=False):
+            tally[ground.status] += number
+        return +tally
+
+    def having(self, status: str) -> NDArray[np.intp]:
+        """Return the numbers of the positions with that status."""
+        return np.flatnonzero(np.array([g.status == status for g in self.grounds])[self.ground])
+
+    def failures(self) -> NDArray[np.intp]:
+        return np.concatenate((self.having("unsolvable"), self.having("unknown")))
+
+    def cells(self, number: int) -> tuple[Cell, ...]:
+        return tuple([self.sites[site] for site in self.rows[number].tolist()])
+
+    def verdict(self, number: int) -> Verdict:
+        """Return a position's verdict without its solution, and with a proof of its own."""
+        ground = self.grounds[int(self.ground[number])]
+        if ground.proof is None or ground.reason is not None:
+            return ground
+        proof = without_cells(ground.proof, self.cells(number))
+        return Verdict(
+            status=ground.status, engine=ground.engine, reason=weights_reason(proof), proof=proof
+        )
+
+    def placement(self, number: int) -> Placement:
+        if number not in self._placements:
+            (starts, items, colours), cells = self.table, self.free
+            start, end = starts[number : number + 2].tolist()
+            *numbers, piece = items[start:end].tolist()
+            shades = tuple(colours[start : end - 1].tolist())
+            self._placements[number] = Placement(
+                self.puzzle.pieces[piece - len(cells)].name,
+                tuple([cells[each] for each in numbers]),
+                shades if any(shades) else (),
+            )
+        return self._placements[number]
+
+    def solution(self, number: int) -> Solution:
+        known, row = self._placements, sorted(self.solutions[number].tolist())
+        own = [known.get(each) or self.placement(each) for each in row if each >= 0]
+        return Solution(self.puzzle, (*self.puzzle.placed, *own))
+
+    def compact(self) -> "Verdicts":
+        """Return the same verdicts with only the placements that they use, and sorted rows."""
+        return self._compact
+
+    @cached_property
+    def free(self) -> Sequence[Cell]:
+        return free_cells(self.puzzle)
+
+    @cached_property
+    def _compact(self) -> "Verdicts":
+        starts, items, colours = self.table
+        numbers = np.zeros(len(starts), self.solutions.dtype)
+        for part in parts_of(len(self), self.solutions.shape[1]):
+            numbers[self.solutions[part]] = 1
+        used = np.flatnonzero(numbers[:-1])
+        numbers[used], numbers[-1] = np.arange(len(used)), -1
+        solutions = np.empty_like(self.solutions)
+        for part in parts_of(len(self), self.solutions.shape[1]):
+            solutions[part] = numbers[self.solutions[part]]
+        solutions.sort(axis=1)
+        entries, lengths = entries_of(starts, used), starts[used + 1] - starts[used]
+        table = PlacementTable(
+            starts_of(lengths), items[entries], colours[entries] if len(colours) else colours
+        )
+        return replace(self, table=table, solutions=solutions)
+
+    @cached_property
+    def _placements(self) -> dict[int, Placement]:
+        return {}
+
+    @cached_property
+    def _labels(self) -> dict[Cell, str]:
+        return dict(self.puzzle.target.labels)
+
+    def _position(self, number: int) -> Position:
+        verdict, cells = self.verdict(number), self.cells(number)
+        return Position(
+            status=verdict.status,
+            engine=verdict.engine,
+            solution=self.solution(number) if verdict else None,
+            reason=verdict.reason,
+            proof=verdict.proof,
+            cell=cells[0] if len(cells) == 1 else None,
+            cells=cells,
+            labels=labels_of(cells, self._labels),
+            confirmed=bool(self.confirmed[number]),
+        )
+
+
+def parts_of(rows: int, width: int = 1) -> Iterator[slice]:
+    """Share out some rows so that each part is a moment's work."""
+    step = max(16 * AT_ONCE // max(width, 16), 1)
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | None, ...]:
+    """Return a label or None for each cell, or nothing if none has a label."""
+    found = tuple(map(labels.get, cells))
+    return found if any(found) else ()
+
+
+def as_verdicts(puzzle: Puzzle, positions: Sequence[Position]) -> Verdicts:
+    """Put positions that are objects into arrays."""
+    sites: dict[Cell, int] = {}
+    placements: dict[Placement, int] = {}
+    grounds: dict[Verdict, int] = {}
+    rows, ground, solutions = [], [], []
+    for each in positions:
+        rows.append([sites.setdefault(cell, len(sites)) for cell in each.cells])
+        bare = Verdict(status=each.status, engine=each.engine, reason=each.reason, proof=each.proof)
+        ground.append(grounds.setdefault(bare, len(grounds)))
+        own = [placement for placement in each.solution or () if placement not in puzzle.placed]
+        solutions.append(own)
+    order = {piece.name: number for number, piece in enumerate(puzzle.pieces)}
+    for placement in sorted(set().union(*solutions), key=lambda p: (order[p.piece], p)):
+        placements[placement] = len(placements)
+    padded = np.full((len(rows), max(map(len, solutions), default=0)), -1, np.int32)
+    for row, solution in zip(padded, solutions, strict=True):
+        row[: len(solution)] = [placements[each] for each in solution]
+    return Verdicts(
+        puzzle,
+        list(sites),
+        np.array(rows, np.int32).reshape(len(rows), -1 if rows else 1),
+        list(grounds),
+        np.array(ground, np.int32),
+        _table_of(puzzle, list(placements)),
+        padded,
+        np.array([each.confirmed for each in positions], np.bool_),
+    )
+
+
+def _table_of(puzzle: Puzzle, placements: Sequence[Placement]) -> PlacementTable:
+    names = [*free_cells(puzzle), *(piece.name for piece in puzzle.pieces)]
+    numbers = {name: number for number, name in enumerate(names)}
+    items = [numbers[item] for each in placements for item in (*each.cells, each.piece)]
+    colours = [c for each in placements for c in (*(each.colours or [0] * len(each.cells)), 0)]
+    starts = starts_of([len(each.cells) + 1 for each in placements])
+    return PlacementTable(starts, np.array(items, np.int32), np.array(colours, np.int8))

@@ -1,0 +1,125 @@
+"""Proofs for many positions. One that serves a position is tried on all that lack a solution.
+
+Every trial is on the checker's own placements, so to find a proof is to have checked it.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.clock import Deadline
+from polysolve.puzzle.answers import Proof, Verdict
+from polysolve.puzzle.proof_checker import ProofChecker
+from polysolve.puzzle.scales import NONE_BARE, Scales, bare_items, refuted, scales_for
+from polysolve.puzzle.verdicts import parts_of
+from polysolve.solving.proofs.prover import bare_refutation
+from polysolve.solving.proofs.weightings import Weightings, checkerboard, weightings
+from polysolve.solving.result import Refuted, verdict_fields
+from polysolve.solving.verify.ledger import Ledger
+
+VAIN_COLOURINGS = 2  # more failures than successes, after which a finished search has to do
+MOST_TRIALS = 200_000  # of weightings at positions that a search can settle as well
+
+Positions = NDArray[np.intp]
+
+
+class Explainer:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._promise = ledger, ledger.promise
+        self._encoding = ledger.promise.encoding
+        self._glanced = np.zeros(len(ledger.promise), np.bool_)
+        self._tried = set[int]()  # orbits
+        self._trials = 0  # of one weighting at one position
+
+    def wrong_colours(self) -> None:
+        """Refute the positions where the single cube cannot lie."""
+        promise, proof = self._promise, Proof("misfit", ())
+        if not (promise.single and self._encoding.kit.is_coloured):
+            return
+        barred = np.flatnonzero(self._encoding.marker[promise.cell_of[promise.rows[:, 0]]] < 0)
+        checker = ProofChecker(promise.puzzle)
+        for site in promise.rows[barred, 0].tolist():
+            checker.check_position(proof, (promise.sites[site],), promise.single)
+        reason = "the single cube's colour does not suit this cell"
+        self._ledger.prove(barred, Verdict(**verdict_fields(Refuted("proof", reason, proof))))
+
+    def at_a_glance(self, positions: Positions, deadline: Deadline) -> None:
+        """Look for a piece that fits nowhere or a cell that nothing covers."""
+        positions = positions[~self._glanced[positions]]
+        for part in parts_of(len(positions), self._encoding.placement_count // 16):
+            if deadline.passed:
+                return
+            some = positions[part]
+            bare = bare_items(self._scales, self._cells(some))
+            for item in set(bare.tolist()) - {NONE_BARE}:
+                ground = Verdict(**verdict_fields(bare_refutation(self._encoding, item)))
+                self._ledger.prove(some[bare == item], ground)
+            self._glanced[some] = True
+
+    def by_weights(self, position: int, linear: bool, deadline: Deadline) -> bool:
+        """Look for a colouring that refutes a position, and say whether there is one."""
+        promise, cells = self._promise, self._cells(np.array([position]))
+        for each in weightings(self._encoding, promise.cells(position), linear, deadline):
+            if (row := refuted(self._scales, each.rows, each.modulus, cells)[0]) >= 0:
+                images = np.unique(each.rows[row][promise.cell_maps], axis=0)
+                own, tried = promise.members(promise.orbit[position]), each._replace(rows=images)
+                self._try_on(own, tried, deadline)
+                others = self._ledger.unexplained(also_open=True)
+                self._try_on(others[: MOST_TRIALS // len(images)], tried, deadline)
+                return True
+        return False
+
+    def by_checkerboard(self, deadline: Deadline) -> None:
+        """Try it on all positions, if it refutes one of a few."""
+        board, positions = checkerboard(self._encoding), self._ledger.unexplained(also_open=True)
+        few = self._cells(np.append(positions[:4], positions[-4:]))
+        if refuted(self._scales, board.rows, None, few).max(initial=-1) >= 0:
+            self._try_on(positions, board, deadline)
+
+    def while_searching(self, orbits: range, deadline: Deadline) -> None:
+        """Look for proofs at the open orbits of a tour, until one has none."""
+        ledger, promise = self._ledger, self._promise
+        for orbit in filter(ledger.is_open, orbits):
+            self.at_a_glance(promise.members(orbit), deadline)
+            if ledger.is_open(orbit) and orbit not in self._tried:
+                self._tried.add(orbit)
+                if not self.by_weights(promise.leaders[orbit], False, deadline):
+                    return
+
+    def after_searches(self, deadline: Deadline) -> None:
+        """A proof can be checked and a search cannot, so look for cheap ones all the same."""
+        ledger, promise, tries = self._ledger, self._promise, VAIN_COLOURINGS
+        self.at_a_glance(ledger.unexplained(also_open=False), deadline)
+        positions, self._trials = ledger.unexplained(also_open=False), 0
+        for position in positions[promise.leaders[promise.orbit[positions]] == positions].tolist():
+            if not tries or self._trials > MOST_TRIALS or deadline.passed:
+                return
+            if not ledger.has_proof(position):
+                tries += 1 if self.by_weights(position, False, deadline) else -1
+
+    def _try_on(self, positions: Positions, tried: Weightings, deadline: Deadline) -> None:
+        self._trials += len(positions) * len(tried.rows)
+        for part in parts_of(len(positions), len(tried.rows) * self._encoding.placement_count // 4):
+            if deadline.passed:
+                return
+            rows = refuted(self._scales, tried.rows, tried.modulus, self._cells(positions[part]))
+            for row in set(rows.tolist()) - {-1}:
+                self._prove(positions[part][rows == row], tried, row)
+
+    def _prove(self, positions: Positions, tried: Weightings, row: int) -> None:
+        proof = tried.proof(row, self._encoding)
+        self._ledger.prove(positions, Verdict(status="unsolvable", engine="proof", proof=proof))
+
+    def _cells(self, positions: Positions) -> NDArray[np.int64]:
+        return self._sites[self._promise.rows[positions]]
+
+    @cached_property
+    def _sites(self) -> NDArray[np.int64]:
+        return self._ledger.checker.numbers_of(self._promise.sites)
+
+    @cached_property
+    def _scales(self) -> Scales:
+        checker, count = self._ledger.checker, self._encoding.placement_count
+        own, rules = checker.placements(count, self._encoding.matrix.starts[count]), checker.rules
+        return scales_for(own, rules.optional, rules.least, rules.most, rules.max_empty, rules.cube)

@@ -1,0 +1,102 @@
+"""What is known of a promise so far, by orbit, and the way from there to checked verdicts."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.errors import InputError
+from polysolve.limits import MAX_REPORT_ENTRIES
+from polysolve.puzzle.answers import Verdict
+from polysolve.puzzle.bulk_checker import BulkChecker
+from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.verdicts import Verdicts
+from polysolve.solving.result import Result, Solved, Undecided, exhausted, verdict_fields
+from polysolve.solving.verify.tour import empty_log
+from polysolve.solving.verify.tour_kernels import GIVEN_UP, IMPOSSIBLE, SOLVED
+
+TOUR_ENGINE = "bitset"
+PROVED = IMPOSSIBLE + 1  # the orbit's positions have proofs, each its own
+
+_UNKNOWN = Verdict(**verdict_fields(Undecided()))
+_BY_STATUS = (
+    _UNKNOWN,
+    _UNKNOWN,
+    Verdict(**verdict_fields(Solved(TOUR_ENGINE, []))),
+    Verdict(**verdict_fields(exhausted(TOUR_ENGINE))),
+    _UNKNOWN,  # PROVED says nothing of a position whose own proof has not been checked
+)
+_NUMBERS = {_BY_STATUS[status]: status for status in (SOLVED, IMPOSSIBLE)}
+
+
+class Ledger:
+    """An orbit's status in the `log` is the number of its ground. A tour knows the first four."""
+
+    def __init__(self, promise: Promise) -> None:
+        self.promise, depth = promise, promise.encoding.depth
+        if len(promise) * depth > MAX_REPORT_ENTRIES:
+            raise InputError(
+                f"{len(promise):,} positions with up to {depth:,} pieces each are past the limit "
+                f"of {MAX_REPORT_ENTRIES:,} placements in a report; fix one position with --at"
+            )
+        self.log = empty_log(len(promise.leaders), depth)
+        self.checker = BulkChecker(promise.puzzle, promise.single)
+        self._proof = np.zeros(len(promise), np.int32)  # by position: its proof's ground, or 0
+        self._grounds, self._lock = list(_BY_STATUS), threading.Lock()
+        self._numbers = dict(_NUMBERS)
+
+    def is_open(self, orbit: int) -> bool:
+        return bool(self.log.status[orbit] <= GIVEN_UP)
+
+    def open_orbits(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.log.status <= GIVEN_UP)
+
+    def unexplained(self, also_open: bool) -> NDArray[np.intp]:
+        """Return the positions that are refuted but have no proof, and perhaps the open ones."""
+        wanted = self.log.found_at < 0
+        if not also_open:
+            wanted &= self.log.status > GIVEN_UP
+        return np.flatnonzero(wanted[self.promise.orbit] & (self._proof == 0))
+
+    def has_proof(self, position: int) -> bool:
+        return bool(self._proof[position])
+
+    def settle(self, position: int, result: Result) -> None:
+        """Record how a search at one position ended, unless its orbit is settled by now."""
+        orbit, log = self.promise.orbit[position], self.log
+        with self._lock:
+            if self.is_open(orbit) and not isinstance(result, Undecided):
+                if isinstance(result, Solved):
+                    options = self.promise.encoding.filled(result.options)
+                    log.solutions[orbit, : len(options)], log.found_at[orbit] = options, position
+                log.status[orbit] = self._number(Verdict(**verdict_fields(result)))
+
+    def prove(self, positions: Sequence[int] | NDArray[np.intp], ground: Verdict) -> None:
+        """Record a proof that was checked at each of the positions."""
+        with self._lock:
+            self._proof[positions] = self._number(ground)
+            orbits = self.promise.orbit[positions]
+            self.log.status[orbits[self.log.status[orbits] <= GIVEN_UP]] = PROVED
+
+    def verdicts(self) -> Verdicts:
+        """Spread the solutions over their orbits, and have every one checked."""
+        promise, log = self.promise, self.log
+        verdicts = Verdicts(
+            puzzle=promise.puzzle,
+            sites=promise.sites,
+            rows=promise.rows,
+            grounds=self._grounds,
+            ground=np.where(self._proof, self._proof, log.status[promise.orbit]),
+            table=promise.encoding.table(),
+            solutions=promise.spread(log.found_at, log.solutions),
+            confirmed=np.zeros(len(promise), np.bool_),
+        )
+        self.checker.check(verdicts)
+        return verdicts
+
+    def _number(self, ground: Verdict) -> int:
+        number = self._numbers.setdefault(ground, len(self._grounds))
+        if number == len(self._grounds):
+            self._grounds.append(ground)
+        return number
