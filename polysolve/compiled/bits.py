@@ -1,4 +1,4 @@
-"""Bit tricks on one 64-bit word, and random numbers, for kernels."""
+"""Bit tricks on one 64-bit word, bisection and random numbers, for kernels."""
 
 from collections.abc import Callable
 from typing import Any
@@ -43,6 +43,16 @@ poke = instruction(types.void, _poke)  # (array of 64-bit words, index, value)
 either = instruction(types.int64, _either)  # a choice with no branch to mispredict
 popcount = instruction(types.int64, _popcount)
 trailing_zeros = instruction(types.int64, _trailing_zeros)  # 64 for an empty word
+
+
+@inline
+def place_of(ordered: NDArray[np.int64], value: int) -> int:
+    """Return where a sorted array has a value, or -1."""
+    low, left = 0, len(ordered)
+    while left > 1:
+        middle = low + (left >> 1)
+        low, left = either(peek(ordered, middle) <= value, middle, low), left - (left >> 1)
+    return low if left and peek(ordered, low) == value else -1
 
 
 @inline

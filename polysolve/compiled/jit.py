@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -23,15 +24,27 @@ if numba.config.DISABLE_JIT:
 class _HelperPipeline(numba.core.compiler.Compiler):  # type: ignore[misc]
     """Compiles a helper for linking only.
 
-    numba would optimise each helper again at every level of calls, though only the kernel's
-    copy ever runs. Skipping that saves a quarter of the first run's wait. If numba renames the
-    method that is replaced here, compiling is merely slow again.
+    numba would optimise each helper again at every level of calls, and make machine code for it,
+    though only the kernel's copy ever runs. Skipping both shortens the first wait by a third.
+    If numba renames what is replaced here, compiling is merely slow again.
     """
 
     def __init__(self, typing: Any, target: Any, _library: Any, *arguments: Any) -> None:
         library = target.codegen().create_library("helper")
-        library._optimize_final_module = lambda: None
+        if hasattr(library, "_shared_module") and hasattr(library, "_final_module"):
+            library._optimize_final_module = partial(_keep_for_linking, library)
         super().__init__(typing, target, library, *arguments)
+
+
+def _keep_for_linking(library: Any) -> None:
+    """Callers link the shared module. In the final one, no function then needs any code."""
+    library._shared_module = library._final_module.clone()
+    for function in library._shared_module.functions:
+        if not function.is_declaration and function.linkage.name == "external":
+            function.linkage = "linkonce_odr"
+    for function in library._final_module.functions:
+        if not function.is_declaration:
+            function.linkage = "available_externally"
 
 
 def kernel(function: Function) -> Function:

@@ -6,6 +6,7 @@ two of AVX2, or whatever the processor has. Loads and stores do not check their 
 
 import operator
 from ctypes import addressof, c_char
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -38,13 +39,13 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 _lanes = _LanesType()
 
 
-def aligned_words(rows: int, *lengths: int) -> list[Words]:
+def aligned_words(shape: tuple[int, ...], *lengths: int) -> list[Words]:
     """Allocate arrays, unset, whose rows have at least those lengths and start on cache lines."""
-    widths = [whole_vectors(length) for length in lengths]
-    words = np.empty(rows * sum(widths) + LANES, np.uint64)
-    offset, arrays = -addressof(c_char.from_buffer(words.data)) % (8 * LANES), []
+    widths, rows = [whole_vectors(length) for length in lengths], prod(shape)
+    memory = np.empty(rows * sum(widths) + LANES, np.uint64).data
+    offset, arrays = -addressof(c_char.from_buffer(memory)) % (8 * LANES), []
     for width in widths:
-        arrays.append(np.ndarray((rows, width), np.uint64, words.data, offset))
+        arrays.append(np.ndarray((*shape, width), np.uint64, memory, offset))
         offset += 8 * rows * width
     return arrays
 

@@ -20,6 +20,7 @@ _BOX = re.compile(rf"\s*(\d{{1,30}}){_TIMES}(\d{{1,30}})(?:{_TIMES}(\d{{1,30}}))
 _BROKEN_BOX = re.compile(rf"(?=.*[2-9])-?[\d.]+(?:{_TIMES}-?[\d.]*)+")
 _COORDINATES = re.compile(r"\s*\d+(?:[\s,]+\d+){1,2}\s*")
 _KNOWN = frozenset(CUBE_MARKS + EMPTY_MARKS + OPTIONAL + " \t\r\n/|,")
+_TIDY = re.compile(r"[#.]{1,99}+(?://?[#.]{1,99}+){0,999}+")
 _QUOTED_LIST = re.compile(r"""\s*\[\s*(?:(?:"[^"]*"|'[^']*')\s*(?:,\s*)?)+\]\s*""")
 
 
@@ -56,6 +57,8 @@ def read_drawing(drawing: str | Sequence[str]) -> dict[Cell, str]:
     """
     if not isinstance(drawing, str):
         return _read_strings(drawing)
+    if marks := _read_tidy(drawing):
+        return marks
     if _QUOTED_LIST.fullmatch(drawing):
         return _read_strings([text[1:-1] for text in re.findall(r""""[^"]*"|'[^']*'""", drawing)])
     if _BROKEN_BOX.fullmatch(drawing.strip()):
@@ -76,6 +79,22 @@ def read_drawing(drawing: str | Sequence[str]) -> dict[Cell, str]:
             f"rows alike, draw empty cells as {EMPTY}, and put layers one below another"
         )
     return {cell: OPTIONAL if mark == OPTIONAL else CUBE for cell, mark in marks.items()}
+
+
+def _read_tidy(drawing: str) -> dict[Cell, str]:
+    """Read a small drawing just as `draw` writes it, quickly, or else return nothing."""
+    if not _TIDY.fullmatch(drawing):
+        return {}
+    drawn = [layer.split("/") for layer in drawing.split("//")]
+    if len({(len(rows), len(row)) for rows in drawn for row in rows}) > 1:
+        return {}
+    return {
+        (x, len(rows) - number, z): CUBE
+        for z, rows in enumerate(drawn)
+        for number, row in enumerate(rows, 1)
+        for x, mark in enumerate(row)
+        if mark == CUBE
+    }
 
 
 def _check_not_coordinates(drawn: list[Layer]) -> None:
@@ -168,13 +187,13 @@ def layers(cells: Iterable[Cell]) -> list[list[list[Cell]]]:
 
 def draw(marks: Mapping[Cell, str], row_end: str = "/", gap: str = "") -> str:
     """Draw the box round some marked cells, with `gap` between the cells of a row."""
-    width = max(map(len, marks.values()))
-    return (row_end * 2).join(
-        row_end.join(
-            gap.join(marks.get(cell, EMPTY).ljust(width) for cell in row).rstrip() for row in layer
-        )
-        for layer in layers(marks)
-    )
+    width, ((x0, y0, z0), (x1, y1, z1)) = max(map(len, marks.values())), bounds(marks)
+    empty, heights = [EMPTY.ljust(width)] * (x1 - x0 + 1), range(y0, y1 + 1)
+    rows = [[empty.copy() for _ in heights] for _ in range(z0, z1 + 1)]
+    for (x, y, z), mark in marks.items():
+        rows[z - z0][y1 - y][x - x0] = mark.ljust(width)
+    texts = (row_end.join([gap.join(row).rstrip() for row in layer]) for layer in rows)
+    return (row_end * 2).join(texts)
 
 
 def count_empty(drawing: object) -> int:

@@ -9,8 +9,8 @@ if that moves, and each quota that the cell counts toward.
 """
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, count, permutations
 
 import numpy as np
@@ -77,12 +77,6 @@ class Encoding:
         return self.orientations.piece[self.orientation]
 
     @cached_property
-    def piece_starts(self) -> list[int]:
-        """The first placement of each piece, and then how many there are."""
-        starts: list[int] = self.spots.searchsorted(self.kit.first * len(self.cells)).tolist()
-        return starts
-
-    @cached_property
     def marker(self) -> Numbers:
         """By cell, or -1."""
         return self._by_cell(self.first_marker, len(self.spots))
@@ -90,7 +84,8 @@ class Encoding:
     @cached_property
     def filler(self) -> Numbers:
         """By cell: the placement of the single cube that its marker stands for, or -1."""
-        return self._by_cell(*self.piece_starts[self.cube : self.cube + 2] or (0, 0))
+        spots = self.kit.first[self.cube : self.cube + 2] * len(self.cells)
+        return self._by_cell(*self.spots.searchsorted(spots).tolist() or (0, 0))
 
     @cached_property
     def depth(self) -> int:
@@ -191,7 +186,8 @@ class Encoding:
         least, most = [1] * cells + self.least.tolist(), [1] * cells + self.most.tolist()
         loose = np.flatnonzero(self.optional).tolist() if puzzle.target.optional else []
         if loose and (blanks := self._blank_bounds(tuned, volume)) is not None:
-            self._add_options(len(self.orientations.piece), [[cell, len(least)] for cell in loose])
+            first_spot = len(self.orientations.piece) * cells
+            self._add_options(_options(first_spot, [[cell, len(least)] for cell in loose]))
             least, most = [*least, blanks[0]], [*most, blanks[1]]
         elif loose:
             least[:cells] = (~self.optional).tolist()
@@ -204,7 +200,7 @@ class Encoding:
                 least[cells + tallied], most[cells + tallied] = 0, UNBOUNDED
         self.first_marker = self._option_count()
         if self.quotas:
-            self._add_options(len(self.orientations.piece) + 1, self._markers(len(least)))
+            self._add_options(self._markers(len(least)))
             least += [quota.least for quota in self.quotas]
             most += [quota.most for quota in self.quotas]
         self.spots, starts, items = map(np.concatenate, zip(_START, *self._options, strict=True))
@@ -223,25 +219,23 @@ class Encoding:
     def _option_count(self) -> int:
         return sum([len(part.spots) for part in self._options])
 
-    def _add_options(self, kind: int, options: list[list[int]]) -> None:
-        """Add blanks or markers, whose `kind` takes the place of an orientation in their spots."""
-        entries, start = sum([len(part.items) for part in self._options]), kind * len(self.cells)
-        spots = np.array([start + items[0] for items in options], np.int64)
-        ends = np.fromiter(accumulate(map(len, options), initial=entries), np.int64)[1:]
-        self._options.append(Options(spots, ends, np.fromiter(chain(*options), np.int32)))
+    def _add_options(self, new: Options) -> None:
+        entries = sum([len(part.items) for part in self._options])
+        self._options.append(Options(new.spots, new.ends + entries, new.items))
 
-    def _markers(self, first_quota: int) -> list[list[int]]:
-        """Return the items of each marker. A cell whose colour bars the cube has none."""
-        cube = [len(self.cells) + self.cube] if self.single else []
-        by_cell = {cell: [number, *cube] for number, cell in enumerate(self.cells)}
-        for item, quota in enumerate(self.quotas, first_quota):
-            for cell in quota.cells:
-                by_cell[cell].append(item)
+    def _markers(self, first_quota: int) -> Options:
+        """A cell whose colour bars the cube has none."""
+        cells, barred = len(self.cells), tuple[int, ...]()
         for _, colour in self.puzzle.pieces[self.cube].colours if self.single else ():
-            for cell, takes in zip(self.cells, self._takes().tolist(), strict=True):
-                if not takes >> colour & 1:
-                    del by_cell[cell]
-        return [items for items in by_cell.values() if items[-1] >= first_quota]
+            barred = tuple(np.flatnonzero(self._takes() >> colour & 1 == 0).tolist())
+        quotas = tuple(
+            range(cells) if len(each) == cells else tuple(map(self.numbers.__getitem__, each))
+            for each, _, _ in self.quotas
+        )
+        cube = (cells + self.cube,) if self.single else ()
+        return _markers(
+            (len(self.orientations.piece) + 1) * cells, cube, first_quota, quotas, barred
+        )
 
     def _blank_bounds(self, tuned: bool, volume: int) -> tuple[int, int] | None:
         """Return how few and how many blanks there may be, or None to do without them."""
@@ -251,3 +245,25 @@ class Encoding:
             return 0, allowed
         # A tight packing is pruned by counting its gaps; a roomy one would drown in blanks.
         return (0, room) if tuned and room < loose and room <= self.least.sum() else None
+
+
+@lru_cache(maxsize=4)  # the shapes of a batch have the same
+def _markers(
+    first_spot: int,
+    cube: tuple[int, ...],
+    first_quota: int,
+    quotas: tuple[Sequence[int], ...],
+    barred: tuple[int, ...],
+) -> Options:
+    by_cell = {cell: [cell, *cube] for cell in sorted(set().union(*quotas).difference(barred))}
+    for item, cells in enumerate(quotas, first_quota):
+        for cell in by_cell.keys() & cells:
+            by_cell[cell].append(item)
+    return _options(first_spot, list(by_cell.values()))
+
+
+def _options(first_spot: int, options: list[list[int]]) -> Options:
+    """Make blanks or markers, whose spots come as if each kind were one more orientation."""
+    spots = np.array([first_spot + items[0] for items in options], np.int64)
+    ends = np.fromiter(accumulate(map(len, options)), np.int64)
+    return Options(spots, ends, np.fromiter(chain(*options), np.int32))

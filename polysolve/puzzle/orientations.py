@@ -5,6 +5,7 @@ a shape is one addition for each cube.
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,7 +41,8 @@ class Orientations(NamedTuple):
         return divmod(self.steps[self.step[numbers]], 1 << COLOUR_BITS)
 
 
-class Kit(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Kit:
     """What is known of a set of pieces before there is a target. Its arrays are by piece."""
 
     orientations: Orientations

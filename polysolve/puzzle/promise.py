@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import either, peek
+from polysolve.compiled.bits import place_of
 from polysolve.compiled.jit import helper, kernel
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.encoding import Encoding
@@ -204,11 +204,5 @@ def _moved(maps: _Maps, symmetry: int, placement: int) -> int:
     cells = first = maps.cells.shape[1]
     for entry in range(maps.starts[placement], maps.starts[placement + 1] - 1):
         first = min(first, maps.cells[symmetry, maps.items[entry]])
-    spot = maps.orientations[symmetry, maps.spots[placement] // cells] * cells + first
-    low, left = 0, len(maps.spots)
-    while left > 1:
-        low, left = (
-            either(peek(maps.spots, low + (left >> 1)) <= spot, low + (left >> 1), low),
-            (left + 1) >> 1,
-        )
-    return low
+    orientation = maps.orientations[symmetry, maps.spots[placement] // cells]
+    return place_of(maps.spots, orientation * cells + first)

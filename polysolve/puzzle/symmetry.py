@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.compiled.bits import place_of
+from polysolve.compiled.jit import kernel
 from polysolve.cover.group import Group
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import Matrix
@@ -117,16 +119,15 @@ def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
     """Return the number of each symmetry that keeps the marks, and what it does to free cells."""
     target, free = encoding.puzzle.target, len(encoding.cells)
     placed = [cell for placement in encoding.puzzle.placed for cell in placement.cells]
-    coordinates = np.vstack((encoding.coordinates, placed)) if placed else encoding.coordinates
-    keys = TURNED @ coordinates.T
-    shapes = keys.copy()
-    shapes.sort()
-    keys -= shapes[:, :1]
-    shapes -= shapes[:, :1].copy()
-    numbers = (shapes == shapes[0]).all(axis=1).nonzero()[0]
-    maps = shapes[0].searchsorted(keys[numbers])
+    coordinates, keys = encoding.coordinates, encoding.keys
     if placed:
-        maps = keys[0].argsort()[maps]
+        coordinates = np.vstack((coordinates, placed))
+        keys = np.sort(coordinates @ STRIDES)
+    numbers, maps = np.empty(len(TURNED), np.intp), np.empty((len(TURNED), len(keys)), np.intp)
+    kept = _match(coordinates, keys, TURNED, numbers, maps)
+    numbers, maps = numbers[:kept], maps[:kept]
+    if placed:
+        maps = maps[0].argsort()[maps]
     if placed or target.colours or target.optional:
         colours, cells = dict(target.colours), [*encoding.cells, *placed]
         marks = np.array(
@@ -136,6 +137,30 @@ def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
         alike = (marks[maps] == marks).all(axis=1)
         numbers, maps = numbers[alike], maps[alike]
     return list(zip(numbers.tolist(), maps[:, :free], strict=True))
+
+
+@kernel
+def _match(
+    cells: Numbers,
+    keys: Numbers,
+    turned: Numbers,
+    numbers: NDArray[np.intp],
+    maps: NDArray[np.intp],
+) -> int:
+    """List the symmetries that keep some cells, and where each takes them among the `keys`."""
+    kept = 0
+    for number in range(len(turned)):
+        image, least, cell = maps[kept], 2**62, 0
+        for each in range(len(keys)):
+            image[each] = 0
+            for axis in range(3):
+                image[each] += cells[each, axis] * turned[number, axis]
+            least = min(least, image[each])
+        while cell < len(keys) and (not cell or image[cell - 1] >= 0):
+            image[cell], cell = place_of(keys, image[cell] - least + keys[0]), cell + 1
+        numbers[kept] = number
+        kept += not cell or image[cell - 1] >= 0
+    return kept
 
 
 def _quota_map(encoding: Encoding, cells: NDArray[np.intp]) -> list[int] | None:

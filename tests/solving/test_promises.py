@@ -162,7 +162,7 @@ def test_a_time_limit_ends_a_count_by_position():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_large_target_is_toured_in_patches(threads):
     pieces = {"A": "#", "L": {"shape": "##/#.", "count": 140}}
-    cells = list(ps.Polycube("20x21")) + [(20, 0, 0)]
+    cells = [*ps.Polycube("20x21"), (20, 0, 0)]
     report = ps.verify(cells, pieces=pieces, threads=threads, time_limit=60)
     assert [each.cell for each in report.positions if not each] == [(19, 0, 0), (19, 1, 0)]
 

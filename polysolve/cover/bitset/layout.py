@@ -88,26 +88,27 @@ def lay_out(matrix: Matrix, paths: bool) -> tuple[Options, Levels]:
     return options, levels
 
 
-def levels_for(options: Options, depth: int) -> Levels:
+def levels_for(options: Options, depth: int, *searches: int) -> Levels:
+    """Given a number of searches, each array has a first axis for those."""
     words = _words(options.members.shape[1] - 1)
-    count = (words // LANES).bit_length()
-    spare = BATCH * min(depth + 1, 32)
-    rows, squares, columns, stacks = aligned_words(
-        count,
+    count, spare = (words // LANES).bit_length(), BATCH * min(depth + 1, 32)
+    shape, status = (*searches, count), np.zeros((*searches, 2), np.int64)
+    rows, columns, stacks = aligned_words(
+        shape,
         (options.any_item + LANES) * words,  # packing writes in eights
-        64 * LANES,
         whole_vectors(options.exact_count) * words,
         (3 * BATCH + spare + depth + 2) * (words + options.extra),
     )
+    status[..., LEVEL] = -1
     return Levels(
         rows=rows,
-        squares=squares[0],
         columns=columns,
-        item_of_slot=np.zeros((count, 1 << options.slot_bits), np.int32),
-        option_of_bit=np.empty((count, 64 * words), np.int32),
+        item_of_slot=np.zeros((*shape, 1 << options.slot_bits), np.int32),
+        option_of_bit=np.empty((*shape, 64 * words), np.int32),
         stacks=stacks,
-        fields=np.zeros((count, 4), np.int64),
-        status=np.array([-1, 0]),
+        squares=aligned_words(searches, 64 * LANES)[0],
+        fields=np.zeros((*shape, 4), np.int64),
+        status=status,
         spare_records=spare,
     )
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.compiled.bits import either, int64, peek
-from polysolve.compiled.jit import inline, kernel
+from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.compiled.lanes import LANES
 from polysolve.cover.bitset.costs import node_seconds, root_seconds
 from polysolve.cover.bitset.layout import (
@@ -76,7 +76,7 @@ class RowBitsets(Search):
         batch = min(1 + self.steps // STEPS_PER_WIDENING, BATCH) if self._keep else BATCH
         if batch < BATCH:
             steps = min(steps, STEPS_PER_WIDENING - self.steps % STEPS_PER_WIDENING)
-        found, taken = advance(
+        found, taken = _advance(
             self._options, self._levels, self._kept, self._unplanted, batch, steps
         )
         self._unplanted = -1
@@ -105,6 +105,14 @@ class RowBitsets(Search):
 
 
 @kernel
+def _advance(
+    options: Options, levels: Levels, kept: Solutions, afresh: int, batch: int, budget: int
+) -> tuple[int, int]:
+    """Only this is compiled for Python, so that another kernel's copy is optimised just once."""
+    return advance(options, levels, kept, afresh, batch, budget)
+
+
+@helper
 def advance(
     options: Options, levels: Levels, kept: Solutions, afresh: int, batch: int, budget: int
 ) -> tuple[int, int]:

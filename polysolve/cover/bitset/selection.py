@@ -1,7 +1,8 @@
 """For other kernels: many short searches of one matrix, each among some of its options.
 
-A kernel calls `prepare` once. Then, for each search, it writes options into `searcher.listed`
-and calls `search`. To find which options to write, it can narrow down a *selection*.
+There are two *searchers*, so that one can pause while the other works. A kernel calls `prepare`
+once. Then, for each search, it writes options into a searcher's row of `listed` and calls `search`. To
+find which options to write, it can narrow down a *selection*.
 """
 
 from typing import NamedTuple
@@ -34,72 +35,101 @@ from polysolve.cover.bitset.search import advance
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Solutions
 
+FIRST, SECOND, SELECTOR = range(3)  # the selection is the first record of the last one's table
 GO_ON = -1  # in place of a number of listed options
 
 
-class Searcher(NamedTuple):
+class Searchers(NamedTuple):
     """Only the first two fields are for the caller."""
 
-    listed: NDArray[np.int32]  # the options of the next search, which tries them in this order
-    found: Solutions  # the solutions of the last call
+    listed: NDArray[np.int32]  # by searcher: the options of its next search, to be tried in order
+    found: Solutions  # by the last call of `search`
     options: Options
-    levels: Levels
+    levels: Levels  # with one more axis, for the searcher; fewer arrays compile sooner
+    spans: NDArray[np.int64]
 
 
-class Selection(NamedTuple):
-    """A table of the options that can be selected. Its first record is the selection."""
-
-    levels: Levels
-    size: int
-
-
-def searchers_for(
-    matrix: Matrix, depth: int, order: NDArray[np.intp]
-) -> tuple[Searcher, Searcher, Selection]:
-    """Return two searchers, of which one can pause while the other works, and a selection.
-
-    It selects among the options of `order`, and lists them so.
-    """
+def searchers_for(matrix: Matrix, depth: int, spans: NDArray[np.int64]) -> Searchers:
+    """Each row of `spans` is a first option and an end. Those can be selected, in that order."""
     options, found = renumber(matrix, depth), np.empty((BATCH, depth), np.int32)
-    first, second, whole = (levels_for(options, depth) for _ in range(3))
-    whole.option_of_bit[0, : len(order)] = order
-    return (
-        Searcher(first.option_of_bit[0], found, options, first),
-        Searcher(second.option_of_bit[0], found, options, second),
-        Selection(whole, len(order)),
-    )
+    levels = levels_for(options, depth, SELECTOR + 1)
+    return Searchers(levels.option_of_bit.reshape(SELECTOR + 1, -1), found, options, levels, spans)
 
 
 @pasted
-def prepare(options: Options, selection: Selection) -> None:
-    pack(options, selection.levels, int64(0), selection.size)
+def prepare(searchers: Searchers) -> None:
+    listed, count = searchers.listed[SELECTOR], int64(0)
+    for span in range(len(searchers.spans)):
+        for option in range(searchers.spans[span, 0], searchers.spans[span, 1]):
+            listed[count], count = option, count + 1
+    pack(searchers.options, _levels(searchers, int64(SELECTOR)), int64(0), int64(count))
 
 
 @pasted
-def search(searcher: Searcher, count: int, batch: int, budget: int) -> tuple[int, int]:
+def search(
+    searchers: Searchers, which: int, count: int, batch: int, budget: int
+) -> tuple[int, int]:
     """Search the first `count` listed options, or GO_ON, until a pass has found solutions.
 
     Return how many it found, and its steps.
     """
-    searcher.levels.status[KEPT] = 0
-    return advance(searcher.options, searcher.levels, searcher.found, count, batch, budget)
+    levels = _levels(searchers, which)
+    levels.status[KEPT] = 0
+    return advance(searchers.options, levels, searchers.found, count, batch, budget)
 
 
 @inline
-def has_ended(searcher: Searcher) -> bool:
-    return bool(searcher.levels.status[LEVEL] < 0)
+def has_ended(searchers: Searchers, which: int) -> bool:
+    return bool(searchers.levels.status[which, LEVEL] < 0)
 
 
 @helper
-def abandon(options: Options, levels: Levels, option: int) -> None:
+def abandon(searchers: Searchers, which: int, option: int) -> None:
     """Have a paused search give up all solutions with an option."""
+    options, levels = searchers.options, _levels(searchers, which)
     for level in range(levels.status[LEVEL] + 1):
         fields = levels.fields[level]
-        table, bit = table_at(levels, level, fields[WORDS]), 0
+        table, bit = table_at(levels, level, fields[WORDS]), int64(0)
         while bit < 64 * table.words and table.option_of_bit[bit] != option:
             bit += 1
-        for start, field in ((0, WAITING), (BATCH * (table.words + options.extra), TOP)):
+        for field in range(TOP, WAITING + 1):
+            start = BATCH * (table.words + options.extra) if field == TOP else 0
             fields[field] = _sift(options, table, start, fields[field], option, bit)
+
+
+@helper
+def select(searchers: Searchers, listed: NDArray[np.int32], chosen: int, end: int) -> int:
+    """List from `end` on the options that could join those listed from `chosen` to there.
+
+    They share with them no item that has room for only one. Return where the list then ends.
+    """
+    options, levels = searchers.options, _levels(searchers, int64(SELECTOR))
+    table = table_at(levels, int64(0), levels.fields[0, WORDS])
+    for word in range(0, table.words, LANES):
+        selected = load(table.rows, options.any_item * table.words + word)
+        for place in range(chosen, end):
+            units = peek(listed, place) * (options.width + 1)
+            for unit in range(units, units + options.width):
+                row = peek(options.units, unit) * table.words
+                selected = without(selected, load(table.rows, row + word))
+        store(table.stack, word, selected)
+    return end + list_options(table, int64(0), listed[end:])
+
+
+@inline
+def _levels(searchers: Searchers, which: int) -> Levels:
+    every = searchers.levels
+    return Levels(
+        every.rows[which],
+        every.columns[which],
+        every.item_of_slot[which],
+        every.option_of_bit[which],
+        every.stacks[which],
+        every.squares[which],
+        every.fields[which],
+        every.status[which],
+        every.spare_records,
+    )
 
 
 @inline
@@ -117,27 +147,3 @@ def _sift(options: Options, table: Table, start: int, end: int, option: int, bit
         copy(stack, record, stack, kept, size)
         kept += size if left else 0
     return kept
-
-
-@inline
-def select_all(options: Options, selection: Selection) -> None:
-    whole, words = selection.levels, selection.levels.fields[0, WORDS]
-    copy(whole.rows[0], options.any_item * words, whole.stacks[0], int64(0), words)
-
-
-@inline
-def deselect_rivals(options: Options, selection: Selection, option: int) -> None:
-    """Deselect an option, and all that share with it an item that has room for only one."""
-    whole = selection.levels
-    selected, rows, words = whole.stacks[0], whole.rows[0], whole.fields[0, WORDS]
-    for unit in range(options.width):
-        row = options.units[option * (options.width + 1) + unit] * words
-        for word in range(0, words, LANES):
-            store(selected, word, without(load(selected, word), load(rows, row + word)))
-
-
-@inline
-def list_selected(selection: Selection, listed: NDArray[np.int32], start: int) -> int:
-    """List the selection from place `start` on, and return where the list ends."""
-    table = table_at(selection.levels, int64(0), selection.levels.fields[0, WORDS])
-    return start + list_options(table, int64(0), listed[start:])

@@ -47,7 +47,7 @@ class Surveyor:
         """Take a sample that costs about that long."""
         width = sample_width(self._matrix, root_seconds(self._matrix), seconds)
         record = record_size(self._options, self._levels)
-        records, masses = aligned_words(1, (2 * width + 1) * record)[0][0], np.zeros(2 * width)
+        records, masses = aligned_words((), (2 * width + 1) * record)[0], np.zeros(2 * width)
         count = self._matrix.option_count
         return Sample(*_sample(self._options, self._levels, count, records, masses, self._random))
 

@@ -14,7 +14,7 @@ from polysolve.clock import Deadline
 from polysolve.cover.problem import UNBOUNDED, Matrix, entries_of
 from polysolve.solving.result import Solved
 from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger
-from polysolve.solving.verify.tour import Map, empty_log, neighbours_of
+from polysolve.solving.verify.tour import Map, empty_log
 from polysolve.solving.verify.tour_kernels import GIVEN_UP, SOLVED, Course
 
 LARGE = 120  # cells of a target
@@ -34,8 +34,6 @@ class Patches:
         self._position_at = np.full(len(self._encoding.cells), -1)
         self._position_at[promise.cell_of[promise.rows[:, 0]]] = np.arange(len(promise))
         self._attempts = np.zeros(len(promise.leaders), np.int64)  # by orbit
-        self._is_usable = np.zeros(whole.matrix.option_count, np.bool_)
-        self._is_usable[whole.order] = self._is_usable[self._encoding.first_marker :] = True
 
     def spread_from(self, sources: list[int], own: range, deadline: Deadline) -> None:
         """Go on from the solutions of some orbits, for as long as patches reach new ones."""
@@ -52,18 +50,17 @@ class Patches:
 
     def _goal_near(self, source: int, own: range) -> tuple[int, int] | None:
         """Return an open cell near a solution's marker, and how many pieces to lift for it."""
-        ledger, neighbours = self._ledger, self._whole.course.neighbours
-        cells = np.array(ledger.promise.cells(ledger.log.found_at[source]))
-        for _ in range(REACH):
-            cells = neighbours[:, cells].ravel()
-            cells = np.unique(cells[cells >= 0])
-            promised = cells[self._position_at[cells] >= 0]
-            orbits = ledger.promise.orbit[self._position_at[promised]]
-            is_open = self._is_wanted(self._position_at[promised], own)
-            attempts = np.where(is_open, self._attempts[orbits], len(PATCH_PIECES))
-            if attempts.min(initial=len(PATCH_PIECES)) < len(PATCH_PIECES):
-                self._attempts[orbits[best := attempts.argmin()]] += 1
-                return int(promised[best]), PATCH_PIECES[attempts[best]]
+        promise, coordinates = self._ledger.promise, self._encoding.coordinates
+        [start], x = promise.cells(self._ledger.log.found_at[source]), coordinates[:, 0]
+        near = np.arange(*x.searchsorted((x[start] - REACH, x[start] + REACH + 1)))
+        distance = np.abs(coordinates[near] - coordinates[start]).sum(axis=1)
+        near = near[distance.argsort(kind="stable")[: np.count_nonzero(distance <= REACH)]]
+        near = near[self._position_at[near] >= 0]
+        for cell in near[self._is_wanted(self._position_at[near], own)].tolist():
+            orbit = promise.orbit[self._position_at[cell]]
+            if (attempts := self._attempts[orbit]) < len(PATCH_PIECES):
+                self._attempts[orbit] += 1
+                return cell, PATCH_PIECES[attempts]
         return None
 
     def _tour(
@@ -124,7 +121,7 @@ class Patches:
         options = np.unique(encoding.spots.searchsorted(spots) % len(encoding.spots))
         near = matrix.take(options)
         is_inside = np.minimum.reduceat(numbers[near.items], near.starts[:-1]) >= 0
-        options = options[is_inside & (self._is_usable[options] | np.isin(options, whole.filler))]
+        options = options[is_inside]
         inside = matrix.take(options)
         least = np.maximum(matrix.least - covered, 0)[items]
         small = Matrix(inside.starts, numbers[inside.items], inside.amounts, least, most[items])
@@ -142,14 +139,12 @@ class Patches:
             first_marker=first_marker,
             marker=marker,
             filler=filler,
-            neighbours=neighbours_of(encoding.keys[cells]),
-            peers=whole.peers[items],
+            keys=encoding.keys[cells],
+            peers=whole.peers[items[items < len(whole.peers)]],
             positions=everyone.reshape(-1, 1),
             cell_of=sites,
             site_of=site_of,
             orbit=everyone,
             leaders=everyone,
         )
-        order = np.flatnonzero(self._is_usable[options[:first_marker]])
-        order = order[course.peers[small.items[small.starts[order + 1] - 1]].argsort(kind="stable")]
-        return Map(small, course, len(cells), order), options
+        return Map(small, course, len(cells), options.searchsorted(self._whole.spans)), options

@@ -8,9 +8,10 @@ positions at once, as they share their dead ends.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polysolve.clock import Deadline
 from polysolve.compiled.bits import random_state
@@ -18,28 +19,28 @@ from polysolve.cover.bitset.costs import root_seconds
 from polysolve.cover.bitset.selection import searchers_for
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import SLICE_SECONDS
-from polysolve.puzzle.orientations import STRIDES
+from polysolve.puzzle.orientations import Kit
 from polysolve.puzzle.promise import NOWHERE, Numbers, Promise
 from polysolve.solving.verify import tour_kernels as kernels
 from polysolve.solving.verify.tour_kernels import Course, Log, Tour
 
-PATIENCE = 10
-JOINT_SHARE = 3
-_SIDES = np.concatenate((STRIDES, -STRIDES))[:, None]
+PATIENCE, JOINT_SHARE = 10, 3  # as Tour describes them
 
 
-class Map:
-    """A matrix and its course: all that the tours of one promise share."""
+class Map(NamedTuple):
+    """All that the tours of one promise share."""
 
-    def __init__(self, matrix: Matrix, course: Course, depth: int, order: NDArray[np.intp]) -> None:
-        self.matrix, self.course, self.depth, self.order = matrix, course, depth, order
+    matrix: Matrix
+    course: Course
+    depth: int  # a bound on the placements and blanks of a solution
+    spans: Numbers  # of the options that a search may use beside markers, the most awkward first
 
     def slices(
         self, log: Log, orbits: range, seed: int, deadline: Deadline, patience: int = PATIENCE
     ) -> Iterator[Tour]:
         """Settle as many of some orbits as come easily, and yield after each short slice."""
         course, size = self.course, self.course.positions.shape[1]
-        searchers = searchers_for(self.matrix, self.depth + size, self.order)
+        searchers = searchers_for(self.matrix, self.depth + size, self.spans)
         tour = Tour(
             first=orbits.start,
             end=orbits.stop,
@@ -48,36 +49,26 @@ class Map:
             stops=np.empty(len(orbits), np.int32),
             counters=np.zeros(kernels.CALLS + 1, np.int64),
             owner=np.empty(len(course.marker), np.int64),
-            lifted=np.empty(self.depth, np.bool_),
             freed=np.empty(len(course.marker), np.int64),
             sites=np.empty(size, np.int32),
             random=random_state(seed + orbits.start),
         )
         steps = int(SLICE_SECONDS / root_seconds(self.matrix)) + 1
-        while not deadline.passed and kernels.travel(*searchers, course, log, tour, steps):
+        while not deadline.passed and kernels.travel(searchers, course, log, tour, steps):
             yield tour
 
 
 def map_of(promise: Promise) -> Map:
-    encoding, starts = promise.encoding, promise.encoding.piece_starts
-    ease, most = encoding.kit.ease.tolist(), encoding.most.tolist()
-    # The most awkward pieces come first, and the blanks last. Markers are listed one by one.
-    pieces = [
-        p for p in sorted(range(len(ease)), key=ease.__getitem__) if most[p] > (p == encoding.cube)
-    ]
-    options = np.arange(encoding.first_marker)
-    order = np.concatenate(
-        [*(options[starts[p] : starts[p + 1]] for p in pieces), options[starts[-1] :]]
-    )
-    peers = np.zeros(encoding.matrix.item_count, np.int64)
-    peers[len(encoding.cells) :][: len(ease)] = encoding.kit.ease
+    encoding = promise.encoding
+    spare = tuple(encoding.most.tolist())
+    spots, peers = _ranking(encoding.kit, spare, encoding.cube, len(encoding.cells))
     course = Course(
         starts=encoding.matrix.starts,
         items=encoding.matrix.items,
         first_marker=encoding.first_marker,
         marker=encoding.marker,
         filler=encoding.filler,
-        neighbours=neighbours_of(encoding.keys),
+        keys=encoding.keys,
         peers=peers,
         positions=promise.rows,
         cell_of=promise.cell_of,
@@ -85,7 +76,7 @@ def map_of(promise: Promise) -> Map:
         orbit=promise.orbit,
         leaders=promise.leaders,
     )
-    return Map(encoding.matrix, course, encoding.depth, order)
+    return Map(encoding.matrix, course, encoding.depth, encoding.spots.searchsorted(spots))
 
 
 def empty_log(orbits: int, depth: int) -> Log:
@@ -97,8 +88,10 @@ def empty_log(orbits: int, depth: int) -> Log:
     return log
 
 
-def neighbours_of(keys: Numbers) -> Numbers:
-    beside = _SIDES + keys  # by direction first, so that each search starts near the last
-    places: Numbers = keys.searchsorted(beside)
-    places[keys.take(places, mode="clip") != beside] = -1
-    return places
+@lru_cache(maxsize=4)  # the shapes of a batch have the same
+def _ranking(kit: Kit, copies: tuple[int, ...], cube: int, cells: int) -> tuple[Numbers, Numbers]:
+    """Return the spans of spots that a search uses, with the blanks' last, and the `peers`."""
+    by_ease = kit.ease.argsort(kind="stable").tolist()
+    spans = [kit.first[piece : piece + 2] for piece in by_ease if copies[piece] > (piece == cube)]
+    peers = np.concatenate((np.zeros(cells, np.int64), kit.ease, [0]))
+    return np.array([*spans, kit.first[-1] + np.arange(2)]) * cells, peers

@@ -1,15 +1,16 @@
-"""The kernels of the tour: its searches from scratch, its moves, and its joint search."""
+"""The kernels of the tour: its searches from scratch, its retilings, and its joint search."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import int64, peek, random_below
+from polysolve.compiled.bits import int64, peek, place_of, random_below
 from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.cover.bitset import selection as bitset
-from polysolve.cover.bitset.layout import BATCH, Options
-from polysolve.cover.bitset.selection import GO_ON, Searcher, Selection
+from polysolve.cover.bitset.layout import BATCH
+from polysolve.cover.bitset.selection import FIRST, GO_ON, SECOND, Searchers
+from polysolve.puzzle.orientations import STRIDES
 from polysolve.puzzle.promise import NOWHERE, Numbers, Rows, find, insert
 
 WANTED, GIVEN_UP, SOLVED, IMPOSSIBLE = range(4)  # an orbit's status; the first two are *open*
@@ -32,7 +33,7 @@ class Course(NamedTuple):
     first_marker: int
     marker: Numbers  # by cell, or -1
     filler: Numbers  # by cell: the placement that stands for its marker in a solution, or -1
-    neighbours: Numbers  # by direction and cell, or -1
+    keys: Numbers  # by cell, sorted
     peers: Numbers  # by item: equal for pieces that are equally awkward
     positions: Rows
     cell_of: Numbers  # by site
@@ -58,138 +59,114 @@ class Tour(NamedTuple):
     joint_share: int  # steps of the joint search for each that the tour spends in vain
     stops: Rows  # the orbits solved so far
     counters: Numbers
-    owner: Numbers  # scratch, by cell: which place of a solution covers it, or -1
-    lifted: NDArray[np.bool_]  # scratch, by place
+    owner: Numbers  # scratch, by cell: the option that covers it and is not lifted, or -1
     freed: Numbers  # scratch: the cells of the lifted pieces
     sites: Rows  # scratch: a position
     random: NDArray[np.uint64]
 
 
 @kernel
-def travel(
-    searcher: Searcher,
-    joint: Searcher,
-    selection: Selection,
-    course: Course,
-    log: Log,
-    tour: Tour,
-    budget: int,
-) -> bool:
+def travel(searchers: Searchers, course: Course, log: Log, tour: Tour, budget: int) -> bool:
     """Work for about `budget` steps, and say whether there is more to do."""
-    options, counters = searcher.options, tour.counters
+    counters, size, depth = tour.counters, len(tour.sites), log.solutions.shape[1]
     if not counters[CALLS]:
-        bitset.prepare(options, selection)
+        bitset.prepare(searchers)
         _set_out(log, tour)
     counters[CALLS] += 1
     while budget > 0:
-        orbit = _next_wanted(log, tour)
-        turn = _choose_turn(tour, orbit)
+        turn = _choose_turn(log, tour)
         if turn == REST:
             return False
-        active, listed, batch, steps = searcher, GO_ON, 1, len(tour.lifted)
-        if turn == JOINT:
-            active, batch, steps = joint, BATCH, JOINT_TURN
-            if not counters[JOINT_STEPS]:
-                listed = _list_joint(options, selection, course, log, tour, joint.listed)
-        elif turn == RETILING:
-            listed = _list_retiling(options, selection, course, log, tour, searcher.listed)
-            batch, steps = RETILING_BATCH, steps + RETILING_STEPS * (4 + counters[MISSES])
-        else:
-            listed = _list_from_scratch(options, selection, course, tour, orbit, searcher.listed)
-            steps += counters[BUDGET]
-        # A search with many markers goes on after a solution, without that solution's marker.
-        overhead, stops, spent, ended = (
-            4 + listed // LISTED_PER_STEP,
-            counters[STOPS],
-            0,
-            not listed,
-        )
-        while spent < steps and not ended:
-            found, taken = bitset.search(active, listed, batch, steps - spent)
-            for number in range(found):
-                _record(course, log, tour, active, joint, active.found[number])
-            listed, spent, ended = GO_ON, spent + taken + 1, bitset.has_ended(active)
-            if found and (turn == FROM_SCRATCH or len(tour.sites) > 1 or not _any_open(log, tour)):
-                break
-        _account(tour, turn, overhead + spent, counters[STOPS] > stops)
-        if turn == JOINT and ended:
-            _give_verdict(log, tour)
+        orbit, which = counters[NEXT], SECOND if turn == JOINT else FIRST
+        listed, chosen, end = searchers.listed[which], 0, 0
+        batch, steps, count = BATCH, JOINT_TURN, GO_ON
+        if turn == RETILING:
+            chosen, end = _list_retiling(course, log, tour, listed)
+            batch, steps = RETILING_BATCH, depth + RETILING_STEPS * (4 + counters[MISSES])
         elif turn == FROM_SCRATCH:
-            counters[NEXT] = orbit + 1
-            if ended and log.status[orbit] == WANTED:
-                log.status[orbit] = IMPOSSIBLE
-                _forget(joint, course, int64(course.leaders[orbit]))
-            elif log.status[orbit] == WANTED and counters[BUDGET] > LAST_BUDGET:
-                log.status[orbit] = GIVEN_UP
-        budget -= overhead + spent
+            end, batch, steps = size, 1, depth + counters[BUDGET]
+            for place in range(size):
+                listed[place] = _marker_of(course, int64(course.leaders[orbit]), place)
+        elif not counters[JOINT_STEPS]:
+            chosen = end = _list_open(course, log, tour, listed)
+        if end:
+            count = bitset.select(searchers, listed, chosen, end)
+        if turn == FROM_SCRATCH:
+            _shuffle(course, listed[end:count], tour.random)
+
+        # A search with many markers goes on after a solution, without that solution's marker.
+        spent, stops, ended = 4 + count // LISTED_PER_STEP, counters[STOPS], False
+        last_step = spent + steps if end or turn == JOINT else 0
+        while spent < last_step and not ended:
+            found, taken = bitset.search(searchers, which, count, batch, last_step - spent)
+            for number in range(found):
+                position = _record(course, log, tour, searchers.found[number])
+                if size == 1:
+                    _forget(searchers, which, course, position)
+            count, spent, ended = GO_ON, spent + taken + 1, bitset.has_ended(searchers, which)
+            if found and (turn == FROM_SCRATCH or size > 1 or not _any_open(log, tour)):
+                break
+        if _conclude(log, tour, turn, spent, counters[STOPS] > stops, ended):
+            _forget(searchers, int64(SECOND), course, int64(course.leaders[orbit]))
+        budget -= spent
     return True
 
 
 @inline
 def _set_out(log: Log, tour: Tour) -> None:
     counters = tour.counters
-    counters[NEXT], counters[BUDGET] = tour.first, FIRST_BUDGET + 4 * len(tour.lifted)
-    counters[OWED] = -GRACE
+    counters[NEXT], counters[OWED] = tour.first, -GRACE
+    counters[BUDGET] = FIRST_BUDGET + 4 * log.solutions.shape[1]
     for orbit in range(tour.first, tour.end):
         if log.found_at[orbit] != NOWHERE:
             tour.stops[counters[STOPS]], counters[STOPS] = orbit, counters[STOPS] + 1
 
 
-@inline
-def _choose_turn(tour: Tour, wanted: int) -> int:
-    stops, counters = tour.counters[STOPS], tour.counters
-    if counters[OWED] >= (JOINT_TURN if wanted >= 0 else 1):
+@helper
+def _choose_turn(log: Log, tour: Tour) -> int:
+    """Move NEXT on to a wanted orbit. Each lap of them all has a larger budget."""
+    counters, stops, orbit, laps = tour.counters, tour.counters[STOPS], tour.counters[NEXT], 0
+    while laps < 2 and (orbit == tour.end or log.status[orbit] != WANTED):
+        orbit, laps = (tour.first, laps + 1) if orbit == tour.end else (orbit + 1, laps)
+    counters[NEXT] = orbit
+    if laps == 2:
+        if counters[BUDGET]:  # for those given up, the joint search has as long again
+            counters[OWED], counters[BUDGET] = counters[JOINT_STEPS], 0
+        return JOINT if counters[OWED] > 0 and _any_open(log, tour) else REST
+    counters[BUDGET] += laps * counters[BUDGET] // 2
+    if counters[OWED] >= JOINT_TURN:
         return JOINT
-    if wanted < 0:
-        return REST
     is_dear = len(tour.sites) == 1 or counters[SCRATCH_STEPS] > WORTH_RETILING * stops
     return RETILING if stops and is_dear and counters[MISSES] < tour.patience else FROM_SCRATCH
 
 
-@inline
-def _account(tour: Tour, turn: int, steps: int, has_solved: bool) -> None:
-    counters = tour.counters
-    counters[JOINT_STEPS] += steps if turn == JOINT else 0
-    counters[SCRATCH_STEPS] += steps if turn == FROM_SCRATCH else 0
+@helper
+def _conclude(log: Log, tour: Tour, turn: int, steps: int, has_solved: bool, ended: bool) -> bool:
+    """Book a turn, and say whether it has settled the orbit that was NEXT, from scratch."""
+    counters, orbit = tour.counters, tour.counters[NEXT]
     counters[OWED] += -steps if turn == JOINT else tour.joint_share * steps
     counters[MISSES] += turn != JOINT
     if has_solved:
         counters[MISSES], counters[OWED] = 0, -GRACE
+    if turn == JOINT:
+        counters[JOINT_STEPS] += steps
+        for each in range(tour.first, tour.end if ended else 0):
+            if log.status[each] <= GIVEN_UP:  # the whole search never reached it
+                log.status[each] = IMPOSSIBLE
+    if turn != FROM_SCRATCH:
+        return False
+    counters[NEXT], counters[SCRATCH_STEPS] = orbit + 1, counters[SCRATCH_STEPS] + steps
+    if not has_solved and log.status[orbit] == WANTED and (ended or counters[BUDGET] > LAST_BUDGET):
+        log.status[orbit] = IMPOSSIBLE if ended else GIVEN_UP
+    return bool(log.status[orbit] > GIVEN_UP)
 
 
 @helper
-def _next_wanted(log: Log, tour: Tour) -> int:
-    """Return the next wanted orbit, or -1. Each lap of them all has a larger budget."""
-    counters = tour.counters
-    for lap in range(2):
-        for orbit in range(counters[NEXT], tour.end):
-            if log.status[orbit] == WANTED:
-                counters[NEXT] = orbit
-                counters[BUDGET] += lap * counters[BUDGET] // 2
-                return orbit
-        counters[NEXT] = tour.first
-    if not _any_open(log, tour):
-        counters[OWED] = 0
-    elif counters[BUDGET]:  # for those given up, the joint search has as long again
-        counters[OWED], counters[BUDGET] = counters[JOINT_STEPS], 0
-    return -1
-
-
-@inline
 def _any_open(log: Log, tour: Tour) -> bool:
-    is_open = False
-    for orbit in range(tour.first, tour.end):
-        is_open |= log.status[orbit] <= GIVEN_UP
-    return is_open
-
-
-@inline
-def _give_verdict(log: Log, tour: Tour) -> None:
-    """An orbit that the whole joint search never reached is impossible."""
-    for orbit in range(tour.first, tour.end):
-        if log.status[orbit] <= GIVEN_UP:
-            log.status[orbit] = IMPOSSIBLE
-    tour.counters[OWED] = 0
+    orbit = tour.first
+    while orbit < tour.end and log.status[orbit] > GIVEN_UP:
+        orbit += 1
+    return orbit < tour.end
 
 
 @inline
@@ -198,18 +175,18 @@ def _marker_of(course: Course, position: int, place: int) -> int:
 
 
 @helper
-def _forget(searcher: Searcher, course: Course, position: int) -> None:
-    """Tell a search, if it is under way, that a position of one cell is settled."""
-    bitset.abandon(searcher.options, searcher.levels, _marker_of(course, position, int64(0)))
+def _forget(searchers: Searchers, finder: int, course: Course, position: int) -> None:
+    """Tell the searches that are under way that a position of one cell is settled."""
+    leader = int64(course.leaders[course.orbit[position]])
+    for which in range(finder, SECOND + 1):
+        settled = leader if which == SECOND else position
+        bitset.abandon(searchers, which, _marker_of(course, settled, int64(0)))
 
 
 @helper
-def _list_joint(
-    options: Options, selection: Selection, course: Course, log: Log, tour: Tour, listed: Rows
-) -> int:
-    """List all placements, and the marker of each open orbit's leader."""
-    bitset.select_all(options, selection)
-    count = bitset.list_selected(selection, listed, int64(0))
+def _list_open(course: Course, log: Log, tour: Tour, listed: Rows) -> int:
+    """List the marker of each open orbit's leader."""
+    count = 0
     for orbit in range(tour.first, tour.end):
         if log.status[orbit] <= GIVEN_UP:
             listed[count] = _marker_of(course, int64(course.leaders[orbit]), int64(0))
@@ -218,117 +195,87 @@ def _list_joint(
 
 
 @helper
-def _list_from_scratch(
-    options: Options, selection: Selection, course: Course, tour: Tour, orbit: int, listed: Rows
-) -> int:
-    """List a leader's markers, and the options that they leave, shuffled among their peers."""
-    bitset.select_all(options, selection)
-    for place in range(len(tour.sites)):
-        listed[place] = _marker_of(course, int64(course.leaders[orbit]), place)
-        bitset.deselect_rivals(options, selection, int64(listed[place]))
-    first_peer, rank = len(tour.sites), 0
-    count = bitset.list_selected(selection, listed, first_peer)
-    for end in range(first_peer, count):
+def _shuffle(course: Course, listed: Rows, random: NDArray[np.uint64]) -> None:
+    """Shuffle each run of options whose pieces are peers."""
+    first_peer = rank = 0
+    for end in range(len(listed)):
         own = peek(course.peers, peek(course.items, peek(course.starts, peek(listed, end) + 1) - 1))
         if own != rank:
             first_peer, rank = end, own
-        place = first_peer + random_below(tour.random, end - first_peer + 1)
+        place = first_peer + random_below(random, end - first_peer + 1)
         listed[end], listed[place] = listed[place], listed[end]
-    return count
 
 
 @helper
-def _list_retiling(
-    options: Options, selection: Selection, course: Course, log: Log, tour: Tour, listed: Rows
-) -> int:
-    """Lift one marker of a stop, with some pieces. List what stays, and what fits the gap.
+def _list_retiling(course: Course, log: Log, tour: Tour, listed: Rows) -> tuple[int, int]:
+    """Lift one marker of a stop, with some pieces. List where it may go, and then what stays.
 
-    List nothing if the marker could reach no wanted position there.
+    Return where both lists end. They are empty if it could reach no wanted position.
     """
     stops, size = tour.counters[STOPS], len(tour.sites)
     source = tour.stops[max(random_below(tour.random, stops), random_below(tour.random, stops))]
-    solution, position = log.solutions[source], course.positions[log.found_at[source]]
-    moved, count = random_below(tour.random, size), 0
-    for cell in tour.freed[: _lift(course, tour, solution, course.cell_of[position[moved]])]:
-        if course.marker[cell] >= 0:
-            for place in range(size):
-                insert(
-                    tour.sites, place, course.site_of[cell] if place == moved else position[place]
-                )
-            if _is_wanted(course, log, tour, find(course.positions, tour.sites), int64(WANTED)):
-                listed[count], count = course.marker[cell], count + 1
-    if not count:
-        return 0
-    bitset.select_all(options, selection)
-    for place in range(len(solution) + size):
-        if place < len(solution):
-            option = -1 if tour.lifted[place] else int64(solution[place])
-        else:
-            other = place - len(solution)
-            option = -1 if other == moved else course.marker[course.cell_of[position[other]]]
-        if option >= 0:
-            listed[count], count = option, count + 1
-            bitset.deselect_rivals(options, selection, option)
-    return bitset.list_selected(selection, listed, count)
-
-
-@inline
-def _is_wanted(course: Course, log: Log, tour: Tour, position: int, worst: int) -> bool:
-    """Say whether a position is one of this tour's, with a status up to the `worst`."""
-    orbit = course.orbit[position] if position != NOWHERE else -1
-    return bool(tour.first <= orbit < tour.end and log.status[orbit] <= worst)
+    solution, position = log.solutions[source], int64(log.found_at[source])
+    moved, goals, sites = random_below(tour.random, size), 0, course.positions[position]
+    for number in range(_lift(course, tour, solution, course.cell_of[sites[moved]])):
+        cell = tour.freed[number]
+        for place in range(size):
+            insert(tour.sites, place, course.site_of[cell] if place == moved else sites[place])
+        goal = find(course.positions, tour.sites)
+        orbit = course.orbit[goal] if goal != NOWHERE else -1
+        if tour.first <= orbit < tour.end and log.status[orbit] == WANTED:
+            listed[goals], goals = course.marker[cell], goals + 1
+    end = goals
+    for place in range(len(solution) + size if goals else 0):
+        option = solution[place - size] if place >= size else _marker_of(course, position, place)
+        cell = course.items[course.starts[max(option, 0)]]
+        if option >= 0 and place != moved and (place < size or tour.owner[cell] >= 0):
+            listed[end], end = option, end + 1
+    return goals, end
 
 
 @helper
 def _lift(course: Course, tour: Tour, solution: Rows, cell: int) -> int:
     """Lift what is on a cell and a few pieces round it, and return how many cells that frees."""
-    cells, starts, owner = len(tour.owner), course.starts, tour.owner
+    cells, starts, items, owner = len(tour.owner), course.starts, course.items, tour.owner
     for each in range(cells):
         owner[each] = -1
-    for place, option in enumerate(solution):
-        tour.lifted[place] = False
-        for item in course.items[starts[option] : starts[option + 1] if option >= 0 else 0]:
-            if item < cells:
-                owner[item] = place
-    if owner[cell] >= 0:
-        tour.lifted[owner[cell]] = True
-    tour.freed[0], freed, pieces = cell, 1, LIFTED + random_below(tour.random, int64(2))
-    pieces += tour.counters[MISSES] // 2
+    for place in range(len(solution)):
+        option = peek(solution, place)
+        for entry in range(starts[option], starts[option + 1] - 1 if option >= 0 else 0):
+            owner[peek(items, entry)] = option
+    owner[cell], tour.freed[0], freed = -1, cell, 1
+    pieces = LIFTED + random_below(tour.random, int64(2)) + tour.counters[MISSES] // 2
     for _ in range(12 * pieces):
-        side = random_below(tour.random, len(course.neighbours))
-        cell = course.neighbours[side, tour.freed[random_below(tour.random, freed)]]
-        if cell >= 0 and owner[cell] >= 0 and not tour.lifted[owner[cell]]:
-            tour.lifted[owner[cell]], option = True, solution[owner[cell]]
-            for item in course.items[starts[option] : starts[option + 1]]:
-                if item < cells:
-                    tour.freed[freed], freed = item, freed + 1
-            pieces -= 1
+        side, beside = random_below(tour.random, int64(6)), random_below(tour.random, freed)
+        step = STRIDES[side >> 1] * (1 - 2 * (side & 1))
+        cell = place_of(course.keys, course.keys[tour.freed[beside]] + step)
+        if cell >= 0 and owner[cell] >= 0:
+            option, pieces = owner[cell], pieces - 1
+            for entry in range(starts[option], starts[option + 1] - 1):
+                owner[items[entry]], tour.freed[freed], freed = -1, items[entry], freed + 1
             if not pieces:
                 break
     return freed
 
 
 @helper
-def _record(
-    course: Course, log: Log, tour: Tour, finder: Searcher, joint: Searcher, found: Rows
-) -> None:
-    """Keep a solution if its orbit is open."""
-    count = 0
-    for option in found:
-        if option >= course.first_marker:
-            insert(tour.sites, count, course.site_of[course.items[course.starts[option]]])
+def _record(course: Course, log: Log, tour: Tour, found: Rows) -> int:
+    """Keep a solution if its orbit is this tour's and open, and return its position."""
+    count = int64(0)
+    for place in range(len(found)):
+        if found[place] >= course.first_marker:
+            insert(tour.sites, count, course.site_of[course.items[course.starts[found[place]]]])
             count += 1
     position = find(course.positions, tour.sites)
-    if len(tour.sites) == 1:
-        _forget(finder, course, position)
-    if not _is_wanted(course, log, tour, position, int64(GIVEN_UP)):
-        return
-    orbit, count, counters = int64(course.orbit[position]), 0, tour.counters
-    for option in found:
+    orbit, count, counters = course.orbit[position], 0, tour.counters
+    if not tour.first <= orbit < tour.end or log.status[orbit] > GIVEN_UP:
+        return position
+    for place in range(len(found)):
+        option = peek(found, place)
         if option >= course.first_marker:
             option = course.filler[course.items[course.starts[option]]]
         if option >= 0:
             log.solutions[orbit, count], count = option, count + 1
     log.status[orbit], log.found_at[orbit], tour.stops[counters[STOPS]] = SOLVED, position, orbit
     counters[STOPS] += 1
-    _forget(joint, course, int64(course.leaders[orbit]))
+    return position
