@@ -43,6 +43,8 @@ def whole(name: str, value: object, least: int, most: int | None = None) -> int:
 
 def printable(text: str) -> str:
     """Escape whatever a terminal would obey instead of showing."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

@@ -48,7 +48,7 @@ def parse_toml(text: str) -> Any:
 
 
 def parse_json(text: str) -> Any:
-    if _json_depth(text) > MAX_NESTING:
+    if text.count("[") + text.count("{") > MAX_NESTING and _json_depth(text) > MAX_NESTING:
         raise InputError(_TOO_DEEP)
     try:
         return json.loads(text, object_pairs_hook=_table, parse_constant=_refuse_constant)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count, islice, pairwise
 from typing import Any
 
@@ -68,7 +69,7 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
     placed = [json.dumps(placement_document(each)) for each in verdicts.puzzle.placed]
     cells = ["[%d, %d, %d]" % site for site in verdicts.sites]  # noqa: UP031 (it is the fastest)
     names = [json.dumps(labels.get(site)) for site in verdicts.sites] if labels else []
-    grounds = [_fields_text(ground) for ground in verdicts.grounds]
+    grounds = list(map(_fields_text, verdicts.grounds))
     for part in parts_of(len(verdicts), 8 * len(verdicts.puzzle.target)):
         columns = verdicts.rows, verdicts.ground, verdicts.solutions, verdicts.confirmed
         rows = zip(count(part.start), *(column[part].tolist() for column in columns))
@@ -88,6 +89,7 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
             yield text + (', "confirmed": true}' if confirmed else "}")
 
 
+@lru_cache(maxsize=64)
 def _fields_text(verdict: Verdict) -> str:
     """Return nothing for a proof that many positions share, since each has its own words."""
     is_shared = verdict.proof is not None and verdict.reason is None

@@ -20,7 +20,7 @@ _BOX = re.compile(rf"\s*(\d{{1,30}}){_TIMES}(\d{{1,30}})(?:{_TIMES}(\d{{1,30}}))
 _BROKEN_BOX = re.compile(rf"(?=.*[2-9])-?[\d.]+(?:{_TIMES}-?[\d.]*)+")
 _COORDINATES = re.compile(r"\s*\d+(?:[\s,]+\d+){1,2}\s*")
 _KNOWN = frozenset(CUBE_MARKS + EMPTY_MARKS + OPTIONAL + " \t\r\n/|,")
-_TIDY = re.compile(r"[#.]{1,99}+(?://?[#.]{1,99}+){0,999}+")
+_TIDY = re.compile(r"[#.][#./]{0,9999}")
 _QUOTED_LIST = re.compile(r"""\s*\[\s*(?:(?:"[^"]*"|'[^']*')\s*(?:,\s*)?)+\]\s*""")
 
 
@@ -85,16 +85,12 @@ def _read_tidy(drawing: str) -> dict[Cell, str]:
     """Read a small drawing just as `draw` writes it, quickly, or else return nothing."""
     if not _TIDY.fullmatch(drawing):
         return {}
-    drawn = [layer.split("/") for layer in drawing.split("//")]
-    if len({(len(rows), len(row)) for rows in drawn for row in rows}) > 1:
+    width, area = (drawing + "/").index("/"), (drawing + "//").index("//")
+    height, depth = (area + 1) // (width + 1), (len(drawing) + 2) // (area + 2)
+    if drawing.replace(CUBE, EMPTY) != "//".join(["/".join([EMPTY * width] * height)] * depth):
         return {}
-    return {
-        (x, len(rows) - number, z): CUBE
-        for z, rows in enumerate(drawn)
-        for number, row in enumerate(rows, 1)
-        for x, mark in enumerate(row)
-        if mark == CUBE
-    }
+    places = [divmod(cube.start(), area + 2) for cube in re.finditer(CUBE, drawing)]
+    return {(n % (width + 1), height - 1 - n // (width + 1), z): CUBE for z, n in places}
 
 
 def _check_not_coordinates(drawn: list[Layer]) -> None:

@@ -1,8 +1,8 @@
 """For other kernels: many short searches of one matrix, each among some of its options.
 
 There are two *searchers*, so that one can pause while the other works. A kernel calls `prepare`
-once. Then, for each search, it writes options into a searcher's row of `listed` and calls `search`. To
-find which options to write, it can narrow down a *selection*.
+once. Then, for each search, it writes some options into a searcher's row of `listed`, has
+`select` add those that fit with them, and calls `search`.
 """
 
 from typing import NamedTuple

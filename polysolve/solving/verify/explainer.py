@@ -90,8 +90,8 @@ class Explainer:
     def after_searches(self, deadline: Deadline) -> None:
         """A proof can be checked and a search cannot, so look for cheap ones all the same."""
         ledger, promise, tries = self._ledger, self._promise, VAIN_COLOURINGS
-        self.at_a_glance(ledger.unexplained(also_open=False), deadline)
-        positions, self._trials = ledger.unexplained(also_open=False), 0
+        self.at_a_glance(positions := ledger.unexplained(also_open=False), deadline)
+        self._trials = 0
         for position in positions[promise.leaders[promise.orbit[positions]] == positions].tolist():
             if not tries or self._trials > MOST_TRIALS or deadline.passed:
                 return

@@ -50,14 +50,14 @@ class Ledger:
         return bool(self.log.status[orbit] <= GIVEN_UP)
 
     def open_orbits(self) -> NDArray[np.intp]:
-        return np.flatnonzero(self.log.status <= GIVEN_UP)
+        return (self.log.status <= GIVEN_UP).nonzero()[0]
 
     def unexplained(self, also_open: bool) -> NDArray[np.intp]:
         """Return the positions that are refuted but have no proof, and perhaps the open ones."""
         wanted = self.log.found_at < 0
         if not also_open:
             wanted &= self.log.status > GIVEN_UP
-        return np.flatnonzero(wanted[self.promise.orbit] & (self._proof == 0))
+        return (wanted[self.promise.orbit] & (self._proof == 0)).nonzero()[0]
 
     def has_proof(self, position: int) -> bool:
         return bool(self._proof[position])

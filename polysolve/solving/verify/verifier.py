@@ -78,12 +78,12 @@ class _Verifier:
         if self._ledger.log.found_at.min() >= 0:
             return
         self._look_for_refutations()
-        resisting = self._ledger.open_orbits().tolist()
-        threads = min(settings.threads, max(len(resisting), 1))
-        # A lone position has all threads to itself; several share them, and the memory.
-        each = replace(settings, threads=settings.threads // threads)
-        each = replace(each, memory=max(settings.memory // threads, 1))
-        for_each(partial(self._search, each), resisting, threads, deadline)
+        if resisting := self._ledger.open_orbits().tolist():
+            # A lone position has all threads to itself; several share them, and the memory.
+            threads = min(settings.threads, len(resisting))
+            memory = max(settings.memory // threads, 1)
+            each = replace(settings, threads=settings.threads // threads, memory=memory)
+            for_each(partial(self._search, each), resisting, threads, deadline)
         self._explainer.after_searches(deadline)
 
     def _tour(self, orbits: range, deadline: Deadline) -> None:
