@@ -21,18 +21,19 @@ def timed(work):
     return result, time.perf_counter() - wall, time.process_time() - processor
 
 
-def on_cluster(client, name, work):
+def on_cluster(client, name, work, shapes=None):
     def tasks():
         return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
     before = tasks()
     _, wall, processor = timed(work)
     done = tasks() - before
-    print(f"{name}: {done} tasks in {wall:.2f} s; {1000 * processor / done:.2f} ms each, centrally")
+    each = f"{1000 * processor / (shapes or done):.2f} ms a {'shape' if shapes else 'task'}"
+    print(f"{name}: {done} tasks in {wall:.2f} s; {each}, centrally")
 
 
 def main():
-    shapes = list(ps.random_shapes(60, 500))
+    shapes = list(ps.random_shapes(60, 3000))
     puzzle = ps.Puzzle([*ps.Puzzle("pentominoes", "6x10").pieces, "##/#."], "3x3x7")
     ps.count("3x4x5", pieces="pentominoes")
     found, plain, _ = timed(lambda: ps.count(puzzle))
@@ -48,7 +49,8 @@ def main():
     ):
         list(ps.verify_many(shapes[:20], client=client))  # so that the workers load their code
         on_cluster(client, "that count", lambda: ps.count(puzzle, client=client))
-        on_cluster(client, "shapes", lambda: sum(1 for _ in ps.verify_many(shapes, client=client)))
+        results = ps.verify_many(shapes, client=client)
+        on_cluster(client, "shapes", lambda: sum(map(bool, results)), len(shapes))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from polysolve.puzzle.verdicts import PlacementTable, parts_of
 from polysolve.puzzle.weighing import MAX_SPAN
 
 NONE_BARE = -1
+MOST_BITS = 1 << 31  # that one weighing shifts, since it cannot be interrupted
 _HEAVY = 1 << 62
 
 Numbers = NDArray[np.int64]
@@ -176,7 +177,7 @@ def _list_choices(scales: Scales, scratch: _Scratch, weight: Numbers) -> tuple[i
 def _can_add_up(scratch: _Scratch, count: int, total: int, modulus: int) -> bool:
     """Say whether the choices can add up to the total, or it would take too long to tell."""
     weights, choices, sums = scratch.weights, scratch.choices, scratch.sums
-    low = high = start = 0
+    low = high = start = copies = 0
     for choice in range(count):
         end, least, most = choices[choice, 0], choices[choice, 1], choices[choice, 2]
         if start == end and least:
@@ -184,10 +185,11 @@ def _can_add_up(scratch: _Scratch, count: int, total: int, modulus: int) -> bool
         lightest, heaviest = _range_of(weights[start:end])
         low += min(lightest * least, lightest * most)
         high += max(heaviest * least, heaviest * most)
+        copies += most if lightest < heaviest else most - least
         start = end
     if not modulus and not low <= total <= high:
         return False
-    if high - low >= MAX_SPAN:
+    if high - low >= MAX_SPAN or (high - low) * copies > MOST_BITS:
         return True
     words, start = (high - low) // 64 + 1, 0
     for word in range(words):

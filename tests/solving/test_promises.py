@@ -47,6 +47,17 @@ def test_every_position_has_the_right_verdict(options):
             assert not solutions or brute.as_set(position.solution) in solutions, seed
 
 
+def test_patches_give_the_same_verdicts(monkeypatch):
+    monkeypatch.setattr("polysolve.solving.verify.verifier.LARGE", 0)
+    monkeypatch.setattr("polysolve.solving.verify.patches.PATCH_PIECES", (2, 3))
+    monkeypatch.setattr("polysolve.solving.verify.tour.SLICE_SECONDS", 0)
+    for seed in SEEDS:
+        puzzle, expected = brute.random_promise(seed)
+        for position in ps.verify(puzzle).positions:
+            solutions = expected[frozenset(position.cells)]
+            assert position.status == ("solvable" if solutions else "unsolvable"), seed
+
+
 def test_saved_reports_pass_the_plain_checkers(cli, tmp_path):
     for seed in SEEDS:
         ps.save(brute.random_promise(seed)[0], tmp_path / f"{seed}.toml")

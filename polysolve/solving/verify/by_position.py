@@ -32,12 +32,11 @@ from polysolve.solving.threads import for_each
 TOO_MANY_TO_LIST = 10**6  # solutions of one position, past which it gets a count of its own
 LISTED_AT_ONCE = 8_192
 LISTING_SLOWNESS = 1.5
-TRIAL_SHARE, LONGEST_TRIAL = (
-    0.05,
-    2.0,
-)  # of the listing's time, which gains less from symmetry; seconds
+TRIAL_SHARE = 0.05  # of the listing's time, that the diagram gets at least
+LONGEST_TRIAL = 2.0  # seconds, for the sake of that share
 SAMPLING_SECONDS = 0.002  # the least for one position
-GRADING_SECONDS = 5.0
+GRADING_SECONDS, MOST_GRADED = 5.0, 1_000_000  # and positions
+OVERRUN = 10  # times its seconds, after which a quick count is given up whatever its steps
 HEADWAY = 0.05  # of the rate that would finish in time; a diagram's rate grows as it goes
 
 Counts = NDArray[Any]  # by position, or by orbit; of Python's integers if 64 bits are too few
@@ -58,7 +57,9 @@ def quick_counts(
     promise: Promise, settings: Settings, seconds: float, deadline: Deadline
 ) -> Counts | None:
     """Count if that takes about so long at most. Time is counted in steps, so that runs repeat."""
-    return _PositionCounter(promise, settings).in_one_pass(seconds, deadline)
+    return _PositionCounter(promise, settings).in_one_pass(
+        seconds, Deadline(OVERRUN * seconds, deadline)
+    )
 
 
 def estimate_positions(promise: Promise, settings: Settings) -> list[Estimate]:
@@ -80,7 +81,8 @@ def estimate_positions(promise: Promise, settings: Settings) -> list[Estimate]:
             by_leader[leader] = estimate_raw(rest, seconds / len(leaders), settings.seed, deadline)
 
     # Each position needs two samples however little time there is, which only a few can afford.
-    for_each(estimate, leaders, settings.threads, Deadline(limit if promise.size > 1 else None))
+    latest = None if limit is None or promise.size == 1 else 2 * limit
+    for_each(estimate, leaders, settings.threads, Deadline(latest))
     if len(by_leader) < len(leaders):
         raise LimitReached(f"the time limit was reached after {len(by_leader):,} estimates")
     return [by_leader[leaders[orbit]] for orbit in promise.orbit.tolist()]
@@ -89,7 +91,7 @@ def estimate_positions(promise: Promise, settings: Settings) -> list[Estimate]:
 def graded(report: Report, settings: Settings) -> Report:
     """Add the counts of its positions to a report, if they come quickly."""
     verdicts = verdicts_of(report)
-    if verdicts.counts is not None or verdicts.tally["solvable"] < 2:
+    if verdicts.counts is not None or verdicts.tally["solvable"] < 2 or len(verdicts) > MOST_GRADED:
         return report
     promise = Promise(report.puzzle)
     if (tuple(verdicts.sites), verdicts.rows.tobytes()) != (promise.sites, promise.rows.tobytes()):
@@ -145,19 +147,13 @@ class _PositionCounter(TaskCounter):
             return False
         rest = remainder(self._promise.encoding.without_skips(), alive=plan.alive)
         first_marker = int(rest.options.searchsorted(self._promise.encoding.first_marker))
-        rival /= settings.threads
-        trial = max(
-            trial_seconds(rest, instance.orders[0], rival), min(TRIAL_SHARE * rival, LONGEST_TRIAL)
-        )
-        diagram = trial and start_memo(
-            rest, instance.orders, settings.memory, Diagram, first_marker
-        )
+        rival, orders = rival / settings.threads, instance.orders
+        trial = max(trial_seconds(rest, orders[0], rival), min(TRIAL_SHARE * rival, LONGEST_TRIAL))
+        diagram = start_memo(rest, orders, settings.memory, Diagram, first_marker)
         if not isinstance(diagram, Diagram):
             return False
-        solutions, step = (
-            plan.method.solutions * instance.group.size,
-            Diagram.step_seconds(rest.matrix),
-        )
+        solutions = plan.method.solutions * instance.group.size
+        step = diagram.step_seconds(rest.matrix)
         for _ in run_trial(diagram, step, trial, solutions / rival, deadline):
             spent = diagram.steps * step / seconds
             if spent > 1 or (spent > 0.1 and diagram.found < HEADWAY * spent * solutions):

@@ -57,7 +57,8 @@ class Ledger:
         wanted = self.log.found_at < 0
         if not also_open:
             wanted &= self.log.status > GIVEN_UP
-        return (wanted[self.promise.orbit] & (self._proof == 0)).nonzero()[0]
+        lacking: NDArray[np.bool_] = wanted[self.promise.orbit] & (self._proof == 0)
+        return lacking.nonzero()[0]
 
     def has_proof(self, position: int) -> bool:
         return bool(self._proof[position])

@@ -75,10 +75,8 @@ class Patches:
         log = empty_log(len(positions), patch.depth)
         log.status[~self._is_wanted(positions, own)] = SOLVED
         first = int(patch.course.site_of[cells.searchsorted(start)])
-        log.found_at[first], log.solutions[first, : len(lifted)] = (
-            first,
-            options.searchsorted(lifted),
-        )
+        log.found_at[first] = first
+        log.solutions[first, : len(lifted)] = options.searchsorted(lifted)
         seed = self._seed + int(self._attempts.sum())
         for _ in islice(patch.slices(log, range(len(positions)), seed, deadline), SLICES):
             pass
@@ -86,9 +84,8 @@ class Patches:
         for site in np.flatnonzero(log.found_at >= 0).tolist():
             if ledger.is_open(orbit := int(promise.orbit[positions[site]])):
                 laid = options[log.solutions[site][log.solutions[site] >= 0]]
-                ledger.settle(
-                    positions[site], Solved(TOUR_ENGINE, [*kept.tolist(), *laid.tolist()])
-                )
+                whole = Solved(TOUR_ENGINE, [*kept.tolist(), *laid.tolist()])
+                ledger.settle(positions[site], whole)
                 solved.append(orbit)
         return solved
 
@@ -115,9 +112,8 @@ class Patches:
         most = np.where(matrix.most == UNBOUNDED, UNBOUNDED, matrix.most - covered)
         numbers = np.full(matrix.item_count, -1, np.int32)
         numbers[items] = np.where(most[items] > 0, np.arange(len(items)), -1)
-        spots = (
-            np.arange(len(encoding.orientations.piece) + 2)[:, None] * cell_count + cells
-        ).ravel()
+        orientations = np.arange(len(encoding.orientations.piece) + 2)  # with blanks and markers
+        spots = np.add.outer(orientations * cell_count, cells).ravel()
         options = np.unique(encoding.spots.searchsorted(spots) % len(encoding.spots))
         near = matrix.take(options)
         is_inside = np.minimum.reduceat(numbers[near.items], near.starts[:-1]) >= 0

@@ -60,8 +60,8 @@ class Map(NamedTuple):
 
 def map_of(promise: Promise) -> Map:
     encoding = promise.encoding
-    spare = tuple(encoding.most.tolist())
-    spots, peers = _ranking(encoding.kit, spare, encoding.cube, len(encoding.cells))
+    copies = tuple(encoding.most.tolist())
+    spots, peers = _ranking(encoding.kit, copies, encoding.cube, len(encoding.cells))
     course = Course(
         starts=encoding.matrix.starts,
         items=encoding.matrix.items,

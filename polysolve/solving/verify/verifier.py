@@ -93,11 +93,9 @@ class _Verifier:
         for tour in self._map.slices(log, orbits, seed, deadline, patience):
             self._look_for_refutations()
             if (stops_now := int(tour.counters[STOPS])) > stops:
+                new, stops = tour.stops[stops:stops_now], stops_now
                 if self._patches:
-                    self._patches.spread_from(
-                        tour.stops[stops:stops_now].tolist(), orbits, deadline
-                    )
-                stops = stops_now
+                    self._patches.spread_from(new.tolist(), orbits, deadline)
             elif (slices := next(stalled)) >= FIRST_PROOF_AFTER and slices.bit_count() == 1:
                 self._explainer.while_searching(orbits, deadline)
 

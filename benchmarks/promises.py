@@ -1,0 +1,76 @@
+"""A whole promise at once, beside its positions one by one; and a batch on one thread and two.
+
+    python -m benchmarks.promises [PUZZLE ...]
+
+Each ratio is the median of some interleaved pairs. "One by one" is scaled up from a sample.
+"""
+
+import argparse
+import random
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+
+import polysolve as ps
+from benchmarks.harness import digits, hardware, table
+from polysolve.clock import clock
+
+SAMPLE = 40  # positions
+
+
+def compared(first: Callable[[], object], second: Callable[[], object], pairs: int) -> list[float]:
+    """Return the seconds of both, and the second's over the first's."""
+
+    def seconds(work: Callable[[], object]) -> float:
+        began = clock.now()
+        work()
+        return clock.now() - began
+
+    runs = [(seconds(first), seconds(second)) for _ in range(pairs)]
+    return [*map(median, zip(*runs, strict=True)), median(b / a for a, b in runs)]
+
+
+def promise_rows(name: str, pairs: int) -> list[list[str]]:
+    report, rows = ps.verify(name), []
+    puzzle, total = report.puzzle, len(report.positions)
+    numbers = random.Random(0).choices(range(total), k=SAMPLE)
+    sample = [report.positions[number].cells for number in numbers]
+    for job, whole, single in (
+        ("verify", ps.verify, ps.decide),
+        ("count by position", ps.count_by_position, partial(ps.count, raw=True)),
+    ):
+        at_once, some, ratio = compared(
+            partial(whole, puzzle, threads=1),
+            lambda single=single: [single(puzzle, at=cells, threads=1) for cells in sample],
+            pairs,
+        )
+        figures = map(digits, (at_once, some * total / SAMPLE, ratio * total / SAMPLE))
+        rows.append([report.name, f"{total:,}", job, *figures])
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("puzzles", nargs="*", default=["calendar", "dice"])
+    parser.add_argument("--pairs", type=int, default=3)
+    given = parser.parse_args()
+    rows = [row for name in given.puzzles for row in promise_rows(name, given.pairs)]
+    print(table(["puzzle", "positions", "job", "at once, s", "one by one, s", "ratio"], rows))
+    raw, each, ratio = compared(
+        partial(ps.count, "4x15", raw=True, threads=1),
+        partial(ps.count_by_position, "4x15", threads=1),
+        given.pairs,
+    )
+    print(f"4x15: {raw:.2f} s raw and {each:.2f} s by position, {ratio:.2f} times as long.")
+    shapes = list(ps.random_shapes(60, 500))
+    two, one, gain = compared(
+        lambda: sum(map(bool, ps.verify_many(shapes, threads=2))),
+        lambda: sum(map(bool, ps.verify_many(shapes, threads=1))),
+        3 * given.pairs,
+    )
+    print(f"500 random shapes: {one:.2f} s on one thread and {two:.2f} s on two, {gain:.2f} times.")
+    print(hardware())
+
+
+if __name__ == "__main__":
+    main()
