@@ -28,8 +28,11 @@ def on_cluster(client, name, work, shapes=None):
     before = tasks()
     _, wall, processor = timed(work)
     done = tasks() - before
-    each = f"{1000 * processor / (shapes or done):.2f} ms a {'shape' if shapes else 'task'}"
-    print(f"{name}: {done} tasks in {wall:.2f} s; {each}, centrally")
+    _, pause, idle = timed(lambda: time.sleep(3))
+    net, unit = processor - wall * idle / pause, "shape" if shapes else "task"
+    each, net_each = (1000 * seconds / (shapes or done) for seconds in (processor, net))
+    print(f"{name}: {done} tasks in {wall:.2f} s; centrally {each:.2f} ms a {unit},", end=" ")
+    print(f"or {net_each:.2f} ms less what an idle cluster costs")
 
 
 def main():

@@ -81,7 +81,8 @@ class Target:
         labels: LabelsLike = (),
     ) -> None:
         with located("optional"):
-            loose, dots = set(_cells_of(optional)), count_empty(shape)
+            is_default = isinstance(optional, tuple) and not optional
+            loose, dots = set(() if is_default else _cells_of(optional)), count_empty(shape)
         if not isinstance(shape, Polycube):
             marks = read_marks(shape)
             loose |= {cell for cell, mark in marks.items() if mark == OPTIONAL}

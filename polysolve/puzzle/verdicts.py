@@ -75,8 +75,9 @@ class Verdicts(Sequence[Position]):
         return f"<{len(self):,} positions>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out all that is cached, and the placements that no solution has."""
-        return {name: getattr(self.compact(), name) for name in self.__dataclass_fields__}
+        """Leave out most that is cached, and the placements that no solution has."""
+        state = {name: getattr(self.compact(), name) for name in self.__dataclass_fields__}
+        return state | {"tally": self.tally}  # which whoever receives it would ask for first
 
     @cached_property
     def tally(self) -> Counter[str]:

@@ -22,7 +22,7 @@ Work = Callable[[Input, Deadline], Output]
 
 PATIENCE_SECONDS = 0.1  # an endless wait may miss Ctrl-C
 TASKS_PER_THREAD = 3  # in hand, so that no thread waits for its next
-LARGEST_BUNDLE = 64
+LARGEST_BUNDLE = 128
 OVERRUN = 4  # times its planned length, after which a bundle hands back what it has not begun
 LOOK_AHEAD = 32  # results held back behind a slow task, for each task in hand
 
@@ -42,7 +42,7 @@ class Workers(ABC):
 
     def __init__(self) -> None:
         self._running: dict[Any, tuple[Work[Any, Any], Sequence[Slot[Any, Any]]]] = {}  # by future
-        self._bundle_size, self._task_seconds = 1, self.bundle_seconds
+        self._bundle_size, self._task_seconds = 1, 0.0
         self._ended: SimpleQueue[Any] = SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -119,9 +119,11 @@ class Workers(ABC):
 
     def _learn(self, tasks: int, seconds: float) -> None:
         """Size the bundles by recent tasks, and slowly enough that a short batch stays spread."""
-        self._task_seconds += (seconds / tasks - self._task_seconds) / 4
+        self._task_seconds += (seconds / tasks - self._task_seconds) / (
+            4 if self._task_seconds else 1
+        )
         fitting = int(self.bundle_seconds / max(self._task_seconds, 1e-6))
-        self._bundle_size = max(min(fitting, self._bundle_size + 1, LARGEST_BUNDLE), 1)
+        self._bundle_size = max(min(fitting, self._bundle_size * 5 // 4 + 1, LARGEST_BUNDLE), 1)
 
     @abstractmethod
     def _submit(self, work: Work[Input, Output], given: Input) -> Any:

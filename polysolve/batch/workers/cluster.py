@@ -26,6 +26,8 @@ _LOST = "the connection to the Dask scheduler was lost"
 class Cluster(Workers):
     """Takes a client, which stays open, or a scheduler's address."""
 
+    bundle_seconds = 1.5  # a task costs the client and the scheduler some tens of milliseconds
+
     def __init__(self, client: "Client | str") -> None:
         super().__init__()
         if not isinstance(client, Client | str):
