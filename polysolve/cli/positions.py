@@ -53,7 +53,7 @@ def by_position(question: Question, estimate: bool, json: bool) -> Reply:
             for cells, result, grade in rows
         ]
         return Reply(question, fields, "")
-    if promise.size == 1:
+    if promise.size == 1 and values:
         positions = list(map(promise.position, everyone))
         return Reply(question, fields, _map(question, puzzle, positions, results, values))
 
@@ -61,9 +61,10 @@ def by_position(question: Question, estimate: bool, json: bool) -> Reply:
         return position_name(promise.position(number), labels)
 
     counts, total = np.array(values, float if estimate else object), sum(values)
+    note = empty_cell_note(puzzle)
     lines = [
         f"{f'About {total:.3g} solutions' if estimate else counted(total, 'solution')} "
-        f"{question.terms} at {counted(len(counts), 'position')}; {empty_cell_note(puzzle)}.",
+        f"{question.terms} at {counted(len(counts), 'position')}{f'; {note}' if note else ''}.",
         *grading_lines(counts, name),
     ]
     if lacking := np.flatnonzero(counts == 0).tolist():

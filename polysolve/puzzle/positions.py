@@ -121,7 +121,7 @@ def every_position(puzzle: "Puzzle") -> tuple[Cells, NDArray[np.int32]]:
         rows = np.unique(rows[(rows[:, 1:] != rows[:, :-1]).all(axis=1)], axis=0)
     if puzzle.skip:
         rows = rows[~_skipped(rows, [[numbers.get(c, -1) for c in each] for each in puzzle.skip])]
-    if not len(rows):
+    if not len(rows) and names_positions(puzzle):
         raise InputError(
             "the promise has no position: each is skipped, has a cell twice, or is under a "
             "placed piece"

@@ -150,3 +150,17 @@ def test_a_set_is_designed_for_open_cells(cli, folder):
 def test_a_game_refuses_open_cells():
     with pytest.raises(ps.InputError, match="filled whole"):
         games.Blocking("calendar")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["verify", "verify -o out.html", "verify -o out.svg", "count --by-position --estimate"],
+)
+def test_a_target_that_placed_pieces_fill_has_no_position_to_fail(cli, folder, command):
+    pieces = {"A": {"shape": "#", "count": "any"}, "D": "##"}
+    full = ps.Puzzle(pieces, "2x1", placed=[{"piece": "D", "cells": [[0, 0], [1, 0]]}])
+    assert (ps.verify(full).positions, ps.count_by_position(full)) == ((), {})
+    ps.save(full, "full.toml")
+    assert cli(*command.split(), "full.toml").status == 0
+    Path("result.json").write_text(cli(*command.split(), "full.toml", "--json").out)
+    assert cli("check", "result.json").status == 0

@@ -113,6 +113,8 @@ class _PositionCounter(TaskCounter):
         return sum(self._sums.tolist())
 
     def in_one_pass(self, seconds: float, deadline: Deadline) -> Counts | None:
+        if not len(self._promise):
+            return self._sums
         if deadline.passed:
             return None
         method, orbits = self._terms.plan(0).listing(), len(self._promise.leaders)

@@ -75,7 +75,7 @@ class _Verifier:
             step = max(-(-orbits // tours), ORBITS_PER_TOUR // (20 if self._patches else 1))
             spans = [range(first, min(first + step, orbits)) for first in range(0, orbits, step)]
             for_each(self._tour, spans, settings.threads, deadline)
-        if self._ledger.log.found_at.min() >= 0:
+        if self._ledger.log.found_at.min(initial=0) >= 0:
             return
         self._look_for_refutations()
         if resisting := self._ledger.open_orbits().tolist():
