@@ -189,3 +189,9 @@ def test_one_checkerboard_refutes_half_of_a_large_board():
 def test_a_solid_piece_is_refused_by_a_flat_shape_at_every_position():
     report = ps.verify("3x3", pieces={"A": "#", "S": "##/#.//#./..", "O": "2x2"})
     assert {each.reason for each in report.positions} == {"piece 'S' fits nowhere"}
+
+
+def test_a_proof_that_is_tried_on_only_some_positions_leaves_none_unknown(monkeypatch):
+    monkeypatch.setattr("polysolve.solving.verify.explainer.MOST_TRIALS", 40)
+    report = ps.verify("6x6", pieces=DOMINOES, open=2, engine="cpsat", threads=1)
+    assert Counter(each.status for each in report.positions) == {"solvable": 324, "unsolvable": 306}

@@ -65,8 +65,7 @@ class Explainer:
                 images = np.unique(each.rows[row][promise.cell_maps], axis=0)
                 own, tried = promise.members(promise.orbit[position]), each._replace(rows=images)
                 self._try_on(own, tried, deadline)
-                others = self._ledger.unexplained(also_open=True)
-                self._try_on(others[: MOST_TRIALS // len(images)], tried, deadline)
+                self._try_on(self._first_unexplained(MOST_TRIALS // len(images)), tried, deadline)
                 return True
         return False
 
@@ -97,6 +96,15 @@ class Explainer:
                 return
             if not ledger.has_proof(position):
                 tries += 1 if self.by_weights(position, False, deadline) else -1
+
+    def _first_unexplained(self, most: int) -> Positions:
+        """Keep orbits whole, since a proof at one position closes its orbit to all searches."""
+        positions = self._ledger.unexplained(also_open=True)
+        if len(positions) <= most:
+            return positions
+        orbits = self._promise.orbit[positions]
+        is_early: NDArray[np.bool_] = orbits < np.partition(orbits, most)[most]
+        return positions[is_early]
 
     def _try_on(self, positions: Positions, tried: Weightings, deadline: Deadline) -> None:
         self._trials += len(positions) * len(tried.rows)
