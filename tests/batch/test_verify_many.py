@@ -241,3 +241,19 @@ def test_quick_tasks_travel_in_bundles_and_slow_ones_are_handed_back():
         outputs = list(workers.fill(work, map(Slot, range(1, 3_001)), lambda *_: None))
     assert outputs == [(number, -number) for number in range(1, 3_001)]
     assert len(trips) < 600 and sum(trips) >= 3_000
+
+
+def test_a_slow_task_does_not_hold_back_the_finished_ones_of_its_bundle(monkeypatch):
+    monkeypatch.setattr("polysolve.batch.workers.base.LONGEST_HOLD", 0)
+    kept = []
+
+    def work(number, deadline):
+        while number == 3 and not (deadline.passed or len(kept) == 2):
+            time.sleep(0.001)
+        return "cut short" if deadline.passed else number
+
+    with Threads(1) as workers:
+        workers.start(work, *map(Slot, (1, 2, 3)))
+        while workers.busy:
+            kept += [slot.output for slot in workers.finished()]
+    assert kept == [1, 2, 3]

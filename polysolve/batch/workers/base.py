@@ -24,6 +24,7 @@ PATIENCE_SECONDS = 0.1  # an endless wait may miss Ctrl-C
 TASKS_PER_THREAD = 3  # in hand, so that no thread waits for its next
 LARGEST_BUNDLE = 128
 OVERRUN = 4  # times its planned length, after which a bundle hands back what it has not begun
+LONGEST_HOLD = 1.0  # seconds after that, when it also hands back the task under way
 LOOK_AHEAD = 32  # results held back behind a slow task, for each task in hand
 
 
@@ -144,8 +145,12 @@ def _work_through(
 ) -> tuple[list[Output], float]:
     """Do the first input, and more while there is time. Return the outputs and the seconds."""
     began, outputs = clock.now(), list[Output]()
+    hold = Deadline(seconds + LONGEST_HOLD, cancel)
     for given in inputs:
-        outputs.append(work(given, cancel))
+        output = work(given, hold if outputs else cancel)
+        if outputs and hold.passed:  # it was cut short, so that the finished ones can be kept
+            break
+        outputs.append(output)
         if clock.now() - began > seconds or cancel.passed:
             break
     return outputs, clock.now() - began

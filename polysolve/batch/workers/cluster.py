@@ -69,7 +69,7 @@ class Cluster(Workers):
 
     def _result(self, future: Any) -> Any:
         try:
-            return future.result()
+            return pickle.loads(future.result())
         except KilledWorker:
             raise InputError("the cluster's workers keep dying; see their logs") from None
         except ImportError as error:
@@ -113,11 +113,11 @@ def _mismatch(error: Exception) -> InputError:
     )
 
 
-def _run(work: Work[Input, Output], given: Input, key: str) -> Output:
+def _run(work: Work[Input, Output], given: Input, key: str) -> bytes:
     """Dask cannot interrupt a task, so this one looks whether it is still wanted."""
     tasks = get_worker().state.tasks
     recall = Recall(lambda: getattr(tasks.get(key), "state", None) == "cancelled")
     output = work(given, recall)
     if recall.passed:  # the scheduler may want it again, and must not get what was cut short
         raise Reschedule
-    return output
+    return pickle.dumps(output)  # Dask would send each of its many small arrays apart
