@@ -361,6 +361,7 @@ def design_sets(
     shapes: Iterable[PuzzleLike] | PuzzleLike,
     *,
     open: Opening = None,
+    at: At = None,
     sizes: Iterable[int] = range(1, LARGEST_PIECE + 1),
     count: int | None = None,
     flat: bool = False,
@@ -386,7 +387,7 @@ def design_sets(
     settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
     batch = BatchSettings(checkpoint, client, processes)
     sources = Sources(as_list(shapes), amendment=Amendment(open))
-    findings = run_design(sources, sizes, count, flat, all_different, sets, settings, batch)
+    findings = run_design(sources, at, sizes, count, flat, all_different, sets, settings, batch)
     if not (findings.designs or findings.complete):
         raise LimitReached(f"none of the {findings.tried.total():,} sets tried keeps the promise")
     return findings.ranked()
@@ -476,6 +477,7 @@ def run_bench(subject: Subject, convention: Convention, settings: Settings) -> I
 
 def run_design(
     shapes: Iterable[Entry],
+    at: At,
     sizes: Iterable[int],
     count: int | None,
     flat: bool,
@@ -487,7 +489,7 @@ def run_design(
 ) -> Findings:
     with clock.paused():
         from polysolve.design.search import candidates_for, read_shapes, search
-    targets = read_shapes(shapes)
+    targets = read_shapes(shapes, at)
     candidates = candidates_for(targets, sizes, count, flat, all_different)
     return search(targets, candidates, sets, settings, batch, watch)
 

@@ -15,13 +15,14 @@ from polysolve.design.judge import Judgement, judge, pieces_of
 from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
+from polysolve.inputs import At
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
 from polysolve.puzzle.positions import every_position
-from polysolve.puzzle.single import cells_to_fill
+from polysolve.puzzle.single import cells_to_fill, fixed_at
 from polysolve.solving.settings import Settings
 from polysolve.values import is_list, whole
 
@@ -31,7 +32,7 @@ SHAPE_SECONDS = 2  # after which a set is passed over, unproven
 Puzzles = tuple[Puzzle, ...]
 
 
-def read_shapes(entries: Iterable[Entry]) -> Puzzles:
+def read_shapes(entries: Iterable[Entry], at: At) -> Puzzles:
     """Keep the name, the target and the positions of each. One set must suit them all."""
     shapes: list[Puzzle] = []
     for source, puzzle in entries:
@@ -42,13 +43,8 @@ def read_shapes(entries: Iterable[Entry]) -> Puzzles:
             raise InputError(f"{source}: a set is designed for shapes with no optional cells")
         if cells > MOST_CELLS:
             raise InputError(f"{source}: {cells:,} cells are past the limit of {MOST_CELLS}")
-        # A designed set's single cube is its first piece, as the default set's is.
-        moving = "A" if puzzle.moving and puzzle.open is not None else None
-        promise = {"open": puzzle.open, "skip": puzzle.skip, "moving": moving}
-        shapes.append(
-            Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name).replace(**promise)
-        )
         with located(source):
+            shapes.append(_with_any_pieces(puzzle, at))
             every_position(shapes[-1])
         if (volume := _volume(shapes[-1])) != _volume(shapes[0]):
             raise InputError(
@@ -118,6 +114,14 @@ def search(
             if len(findings.designs) == sets:
                 break
     return findings
+
+
+def _with_any_pieces(puzzle: Puzzle, at: At) -> Puzzle:
+    """A designed set's single cube is its first piece, as the default set's is."""
+    shape = Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name)
+    has_cube = bool(puzzle.moving) if puzzle.open is not None else at is not None
+    shape = shape.replace(open=puzzle.open, skip=puzzle.skip, moving="A" if has_cube else None)
+    return shape if at is None else fixed_at(shape, at)
 
 
 def _volume(shape: Puzzle) -> int:

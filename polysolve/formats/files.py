@@ -16,7 +16,6 @@ from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.report import Report
-from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 
 Saveable = Polycube | Puzzle | Solution | Report | Sequence[Report] | ExactCover
 
@@ -62,15 +61,10 @@ def stored_solutions(path: PathLike, problem: int | None = None) -> list[Solutio
 
 
 def save(
-    thing: Saveable,
-    path: PathLike,
-    solutions: Iterable[Solution] = (),
-    *,
-    cube_size: float = CUBE_SIZE,
-    clearance: float = CLEARANCE,
+    thing: Saveable, path: PathLike, solutions: Iterable[Solution] = (), **sizes: float
 ) -> None:
     """Write a file whole or not at all. A writer gets the keywords that its format takes."""
-    keywords = {"solutions": list(solutions), "cube_size": cube_size, "clearance": clearance}
+    keywords = {"solutions": list(solutions), **sizes}
     with located(path):
         held = _type_of(thing)
     kind = check_destination(held, path)
@@ -78,7 +72,9 @@ def save(
         if keywords["solutions"] and "solutions" not in kind.takes:
             raise InputError(f"{kind.ending} cannot hold a list of solutions; {_ONLY_BURRTOOLS}")
         assert kind.write is not None
-        content = kind.write(thing, **{name: keywords[name] for name in kind.takes})
+        content = kind.write(
+            thing, **{name: keywords[name] for name in keywords.keys() & kind.takes}
+        )
     write_atomically(path, content)
 
 

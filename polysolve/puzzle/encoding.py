@@ -117,6 +117,7 @@ class Encoding:
         own = (o if o < first else int(self.filler[items[starts[o]]]) for o in options)
         return [option for option in own if option >= 0]
 
+    @cached_property
     def table(self) -> PlacementTable:
         starts, items = self.matrix.starts[: self.placement_count + 1], self.matrix.items
         colours = np.zeros(starts[-1] if self.kit.is_coloured else 0, np.int8)
@@ -136,16 +137,8 @@ class Encoding:
         return (*self.puzzle.placed, *chosen)
 
     def placement(self, option: int) -> Placement:
-        starts, cells = self.matrix.starts, self.cells
-        *items, piece_item = self.matrix.items[starts[option] : starts[option + 1]].tolist()
-        piece = self.puzzle.pieces[piece_item - len(cells)]
-        colours: tuple[int, ...] = ()
-        if piece.colours:
-            first = self.orientations.starts[self.orientation[option]]
-            colours = tuple(self.orientations.cubes(slice(first, first + len(items)))[1].tolist())
-        placement = Placement(piece.name, tuple([cells[item] for item in items]), colours)
-        self._placements[option] = placement
-        return placement
+        self._placements[option] = self.table.placement(option, self.cells, self.puzzle.pieces)
+        return self._placements[option]
 
     def orientation_of(self, placement: Placement) -> int:
         """Return the number of the orientation that a legal placement has."""

@@ -13,7 +13,7 @@ from polysolve.cover.problem import entries_of, starts_of
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Position, Solution, Verdict
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
+from polysolve.puzzle.parts import Piece, Placement
 from polysolve.puzzle.positions import free_cells
 from polysolve.puzzle.reasons import weights_reason, without_cells
 
@@ -29,6 +29,13 @@ class PlacementTable(NamedTuple):
     starts: NDArray[np.int64]
     items: NDArray[np.int32]
     colours: NDArray[np.int8]  # beside `items`, or empty if no cube has a colour
+
+    def placement(self, number: int, cells: Sequence[Cell], pieces: Sequence[Piece]) -> Placement:
+        start, end = self.starts[number : number + 2].tolist()
+        *numbers, piece = self.items[start:end].tolist()
+        colours = tuple(self.colours[start : end - 1].tolist())
+        own = tuple([cells[each] for each in numbers])
+        return Placement(pieces[piece - len(cells)].name, own, colours if any(colours) else ())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,15 +116,7 @@ class Verdicts(Sequence[Position]):
 
     def placement(self, number: int) -> Placement:
         if number not in self._placements:
-            (starts, items, colours), cells = self.table, self.free
-            start, end = starts[number : number + 2].tolist()
-            *numbers, piece = items[start:end].tolist()
-            shades = tuple(colours[start : end - 1].tolist())
-            self._placements[number] = Placement(
-                self.puzzle.pieces[piece - len(cells)].name,
-                tuple([cells[each] for each in numbers]),
-                shades if any(shades) else (),
-            )
+            self._placements[number] = self.table.placement(number, self.free, self.puzzle.pieces)
         return self._placements[number]
 
     def solution(self, number: int) -> Solution:

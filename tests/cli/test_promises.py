@@ -8,6 +8,8 @@ import pytest
 
 import polysolve as ps
 from polysolve import games
+from polysolve.formats.results import position_document, verdict_document
+from tests import brute
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CLOCK = SAMPLES / "version-2.toml"
@@ -145,6 +147,24 @@ def test_a_set_is_designed_for_open_cells(cli, folder):
     assert hardest.open == 2 and ps.verify(hardest).ok
     mean = ps.count(hardest, raw=True) / 36
     assert run.json["sets"][0]["solutions_per_position"] == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("promise", [{"at": "0,1"}, {"open": 2, "at": "[0,0],[1,1]"}], ids=str)
+def test_a_set_is_designed_for_one_position(promise):
+    [puzzle] = ps.design_sets("3x3", flat=True, all_different=False, **promise)[0].puzzles
+    [position] = ps.verify(puzzle).positions
+    assert position and position.cells in [((0, 1, 0),), ((0, 0, 0), (1, 1, 0))]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_json_of_a_report_is_that_of_its_objects(cli, folder, seed):
+    ps.save(puzzle := brute.random_promise(seed)[0], "p.toml")
+    [shape] = cli("verify", "p.toml", "--json", "--threads", 1).json["shapes"]
+    labels = dict(puzzle.target.labels)
+    assert shape["positions"] == [
+        position_document(each.cells, labels) | verdict_document(each)
+        for each in ps.verify(puzzle, threads=1).positions
+    ]
 
 
 def test_a_game_refuses_open_cells():

@@ -39,6 +39,7 @@ def run(
         Option("--output", "-o", metavar="FILE", help="Save the hardest: .toml, .json, .xmpuzzle."),
     ] = None,
     open_cells: options.Open = None,
+    at: options.At = None,
     sizes: Annotated[
         str, Option(metavar="LIST", help="Sizes allowed, as 3-5; or of every piece, as 1,3,4,4.")
     ] = "1-6",
@@ -73,12 +74,18 @@ def run(
     sources = list(
         batches.open_sources(shapes, None, None, Amendment(open_cells), *paths, checkpoint)
     )
-    if output and is_burrtools(output) and isinstance(first := sources[0].puzzle, Puzzle):
+    if (
+        output
+        and is_burrtools(output)
+        and sources
+        and isinstance(first := sources[0].puzzle, Puzzle)
+    ):
         with located(output):
             without_promise(first)  # to be refused now, and not after the search
     with progress_bar() as update:
         findings = run_design(
             sources,
+            at,
             _sizes(sizes),
             count,
             flat,

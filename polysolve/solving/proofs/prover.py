@@ -24,7 +24,7 @@ class Prover:
         several = encoding.quotas and not position
         self._can_prove = not several and bool((encoding.marker[position] >= 0).all())
         bounds = encoding.optional, encoding.least, encoding.most, puzzle.max_empty
-        self._scales = scales_for(encoding.table(), *bounds, encoding.cube)
+        self._scales = scales_for(encoding.table, *bounds, encoding.cube)
 
     def at_a_glance(self) -> Result:
         """Look for a piece that fits nowhere, or a cell that nothing covers."""

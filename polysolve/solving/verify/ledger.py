@@ -89,7 +89,7 @@ class Ledger:
             rows=promise.rows,
             grounds=self._grounds,
             ground=np.where(self._proof, self._proof, log.status[promise.orbit]),
-            table=promise.encoding.table(),
+            table=promise.encoding.table,
             solutions=promise.spread(log.found_at, log.solutions),
             confirmed=np.zeros(len(promise), np.bool_),
         )
