@@ -6,7 +6,9 @@ import os
 import platform
 import re
 import resource
+import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
@@ -32,6 +34,13 @@ def fresh(
     context = multiprocessing.get_context("spawn")
     with patch.dict(os.environ, environment), ProcessPoolExecutor(1, context) as pool:
         return pool.submit(_measure, work, *arguments).result()
+
+
+def command_seconds(*arguments: str, environment: Mapping[str, str] = {}) -> float:
+    """Time a polysolve command as a whole process."""
+    began, command = time.perf_counter(), [sys.executable, "-m", "polysolve", *arguments]
+    subprocess.run(command, env=os.environ | environment, capture_output=True)
+    return time.perf_counter() - began
 
 
 def median(runs: Iterable[Measured]) -> Measured:
@@ -61,7 +70,7 @@ def digits(value: float) -> str:
 
 
 def _measure(work: Callable[..., tuple[Any, float]], *arguments: Any) -> Measured:
-    gc.set_threshold(50_000)  # as the command line does, and for the peers alike
+    gc.set_threshold(200_000)  # as the command line does, and for the peers alike
     answer, seconds = work(*arguments)
     status = Path("/proc/self/status")
     if status.exists():  # Linux carries the parent's peak over into getrusage, but not into this

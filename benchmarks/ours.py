@@ -11,4 +11,4 @@ def call(function: str, puzzle: Any, keywords: dict[str, Any]) -> tuple[Any, flo
     began = clock.now()
     answer = getattr(ps, function)(puzzle, **{"threads": 1} | keywords)
     seconds = clock.now() - began
-    return answer.status if isinstance(answer, ps.Verdict) else answer, seconds
+    return answer.status if isinstance(answer, ps.Verdict | ps.Report) else answer, seconds

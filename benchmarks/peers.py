@@ -1,6 +1,6 @@
 """Count and solve beside xcover, miniexact and CP-SAT; write a table and a chart.
 
-Needs the `bench` extra, and takes about ten minutes. Every timing has a fresh process and one
+Needs the `bench` extra, and takes about twenty minutes. Every timing has a fresh process and one
 thread. Ours includes placements, symmetry and planning. A peer gets the very matrices that we
 search, pruned and with their symmetry broken, and its time excludes building them.
 """
@@ -8,10 +8,20 @@ search, pruned and with their symmetry broken, and its time excludes building th
 import argparse
 from pathlib import Path
 from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 
 import polysolve as ps
 from benchmarks import ours, puzzles, rivals
-from benchmarks.harness import AVX2, Measured, digits, fresh, hardware, median, table
+from benchmarks.harness import (
+    AVX2,
+    Measured,
+    command_seconds,
+    digits,
+    fresh,
+    hardware,
+    median,
+    table,
+)
 from polysolve.cover.reduction import remainder
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.settings import Settings
@@ -38,7 +48,7 @@ def race(puzzle: ps.Puzzle, distinct: int) -> Race:
     matrices = [(rivals.as_lists(rest.starts, rest.items), rest.item_count) for rest in rests]
     results, native, narrow = {}, [], []
     for name in (*PEERS, "dlx"):
-        native += [fresh(ours.call, "count", puzzle, {}) for _ in range(3)]
+        native += [fresh(ours.call, "count", puzzle, {}) for _ in range(2 if name in PEERS else 1)]
         narrow.append(fresh(ours.call, "count", puzzle, {}, environment=AVX2))
         if name == "dlx":
             results[name] = fresh(ours.call, "count", puzzle, {"engine": "dlx"})
@@ -48,9 +58,16 @@ def race(puzzle: ps.Puzzle, distinct: int) -> Race:
         # These puzzles have no symmetric solutions, so every orbit is whole.
         results[name] = run._replace(answer=raw / terms.divisor)
     results |= {"polysolve": median(native), "avx2": median(narrow)}
+    results["command"] = results["polysolve"]._replace(seconds=whole_command(puzzle))
     if wrong := {name: run.answer for name, run in results.items() if run.answer != distinct}:
         raise SystemExit(f"{wrong} differ from the published {distinct}")
     return results
+
+
+def whole_command(puzzle: ps.Puzzle) -> float:
+    with TemporaryDirectory() as folder:
+        ps.save(puzzle, path := Path(folder, "puzzle.toml"))
+        return sorted(command_seconds("count", str(path), "--threads", "1") for _ in range(3))[1]
 
 
 def lead(results: Race, ours_name: str) -> float:
@@ -63,7 +80,7 @@ def ratios(results: Race) -> list[float]:
 
 
 def counting_table(races: dict[str, Race]) -> str:
-    timed = ["polysolve", "avx2", "dlx", *PEERS]
+    timed = ["polysolve", "command", "avx2", "dlx", *PEERS]
     rows = [
         [
             name,
@@ -75,8 +92,15 @@ def counting_table(races: dict[str, Race]) -> str:
     ]
     means = map(geometric_mean, zip(*map(ratios, races.values()), strict=True))
     rows.append(["geometric mean", *[""] * len(timed), *(f"**{digits(m)}×**" for m in means), ""])
-    heads = ["puzzle", "polysolve, s", "AVX2 only, s", "our DLX, s", "xcover, s", "miniexact, s"]
-    heads += ["lead", "lead, AVX2", "DLX over xcover", "peak MB: ours / xcover / miniexact"]
+    heads = ["puzzle", "polysolve, s", "whole command, s", "AVX2 only, s", "our DLX, s"]
+    heads += [
+        "xcover, s",
+        "miniexact, s",
+        "lead",
+        "lead, AVX2",
+        "DLX over xcover",
+        "peak MB: ours / xcover / miniexact",
+    ]
     return table(heads, rows)
 
 
@@ -132,14 +156,21 @@ def main() -> None:
     parser.add_argument("--time-limit", type=float, default=15, help="seconds for CP-SAT")
     parser.add_argument("--output", type=Path, default=Path("build"), help="a folder")
     arguments = parser.parse_args()
-    races = {name: race(*case) for name, case in puzzles.COUNTS.items() if arguments.only in name}
+    races, untuned = (
+        {name: race(*case) for name, case in cases.items() if arguments.only in name}
+        for cases in (puzzles.COUNTS, puzzles.UNTUNED)
+    )
     firsts = [
         first_solution_row(name, arguments.time_limit)
         for name in FIRST_SOLUTIONS
         if arguments.only in name
     ]
     heads = ["first solution", "polysolve, median s", "slowest s", "CP-SAT, s", "lead", "peak MB"]
-    tables = [*([counting_table(races)] if races else []), table(heads, firsts), hardware()]
+    tables = [
+        *map(counting_table, filter(None, (races, untuned))),
+        table(heads, firsts),
+        hardware(),
+    ]
     arguments.output.mkdir(parents=True, exist_ok=True)
     (arguments.output / "peers.md").write_text("\n".join(tables) + "\n", encoding="utf-8")
     if races:

@@ -25,6 +25,28 @@ COUNTS = {
     "pentominoes 3x4x5": (ps.Puzzle(PENTOMINOES, "3x4x5"), 3940),
     "Bedlam cube": (ps.Puzzle(BEDLAM, "4x4x4"), 19186),
 }
+# The same, but never looked at while the solver was tuned.
+HOLE = "########/" * 3 + "###..###/" * 2 + "/".join(["########"] * 3)
+UNTUNED = {
+    "pentominoes 4x15": (ps.Puzzle(PENTOMINOES, "4x15"), 368),
+    "8x8 with a central hole": (ps.Puzzle(PENTOMINOES, HOLE), 65),
+    "pentominoes 2x3x10": (ps.Puzzle(PENTOMINOES, "2x3x10"), 12),
+    "Soma cube": (ps.Puzzle("soma", "3x3x3"), 240),
+}
+
+
+def loose_packing(side: int) -> ps.Puzzle:
+    """Return as many pieces as a square has 3x3 blocks, each of which fits in one."""
+    shapes = [
+        "###/.#./###",
+        "###/#../###",
+        "###/##./#..",
+        "##./.##/..#",
+        "###/###/#..",
+        "#.#/###/##.",
+    ]
+    copies = [len(range(first, (side // 3) ** 2, len(shapes))) for first in range(len(shapes))]
+    return ps.Puzzle(list(map(ps.Piece, shapes, shapes, copies)), "/".join(["?" * side] * side))
 
 
 def any_number(shapes: list[str], target: str) -> ps.Puzzle:

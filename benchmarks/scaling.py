@@ -1,22 +1,18 @@
 """Ourselves against ourselves: kernels, threads, memory, size and start-up."""
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
 import tracemalloc
 from collections.abc import Iterator
 
 import polysolve as ps
 from benchmarks import ours, puzzles
-from benchmarks.harness import digits, fresh, hardware, median, table
+from benchmarks.harness import command_seconds, digits, fresh, hardware, median, table
 from polysolve.clock import clock
 from polysolve.solving.bench import time_engines
 from polysolve.solving.settings import Settings
 
-ENGINES = ("auto", "bitset", "sweep", "memo", "dlx")
+ENGINES = ("auto", "sliced", "bitset", "sweep", "memo", "dlx")
 DOMINOES = ["##"]
 Rows = Iterator[list[object]]
 
@@ -47,6 +43,7 @@ def threads() -> Rows:
             ps.Puzzle(puzzles.PENTOMINOES | {"D": "##/#."}, "3x3x7"),
             "auto",
         ),
+        "60-cube set in 5x12, by the memo": (ps.Puzzle("60-cube", "5x12"), "auto"),
         "8x8 with a square, by DLX": (puzzles.COUNTS["8x8 with a square"][0], "dlx"),
     }
     for name, (puzzle, engine) in cases.items():
@@ -105,28 +102,45 @@ def placements() -> Rows:
         ]
 
 
+def sizes() -> Rows:
+    """The usual job, and one with ten times the target and ten times the copies or kinds."""
+    yield ["job", "cells", "pieces", "s", "peak MB"]
+    usual = ps.Puzzle("60-cube", "3x4x5")
+    copies = [ps.Piece(piece.name, piece.shape, 10) for piece in usual.pieces]
+    kinds = [ps.Piece(f"{piece.name}{n}", piece.shape) for piece in usual.pieces for n in range(10)]
+    cases = {"": usual, ", ten copies": ps.Puzzle(copies, "6x10x10")}
+    cases[", ten times the kinds"] = ps.Puzzle(kinds, "6x10x10")
+    for job in ("decide", "verify"):
+        for name, puzzle in cases.items():
+            run = fresh(ours.call, job, puzzle, {"time_limit": 30})
+            pieces, seconds = sum(piece.least for piece in puzzle.pieces), digits(run.seconds)
+            seconds = f"unknown at {seconds}" if run.answer == "unknown" else seconds
+            yield [job + name, len(puzzle.target), pieces, seconds, f"{run.megabytes:.0f}"]
+
+
 def loose() -> Rows:
-    yield ["12 pentominoes in 8x8", "first solution, ms", "first 100,000 counted, s"]
+    yield ["packing", "first solution, ms", "first 100,000 counted, s"]
     cases = {
-        "cells may stay empty": ps.Puzzle("pentominoes", "/".join(["?" * 8] * 8)),
-        "with four single cubes": ps.Puzzle(
+        "12 pentominoes in 8x8": ps.Puzzle("pentominoes", "/".join(["?" * 8] * 8)),
+        "the same with four single cubes": ps.Puzzle(
             puzzles.PENTOMINOES | {"cube": {"shape": "#", "count": 4}}, "8x8"
         ),
+        "144 pieces in 36x36": puzzles.loose_packing(36),
+        "400 pieces in 60x60": puzzles.loose_packing(60),
     }
     for name, puzzle in cases.items():
-        first = median(fresh(ours.call, "decide", puzzle, {"seed": seed}) for seed in range(5))
-        yield [
-            name,
-            digits(1e3 * first.seconds),
-            digits(fresh(_count_up_to, puzzle, 100_000).seconds),
-        ]
+        first = median(fresh(ours.call, "decide", puzzle, {"seed": seed}) for seed in range(3))
+        is_small = len(puzzle.target) < 100
+        many = digits(fresh(_count_up_to, puzzle, 100_000).seconds) if is_small else ""
+        yield [name, digits(1e3 * first.seconds), many]
 
 
 def startup() -> Rows:
     yield ["command", "first run, s", "later runs, s"]
     for command in ("--help", "verify", "verify 2x30", "count pentominoes"):
         with tempfile.TemporaryDirectory() as cache:
-            first, *later = (_run_command(command, cache) for _ in range(4))
+            cold = {"NUMBA_CACHE_DIR": cache}
+            first, *later = (command_seconds(*command.split(), environment=cold) for _ in range(4))
         yield [f"`polysolve {command}`", digits(first), digits(sorted(later)[1])]
 
 
@@ -152,18 +166,10 @@ def _count_up_to(puzzle: ps.Puzzle, limit: int) -> tuple[int, float]:
     return found, clock.now() - began
 
 
-def _run_command(command: str, cache: str) -> float:
-    began, environment = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
-    subprocess.run(
-        [sys.executable, "-m", "polysolve", *command.split()], env=environment, capture_output=True
-    )
-    return time.perf_counter() - began
-
-
 def main() -> None:
     sections = {
         each.__name__: each
-        for each in (kernels, threads, memo, listing, placements, loose, startup)
+        for each in (kernels, threads, memo, listing, placements, sizes, loose, startup)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="|".join(sections), help="all by default")

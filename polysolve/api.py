@@ -455,10 +455,12 @@ def run_by_position(
     with clock.paused():
         from polysolve.puzzle.promise import Promise
         from polysolve.solving.verify.by_position import count_positions, estimate_positions
-    promise = Promise(puzzle)
-    if estimate:
-        return promise, estimate_positions(promise, settings)
-    return promise, count_positions(promise, settings).tolist()
+    with (deadline := settings.deadline()).heeded():
+        promise = Promise(puzzle)
+        if estimate:
+            return promise, estimate_positions(promise, settings)
+        return promise, count_positions(promise, settings, deadline).tolist()
+    raise LimitReached("the time limit was reached before any was counted")
 
 
 def run_grade(report: Report, settings: Settings) -> Report:

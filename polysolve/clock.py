@@ -1,9 +1,17 @@
-"""A clock for work alone: it stands still while code is imported, compiled or loaded."""
+"""A clock for work alone: it stands still while code is imported, compiled or loaded.
+
+A search looks at its Deadline between slices, and returns what it has. Set-up has nothing to
+return, so it calls `heed` between short steps, and is left by an exception.
+"""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+GRACE_SECONDS = 0.2  # so that a small puzzle's set-up is finished, whatever its time limit
+AT_ONCE = 1 << 20  # elements of arrays that are a moment's work
 
 
 class WorkClock:
@@ -61,3 +69,37 @@ class Deadline:
     @property
     def passed(self) -> bool:
         return clock.now() >= self._end or (self._parent is not None and self._parent.passed)
+
+    @contextmanager
+    def heeded(self) -> Iterator[None]:
+        """Leave the block, quietly, if this passes while some set-up in it has far to go."""
+        outer = _heeded.get()
+        token = _heeded.set((self, outer[1] if outer else clock.now() + GRACE_SECONDS))
+        try:
+            yield
+        except _Overdue:
+            pass
+        finally:
+            _heeded.reset(token)
+
+
+class _Overdue(Exception):
+    pass
+
+
+_heeded = ContextVar[tuple[Deadline, float] | None]("heeded", default=None)
+
+
+def heed() -> None:
+    """Leave the innermost block of `Deadline.heeded`, if its time is up."""
+    if (heeded := _heeded.get()) and clock.now() > heeded[1] and heeded[0].passed:
+        raise _Overdue
+
+
+def parts_of(rows: int, width: int = 1) -> Iterator[slice]:
+    """Share out some rows so that each part is a moment's work, and `heed` between them."""
+    step = max(AT_ONCE // max(width, 1), 1)
+    for start in range(0, rows, step):
+        if start:
+            heed()
+        yield slice(start, min(start + step, rows))

@@ -38,6 +38,8 @@ class _BatchRunner(Runner):
     ) -> None:
         self._question, self._batch, self._checkpoint = (subject, convention), batch, kept
         self.resumed = kept.get(TALLY) is not None
+        # A tally that does not say how it was counted comes from listing, and must go on so.
+        self.must_list = kept.describe("listed", self.resumed)
 
     def run(self, terms: Terms, deadline: Deadline, watch: Watcher) -> tuple[Progress, bool]:
         settings, numbering = terms.settings, numbering_of(terms)
@@ -50,7 +52,7 @@ class _BatchRunner(Runner):
         share = 1 if self._batch.client is not None else settings.threads
         alone = replace(settings, threads=1, memory=max(settings.memory // share, 1))
         grain = _grain(progress.total_seconds, settings.time_limit)
-        counter = SubtreeCounter(*self._question, alone, numbering, grain)
+        counter = SubtreeCounter(*self._question, alone, numbering, grain, terms.listed)
         taken: dict[int, Slot[Subtree, int | list[Subtree]]] = {}
         with self._batch.workers(settings.threads) as workers:
             watch(progress)

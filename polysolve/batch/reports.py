@@ -39,7 +39,8 @@ class KeptReports:
         return report if own or _moves_the_same_cube(report) else None
 
     def put(self, report: Report) -> None:
-        stopped_at = self.time_limit if report.seconds >= self.time_limit else None
+        is_cut_short = report.seconds >= self.time_limit or verdicts_of(report).tally["unknown"]
+        stopped_at = self.time_limit if is_cut_short else None
         record = _record_of(report) | {"stopped_at": stopped_at}
         self.checkpoint.put(_key(report.puzzle), record, version=2)
 

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from polysolve.clock import Deadline
+from polysolve.clock import Deadline, parts_of
 from polysolve.cover.engines import ENGINES
 from polysolve.errors import InputError
 from polysolve.puzzle.model import Subject
@@ -43,10 +43,16 @@ class SubtreeCounter:
     settings: Settings
     numbering: str
     grain: float
+    listed: bool
     token: str = field(default_factory=lambda: uuid4().hex)
 
     def __call__(self, subtree: Subtree, cancel: Deadline) -> int | list[Subtree]:
         """Return the subtotal without the task's weight, or subtrees to count in its stead."""
+        with cancel.heeded():
+            return self._count_or_split(subtree, cancel)
+        return [subtree]
+
+    def _count_or_split(self, subtree: Subtree, cancel: Deadline) -> int | list[Subtree]:
         terms, (task, seconds) = _terms_of(self), subtree
         counter, once = TaskCounter(terms, progress := Progress(1)), task._replace(weight=1)
         if 2 * self.grain < seconds < inf:
@@ -72,7 +78,10 @@ def numbering_of(terms: Terms) -> str:
     """Hash all that the numbers in a task refer to: the matrix, its symmetries and its order."""
     instance, digest = terms.instance, hashlib.sha256()
     for array in (*instance.matrix, *instance.group, instance.orders[0]):
-        digest.update(str(array.shape).encode() + np.asarray(array, "<i8").tobytes())
+        digest.update(str(array.shape).encode())
+        for part in parts_of(array.size):
+            digest.update(np.asarray(array.ravel()[part], "<i8").tobytes())
+    digest.update(b"families" * bool(terms.families))
     if terms.listed and instance.encoding:
         # Version 0.1 took wrong orbits in these two cases, so its subtotals must not be added to.
         chained = any(symmetry.chained for symmetry in instance.symmetries)
@@ -82,7 +91,7 @@ def numbering_of(terms: Terms) -> str:
 
 @lru_cache(maxsize=2)
 def _terms_of(counter: SubtreeCounter) -> Terms:
-    terms = Terms(counter.subject, counter.convention, counter.settings)
+    terms = Terms(counter.subject, counter.convention, counter.settings, must_list=counter.listed)
     if numbering_of(terms) != counter.numbering:
         raise InputError("a worker numbers the placements differently; give all one version")
     return terms

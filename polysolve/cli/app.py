@@ -1,8 +1,10 @@
 """The `polysolve` command: its subcommands."""
 
+import atexit
 import gc
 import logging
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated
 
@@ -32,18 +34,21 @@ def _root(
     """Solve, count and verify polycube puzzles. Start with: polysolve verify 3x4x5"""
 
 
-def build_app() -> typer.Typer:
+def build_app(commands_wanted: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_root)
-    for name in COMMANDS:
+    for name in commands_wanted:
         app.command(name)(import_module(f"{commands.__name__}.{name}").run)
     return app
 
 
 def run(arguments: list[str]) -> None:
-    gc.set_threshold(50_000)  # numba loads so many objects that collecting them would show
+    gc.set_threshold(200_000)  # numba loads so many objects that collecting them would show
+    atexit.register(gc.freeze)  # and so would collecting them at the end
     notices = logging.getLogger("polysolve")
     notices.handlers = [logging.StreamHandler(sys.stderr)]
     notices.setLevel(logging.INFO)
     with standard_streams():
-        build_app()(arguments, prog_name="polysolve")
+        # Only the command that is named is loaded; help and mistakes need them all.
+        named = [name for name in arguments[:1] if name in COMMANDS]
+        build_app(named or COMMANDS)(arguments, prog_name="polysolve")

@@ -3,6 +3,7 @@
 This module imports no library, so that a broken one is reported like any other fault.
 """
 
+import os
 import sys
 import traceback
 from contextlib import suppress
@@ -26,6 +27,8 @@ EXIT_OF_STATUS = {"solvable": Exit.YES, "unsolvable": Exit.NO, "unknown": Exit.U
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # NumPy would start threads that we never use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from polysolve.cli.app import run
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
 from polysolve.cli.output import console
+from polysolve.clock import clock
 
 QUIET_SECONDS = 0.3  # quick work shows no bar
 Update = Callable[[str, float | None], None]
@@ -17,6 +16,11 @@ Update = Callable[[str, float | None], None]
 @contextmanager
 def progress_bar(hidden: bool = False) -> Iterator[Update]:
     """Lend a function that shows some words and the share done, if that is known."""
+    if hidden or not sys.stderr.isatty():
+        yield lambda words, share: None
+        return
+    with clock.paused():
+        from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     bar = Progress(
         *columns, console=console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
@@ -28,7 +32,7 @@ def progress_bar(hidden: bool = False) -> Iterator[Update]:
         first_call = first_call or time.monotonic()
         first_share = share if first_share is None else first_share  # a resumed run has a start
         elapsed = time.monotonic() - first_call
-        if hidden or elapsed < QUIET_SECONDS or not sys.stderr.isatty():
+        if elapsed < QUIET_SECONDS:
             return
         if share:
             words += f", {share:.0%}"

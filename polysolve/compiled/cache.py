@@ -38,12 +38,15 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         self._function, self._source = function, Path(inspect.getfile(function))
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        """numba would first load all that its compiler knows, which cached code does not need."""
         with suppress(Exception):
             path = self._path(signature, target_context.codegen())
             stored = path.read_bytes()
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if checksum == _checksum(path, code):
+                with suppress(Exception):
+                    return self._numba.rebuild(target_context, pickle.loads(code))
+                target_context.refresh()
                 return self._numba.rebuild(target_context, pickle.loads(code))
         return None
 

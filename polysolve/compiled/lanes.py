@@ -6,12 +6,14 @@ two of AVX2, or whatever the processor has. Loads and stores do not check their 
 
 import operator
 from ctypes import addressof, c_char
+from functools import cache
 from math import prod
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from llvmlite.binding import get_host_cpu_features
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
@@ -48,6 +50,14 @@ def aligned_words(shape: tuple[int, ...], *lengths: int) -> list[Words]:
         arrays.append(np.ndarray((*shape, width), np.uint64, memory, offset))
         offset += 8 * rows * width
     return arrays
+
+
+@cache
+def vector_slowness() -> float:
+    """Return roughly how long vector kernels take here, over their time on a recent processor."""
+    given = config.CPU_FEATURES
+    features = get_host_cpu_features().flatten() if given is None else given
+    return 1 if "+avx512vpopcntdq" in features else 1.7
 
 
 def whole_vectors(words: int) -> int:

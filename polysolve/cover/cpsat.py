@@ -10,10 +10,14 @@ from queue import Empty, Full, Queue
 import numpy as np
 from ortools.sat.python import cp_model
 
+from polysolve.clock import heed, parts_of
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import greatest_depth
 from polysolve.cover.search import SLICE_SECONDS, Search, Setup, Solutions
 from polysolve.errors import WrongAnswer
+from polysolve.memory import check_memory
+
+OPTION_BYTES, ENTRY_BYTES = 200, 24  # at least
 
 
 class CpSat(Search):
@@ -115,11 +119,14 @@ def _solver(seed: int, effort: float | None, linear: bool) -> cp_model.CpSolver:
 
 def _model(matrix: Matrix) -> cp_model.CpModel:
     model = cp_model.CpModel()
-    chosen = [model.new_bool_var("") for _ in range(matrix.option_count)]
+    check_memory(OPTION_BYTES * matrix.option_count + ENTRY_BYTES * len(matrix.items), "CP-SAT")
+    parts = parts_of(matrix.option_count, 100)
+    chosen = [model.new_bool_var("") for part in parts for _ in range(part.start, part.stop)]
     by_item = np.argsort(matrix.items, kind="stable")
     ends = np.cumsum(np.bincount(matrix.items, minlength=matrix.item_count))
     owners, bounds = matrix.owners(), zip(matrix.least.tolist(), matrix.most.tolist(), strict=True)
     for entries, (least, most) in zip(np.split(by_item, ends), bounds, strict=False):
+        heed()
         options = [chosen[option] for option in owners[entries].tolist()]
         if most > 1:
             covered = cp_model.LinearExpr.weighted_sum(options, matrix.amounts[entries].tolist())

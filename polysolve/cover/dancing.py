@@ -11,7 +11,7 @@ An exact item is branched on by covering it and trying its options in turn. A ta
 options are *retired* one by one, each before its try, so that no set is found in two orders.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,11 @@ from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.cover.problem import UNBOUNDED, Matrix
 from polysolve.cover.reduction import greatest_depth
 from polysolve.cover.search import Search, Setup, Solutions
+from polysolve.memory import check_memory
 
 Nodes = NDArray[np.uint32]  # unsigned, so that indexing needs no test for negatives
 DEPTH, DESCENDING, RETIRED, KEPT = range(4)
+NODE_BYTES = 24
 LINK_SECONDS = 1e-9
 LEAST_STEP_SECONDS = 2e-6
 
@@ -53,18 +55,25 @@ class Path(NamedTuple):
 
 
 class DancingLinks(Search):
+    _slice = 8  # a step in a large matrix takes milliseconds
+
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
-        exact, owners, heads = matrix.exact(), matrix.owners(), matrix.item_count + 1
-        anchored = np.bincount(owners, exact[matrix.items], matrix.option_count) > 0
-        places = matrix.starts[1:][~anchored]
-        item = np.append(np.arange(heads), np.insert(matrix.items, places, heads - 1))
-        option = np.append(np.full(heads, -1), np.insert(owners, places, np.flatnonzero(~anchored)))
-        self._links = _link(item, option, heads)
+        exact, heads = matrix.exact(), matrix.item_count + 1
+        is_loose = matrix.option_sums(exact) == 0
+        nodes = heads + len(matrix.items) + int(is_loose.sum())
+        check_memory(NODE_BYTES * nodes, "its links")
+        up, down, right, item = np.empty((4, nodes), np.uint32)
+        amount, option = np.empty((2, nodes), np.int32)
+        up[:heads] = down[:heads] = right[:heads] = item[:heads] = np.arange(heads)
+        amount[:heads], option[:heads], end = 1, -1, heads
+        self._links = Links(up, down, right, item, np.zeros(heads, np.uint32))
+        for options, part in matrix.parts():
+            end = _link(part, is_loose[options], options.start, self._links, amount, option, end)
         ring = np.append(np.flatnonzero(matrix.least), heads - 1)
         before, after = np.zeros((2, heads), np.uint32)
         before[ring], after[ring] = np.roll(ring, 1), np.roll(ring, -1)
         self._needs = Needs(
-            amount=np.append(np.ones(heads, np.int32), np.insert(matrix.amounts, places, 1)),
+            amount=amount,
             need=np.append(matrix.least, 0),
             room=np.append(matrix.most, UNBOUNDED),
             exact=np.append(exact, False),
@@ -73,7 +82,7 @@ class DancingLinks(Search):
         )
         depth = greatest_depth(matrix) + 1
         self._path = Path(
-            option=option.astype(np.int32),
+            option=option,
             chosen=np.zeros(depth, np.uint32),
             retired=np.zeros(matrix.option_count, np.uint32),
             retired_before=np.zeros(depth, np.int64),
@@ -107,23 +116,29 @@ class DancingLinks(Search):
         return self._kept[:kept].copy()
 
 
-def _link(item: NDArray[Any], option: NDArray[Any], heads: int) -> Links:
-    down = _rings(item)
-    up = np.empty_like(down)
-    up[down] = np.arange(len(down))
-    length = np.bincount(item, minlength=heads) - 1
-    return Links(up, down, _rings(option), item.astype(np.uint32), length.astype(np.uint32))
-
-
-def _rings(groups: NDArray[np.intp]) -> Nodes:
-    """Point each node at the next of its group, and the last at the first."""
-    order = np.argsort(groups, kind="stable")
-    firsts = np.flatnonzero(np.diff(groups[order], prepend=-2))
-    following = np.roll(order, -1)
-    following[np.roll(firsts, -1) - 1] = order[firsts]
-    rings = np.empty(len(groups), np.uint32)
-    rings[order] = following
-    return rings
+@kernel
+def _link(
+    part: Matrix,
+    is_loose: NDArray[np.bool_],
+    first_option: int,
+    links: Links,
+    amount: NDArray[np.int32],
+    option: NDArray[np.int32],
+    node: int,
+) -> int:
+    """Add nodes for some options, and for a loose one also in ANY's list. Return where they end."""
+    for number in range(len(is_loose)):
+        first, end = node, part.starts[number + 1]
+        for entry in range(part.starts[number], end + is_loose[number]):
+            item = part.items[entry] if entry < end else len(links.length) - 1
+            amount[node] = part.amounts[entry] if entry < end else 1
+            option[node] = first_option + number
+            links.item[node], links.right[node] = item, node + 1
+            links.up[node], links.down[node] = links.up[item], item
+            links.down[links.up[item]] = node
+            links.up[item], links.length[item], node = node, links.length[item] + 1, node + 1
+        links.right[node - 1] = first
+    return node
 
 
 @kernel

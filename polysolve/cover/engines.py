@@ -23,6 +23,7 @@ class Engine(NamedTuple):
     home: str  # "module:class" of its Search, within this package
     lists: bool  # it can show solutions, so users may ask for it; otherwise it only counts
     splits: bool  # a running search can hand half of its work to another thread
+    ordered: bool = False  # its price depends on an order of the cells
     automatic: bool = True  # `auto` may pick it by its price
     slowness: float = 1  # roughly, its time over that of the bitset engine
 
@@ -33,8 +34,9 @@ class Engine(NamedTuple):
 
 _TABLE = (
     Engine("bitset", "bitset.search:RowBitsets", lists=True, splits=True),
-    Engine("sweep", "sweep.search:SweepCounter", lists=False, splits=True),
-    Engine("memo", "sweep.memo:MemoCounter", lists=False, splits=False, automatic=False),
+    Engine("sweep", "sweep.search:SweepCounter", lists=False, splits=True, ordered=True),
+    Engine("sliced", "sliced.search:SlicedCounter", lists=False, splits=True),
+    Engine("memo", "sweep.memo:MemoCounter", lists=False, splits=True, automatic=False),
     Engine("dlx", "dancing:DancingLinks", lists=True, splits=False, slowness=20),
     Engine("cpsat", "cpsat:CpSat", lists=True, splits=False, automatic=False, slowness=1000),
 )

@@ -6,11 +6,13 @@ the solutions that remain are weighted by the orbit's size.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import heed
 from polysolve.cover.problem import UNBOUNDED, Matrix, starts_of
 
 Mask = NDArray[np.bool_]
@@ -42,11 +44,10 @@ def no_symmetry(matrix: Matrix) -> Group:
 
 
 class SymmetryBreaker:
-    """Bans options by symmetry. Of each orbit it keeps the option of least `rank`."""
+    """Bans options by symmetry. Of each orbit it keeps the one that lies earliest in an `order`."""
 
-    def __init__(self, matrix: Matrix, group: Group, rank: NDArray[np.intp]) -> None:
-        self._matrix, self._group, self._rank = matrix, group, rank
-        self._owners = matrix.owners()
+    def __init__(self, matrix: Matrix, group: Group, order: NDArray[np.intp]) -> None:
+        self._matrix, self._group, self._order = matrix, group, order
 
     def pivots(self, alive: Mask) -> list[int]:
         """List the pivots worth a trial, the likeliest first: those that leave few options."""
@@ -67,6 +68,12 @@ class SymmetryBreaker:
         """
         return list(self._parts(self._group, alive, pivot, twice))
 
+    @cached_property
+    def _lateness(self) -> NDArray[np.int64]:
+        place = np.zeros(self._matrix.item_count, np.int64)
+        place[self._order] = np.arange(len(self._order))
+        return self._matrix.option_sums(place)
+
     def _parts(self, group: Group, alive: Mask, pivot: int | None, twice: bool) -> Iterator[Part]:
         if pivot is None:
             yield Part(1, alive)
@@ -86,9 +93,10 @@ class SymmetryBreaker:
     ) -> tuple[Group, NDArray[np.intp], Mask]:
         """Return the symmetries that fix the pivot, its options, and which lead their orbits."""
         fixing = group.only(group.items[:, pivot] == pivot)
-        options = self._owners[self._matrix.items == pivot]
+        options = self._matrix.options_of(pivot)
         options = options[alive[options]]
-        ranks = self._rank[fixing.options[:, options]]
+        images = fixing.options[:, options]
+        ranks = self._lateness[images] * self._matrix.option_count + images
         return fixing, options, ranks[0] == ranks.min(axis=0)
 
     def _pivots(self, group: Group, alive: Mask, used: int) -> list[int]:
@@ -97,7 +105,7 @@ class SymmetryBreaker:
         matrix = self._matrix
         fixed_by = (group.items == group.items[0]).sum(axis=0)
         orbit_share = alive * (group.options == group.options[0]).sum(axis=0)
-        orbits = np.bincount(matrix.items, orbit_share[self._owners], matrix.item_count) / fixed_by
+        orbits = matrix.item_sums(orbit_share) / fixed_by
         usable = matrix.exact() & (fixed_by > 1) & (group.items.min(axis=0) == group.items[0])
         ranked = [int(i) for i in np.lexsort((orbits, -fixed_by)) if usable[i] and i != used]
         best_of_each_size = {fixed_by[item]: item for item in reversed(ranked)}
@@ -121,6 +129,7 @@ def conjugacy_classes(group: Group) -> list[tuple[int, int]]:
     classes, seen = [], {0}
     for number in range(group.size):
         if number not in seen:
+            heed()
             conjugates = np.take_along_axis(actions, actions[number][undone], axis=1)
             members = {numbers[tuple(row)] for row in conjugates.tolist()}
             classes.append((number, len(members)))
@@ -130,12 +139,13 @@ def conjugacy_classes(group: Group) -> list[tuple[int, int]]:
 
 def may_fix_a_solution(matrix: Matrix, group: Group) -> Mask:
     """Mark the symmetries that, for each exact item that they fix, fix one of its options."""
-    owners, exact = matrix.owners(), matrix.exact()
-    possible = np.ones(group.size, np.bool_)
-    for number, (options, items) in enumerate(zip(*group, strict=True)):
-        needed = exact & (items == group.items[0])
-        needed[matrix.items[(options == group.options[0])[owners]]] = False
-        possible[number] = not needed.any()
+    exact, possible = matrix.exact(), np.ones(group.size, np.bool_)
+    for number in range(1, group.size):
+        heed()
+        needed = exact & (group.items[number] == group.items[0])
+        if needed.any():
+            fixed = (group.options[number] == group.options[0]).nonzero()[0]
+            possible[number] = matrix.coverage(fixed)[needed].all()
     return possible
 
 
@@ -154,6 +164,7 @@ def quotient(
         _least_in_cycle(options, np.arange(len(options))),
         _least_in_cycle(items, ranks) == ranks,
     )
+    heed()
     kept = first[matrix.items]
     leaders, numbers = np.unique(option_cycle, return_inverse=True)
     pairs = numbers[matrix.owners()[kept]] * matrix.item_count + matrix.items[kept]

@@ -57,10 +57,6 @@ class Orbits:
         self._matrix, self._total, self._steps = matrix, total, steps
         self._maps = np.pad(maps, ((0, 0), (0, 1)), constant_values=-1)
 
-    @property
-    def partial(self) -> bool:
-        return len(self._maps) > self._total
-
     def images(self, solutions: NDArray[np.intp]) -> Images:
         options = np.sort(self._maps[:, solutions], axis=2)
         valid = (options >= 0).sum(axis=2) == (solutions >= 0).sum(axis=1)

@@ -5,7 +5,7 @@ An *item* is a thing to cover, with bounds on how often. An *option* is a set of
 its bounds are (1, 1), *optional* if they are (0, 1), and *tallied* otherwise.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from numbers import Integral
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from polysolve.clock import AT_ONCE, heed, parts_of
 from polysolve.errors import InputError, WrongAnswer, quoted
 
 UNBOUNDED = 2**31 - 1
@@ -41,25 +42,83 @@ class Matrix(NamedTuple):
         exact: NDArray[np.bool_] = (self.least == 1) & (self.most == 1)
         return exact
 
+    def lengths(self) -> NDArray[np.int64]:
+        return self.starts[1:] - self.starts[:-1]
+
     def owners(self) -> NDArray[np.intp]:
         """Return the option that each entry of `items` belongs to."""
-        return np.repeat(np.arange(self.option_count), np.diff(self.starts))
+        return np.arange(self.option_count).repeat(self.lengths())
+
+    def parts(self) -> Iterator[tuple[slice, "Matrix"]]:
+        """Yield runs of options as matrices, each so small that NumPy is done in a moment."""
+        if len(self.items) <= AT_ONCE:
+            yield slice(0, self.option_count), self
+            return
+        firsts = self.starts.searchsorted(np.arange(0, len(self.items), AT_ONCE)).tolist()
+        for first, end in pairwise(dict.fromkeys([*firsts, self.option_count])):
+            heed()
+            starts, entries = self.starts[first : end + 1], slice(*self.starts[[first, end]])
+            own = starts - starts[0], self.items[entries], self.amounts[entries]
+            yield slice(first, end), Matrix(*own, self.least, self.most)
+
+    def option_sums(self, by_item: NDArray[Any]) -> NDArray[np.int64]:
+        """Add up, for each option, the values of its items."""
+        return joined([part.entry_sums(by_item.take(part.items)) for _, part in self.parts()])
+
+    def entry_sums(self, by_entry: NDArray[Any]) -> NDArray[np.int64]:
+        """Add up, for each option, values that stand beside `items`."""
+        totals = starts_of(by_entry).take(self.starts)
+        return totals[1:] - totals[:-1]
+
+    def item_sums(self, by_option: NDArray[Any]) -> NDArray[np.float64]:
+        """Add up, for each item, the values of its options, times their amounts."""
+        sums = np.zeros(self.item_count)
+        for options, part in self.parts():
+            values = by_option[options].repeat(part.lengths()) * part.amounts
+            sums += np.bincount(part.items, values, self.item_count)
+        return sums
+
+    def options_of(self, item: int) -> NDArray[np.intp]:
+        entries = [
+            self.starts[o.start] + (part.items == item).nonzero()[0] for o, part in self.parts()
+        ]
+        return self.starts.searchsorted(joined(entries), "right") - 1
 
     def take(self, options: NDArray[np.intp]) -> "Matrix":
         """Keep only the given options, in the given order."""
-        entries = entries_of(self.starts, options)
         starts = starts_of(self.starts[options + 1] - self.starts[options])
-        return Matrix(starts, self.items[entries], self.amounts[entries], self.least, self.most)
+        items, amounts = np.empty((2, starts[-1]), np.int32)
+        for part in parts_of(len(options), len(self.items) // (self.option_count + 1)):
+            entries, span = entries_of(self.starts, options[part]), starts[[part.start, part.stop]]
+            items[slice(*span)], amounts[slice(*span)] = self.items[entries], self.amounts[entries]
+        return Matrix(starts, items, amounts, self.least, self.most)
 
     def coverage(self, options: Sequence[int] | NDArray[np.intp]) -> NDArray[np.int64]:
         """Return how often the given options cover each item."""
+        if not len(options):
+            return np.zeros(self.item_count, np.int64)
         entries = entries_of(self.starts, np.asarray(options, np.intp))
         sums = np.bincount(self.items[entries], self.amounts[entries], self.item_count)
         return sums.astype(np.int64)
 
 
+def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """Concatenate one or more arrays, with a look at the clock between them."""
+    if len(arrays) == 1:
+        return arrays[0]
+    if (length := sum(map(len, arrays))) <= AT_ONCE:
+        return np.concatenate(arrays)
+    whole, end = np.empty(length, arrays[0].dtype), 0
+    for array in arrays:
+        heed()
+        whole[end : end + len(array)], end = array, end + len(array)
+    return whole
+
+
 def starts_of(lengths: ArrayLike) -> NDArray[np.int64]:
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    starts = np.zeros(len(lengths := np.asarray(lengths)) + 1, np.int64)
+    lengths.cumsum(dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def entries_of(starts: NDArray[np.int64], options: NDArray[np.intp]) -> NDArray[np.intp]:

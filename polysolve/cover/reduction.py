@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.cover.problem import UNBOUNDED, Matrix, starts_of
+from polysolve.clock import heed
+from polysolve.cover.problem import UNBOUNDED, Matrix, joined, starts_of
 
 Order = NDArray[np.intp]  # some items, in the order that they are to be covered
 
@@ -48,32 +49,33 @@ def remainder(
     matrix: Matrix, branch: Branch = WHOLE, alive: NDArray[np.bool_] | None = None
 ) -> Remainder:
     """Return what is left of a branch, among the options `alive` if those are given."""
+    heed()
     covered = matrix.coverage(branch.chosen)
     least = np.maximum(matrix.least - covered, 0)
     most = np.where(matrix.most == UNBOUNDED, UNBOUNDED, matrix.most - covered)
-    owners = matrix.owners()
     alive = np.ones(matrix.option_count, np.bool_) if alive is None else alive.copy()
-    alive[owners[matrix.amounts > most[matrix.items]]] = False
+    for options, part in matrix.parts():
+        if part.amounts.max(initial=0) > most.min(initial=UNBOUNDED):
+            alive[options] &= part.entry_sums(part.amounts > most.take(part.items)) == 0
     alive[[*branch.chosen, *branch.banned]] = False
-    live = alive[owners]
-    supply = np.bincount(matrix.items[live], matrix.amounts[live], matrix.item_count)
-    binding = (least > 0) | (supply > most)
-    live &= binding[matrix.items]
-    options, items = np.flatnonzero(alive), np.flatnonzero(binding)
-    rest = Matrix(
-        starts=starts_of(np.bincount(owners[live], minlength=len(alive))[options]),
-        items=(np.cumsum(binding, dtype=np.int32) - 1)[matrix.items[live]],
-        amounts=matrix.amounts[live],
-        least=least[items],
-        most=most[items],
-    )
-    return Remainder(rest, branch.chosen, options, items)
+    if not (binding := least > 0).all():
+        binding |= matrix.item_sums(alive) > most
+    if binding.all() and alive.all():
+        return Remainder(matrix, branch.chosen, np.arange(len(alive)), np.arange(len(binding)))
+    numbers, kept, items = binding.cumsum(dtype=np.int32) - 1, [], binding.nonzero()[0]
+    for options, part in matrix.parts():
+        live, lengths = alive[options].repeat(part.lengths()), part.lengths()
+        if len(items) < matrix.item_count:
+            lengths = part.entry_sums(live := live & binding.take(part.items))
+        kept.append((lengths[alive[options]], numbers.take(part.items[live]), part.amounts[live]))
+    lengths, entries, amounts = map(joined, zip(*kept, strict=True))
+    rest = Matrix(starts_of(lengths), entries, amounts, least[items], most[items])
+    return Remainder(rest, branch.chosen, alive.nonzero()[0], items)
 
 
 def subdivide(matrix: Matrix, branch: Branch, pieces: int) -> list[Branch]:
     """Split a branch, breadth first, into at least that many that share out its solutions."""
-    waiting = deque([branch])
-    whole: list[Branch] = []
+    waiting, whole = deque([branch]), list[Branch]()
     while waiting and len(waiting) + len(whole) < pieces:
         chosen, banned = branch = waiting.popleft()
         rest = remainder(matrix, branch)
@@ -81,8 +83,8 @@ def subdivide(matrix: Matrix, branch: Branch, pieces: int) -> list[Branch]:
         if not len(needy):
             whole.append(branch)
             continue
-        item = needy[np.bincount(rest.matrix.items, minlength=len(rest.items))[needy].argmin()]
-        options = rest.options[rest.matrix.owners()[rest.matrix.items == item]].tolist()
+        item = needy[rest.matrix.item_sums(np.ones_like(rest.options))[needy].argmin()]
+        options = rest.options[rest.matrix.options_of(item)].tolist()
         for turn, option in enumerate(options):
             earlier = () if rest.matrix.most[item] == 1 else options[:turn]
             waiting.append(Branch((*chosen, option), (*banned, *earlier)))
@@ -92,10 +94,13 @@ def subdivide(matrix: Matrix, branch: Branch, pieces: int) -> list[Branch]:
 def greatest_depth(matrix: Matrix) -> int:
     """Return a bound on the number of options in a solution."""
     used_once = matrix.most == 1
-    shares = np.bincount(matrix.owners(), used_once[matrix.items], matrix.option_count)
-    by_volume = used_once.sum() // shares[shares > 0].min(initial=UNBOUNDED) + (shares == 0).sum()
-    # Each option is charged to its last item, which in a puzzle is its piece.
-    ends = matrix.starts[1:][np.diff(matrix.starts) > 0]
-    charged = np.bincount(matrix.items[ends - 1], minlength=matrix.item_count)
-    by_piece = np.minimum(charged, matrix.most).sum() + matrix.option_count - len(ends)
-    return int(min(by_volume, by_piece))
+    fewest_shares, unshared, charged = UNBOUNDED, 0, np.zeros(matrix.item_count, np.int64)
+    for _, part in matrix.parts():
+        shares = part.option_sums(used_once)
+        fewest_shares = shares[shares > 0].min(initial=fewest_shares)
+        unshared += int((shares == 0).sum())
+        # Each option is charged to its last item, which in a puzzle is its piece.
+        ends = part.starts[1:][part.lengths() > 0]
+        charged += np.bincount(part.items.take(ends - 1), minlength=matrix.item_count)
+    by_piece = np.minimum(charged, matrix.most).sum() + matrix.option_count - charged.sum()
+    return int(min(used_once.sum() // fewest_shares + unshared, by_piece))

@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from math import inf
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline, clock
+from polysolve.clock import Deadline
 from polysolve.cover.problem import Matrix
-from polysolve.cover.reduction import Order, greatest_depth
+from polysolve.cover.reduction import Order
 from polysolve.errors import InputError
 
 SLICE_SECONDS = 0.02  # Ctrl-C and time limits wait for a slice to end
@@ -88,19 +89,25 @@ class Search(ABC):
         """Advance, and yield after each short slice, until done or out of time or steps."""
         end = self.steps + budget
         while not self.done and self.steps < end and not deadline.passed:
-            began, before = clock.now(), self.steps
+            began, before = perf_counter(), self.steps  # another thread may pause the clock
             self.advance(max(int(min(self._slice, end - self.steps)), 1))
-            seconds = clock.now() - began
+            seconds = perf_counter() - began
             if seconds > 2 * SLICE_SECONDS:
-                self._slice = max(self._slice // 2, 1)
+                self._slice = max(int(self._slice * max(SLICE_SECONDS / seconds, 1 / 8)), 1)
             elif seconds < SLICE_SECONDS / 2 and self.steps - before >= self._slice:
                 self._slice *= 8 if seconds < SLICE_SECONDS / 16 else 2
             yield
 
 
+def search_bytes(entries: int, options: int) -> int:
+    """Return about what it takes to hold a remainder of a large matrix, and its links."""
+    return 36 * entries + 40 * options
+
+
 def sample_width(matrix: Matrix, node_seconds: float, seconds: float) -> int:
     """Return how many nodes of each level a sample can keep in about that many seconds."""
-    children = 5 * (greatest_depth(matrix) + 1)
+    depth = np.maximum(matrix.least, 1).sum() * matrix.option_count / (len(matrix.items) + 1)
+    children = 5 * (min(depth, matrix.option_count) + 1)
     return max(int(seconds / (children * node_seconds)), 1)
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import count, islice, pairwise
 from typing import Any
 
+from polysolve.clock import parts_of
 from polysolve.errors import InputError, quoted
 from polysolve.geometry.cells import Cell, as_cell
 from polysolve.puzzle.answers import STATUSES, Proof, Verdict
@@ -16,7 +17,7 @@ from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.reading import check_keys
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.single import empty_cell_note, single_cube
-from polysolve.puzzle.verdicts import Verdicts, labels_of, parts_of
+from polysolve.puzzle.verdicts import Verdicts, labels_of
 from polysolve.values import is_integer
 
 RESULT_VERSION = 1

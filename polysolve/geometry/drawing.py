@@ -7,6 +7,7 @@ the reader. So a piece is drawn as it looks, never as its mirror twin.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from math import prod
 
 from polysolve.errors import InputError, quoted
 from polysolve.geometry.cells import Cell, bounds, check_volume, is_connected
@@ -33,6 +34,12 @@ def read_box(text: str) -> list[Cell] | None:
         raise InputError(f"the box {text.strip()} has no cells")
     check_volume(width * depth * height)
     return list(product(range(width), range(depth), range(height)))
+
+
+def box_volume(text: object) -> int:
+    """Return how many cells a box has without making them, or 0 if this is no box."""
+    match = _BOX.fullmatch(text) if isinstance(text, str) else None
+    return prod(map(int, match.groups("1"))) if match else 0
 
 
 def box_name(text: str) -> str | None:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import parts_of
 from polysolve.compiled.jit import helper, kernel
 from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
@@ -23,7 +24,7 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.parts import Piece
 from polysolve.puzzle.positions import free_cells
-from polysolve.puzzle.verdicts import PlacementTable, Verdicts, parts_of
+from polysolve.puzzle.verdicts import PlacementTable, Verdicts
 
 AXES = np.array([1 << 40, 1 << 20, 1])  # a cell's *key* is its coordinates times these
 NO_CUBE, NO_FAULT = -1, -1

@@ -16,7 +16,8 @@ from itertools import accumulate, chain, count, permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.cover.problem import UNBOUNDED, ExactCover, Matrix, entries_of, wrap
+from polysolve.clock import parts_of
+from polysolve.cover.problem import UNBOUNDED, ExactCover, Matrix, entries_of, joined, wrap
 from polysolve.cover.reduction import Branch
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.fitting import Numbers, Options, fit_all
@@ -196,9 +197,10 @@ class Encoding:
             self._add_options(self._markers(len(least)))
             least += [quota.least for quota in self.quotas]
             most += [quota.most for quota in self.quotas]
-        self.spots, starts, items = map(np.concatenate, zip(_START, *self._options, strict=True))
+        self.spots, starts, items = map(joined, zip(_START, *self._options, strict=True))
         amounts, self._options = np.empty(len(items), np.int32), []
-        amounts.fill(1)
+        for part in parts_of(len(items)):
+            amounts[part] = 1
         self.matrix = Matrix(starts, items, amounts, *np.array([least, most], np.int64))
 
     def _by_cell(self, start: int, end: int) -> Numbers:

@@ -9,14 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import heed
 from polysolve.compiled.bits import peek, poke
 from polysolve.compiled.jit import helper, inline, kernel
+from polysolve.cover.search import search_bytes
 from polysolve.errors import InputError
 from polysolve.limits import MAX_ENTRIES
+from polysolve.memory import check_memory
 from polysolve.puzzle.orientations import COLOUR_BITS, Orientations
 
 WORK_PER_CALL = 1 << 22
-TABULATED = 1 << 16  # entries of the table of steps
+TABULATED, MOST_STEPS = 1 << 16, 128  # entries of the table of steps, unless it has so few rows
+WORTH_COUNTING = 1 << 23  # entries of all placements, if every spot had one
+ONLY_COUNT = -1  # in place of the entries so far
 SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
 
 Numbers = NDArray[np.int64]
@@ -39,25 +44,42 @@ class _FreeCells(NamedTuple):
 
 def fit_all(orientations: Orientations, keys: Numbers, takes: Numbers) -> list[Options]:
     """Return the placements, in parts. Their items are cells and then a piece, numbered on."""
-    cells, room = len(keys), (1 << 15) + 2 * len(keys)
-    tabulated = min(len(orientations.steps), TABULATED // (cells + 1))
-    slots, reach = (
-        np.empty(8 << cells.bit_length(), np.int32),
-        np.empty((tabulated, cells), np.int32),
-    )
-    free, parts, spot, entries = _FreeCells(keys, takes, slots, reach), [], 0, 0
+    cells, steps = len(keys), len(orientations.steps)
+    tabulated = min(steps, max(TABULATED // (cells + 1), min(len(orientations.piece), MOST_STEPS)))
+    slots = np.empty(8 << cells.bit_length(), np.int32)
+    free = _FreeCells(keys, takes, slots, np.empty((tabulated, cells), np.int32))
+    if cells * (len(orientations.step) + len(orientations.piece)) > WORTH_COUNTING:
+        _check_size(orientations, free)
+    parts, spot, entries = [], 0, 0
     while spot < len(orientations.piece) * cells:
-        new = Options(
-            np.empty(room // 2, np.int64), np.empty(room // 2, np.int64), np.empty(room, np.int32)
-        )
-        spot, count, length = _fit(orientations, free, spot, entries, new)
+        if spot:
+            heed()
+        spot, count, length = _fit(orientations, free, spot, entries, new := _room_for(cells))
         parts.append(Options(new.spots[:count], new.ends[:count], new.items[:length]))
-        if (entries := entries + length) > MAX_ENTRIES:
+        entries += length
+    return parts
+
+
+def _check_size(orientations: Orientations, free: _FreeCells) -> None:
+    """Count the placements without keeping them, and refuse too many."""
+    scratch, spot, options, entries = _room_for(len(free.keys)), 0, 0, 0
+    while spot < len(orientations.piece) * len(free.keys):
+        heed()
+        spot, count, length = _fit(orientations, free, spot, ONLY_COUNT, scratch)
+        options, entries = options + count, entries + length
+        if entries > MAX_ENTRIES:
             raise InputError(
                 f"the puzzle is too large: all placements together have more than "
                 f"{MAX_ENTRIES:,} cubes"
             )
-    return parts
+    size = 8 * entries + 32 * options + search_bytes(entries, options)
+    check_memory(size, f"its {options:,} placements")
+
+
+def _room_for(cells: int) -> Options:
+    room = (1 << 15) + 2 * cells
+    spots, ends = np.empty((2, room // 2), np.int64)
+    return Options(spots, ends, np.empty(room, np.int32))
 
 
 @kernel
@@ -86,7 +108,8 @@ def _fit(
                 poke(spots, count + fitting, cell)
                 fitting += _reached(orientations, free, step, cell) >= 0
             cube, work = cube + 1, work + tried
-        for number in range(count, count + fitting):
+        length += fitting * (end - start + 1) if entries == ONLY_COUNT else 0
+        for number in range(count, count if entries == ONLY_COUNT else count + fitting):
             cell = peek(spots, number)
             for cube in range(start, end):
                 step = peek(orientations.step, cube)

@@ -6,14 +6,16 @@ a shape is one addition for each cube.
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import heed
 from polysolve.cover.problem import UNBOUNDED, starts_of
 from polysolve.geometry.transforms import MOVES, SYMMETRIES
+from polysolve.memory import check_memory
 from polysolve.puzzle.parts import Piece
 
 STRIDES = np.array([1 << 38, 1 << 19, 1])  # wider than any difference of coordinates
@@ -23,6 +25,8 @@ COLOUR_BITS = 6
 TURNED = np.array([[t((1, 0, 0)), t((0, 1, 0)), t((0, 0, 1))] for t in SYMMETRIES]) @ STRIDES
 _NUMBER = {t((1, 2, 3)): number for number, t in enumerate(SYMMETRIES)}
 _AFTER = np.array([[_NUMBER[g(t((1, 2, 3)))] for t in SYMMETRIES] for g in SYMMETRIES])
+
+CUBE_BYTES = 400  # at least, while all turns of a piece are made
 
 
 class Orientations(NamedTuple):
@@ -51,12 +55,18 @@ class Kit:
     sizes: NDArray[np.int64]
     least: NDArray[np.int64]
     most: NDArray[np.int64]
-    ease: NDArray[np.int64]  # minus the surface area, which grows with both size and sprawl
     is_coloured: bool
+    pieces: tuple[Piece, ...]
+
+    @cached_property
+    def ease(self) -> NDArray[np.int64]:
+        """Minus the surface area, which grows with both size and sprawl."""
+        return np.array([-_surface(piece) for piece in self.pieces])
 
 
 @lru_cache(maxsize=16)
 def kit_of(pieces: tuple[Piece, ...], moves: str) -> Kit:
+    check_memory(CUBE_BYTES * sum(len(piece.shape) for piece in pieces), "its pieces' turns")
     orientations = _orientations(pieces, moves)
     return Kit(
         orientations,
@@ -65,8 +75,8 @@ def kit_of(pieces: tuple[Piece, ...], moves: str) -> Kit:
         sizes=np.array([len(piece.shape) for piece in pieces]),
         least=np.array([piece.least for piece in pieces]),
         most=np.array([UNBOUNDED if piece.most is None else piece.most for piece in pieces]),
-        ease=np.array([-_surface(piece) for piece in pieces]),
         is_coloured=any(piece.colours for piece in pieces),
+        pieces=pieces,
     )
 
 
@@ -104,16 +114,19 @@ def _orientations(pieces: tuple[Piece, ...], moves: str) -> Orientations:
 
 def _forms(piece: Piece) -> list[bytes]:
     """Return, for each symmetry, the turned piece's offsets and colours."""
+    heed()
     cells, colours = list(piece.shape.cells), dict(piece.colours)
     keys = TURNED @ np.array(cells).T
     cubes = (keys - keys.min(axis=1, keepdims=True)) << COLOUR_BITS
     if colours:
         cubes |= np.array([colours.get(cell, 0) for cell in cells])
     cubes.sort(axis=1)
-    return [row.tobytes() for row in cubes]
+    whole, size = cubes.tobytes(), cubes[0].nbytes
+    return [whole[start : start + size] for start in range(0, len(whole), size)]
 
 
 def _surface(piece: Piece) -> int:
+    heed()
     cells = piece.shape.cells
     joints = sum(
         ((x + 1, y, z) in cells) + ((x, y + 1, z) in cells) + ((x, y, z + 1) in cells)

@@ -170,8 +170,17 @@ def _families(groups: dict[Cells, int]) -> list[dict[Cells, int]]:
 
 
 def _subsets(group: Sequence[int], size: int) -> NDArray[np.int32]:
-    entries = chain.from_iterable(combinations(group, size))
-    return np.fromiter(entries, np.int32, comb(len(group), size) * size).reshape(-1, size)
+    """Return them sorted. Longer ones come from shorter, with an earlier member put in front."""
+    members, rows = np.array(group, np.int32), np.empty((1, 0), np.int32)
+    for length in range(1, size + 1):
+        firsts = range(size - length, len(group) - length + 1)
+        total = comb(max(len(group) - firsts.start, 0), length)
+        longer, end = np.empty((total, length), np.int32), 0
+        for first in firsts:
+            start, end = end, end + comb(len(group) - first - 1, length - 1)
+            longer[start:end, 0], longer[start:end, 1:] = members[first], rows[start - end :]
+        rows = longer
+    return rows
 
 
 def _product(parts: Sequence[NDArray[np.int32]]) -> NDArray[np.int32]:

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import place_of
-from polysolve.compiled.jit import helper, kernel
+from polysolve.clock import parts_of
+from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.positions import every_position
-from polysolve.puzzle.symmetry import symmetries
-from polysolve.puzzle.verdicts import parts_of
+from polysolve.puzzle.symmetry import moved, symmetries
 
 NOWHERE = -1
 
@@ -83,9 +82,9 @@ class Promise:
         encoding, matrix = self.encoding, self.encoding.matrix
         orientations = np.array([each.orientations for each in self.symmetries])
         spots = encoding.spots[: encoding.placement_count]
-        maps = _Maps(
-            self._site_maps, self.cell_maps, orientations, spots, matrix.starts, matrix.items
-        )
+        known = np.zeros((len(orientations), len(spots)), np.int32)
+        images = self._site_maps, self.cell_maps, orientations
+        maps = _Maps(*images, spots, matrix.starts, matrix.items, known)
         kind = np.int16 if len(spots) < 2**15 else np.int32
         rows, image = np.empty((len(self), solutions.shape[1]), kind), np.empty(self.size, np.int32)
         for part in parts_of(len(self), 8 * rows.shape[1]):
@@ -99,7 +98,7 @@ class Promise:
         orbit, leaders = np.empty((2, len(self)), np.int32)
         orbit.fill(NOWHERE)
         image, orbits = np.empty(self.size, np.int32), 0
-        for part in parts_of(len(self)):
+        for part in parts_of(len(self), 16):
             span = part.start, part.stop
             orbits = _gather(self.rows, self._site_maps, image, *span, orbit, leaders, orbits)
         return orbit, leaders[:orbits]
@@ -114,6 +113,7 @@ class _Maps(NamedTuple):
     spots: Numbers
     starts: Numbers
     items: Rows
+    known: Rows  # by symmetry and placement: 1 more than its image, or 0
 
 
 @helper
@@ -193,16 +193,17 @@ def _spread(
         for place in range(spread.shape[1]):
             option = int(solutions[orbit[position], place]) if source != NOWHERE else -1
             if not 0 <= option < len(maps.spots):
-                spread[row, place] = -1
-            else:
-                spread[row, place] = _moved(maps, symmetry, option) if symmetry else option
+                option = -1
+            elif symmetry:
+                option = _image(maps, symmetry, option)
+            spread[row, place] = option
 
 
-@helper
-def _moved(maps: _Maps, symmetry: int, placement: int) -> int:
-    """Return the placement whose spot is the image of this one's."""
-    cells = first = maps.cells.shape[1]
-    for entry in range(maps.starts[placement], maps.starts[placement + 1] - 1):
-        first = min(first, maps.cells[symmetry, maps.items[entry]])
-    orientation = maps.orientations[symmetry, maps.spots[placement] // cells]
-    return place_of(maps.spots, orientation * cells + first)
+@inline
+def _image(maps: _Maps, symmetry: int, placement: int) -> int:
+    """The solutions of a tour share most placements, so each one's image is found only once."""
+    if not maps.known[symmetry, placement]:
+        cells, orientations = maps.cells[symmetry], maps.orientations[symmetry]
+        image = moved(maps.starts, maps.items, maps.spots, cells, orientations, placement)
+        maps.known[symmetry, placement] = image + 1
+    return int(maps.known[symmetry, placement] - 1)

@@ -2,13 +2,14 @@
 
 Every solution weighs exactly what the target does, since its pieces and empty cells share the
 target between them. So if no choice of a placement for each copy adds up to that weight, there
-is no solution.
+is no solution. No more cells can stay empty than the pieces leave to spare.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from polysolve.clock import heed
 from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Proof
@@ -53,14 +54,17 @@ class ProofChecker:
         free = puzzle.target.cells.difference(cells, *(each.cells for each in puzzle.placed))
         usual = Counter(weight[each] for each in free).most_common(1)[0][0] if free else 0
         unusual = {each for each in free if weight[each] != usual}
+        spare = len(free) - sum(least for _, least, _ in choices)  # cells, once all is placed
         for piece in puzzle.pieces:
+            heed()
             room = len(free) // len(piece.shape)
             least = max(piece.least - used[piece.name], 0)
             most = max(least, room) if piece.most is None else piece.most - used[piece.name]
             weights = self._weights_of(piece, weight, free, unusual)
             choices.append((weights, least, min(most, max(least, room))))
-        loose = [weight[each] for each in free & puzzle.target.optional]
-        choices += gap_choices(loose, puzzle.max_empty)
+            spare -= least * len(piece.shape)
+        loose, limit = [weight[each] for each in free & puzzle.target.optional], puzzle.max_empty
+        choices += gap_choices(loose, max(min(spare, len(loose) if limit is None else limit), 0))
         total = sum(weight[each] for each in free)
         if can_add_up(choices, total, proof.modulus):
             raise WrongAnswer(f"the proof fails: it does not rule out the weight {total}")

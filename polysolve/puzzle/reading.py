@@ -6,11 +6,11 @@ from typing import Any
 
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.geometry.cells import as_cell_list, is_connected
-from polysolve.geometry.drawing import CUBE_MARKS, OPTIONAL, is_name
+from polysolve.geometry.drawing import CUBE_MARKS, OPTIONAL, box_volume, is_name
 from polysolve.geometry.labels import read_words
 from polysolve.geometry.letters import read_letters
 from polysolve.geometry.polycube import Polycube, shape_of
-from polysolve.limits import MAX_PIECES
+from polysolve.limits import MAX_CELLS, MAX_CUBES, MAX_PIECES
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.parts import Piece, Placement, Target, read_colour
 from polysolve.values import is_list
@@ -47,6 +47,9 @@ def read_pieces(given: Any) -> tuple[Piece, ...]:
     if not named:
         raise InputError("there are no pieces; a puzzle needs at least one")
     check_kinds(len(named))
+    _check_boxes(
+        [value.get("shape") if isinstance(value, Mapping) else value for _, value in named]
+    )
     pieces: dict[str, Piece] = {}
     for name, value in named:
         piece = _read_piece(name, value)
@@ -71,6 +74,12 @@ def drawn_pieces(text: str) -> dict[str, Polycube]:
             with located(f"piece {name}, which begins on line {numbers[0]}"):
                 pieces[name] = _one_piece("\n".join(rows))
     return pieces
+
+
+def _check_boxes(shapes: list[Any]) -> None:
+    """A few letters can ask for a great many cubes. A box that is too large has its own message."""
+    if (cubes := sum(each for each in map(box_volume, shapes) if each <= MAX_CELLS)) > MAX_CUBES:
+        raise InputError(f"the pieces have {cubes:,} cubes in all, past the limit of {MAX_CUBES:,}")
 
 
 def _is_unlettered(text: str) -> bool:

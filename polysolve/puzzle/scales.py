@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import parts_of
 from polysolve.compiled.bits import int64
 from polysolve.compiled.jit import helper, inline, kernel
-from polysolve.puzzle.verdicts import PlacementTable, parts_of
+from polysolve.puzzle.verdicts import PlacementTable
 from polysolve.puzzle.weighing import MAX_SPAN
 
 NONE_BARE = -1
@@ -150,6 +151,7 @@ def _list_choices(scales: Scales, scratch: _Scratch, weight: Numbers) -> tuple[i
     for cell in range(cells):
         if not taken[cell]:
             free, total, loose = free + 1, total + weight[cell], loose + scales.optional[cell]
+    spare = free
     for piece in range(len(scales.least)):
         size = 1
         while placement + 1 < len(starts) and items[starts[placement + 1] - 1] == cells + piece:
@@ -160,15 +162,17 @@ def _list_choices(scales: Scales, scratch: _Scratch, weight: Numbers) -> tuple[i
                 weights[end] += weight[cell]
             end, placement = end + is_free, placement + 1
         least = scales.least[piece]
+        spare -= least * size
         choices[piece, 0], choices[piece, 1] = end, least
         choices[piece, 2] = min(scales.most[piece], max(least, free // size))
     # If only so many cells may stay empty, the gaps are copies of one choice.
-    count, pooled = len(scales.least), scales.max_empty < loose
+    gaps = max(min(spare, scales.max_empty), 0)
+    count, pooled = len(scales.least), gaps < loose
     for cell in range(cells):
         if scales.optional[cell] and not taken[cell]:
             weights[end], end = weight[cell], end + 1
             choices[count, 0], choices[count, 1] = end, 0
-            choices[count, 2] = scales.max_empty if pooled else 1
+            choices[count, 2] = gaps if pooled else 1
             count += not pooled
     return count + pooled, total
 

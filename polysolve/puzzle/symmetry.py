@@ -6,16 +6,19 @@ image. A *turn* is a rotation under which no piece becomes another.
 """
 
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import heed, parts_of
 from polysolve.compiled.bits import place_of
-from polysolve.compiled.jit import kernel
+from polysolve.compiled.jit import helper, kernel
 from polysolve.cover.group import Group
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import Matrix
 from polysolve.geometry.transforms import ROTATIONS
+from polysolve.memory import check_memory
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.orientations import STRIDES, TURNED
 from polysolve.puzzle.positions import names_positions
@@ -37,22 +40,20 @@ class Symmetry:
 
     def options(self, options: NDArray[np.intp] | None = None) -> NDArray[np.intp]:
         """Return what the given options, or all, become, or NO_IMAGE."""
-        encoding, cells = self.encoding, len(self.cells)
-        matrix, spots = encoding.matrix, encoding.spots
-        if options is not None:
-            matrix, spots = matrix.take(options), spots[options]
-        moved = np.append(self.cells, np.full(matrix.item_count - cells, cells))[matrix.items]
-        first_cells = np.minimum.reduceat(moved, matrix.starts[:-1])
-        orientations = self.orientations[spots // max(cells, 1)]
-        images = np.searchsorted(encoding.spots, orientations * cells + first_cells)
-        return np.where(orientations == NO_IMAGE, NO_IMAGE, images)
+        matrix, spots = self.encoding.matrix, self.encoding.spots
+        images = np.arange(matrix.option_count) if options is None else options.astype(np.int64)
+        for part in parts_of(len(images), 8 + len(matrix.items) // (len(spots) + 1)):
+            _move_all(
+                matrix.starts, matrix.items, spots, self.cells, self.orientations, images[part]
+            )
+        return images
 
     def items(self) -> NDArray[np.intp]:
         assert self.pieces is not None
         items = np.arange(self.encoding.matrix.item_count)
-        moved = np.concatenate((self.cells, len(self.cells) + self.pieces))
+        own = np.concatenate((self.cells, len(self.cells) + self.pieces))
         first_quota = len(items) - len(self.quotas)
-        items[: len(moved)], items[first_quota:] = moved, np.add(self.quotas, first_quota)
+        items[: len(own)], items[first_quota:] = own, np.add(self.quotas, first_quota)
         return items
 
 
@@ -60,6 +61,7 @@ def symmetries(encoding: Encoding) -> list[Symmetry]:
     """Return the symmetries that move the free cells differently, the identity first."""
     orientations, found = encoding.orientations, dict[bytes, Symmetry]()
     for number, cells in _cell_maps(encoding):
+        heed()
         known, is_rotation = found.get(cells.tobytes()), number < len(ROTATIONS)
         if (known and (known.is_turn or not is_rotation)) or not _keeps_placed(encoding, number):
             continue
@@ -98,7 +100,13 @@ def turns_among(found: list[Symmetry]) -> list[Symmetry]:
 def group_of(found: list[Symmetry]) -> Group:
     """Return the symmetries under which every solution has an image, as they act on the matrix."""
     total = [each for each in found if each.pieces is not None]
-    return Group(np.array([each.options() for each in total]), np.array([s.items() for s in total]))
+    shape = len(total), total[0].encoding.matrix.option_count
+    check_memory(16 * prod(shape), "its symmetries")
+    options = np.empty(shape, np.intp)
+    for row, symmetry in zip(options, total, strict=True):
+        heed()
+        row[:] = symmetry.options()
+    return Group(options, np.array([each.items() for each in total]))
 
 
 def orbits_of(matrix: Matrix, group: Group, found: list[Symmetry]) -> Orbits:
@@ -139,6 +147,35 @@ def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
     return list(zip(numbers.tolist(), maps[:, :free], strict=True))
 
 
+@helper
+def moved(
+    starts: Numbers,
+    items: NDArray[np.int32],
+    spots: Numbers,
+    cells: Numbers,
+    orientations: Numbers,
+    option: int,
+) -> int:
+    """Return the option whose spot is the image of this one's, or NO_IMAGE."""
+    first, entry = len(cells), starts[option]
+    while entry < starts[option + 1] and items[entry] < len(cells):
+        first, entry = min(first, cells[items[entry]]), entry + 1
+    return place_of(spots, orientations[spots[option] // len(cells)] * len(cells) + first)
+
+
+@kernel
+def _move_all(
+    starts: Numbers,
+    items: NDArray[np.int32],
+    spots: Numbers,
+    cells: Numbers,
+    orientations: Numbers,
+    options: Numbers,
+) -> None:
+    for number in range(len(options)):
+        options[number] = moved(starts, items, spots, cells, orientations, options[number])
+
+
 @kernel
 def _match(
     cells: Numbers,
@@ -169,8 +206,10 @@ def _quota_map(encoding: Encoding, cells: NDArray[np.intp]) -> list[int] | None:
         return list(range(len(encoding.quotas)))
     numbers = {quota: number for number, quota in enumerate(encoding.quotas)}
     image = dict(zip(encoding.cells, [encoding.cells[n] for n in cells.tolist()], strict=True))
-    moved = [each._replace(cells=frozenset(map(image.__getitem__, each.cells))) for each in numbers]
-    return [numbers[each] for each in moved] if numbers.keys() >= set(moved) else None
+    images = [
+        each._replace(cells=frozenset(map(image.__getitem__, each.cells))) for each in numbers
+    ]
+    return [numbers[each] for each in images] if numbers.keys() >= set(images) else None
 
 
 def _keeps_placed(encoding: Encoding, number: int) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import parts_of
 from polysolve.cover.problem import entries_of, starts_of
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Position, Solution, Verdict
@@ -16,8 +17,6 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
 from polysolve.puzzle.positions import free_cells
 from polysolve.puzzle.reasons import weights_reason, without_cells
-
-AT_ONCE = 1 << 16  # positions that one array operation takes, so that its copies stay small
 
 
 class PlacementTable(NamedTuple):
@@ -173,12 +172,6 @@ class Verdicts(Sequence[Position]):
         )
 
 
-def parts_of(rows: int, width: int = 1) -> Iterator[slice]:
-    """Share out some rows so that each part is a moment's work."""
-    step = max(16 * AT_ONCE // max(width, 16), 1)
-    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
-
-
 def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | None, ...]:
     """Return a label or None for each cell, or nothing if none has a label."""
     found = tuple(map(labels.get, cells))
@@ -209,13 +202,13 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position]) -> Verdicts:
         np.array(rows, np.int32).reshape(len(rows), -1 if rows else 1),
         list(grounds),
         np.array(ground, np.int32),
-        _table_of(puzzle, list(placements)),
+        table_of(puzzle, list(placements)),
         padded,
         np.array([each.confirmed for each in positions], np.bool_),
     )
 
 
-def _table_of(puzzle: Puzzle, placements: Sequence[Placement]) -> PlacementTable:
+def table_of(puzzle: Puzzle, placements: Sequence[Placement]) -> PlacementTable:
     names = [*free_cells(puzzle), *(piece.name for piece in puzzle.pieces)]
     numbers = {name: number for number, name in enumerate(names)}
     items = [numbers[item] for each in placements for item in (*each.cells, each.piece)]

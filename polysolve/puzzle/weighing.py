@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from polysolve.clock import heed
+
 MAX_SPAN = 1 << 24  # of the sums that are followed one by one
 
 Choice = tuple[set[int], int, int]  # the weights that one copy can have, least and most copies
@@ -31,12 +33,26 @@ def can_add_up(choices: Iterable[Choice], total: int, modulus: int | None) -> bo
         return True
     sums = 1  # bit s is set if some choice so far weighs s
     for weights, least, most in choices:
+        heed()
         shifts = {weight % span for weight in weights}
+        if len(shifts) == 1:  # then each step can add as many copies as all before it
+            [shift] = shifts
+            sums, added = _turned(sums, least * shift % span, span), 0
+            while added < most - least:
+                copies = min(added + 1, most - least - added)
+                sums, added = sums | _turned(sums, copies * shift % span, span), added + copies
+            continue
         for copy in range(most):
+            heed()
             before, sums = sums, (0 if copy < least else sums)
             for shift in shifts:
                 sums |= before << shift
-            sums = (sums | sums >> span) & ((1 << span) - 1)
-            if sums == before:
+            if (sums := _turned(sums, 0, span)) == before:
                 break
     return bool(sums >> (total % span) & 1)
+
+
+def _turned(sums: int, shift: int, span: int) -> int:
+    """Add to every sum, modulo the span."""
+    sums <<= shift
+    return (sums | sums >> span) & ((1 << span) - 1)

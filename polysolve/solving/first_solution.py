@@ -11,17 +11,17 @@ from itertools import count
 from math import inf
 
 import numpy as np
-from numpy.random import default_rng
 
-from polysolve.clock import Deadline, clock
+from polysolve.clock import Deadline, clock, parts_of
 from polysolve.cover.engines import AUTO, engine_for, useful_options
+from polysolve.cover.problem import joined
 from polysolve.cover.reduction import Branch, Remainder, remainder
 from polysolve.cover.search import Search, Setup
 from polysolve.solving.count.memo import MEMO, start_memo
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided, exhausted, first_decided
 from polysolve.solving.settings import Settings
-from polysolve.solving.threads import thread_pool
+from polysolve.solving.threads import affordable_threads, thread_pool
 
 QUICK_STEPS = 20_000
 FIRST_ROUND_STEPS = 100_000
@@ -39,21 +39,33 @@ def find_solution(
     """Decide a branch. `prove` looks for a proof, and is called once the quick search fails."""
 
     def attempts() -> Iterator[Result]:
-        rest = remainder(instance.matrix, branch)
         if settings.engine == "cpsat" or (settings.engine == AUTO and not settings.budget):
             yield prove()
-            yield ask_cpsat(rest, settings.seed, inf, deadline)
+            yield ask_cpsat(remainder(instance.matrix, branch), settings.seed, inf, deadline)
             return
-        useful = useful_options(instance.matrix, rest, settings.engine)
-        if useful.sum() < len(rest.options):
-            rest = remainder(instance.matrix, branch, useful)
+        searches = _pruned(instance, branch, settings)
+        yield searches.restart(min(QUICK_STEPS, settings.budget), deadline)
         if not deadline.passed:
-            searches = _Searches(instance, rest, settings, stream=0)
-            yield searches.restart(min(QUICK_STEPS, settings.budget), deadline)
             yield prove()
             yield searches.on_all_threads(deadline)
 
     return Undecided() if deadline.passed else first_decided(attempts())
+
+
+def quick_search(
+    instance: Instance, branch: Branch, settings: Settings, deadline: Deadline
+) -> Result:
+    """Make only the first attempt of `find_solution`."""
+    return _pruned(instance, branch, settings).restart(QUICK_STEPS, deadline)
+
+
+def _pruned(instance: Instance, branch: Branch, settings: Settings) -> "_Searches":
+    """Drop the options that are dead at once, which can shrink a refutation to a few nodes."""
+    rest = remainder(instance.matrix, branch)
+    useful = useful_options(instance.matrix, rest, settings.engine)
+    if useful.sum() < len(rest.options):
+        rest = remainder(instance.matrix, branch, useful)
+    return _Searches(instance, rest, settings, stream=0)
 
 
 def ask_cpsat(rest: Remainder, seed: int, effort: float, deadline: Deadline) -> Result:
@@ -82,6 +94,8 @@ class _Searches:
     ) -> None:
         self._instance, self._rest, self._settings = instance, rest, settings
         self._engine = engine_for(rest.matrix, settings.engine)
+        with clock.paused():
+            from numpy.random import default_rng
         self._random = default_rng([settings.seed, stream])
         self._ease = instance.ease[rest.options]
         self._restarts = count(1)
@@ -89,12 +103,22 @@ class _Searches:
     def on_all_threads(self, deadline: Deadline) -> Result:
         """Take the rounds on this thread, while each other thread makes restarts of its own."""
         instance, rest, settings = self._instance, self._rest, self._settings
-        with thread_pool(settings.threads - 1, deadline) as (pool, shared):
-            others = (_Searches(instance, rest, settings, n) for n in range(1, settings.threads))
-            helpers = [pool.submit(other.restart, inf, shared) for other in others]
+        threads = affordable_threads(rest.matrix, settings.threads + 1) - 1  # this one has two
+
+        def help_out(stream: int) -> Result:
+            with shared.heeded():
+                return _Searches(instance, rest, settings, stream).restart(inf, shared)
+            return Undecided()
+
+        own: Result = Undecided()
+        with thread_pool(threads - 1, deadline) as (pool, shared), shared.heeded():
+            helpers = [pool.submit(help_out, stream) for stream in range(1, threads)]
             for helper in helpers:
                 helper.add_done_callback(lambda _: shared.cancel())
-            own = first_decided(self._rounds(shared))
+            if threads:
+                own = first_decided(self._rounds(shared))
+            else:
+                own = _pursue(*self._start(), inf, shared)
         return first_decided([own, *(each.result() for each in helpers if not each.cancelled())])
 
     def restart(self, steps: float, deadline: Deadline) -> Result:
@@ -125,8 +149,12 @@ class _Searches:
             steps *= 2
 
     def _start(self) -> tuple[str, Search, Remainder]:
-        noise = self._random.random(len(self._ease))
-        rest = self._rest.reordered(np.argsort(self._ease + noise))
+        runs = [np.empty(0, np.intp)]
+        for part in parts_of(len(self._ease)):  # sorted runs, which a stable sort merges quickly
+            noise = self._random.random(part.stop - part.start)
+            runs.append(part.start + np.argsort(self._ease[part] + noise))
+        order = joined(runs)
+        rest = self._rest.reordered(order[np.argsort(self._ease[order], kind="stable")])
         return self._engine.name, self._engine.factory(rest.matrix, Setup(keep=1)), rest
 
 

@@ -46,7 +46,11 @@ class Instance:
     def by_weights(self, deadline: Deadline) -> Result:
         """Look for a colouring proof, the first time that this is called."""
         if self._by_weights is None:
-            self._by_weights = self._prover.by_weights(deadline) if self._prover else Undecided()
+            self._by_weights = Undecided()
+            with deadline.heeded():
+                self._by_weights = (
+                    self._prover.by_weights(deadline) if self._prover else Undecided()
+                )
         return self._by_weights
 
     @cached_property

@@ -21,23 +21,28 @@ def list_solutions(
     instance: Instance, settings: Settings, raw: bool, deadline: Deadline
 ) -> Iterator[list[int]]:
     """Yield the options of one solution of each orbit, or if `raw`, of the whole orbit."""
-    plan = Plan(instance.matrix, instance.group, instance.orders, settings)
-    alive = plan.survivors()
-    rest = remainder(instance.matrix, alive=alive)
-    rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
-    engine, listed = engine_for(rest.matrix, settings.engine), 0
-    with closing(engine.factory(rest.matrix, Setup(LISTED_AT_ONCE, settings.seed))) as search:
+    search, listed = None, 0
+    with deadline.heeded():
+        plan = Plan(instance.matrix, instance.group, instance.orders, settings)
+        alive, orbits = plan.survivors(), instance.orbits
+        rest = remainder(instance.matrix, alive=alive)
+        rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
+        engine = engine_for(rest.matrix, settings.engine)
+        search = engine.factory(rest.matrix, Setup(LISTED_AT_ONCE, settings.seed))
+    if search is None:
+        raise out_of_time(listed)
+    with closing(search):
         for _ in search.slices(deadline):
-            images = instance.orbits.images(rest.restore(search.take()))
+            images = orbits.images(rest.restore(search.take()))
             for leader in images.leaders(alive).tolist():
                 if deadline.passed:
-                    raise _out_of_time(listed)
+                    raise out_of_time(listed)
                 for options in images.orbit(leader) if raw else [images.original(leader)]:
                     listed += 1
                     yield options
     if not search.done:
-        raise _out_of_time(listed)
+        raise out_of_time(listed)
 
 
-def _out_of_time(listed: int) -> LimitReached:
+def out_of_time(listed: int) -> LimitReached:
     return LimitReached(f"the time limit was reached after {listed:,} solutions", listed)

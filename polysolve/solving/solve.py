@@ -5,15 +5,16 @@ from contextlib import suppress
 from functools import partial
 
 from polysolve.clock import Deadline
-from polysolve.cover.engines import engine_for
+from polysolve.cover.engines import AUTO, engine_for
 from polysolve.cover.reduction import WHOLE
 from polysolve.errors import InputError, LimitReached
 from polysolve.puzzle.answers import Answer, Solution, Verdict
 from polysolve.puzzle.assembly import build_order
 from polysolve.puzzle.model import Subject
 from polysolve.solving.first_solution import find_solution
+from polysolve.solving.greedy import pack_greedily
 from polysolve.solving.instance import Instance
-from polysolve.solving.listing import list_solutions
+from polysolve.solving.listing import list_solutions, out_of_time
 from polysolve.solving.proofs.volume import by_volume
 from polysolve.solving.result import (
     Refuted,
@@ -30,11 +31,13 @@ def solve_one(
     subject: Subject, settings: Settings, buildable: bool
 ) -> tuple[Verdict, Answer | None]:
     """Return the verdict, and apart from it the solution, which a bare cover's cannot hold."""
-    deadline, result, answer = settings.deadline(), by_volume(subject), None
-    if isinstance(result, Undecided):
-        instance = Instance(subject)
-        result = _decide(instance, settings, deadline)
-        if buildable and isinstance(result, Solved) and not _is_buildable(instance, result.options):
+    deadline, answer = settings.deadline(), None
+    result: Result = Undecided()
+    with deadline.heeded():
+        instance, result = _decide(subject, False, settings, deadline)
+    if isinstance(result, Solved):
+        assert instance is not None
+        if buildable and not _is_buildable(instance, result.options):
             result = _first_buildable(instance, settings, deadline)
         answer = instance.answer(result.options) if isinstance(result, Solved) else None
     solution = answer if isinstance(answer, Solution) else None
@@ -44,22 +47,36 @@ def solve_one(
 def solve_all(
     subject: Subject, convention: Convention, settings: Settings, deadline: Deadline
 ) -> Iterator[Answer]:
-    if isinstance(by_volume(subject), Refuted):
-        return
-    instance = Instance(subject, convention == "rotations-only")
+    instance = None
+    result: Result = Undecided()
     # A listing has no restarts and no proofs, so it might never learn that it is empty.
-    if not isinstance(_decide(instance, settings, deadline), Refuted):
-        listed = list_solutions(instance, settings, convention == "raw", deadline)
-        yield from map(instance.answer, listed)
+    with deadline.heeded():
+        instance, result = _decide(subject, convention == "rotations-only", settings, deadline)
+    if isinstance(result, Refuted):
+        return
+    if instance is None:
+        raise out_of_time(0)
+    yield from map(
+        instance.answer, list_solutions(instance, settings, convention == "raw", deadline)
+    )
 
 
-def _decide(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
+def _decide(
+    subject: Subject, rotations_only: bool, settings: Settings, deadline: Deadline
+) -> tuple[Instance | None, Result]:
+    """There is no instance if the volume is wrong."""
+    if isinstance(result := by_volume(subject), Refuted):
+        return None, result
+    instance = Instance(subject, rotations_only)
     prove, result = partial(instance.by_weights, deadline), instance.at_a_glance()
+    is_free_to_choose = settings.engine == AUTO and settings.budget
+    if isinstance(result, Undecided) and instance.encoding and is_free_to_choose:
+        result = pack_greedily(instance.encoding, settings.seed, deadline)
     if isinstance(result, Undecided):
         result = find_solution(instance, WHOLE, settings, deadline, prove)
     if isinstance(result, Refuted) and not result.proof:
-        return first_decided([prove(), result])  # a proof can be checked, and a search cannot
-    return result
+        result = first_decided([prove(), result])  # a proof can be checked, and a search cannot
+    return instance, result
 
 
 def _first_buildable(instance: Instance, settings: Settings, deadline: Deadline) -> Result:

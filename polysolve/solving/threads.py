@@ -9,10 +9,19 @@ from itertools import count
 from typing import NamedTuple, TypeVar
 
 from polysolve.clock import Deadline, clock
-from polysolve.cover.search import SLICE_SECONDS, Search
+from polysolve.cover.problem import Matrix
+from polysolve.cover.search import SLICE_SECONDS, Search, search_bytes
+from polysolve.memory import how_many_fit
 
 Input = TypeVar("Input")
 SOLO_SECONDS = 0.004  # shorter work is not worth a second thread
+
+
+def affordable_threads(matrix: Matrix, threads: int, searches_each: int = 1) -> int:
+    """Return as many of some threads as the memory allows to have their own copies of a matrix."""
+    return how_many_fit(
+        searches_each * search_bytes(len(matrix.items), matrix.option_count), threads
+    )
 
 
 @contextmanager
@@ -37,8 +46,9 @@ def for_each(
     numbers = count()
 
     def take_turns(deadline: Deadline) -> None:
-        while (number := next(numbers)) < len(inputs) and not deadline.passed:
-            work(inputs[number], deadline)
+        with deadline.heeded():
+            while (number := next(numbers)) < len(inputs) and not deadline.passed:
+                work(inputs[number], deadline)
 
     if (threads := min(threads, len(inputs))) < 2:
         take_turns(deadline)
@@ -84,8 +94,9 @@ class _JobQueue:
 
     def help(self) -> None:
         try:
-            for _ in self.work():
-                pass
+            with self._deadline.heeded():
+                for _ in self.work():
+                    pass
         finally:
             self._deadline.cancel()
 

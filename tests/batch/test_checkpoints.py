@@ -10,6 +10,7 @@ from polysolve.batch.checkpoint import open_checkpoint
 from polysolve.cover.engines import ENGINES
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+NO_TWIN = {"S": {"shape": "#./##//#./..", "count": "any"}, "D": {"shape": "##", "count": "any"}}
 ANY_TETROMINOES = {
     name: {"shape": shape, "count": "any"}
     for name, shape in zip("IOTLS", ["####", "##/##", "###/.#.", "###/#..", ".##/##."], strict=True)
@@ -167,7 +168,11 @@ def test_a_count_stopped_at_limits_goes_on_under_other_settings(path, tiny_tasks
 
 @pytest.mark.parametrize(
     ("sample", "puzzle"),
-    [("pivots", ps.Puzzle("pentominoes", "3x4x5")), ("terms", ps.Puzzle(ANY_TETROMINOES, "6x6"))],
+    [
+        ("pivots", ps.Puzzle("pentominoes", "3x4x5")),
+        ("terms", ps.Puzzle(ANY_TETROMINOES, "6x6")),
+        ("listed", ps.Puzzle(NO_TWIN, "2x2x6")),
+    ],
 )
 def test_a_stored_half_finished_count_still_ends_well(path, sample, puzzle):
     """If this fails, placements or symmetries were renumbered, and users' checkpoints are void."""
@@ -176,6 +181,12 @@ def test_a_stored_half_finished_count_still_ends_well(path, sample, puzzle):
         assert int(checkpoint.get("tally")["subtotal"], 16) > 0
         assert database.execute("SELECT count(*) FROM tasks").fetchone()[0] > 1
     assert ps.count(puzzle, checkpoint=path) == ps.count(puzzle)
+
+
+def test_a_count_by_families_is_kept_and_goes_on(path, tiny_tasks):
+    with pytest.raises(ps.LimitReached):
+        ps.count("2x2x6", pieces=NO_TWIN, checkpoint=path, limit=100, threads=1)
+    assert ps.count("2x2x6", pieces=NO_TWIN, checkpoint=path) == 5_713
 
 
 def test_a_subtree_that_overruns_is_split(path, monkeypatch):

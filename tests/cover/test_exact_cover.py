@@ -1,4 +1,4 @@
-from contextlib import closing
+from contextlib import closing, suppress
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ import polysolve as ps
 from polysolve.cover.engines import ENGINES
 from polysolve.cover.problem import check_cover, unwrap
 from polysolve.cover.reduction import WHOLE, remainder, subdivide
-from polysolve.cover.search import Setup
+from polysolve.cover.search import Setup, Unsuited
 from tests import brute
 
 KNUTH = ["ce", "adg", "bcf", "adf", "bg", "deg"]
@@ -62,14 +62,44 @@ def test_a_search_split_again_and_again_loses_nothing(engine):
     searches, found, splits = [start(engine)], 0, 0
     while searches:
         search = searches.pop()
-        search.advance(300)
+        search.advance(30 if engine == "memo" else 300)
         if search.done:
             found += search.found
         else:
-            searches += [search, search.split()]
-            splits += 1
+            searches += filter(None, [search, half := search.split()])
+            splits += bool(half)
     assert found == 6728
     assert splits > 10
+
+
+def test_the_sliced_counter_agrees_with_brute_force_wherever_it_fits():
+    tallied = 0
+    for seed in range(2_000):
+        matrix = remainder(unwrap(cover := brute.random_cover(seed))).matrix
+        with suppress(Unsuited):
+            found = run_to_the_end(start("sliced", matrix))
+            assert found == len(brute.cover_solutions(cover)), seed
+            tallied += found and matrix.most.max() > 1
+    assert tallied > 20
+
+
+def test_the_sliced_counter_takes_long_nodes_and_a_stack_that_grows(monkeypatch):
+    monkeypatch.setattr("polysolve.cover.sliced.search.FIRST_STACK", 600)
+    pieces = {"I": {"shape": "#" * 7, "count": [3, 18]}, "J": {"shape": "#" * 14, "count": [0, 2]}}
+    matrix = remainder(unwrap(ps.Puzzle(pieces, "9x14").exact_cover())).matrix
+    assert run_to_the_end(start("sliced", matrix)) == run_to_the_end(start("dlx", matrix)) > 100
+
+
+@pytest.mark.parametrize("engine", ["sliced", "sweep", "bitset"])
+def test_samples_of_a_tree_are_right_on_average(engine):
+    factory, search = ENGINES[engine].factory, start(engine)
+    prices = [factory.price(DOMINOES, Setup(0, seed, np.arange(36)), 1e-5) for seed in range(200)]
+    run_to_the_end(search)
+    if engine == "sweep":
+        nodes = np.mean([each.seconds / each.step_seconds for each in prices])
+        assert nodes == pytest.approx(search.steps, rel=0.1)
+    else:
+        assert np.mean([each.solutions for each in prices]) == pytest.approx(6728, rel=0.2)
 
 
 def test_knuths_example():

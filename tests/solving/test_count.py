@@ -1,9 +1,16 @@
 import tracemalloc
 from itertools import islice
+from math import comb, perm
 
+import numpy as np
 import pytest
 
 import polysolve as ps
+from polysolve.clock import Deadline
+from polysolve.cover.engines import ENGINES
+from polysolve.cover.problem import unwrap
+from polysolve.cover.reduction import remainder
+from polysolve.cover.search import Setup
 from tests import brute
 
 TETROMINOES = {"I": "####", "O": "##/##", "L": "###/#..", "T": "###/.#.", "S": ".##/##."}
@@ -151,3 +158,29 @@ def test_estimates_by_position_are_near_the_counts():
     assert sum(counts.values()) == ps.count(puzzle, raw=True)
     for cell, (value, error) in ps.estimate_by_position(puzzle).items():
         assert abs(value - counts[cell]) <= 5 * error + 1e-6 < counts[cell]
+
+
+def test_threads_share_the_memo(monkeypatch):
+    monkeypatch.setattr("polysolve.solving.threads.SOLO_SECONDS", 0)
+    dominoes = ps.Puzzle({"D": {"shape": "##", "count": "any"}}, "14x14")
+    assert ps.count(dominoes, raw=True, threads=4) == 112202208776036178000000
+    ample = ps.count("3x20", raw=True, threads=1)
+    assert ps.count("3x20", raw=True, threads=4, memory=4, time_limit=20) == ample
+
+
+def test_a_memo_whose_nodes_are_too_long_for_one_word():
+    """Each of seven rows has room for a bar of nine, or else single cubes."""
+    bars = {str(n): {"shape": "#" * 9, "count": [0, 1]} for n in range(8)}
+    puzzle = ps.Puzzle(bars | {"cube": {"shape": "#", "count": "any"}}, "9x7")
+    matrix = remainder(unwrap(puzzle.exact_cover())).matrix
+    search = ENGINES["memo"].factory(matrix, Setup(order=np.arange(63)))
+    list(search.slices(Deadline()))
+    assert search.found == sum(comb(7, rows) * perm(8, rows) for rows in range(8))
+
+
+def test_a_piece_with_no_mirror_twin_needs_no_listing(monkeypatch):
+    pieces = {"S": {"shape": "#./##//#./..", "count": "any"}, "D": {"shape": "##", "count": "any"}}
+    listed = sum(1 for _ in ps.solutions("2x2x4", pieces=pieces))
+    monkeypatch.setattr("polysolve.solving.instance.orbits_of", None)
+    assert ps.count("2x2x4", pieces=pieces) == listed
+    assert ps.count("2x2x8", pieces=pieces) == 242_449

@@ -135,7 +135,7 @@ def test_256_kinds_of_piece():
 def test_a_puzzle_past_the_limits_is_refused():
     blocks = {"block": {"shape": "8x10x25", "count": "any"}}
     with pytest.raises(ps.InputError, match="too large"):
-        ps.solve(ps.Puzzle(blocks, "50x50x40"), time_limit=1)
+        ps.solve(ps.Puzzle(blocks, "50x50x40"))
 
 
 @pytest.mark.parametrize(

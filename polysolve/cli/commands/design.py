@@ -74,12 +74,8 @@ def run(
     sources = list(
         batches.open_sources(shapes, None, None, Amendment(open_cells), *paths, checkpoint)
     )
-    if (
-        output
-        and is_burrtools(output)
-        and sources
-        and isinstance(first := sources[0].puzzle, Puzzle)
-    ):
+    first = sources[0].puzzle if sources else None
+    if output and is_burrtools(output) and isinstance(first, Puzzle):
         with located(output):
             without_promise(first)  # to be refused now, and not after the search
     with progress_bar() as update:

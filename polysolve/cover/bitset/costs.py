@@ -1,11 +1,8 @@
 """Rough costs of a node, from profiles on Zen 5. A node reads its whole table."""
 
-from functools import cache
-
 import numpy as np
-from llvmlite.binding import get_host_cpu_features
-from numba import config
 
+from polysolve.compiled.lanes import vector_slowness
 from polysolve.cover.bitset.layout import VECTOR_BITS
 from polysolve.cover.problem import Matrix
 
@@ -15,21 +12,13 @@ VECTOR_SECONDS = 0.45e-9
 def root_seconds(matrix: Matrix) -> float:
     """Return what a node costs before any packing."""
     vectors = -(-matrix.option_count // VECTOR_BITS)
-    return 20e-9 + vectors * _rows_read(matrix) * _vector_seconds()
+    return 20e-9 + vectors * _rows_read(matrix) * VECTOR_SECONDS * vector_slowness()
 
 
 def node_seconds(matrix: Matrix) -> float:
     """Return what a node costs on average; most lie in the smallest table."""
-    return 10e-9 + _rows_read(matrix) * _vector_seconds()
+    return 10e-9 + _rows_read(matrix) * VECTOR_SECONDS * vector_slowness()
 
 
 def _rows_read(matrix: Matrix) -> int:
     return int(np.count_nonzero(matrix.least)) + len(matrix.items) // max(matrix.option_count, 1)
-
-
-@cache
-def _vector_seconds() -> float:
-    features = (
-        get_host_cpu_features().flatten() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    )
-    return VECTOR_SECONDS * (1 if "+avx512vpopcntdq" in features else 1.7)

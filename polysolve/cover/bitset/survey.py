@@ -1,7 +1,9 @@
 """Quick looks at a search tree, before searching it: its size, and the options that it can lose.
 
-The size comes from stochastic enumeration: keep a random few nodes of each level, visit all
-their children, and let each kept node stand for its share of them. The estimates are unbiased.
+The size comes from stochastic enumeration: keep a random few nodes of each level, and visit all
+their children. These are dealt in turn to a row of *slots*. Each slot keeps one, drawn in
+proportion to its *mass*, the number of nodes that it stands for. That one then carries the mass of
+all that were dealt there, so the estimates are unbiased.
 """
 
 from typing import NamedTuple
@@ -9,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import int64, peek, random_state
+from polysolve.compiled.bits import int64, peek, random_fraction, random_state
 from polysolve.compiled.jit import kernel
 from polysolve.compiled.lanes import Words, aligned_words
-from polysolve.compiled.sampling import takes_over
 from polysolve.cover.bitset.costs import root_seconds
 from polysolve.cover.bitset.layout import LEFT, WORDS, Levels, Options, lay_out, record_size
 from polysolve.cover.bitset.nodes import (
@@ -98,7 +99,8 @@ def _sample(
                 if not left:
                     continue
                 dealt, viable = following + viable % width, viable + 1
-                if takes_over(masses, dealt, weight, random):
+                masses[dealt] += weight
+                if random_fraction(random) * masses[dealt] <= weight:
                     move(options, table, child, dealt * size, item, left, int64(NO_BIT))
         level, following = following, level
     return nodes, solutions

@@ -10,17 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import parts_of
 from polysolve.compiled.bits import int64, trailing_zeros
 from polysolve.compiled.jit import inline, kernel
+from polysolve.compiled.sharing import prefetch
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search, Setup
 from polysolve.cover.sweep.layout import LINK, PAGE_MASK, Sweep, choices, lay_out, play
-from polysolve.cover.sweep.memo import FIRST_ENTRIES, REHASHED_PER_CALL, STEP_SECONDS, slot_for
+from polysolve.cover.sweep.table import FIRST_SLOTS, slot_for
 
 WINDOW, STATE, VERTEX, WAYS = range(4)  # a table's entry; a state of 0 marks an empty one
 PAGE_STATE, UNTRIED, FIRST_EDGE, BEGAN = range(4, 8)  # a frame's too; its VERTEX is to be MARKED
 END, CELL, MARKED = range(3)  # a vertex: the end of its edges, and where its marker leads
 DEPTH, ENTRIES, VERTICES, PENDING, STEPS = range(5)
+STEP_SECONDS = 60e-9
 WORTH_REMEMBERING = 12  # steps below a dead end
 NONE, PLENTY = -1, 2**61  # no vertex; and where a count of ways stops growing
 
@@ -51,7 +54,7 @@ class Diagram(Search):
         cells = sweep.places[markers] // 64 % (self.cells + 1)
         self.marker_at[cells], marked[cells] = markers, sweep.places[markers]
         self._work = _Work(
-            table=np.zeros((FIRST_ENTRIES, WAYS + 1), np.int64),
+            table=np.zeros((FIRST_SLOTS, WAYS + 1), np.int64),
             frames=np.zeros((self.cells + 1, BEGAN + 1), np.int64),
             pending=np.empty(len(sweep.places), np.int32),
             status=np.array([-1, 0, 1, 0, 0]),
@@ -87,8 +90,8 @@ class Diagram(Search):
         rows = min(6 * (entries + slack), spare // work.table[0].nbytes)
         if 2 * (entries + slack) > len(work.table) and rows > 1.4 * len(work.table):
             grown = np.zeros((rows, WAYS + 1), np.int64)
-            for start in range(0, len(work.table), REHASHED_PER_CALL):
-                _rehash(work.table[start : start + REHASHED_PER_CALL], grown)
+            for part in parts_of(len(work.table)):
+                _rehash(work.table[part], grown)
             self._work = work._replace(table=grown)
         if spare < 0 or entries + slack > 0.8 * len(self._work.table) or max(lengths) >= 2**31:
             return False
@@ -134,6 +137,7 @@ def _advance(sweep: Sweep, work: _Work, graph: Graph, last_step: int) -> None:
             else:
                 depth += 1
                 _open(frames[depth], window, state, fits, status)
+                _fetch_children(sweep, table, window, state, fits)
     status[DEPTH] = depth
 
 
@@ -142,6 +146,15 @@ def _open(frame: Rows, window: int, state: int, fits: int, status: Rows) -> None
     frame[WINDOW], frame[STATE], frame[VERTEX], frame[WAYS] = window, state, NONE, 0
     frame[PAGE_STATE], frame[UNTRIED] = state, fits
     frame[FIRST_EDGE], frame[BEGAN] = status[PENDING], status[STEPS]
+
+
+@inline
+def _fetch_children(sweep: Sweep, table: Rows, window: int, state: int, fits: int) -> None:
+    """The table is far larger than the caches, so ask for all their entries at once."""
+    while fits:
+        after = play(sweep, window, state, trailing_zeros(fits))
+        prefetch(table, slot_for(after[0], after[1], len(table)) * (WAYS + 1))
+        fits &= fits - 1
 
 
 @inline

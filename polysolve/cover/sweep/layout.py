@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from polysolve.compiled.bits import int64, peek, poke, trailing_zeros
 from polysolve.compiled.jit import inline, kernel
+from polysolve.compiled.lanes import LANES, load, spread, store
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Order
 from polysolve.cover.search import Unsuited
@@ -26,7 +27,12 @@ from polysolve.cover.search import Unsuited
 PAGE_BITS = 16
 PAGE_MASK = (1 << PAGE_BITS) - 1
 LINK = 63
+LEAN_WINDOW, LEAN_COUNTERS = 4, 3  # bytes; a sweep with no more looks them all up, with no loop
+LEAN_STRIDE = LEAN_WINDOW + LEAN_COUNTERS
+TABLE = 256 + LANES  # words; with a power of two, the tables would crowd into a few cache sets
 MAX_TABLES = 1 << 15  # of 2 kB each
+MOST_OPENINGS = 32
+MOST_OPTIONS = LINK * MAX_TABLES // 2
 SHIFT, WIDTH, LEAST, MOST, LAST_CELL = range(5)  # a counter's fields
 _TOO_WIDE = "this does not fit a sweep"
 
@@ -37,6 +43,10 @@ class Sweep(NamedTuple):
     places: NDArray[np.int64]  # by option: page * 64 + place
     window_bytes: int
     counter_bytes: int
+    first_counter: int  # a page's table for the first byte of counters
+    stride: int  # its tables in all
+    window_bits: int
+    state_bits: int
     last_page: int  # reached when every cell is covered
 
 
@@ -49,40 +59,56 @@ def lay_out(matrix: Matrix, order: Order | None) -> Sweep:
     pieces = np.flatnonzero(rank == cells)
     reachable = np.maximum(cells * int(matrix.amounts.max(initial=1)), matrix.least[pieces])
     counters = _counters(matrix.least[pieces], np.minimum(matrix.most[pieces], reachable))
-    lengths = np.diff(matrix.starts)
-    if counters is None or not lengths.all() or not len(lengths):
+    if counters is None or not 0 < matrix.option_count <= MOST_OPTIONS:
         raise Unsuited(_TOO_WIDE)
-    ranks, starts = rank[matrix.items], matrix.starts[:-1]
-    first, is_cell = np.minimum.reduceat(ranks, starts), ranks < cells
-    offsets = (ranks - np.repeat(first, lengths)) * is_cell
-    if first.max() == cells or offsets.max() >= LINK:
-        raise Unsuited(_TOO_WIDE)
-    unit = np.zeros(matrix.item_count, np.int64)
-    unit[pieces] = 1 << counters[:, SHIFT]
-    last_cell = np.full(matrix.item_count, -1)
-    np.maximum.at(last_cell, matrix.items, np.repeat(first, lengths))
-    counters[:, LAST_CELL] = last_cell[pieces]
-
     # An optional cell gets one more option, which leaves it empty.
-    loose = np.flatnonzero(matrix.least[order] == 0)
-    windows = np.append(np.add.reduceat(is_cell << offsets, starts), np.ones_like(loose))
-    states = np.append(np.add.reduceat(unit[matrix.items] * matrix.amounts, starts), 0 * loose)
-    first = np.append(first, loose)
-    window_bytes = int(offsets.max()) // 8 + 1
+    loose, count = (matrix.least[order] == 0).nonzero()[0], matrix.option_count
+    first, windows, states = np.zeros((3, count + len(loose)), np.int64)
+    first[count:], windows[count:] = loose, 1
+    unit, last_cell = np.zeros(matrix.item_count, np.int64), np.full(matrix.item_count, -1)
+    unit[pieces] = 1 << counters[:, SHIFT]
+    if (reach := _describe(matrix, rank, cells, unit, first, windows, states, last_cell)) >= LINK:
+        raise Unsuited(_TOO_WIDE)
+    counters[:, LAST_CELL], window_bytes = last_cell[pieces], reach // 8 + 1
     counter_bytes = (int(counters[:, SHIFT].max(initial=PAGE_BITS - 1)) - PAGE_BITS) // 8 + 1
     pages = (cells + 1) * -(-int(np.bincount(first).max()) // LINK)
     if pages * (window_bytes + counter_bytes) > MAX_TABLES:
         raise Unsuited(_TOO_WIDE)
+    lean = window_bytes <= LEAN_WINDOW and counter_bytes <= LEAN_COUNTERS
+    stride = LEAN_STRIDE if lean else window_bytes + counter_bytes
     sweep = Sweep(
         moves=np.zeros(pages * 128, np.int64),
-        fitting=np.empty(pages * (window_bytes + counter_bytes) * 256, np.int64),
+        fitting=np.empty(pages * stride * TABLE, np.int64),
         places=np.empty(len(first), np.int64),
         window_bytes=window_bytes,
         counter_bytes=counter_bytes,
+        first_counter=LEAN_WINDOW if lean else window_bytes,
+        stride=stride,
+        window_bits=reach,
+        state_bits=int(counters[:, [SHIFT, WIDTH]].sum(axis=1).max(initial=PAGE_BITS)),
         last_page=cells,
     )
-    _fill(sweep, first, windows, states, counters, np.zeros(pages, np.int64))
+    _fill(
+        sweep, first, windows, states, counters, np.zeros(pages, np.int64), np.empty(128, np.int64)
+    )
     return sweep
+
+
+def openings(matrix: Matrix, sweep: Sweep) -> NDArray[np.int64]:
+    """Return rows of a window and a state, from which the solutions are all reached once.
+
+    Symmetry often leaves one piece a few places, early in the sweep. If it is put down first, the
+    pieces before it already have to fit round it.
+    """
+    supply = np.where(matrix.exact(), np.bincount(matrix.items, minlength=matrix.item_count), 2**31)
+    places = sweep.places[matrix.options_of(int(supply.argmin()))]
+    cells = places // 64 % (sweep.last_page + 1)
+    windows, states = sweep.moves.reshape(-1, 2)[places].T
+    is_early = (2 * cells < sweep.last_page) & (windows >> np.maximum(LINK - cells, 0) == 0)
+    if supply.min() > MOST_OPENINGS or not is_early.all():
+        return np.zeros((1, 2), np.int64)
+    counters = states + places // 64 - cells
+    return np.column_stack((windows << cells, counters))
 
 
 def _counters(least: NDArray[np.int64], most: NDArray[np.int64]) -> NDArray[np.int64] | None:
@@ -100,6 +126,39 @@ def _counters(least: NDArray[np.int64], most: NDArray[np.int64]) -> NDArray[np.i
 
 
 @kernel
+def _describe(
+    matrix: Matrix,
+    rank: NDArray[np.int64],
+    cells: int,
+    unit: NDArray[np.int64],
+    first: NDArray[np.int64],
+    windows: NDArray[np.int64],
+    states: NDArray[np.int64],
+    last_cell: NDArray[np.int64],
+) -> int:
+    """Find each option's first cell and what it adds to a node, and each item's last first cell.
+
+    Return how far any option reaches from its first cell, or LINK if one does not fit.
+    """
+    reach = 0
+    for option in range(len(matrix.starts) - 1):
+        start, end, cell = matrix.starts[option], matrix.starts[option + 1], cells
+        for entry in range(start, end):
+            cell = min(cell, peek(rank, peek(matrix.items, entry)))
+        for entry in range(start, end):
+            item = peek(matrix.items, entry)
+            states[option] += peek(unit, item) * peek(matrix.amounts, entry)
+            poke(last_cell, item, max(peek(last_cell, item), cell))
+            if peek(rank, item) < cells:
+                reach = max(reach, peek(rank, item) - cell)
+                windows[option] |= 1 << (peek(rank, item) - cell & 63)
+        if cell == cells or reach >= LINK:
+            return LINK
+        first[option] = cell
+    return reach
+
+
+@kernel
 def _fill(
     sweep: Sweep,
     first: NDArray[np.int64],
@@ -107,8 +166,9 @@ def _fill(
     states: NDArray[np.int64],
     counters: NDArray[np.int64],
     sizes: NDArray[np.int64],
+    users: NDArray[np.int64],
 ) -> None:
-    chapter, tables = sweep.last_page + 1, sweep.window_bytes + sweep.counter_bytes
+    chapter, tables = sweep.last_page + 1, sweep.stride
     for option in range(len(first)):
         page = first[option]
         while sizes[page] >= LINK:
@@ -124,30 +184,52 @@ def _fill(
     for page in range(len(sizes)):
         for table in range(tables):
             everything = -1 if sizes[page] == 64 else (1 << sizes[page]) - 1
-            sweep.fitting[(page * tables + table) * 256] = everything
+            sweep.fitting[(page * tables + table) * TABLE] = everything
+        _find_users(sweep, page, sizes[page], users)
         for cell in range(8 * sweep.window_bytes):
-            fits = _fitting_places(sweep, page, sizes[page], int64(0), cell, int64(1), int64(0))
-            _extend(sweep.fitting, (page * tables + cell // 8) * 256, cell % 8, int64(1), fits)
+            _extend(
+                sweep.fitting, (page * tables + cell // 8) * TABLE, cell % 8, int64(1), ~users[cell]
+            )
         for counter in counters:
             shift, width = counter[SHIFT], counter[WIDTH]
-            table = (page * tables + sweep.window_bytes + (shift - PAGE_BITS) // 8) * 256
+            table = (page * tables + sweep.first_counter + (shift - PAGE_BITS) // 8) * TABLE
             # Value 0 comes last, since the others are made from its entries.
             for value in range((1 << width) - 1, -1, -1):
-                fits = _fitting_places(
-                    sweep, page, sizes[page], int64(1), shift, width, counter[MOST] - value
-                )
+                room = counter[MOST] - value
+                if width == 1 and room >= 0:
+                    fits = -1 if room else ~users[64 + shift]
+                else:
+                    fits = _fitting_places(sweep, page, sizes[page], shift, width, room)
                 too_late = value < counter[LEAST] and page % chapter > counter[LAST_CELL]
                 _extend(sweep.fitting, table, shift % 8, value, 0 if too_late else fits)
 
 
 @inline
-def _fitting_places(
-    sweep: Sweep, page: int, size: int, word: int, shift: int, width: int, room: int
-) -> int:
-    """Return a bit for each place that adds at most `room` to a field of the window or state."""
-    fits, rewound = 0, word * (page - page % (sweep.last_page + 1))
+def _find_users(sweep: Sweep, page: int, size: int, users: NDArray[np.int64]) -> None:
+    """For each bit of the window and then of the state, mark the places that add it."""
+    for bit in range(len(users)):
+        users[bit] = 0
+    for place in range(min(size, LINK)):
+        for word in range(2):
+            bits = _added(sweep, page, place, word)
+            while bits:
+                users[64 * word + trailing_zeros(bits)] |= 1 << place
+                bits &= bits - 1
+
+
+@inline
+def _added(sweep: Sweep, page: int, place: int, word: int) -> int:
+    """Return what a place adds to the window or the state, but for its way back to a first page."""
+    rewound = word * (page - page % (sweep.last_page + 1))
+    return int(peek(sweep.moves, (page * 64 + place) * 2 + word) + rewound)
+
+
+@inline
+def _fitting_places(sweep: Sweep, page: int, size: int, shift: int, width: int, room: int) -> int:
+    """Return a bit for each place that adds at most `room` to a counter."""
+    fits = 0
     for place in range(size):
-        move = peek(sweep.moves, (page * 64 + place) * 2 + word) + rewound
+        move = _added(sweep, page, place, int64(1))
         fits |= ((move >> shift) & ((1 << width) - 1) <= room) << place
     return fits
 
@@ -155,8 +237,11 @@ def _fitting_places(
 @inline
 def _extend(fitting: NDArray[np.int64], table: int, shift: int, value: int, fits: int) -> None:
     """Fill in a table for one value of the field at `shift`, from the entries below that field."""
-    for lower in range(1 << shift):
-        poke(fitting, table + (value << shift) + lower, peek(fitting, table + lower) & fits)
+    place, whole = table + (value << shift), 1 << shift & -LANES
+    for lower in range(0, whole, LANES):
+        store(fitting, place + lower, load(fitting, table + lower) & spread(fits))
+    for lower in range(whole, 1 << shift):
+        poke(fitting, place + lower, peek(fitting, table + lower) & fits)
 
 
 @inline
@@ -165,20 +250,42 @@ def play(sweep: Sweep, window: int, state: int, place: int) -> tuple[int, int]:
     move = ((state & PAGE_MASK) * 64 + place) * 2
     window |= peek(sweep.moves, move)
     covered = trailing_zeros(~window)
-    return window >> covered, state + peek(sweep.moves, move + 1) + covered
+    return window >> (covered & 63), state + peek(sweep.moves, move + 1) + covered
+
+
+@inline
+def is_lean(sweep: Sweep) -> bool:
+    return sweep.window_bytes <= LEAN_WINDOW and sweep.counter_bytes <= LEAN_COUNTERS
+
+
+@inline
+def lean_choices(sweep: Sweep, window: int, state: int) -> int:
+    """A table that is not needed has only its first entry, and is asked only for that."""
+    table, fits = (state & PAGE_MASK) * LEAN_STRIDE * TABLE, -1
+    window &= (1 << (8 * sweep.window_bytes & 63)) - 1
+    for byte in range(LEAN_WINDOW):
+        fits &= peek(sweep.fitting, table + byte * TABLE + (window >> 8 * byte & 255))
+    for byte in range(LEAN_COUNTERS):
+        value = state >> PAGE_BITS + 8 * byte & 255
+        fits &= peek(sweep.fitting, table + (LEAN_WINDOW + byte) * TABLE + value)
+    return fits
 
 
 @inline
 def choices(sweep: Sweep, window: int, state: int) -> int:
     """Return a bit for each place on the node's page that fits. On the last page, any solves it."""
-    table, fits = (state & PAGE_MASK) * (sweep.window_bytes + sweep.counter_bytes) * 256, -1
+    if is_lean(sweep):
+        return lean_choices(sweep, window, state)
+    table, fits = (state & PAGE_MASK) * sweep.stride * TABLE, -1
     for byte in range(8):
         if byte < sweep.window_bytes:
-            fits &= peek(sweep.fitting, table + byte * 256 + (window >> 8 * byte & 255))
-    table += sweep.window_bytes * 256
+            fits &= peek(sweep.fitting, table + byte * TABLE + (window >> 8 * byte & 255))
+    table += sweep.window_bytes * TABLE
     for byte in range(6):
         if byte < sweep.counter_bytes:
-            fits &= peek(sweep.fitting, table + byte * 256 + (state >> PAGE_BITS + 8 * byte & 255))
+            fits &= peek(
+                sweep.fitting, table + byte * TABLE + (state >> PAGE_BITS + 8 * byte & 255)
+            )
     return fits
 
 

@@ -1,167 +1,201 @@
-"""Count without listing: sweep depth-first, and remember the count below every node.
+"""Count without listing: sweep depth-first, and remember the count below a node.
 
 Two ways of covering the same cells with the same pieces reach the same node, so a tree of
-billions can fold into a few thousand entries. An entry, and a frame of the stack, is a row of
-words: window, state, then the count in *limbs* of 62 bits, least first. The table grows to its
-memory limit; after that a new entry evicts the one nearby that is cheapest to count again.
+billions can fold into a few thousand entries. The table is far larger than the caches. So all of
+a node's children are made at once, and their entries are on the way while the first has its turn.
+Threads count different branches, with one table.
 """
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import int64, scramble, trailing_zeros
+from polysolve.compiled.bits import either, int64, peek, poke, trailing_zeros
 from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search, Setup
-from polysolve.cover.sweep.layout import PAGE_MASK, Sweep, choices, greatest_depth, lay_out, play
+from polysolve.cover.sweep.layout import (
+    LINK,
+    PAGE_MASK,
+    Sweep,
+    choices,
+    greatest_depth,
+    lay_out,
+    play,
+)
+from polysolve.cover.sweep.table import (
+    ABSENT,
+    LIMB_BITS,
+    SharedTable,
+    Table,
+    approach,
+    look_up,
+    remember,
+)
 
-WINDOW, STATE, COUNT = range(3)  # a state of 0, the root's, marks an empty entry
-DEPTH, ENTRIES, OVERFLOWING = range(3)
-LIMB_BITS = 62
-PROBES = 4
-FIRST_ENTRIES = 1 << 12
-REHASHED_PER_CALL = 1 << 20
-STEP_SECONDS = 60e-9  # from profiles on Zen 5
+WINDOW, STATE, FITS, START = range(4)  # a child that waits; its search of the table starts there
+BOTTOM, BEGAN, COUNT = range(2, 5)  # a frame has these after WINDOW and STATE
+DEPTH, TOP, SHARED, STEPS, OVERFLOWING, SALT = range(6)
+CHILD = 4  # words
+STEP_SECONDS = 35e-9
 
-Rows = NDArray[np.int64]
+Words = NDArray[np.int64]
 
 
-class Memo(NamedTuple):
-    table: Rows
-    frames: Rows  # by depth
-    untried: NDArray[np.int64]  # by depth
-    status: NDArray[np.int64]  # DEPTH (-1 before the start), ENTRIES and OVERFLOWING
+class Path(NamedTuple):
+    """A frame's children wait on the stack from its BOTTOM on. The root is frame 0's child."""
+
+    frames: Words  # by depth
+    stack: Words
+    status: Words  # frames up to depth SHARED have given children away, so their counts are partial
 
 
 class MemoCounter(Search):
+    _path: Path
+
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
-        """The setup's memory bounds the old and the new table together while it grows."""
-        self._sweep, self._memory = lay_out(matrix, setup.order), setup.memory
-        depth = greatest_depth(self._sweep) + 1
-        self._memo = Memo(
-            table=np.zeros(
-                (min(FIRST_ENTRIES, self._most_entries(COUNT + 1)), COUNT + 1), np.int64
-            ),
-            frames=np.zeros((depth, COUNT + 1), np.int64),
-            untried=np.zeros(depth, np.int64),
-            status=np.array([-1, 0, False]),
-        )
+        self._sweep = lay_out(matrix, setup.order)
+        self._shared, self._slots = SharedTable(self._sweep, setup.memory), (0, 0)
+        self._start_with(np.array([0, 0, -1, 0]), salt=0)
 
     @staticmethod
     def step_seconds(matrix: Matrix) -> float:
         return STEP_SECONDS
 
     def advance(self, steps: int) -> None:
-        self._make_room()
-        memo = self._memo
-        growing = len(memo.table) < self._most_entries(memo.table.shape[1])
-        self.steps += _advance(
-            self._sweep, memo, min(steps, len(memo.table) // 2) if growing else steps
-        )
-        depth = memo.status[DEPTH]
-        self.done = bool(depth == 0 and not memo.untried[0])
-        limbs = memo.frames[: depth + 1, COUNT:].sum(axis=0, dtype=object)
-        self.found = sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
+        frames, _, status = self._path
+        limbs = frames.shape[1] - COUNT
+        table, room = self._shared.borrow(limbs + (1 + limbs // 2) * int(status[OVERFLOWING]))
+        if room <= 0:
+            return
+        if table.limbs > limbs:
+            frames, status[OVERFLOWING] = np.pad(frames, ((0, 0), (0, table.limbs - limbs))), False
+            self._path = self._path._replace(frames=frames)
+        is_stale, self._slots = self._slots != table[1:3], table[1:3]
+        self._shared.add(table, _advance(self._sweep, table, self._path, is_stale, steps, room))
+        depth, top, _, self.steps, *_ = status.tolist()
+        sums = frames[: depth + 1, COUNT:].sum(axis=0, dtype=object)
+        self.found = sum(limb << LIMB_BITS * place for place, limb in enumerate(sums))
+        self.done = not (depth or top)
 
-    def _most_entries(self, row_words: int) -> int:
-        return max(self._memory // (2 * 8 * row_words), PROBES)
+    def split(self) -> "MemoCounter | None":
+        """Give away the child that has waited longest."""
+        frames, stack, status = self._path
+        if status[TOP] < 2 * CHILD:
+            return None
+        other, bottoms = copy(self), frames[: status[DEPTH] + 1, BOTTOM]
+        salt = 2 * (int(status[STEPS]) + int(status[SALT])) % 2**61 + 1
+        other._start_with(stack[:CHILD], salt)
+        status[SHARED] = max(status[SHARED], np.count_nonzero(bottoms == 0) - 1)
+        stack[:-CHILD], status[TOP] = stack[CHILD:], status[TOP] - CHILD
+        bottoms[bottoms > 0] -= CHILD
+        return other
 
-    def _make_room(self) -> None:
-        """Add a limb before a count overflows, and entries while the memory allows."""
-        old, frames, untried, status = self._memo
-        entries, row_words = old.shape
-        if status[OVERFLOWING]:
-            frames = np.pad(frames, ((0, 0), (0, 1 + (row_words - COUNT) // 2)))
-            row_words, status[OVERFLOWING] = frames.shape[1], False
-        entries = min(
-            entries * (4 if status[ENTRIES] > entries // 3 else 1), self._most_entries(row_words)
-        )
-        if (entries, row_words) != old.shape:
-            table = np.zeros((entries, row_words), np.int64)
-            for start in range(0, len(old), REHASHED_PER_CALL):
-                _rehash(old[start : start + REHASHED_PER_CALL], table)
-            self._memo = Memo(table, frames, untried, status)
+    def _start_with(self, child: Words, salt: int) -> None:
+        depth = greatest_depth(self._sweep) + 2
+        frames = np.zeros((depth, COUNT + 1), np.int64)
+        stack = np.empty(64 * CHILD * depth, np.int64)
+        stack[:CHILD], self.found, self.steps = child, 0, 0
+        self._path = Path(frames, stack, np.array([0, CHILD, 0, 0, False, salt]))
 
 
 @kernel
-def _advance(sweep: Sweep, memo: Memo, budget: int) -> int:
-    """Visit at most `budget` nodes, and return how many."""
-    table, frames, untried, status = memo
-    depth, steps = status[DEPTH], 0
-    if depth < 0:
-        depth, untried[0] = 0, choices(sweep, int64(0), int64(0))
-    while steps < budget and not status[OVERFLOWING]:
-        frame = frames[depth]
-        if untried[depth]:
-            steps += 1
-            window, state = play(sweep, frame[WINDOW], frame[STATE], trailing_zeros(untried[depth]))
-            untried[depth] &= untried[depth] - 1
-            fits = choices(sweep, window, state)
-            if not fits:
+def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int, room: int) -> int:
+    """Visit about `budget` nodes, or add `room` entries. Return how many were added."""
+    (frames, stack, status), size = path, path.frames.shape[1]
+    frame, top, steps, added = status[DEPTH] * size, status[TOP], status[STEPS], 0
+    budget, salt, is_full = steps + budget, status[SALT], False
+    for child in range(0, top if is_stale else 0, CHILD):
+        stack[child + START] = approach(table, stack[child + WINDOW], stack[child + STATE])
+        stack[child + FITS] = choices(sweep, stack[child + WINDOW], stack[child + STATE])
+    while steps < budget and added < room and not is_full:
+        if top > peek(frames, frame + BOTTOM):
+            top -= CHILD
+            window, state = peek(stack, top + WINDOW), peek(stack, top + STATE)
+            known = look_up(table, peek(stack, top + START), window, state)
+            if known != ABSENT:
+                is_full = _add(frames, frame + COUNT, table.words, known, table.limbs)
                 continue
-            child = table[_find(table, window, state)]
-            if child[WINDOW] == window and child[STATE] == state:
-                status[OVERFLOWING] = _add(frame, child)
-                continue
-            depth += 1
-            child = frames[depth]
-            for limb in range(COUNT, len(child)):
-                child[limb] = 0
-            child[WINDOW], child[STATE], untried[depth] = window, state, fits
+            frame += size
+            _open(frames, frame, window, state, top, steps, table.limbs)
             if state & PAGE_MASK == sweep.last_page:
-                child[COUNT], untried[depth] = 1, 0
-        elif depth:
-            _remember(table, frame)
-            status[ENTRIES] += 1
-            depth -= 1
-            status[OVERFLOWING] = _add(frames[depth], frame)
+                poke(frames, frame + COUNT, int64(peek(stack, top + FITS) != 0))
+                continue
+            first, fits = top, peek(stack, top + FITS)
+            while fits:
+                place = trailing_zeros(fits)
+                if place == LINK:  # more children of the same node
+                    window, state = play(sweep, window, state, place)
+                    fits = choices(sweep, window, state)
+                    continue
+                top = _push(sweep, table, stack, top, window, state, place)
+                steps, fits = steps + 1, fits & (fits - 1)
+            # Threads that took children in one order would soon count the same ones side by side.
+            if salt and top > first:
+                salt = salt * 0x5851F42D4C957F2D | 1
+                drawn = first + ((salt >> 40 & 255) * (top - first) >> 8 & -CHILD)
+                _swap(stack, top - CHILD, drawn)
+        elif frame:
+            if frame <= status[SHARED] * size:
+                status[SHARED] -= 1
+            elif steps - peek(frames, frame + BEGAN) >= table.worth and peek(frames, frame + STATE):
+                window, state = peek(frames, frame + WINDOW), peek(frames, frame + STATE)
+                added += remember(table, window, state, frames, frame + COUNT, table.limbs)
+            frame -= size
+            is_full = _add(frames, frame + COUNT, frames, frame + size + COUNT, table.limbs)
         else:
             break
-    status[DEPTH] = depth
-    return steps
-
-
-@kernel
-def _rehash(old: Rows, table: Rows) -> None:
-    for entry in old:
-        if entry[STATE]:
-            _remember(table, entry)
+    status[DEPTH], status[TOP], status[STEPS], status[SALT] = frame // size, top, steps, salt
+    status[OVERFLOWING] = is_full
+    return added
 
 
 @inline
-def slot_for(window: int, state: int, slots: int) -> int:
-    mixed = scramble(scramble(np.uint64(window)) + np.uint64(state)) >> np.uint64(32)
-    return int(np.int64(mixed * np.uint64(slots) >> np.uint64(32)))
+def _open(
+    frames: Words, frame: int, window: int, state: int, top: int, steps: int, limbs: int
+) -> None:
+    poke(frames, frame + WINDOW, window)
+    poke(frames, frame + STATE, state)
+    poke(frames, frame + BOTTOM, top)
+    poke(frames, frame + BEGAN, steps)
+    poke(frames, frame + COUNT, 0)
+    for limb in range(1, limbs):
+        poke(frames, frame + COUNT + limb, 0)
 
 
 @inline
-def _find(table: Rows, window: int, state: int) -> int:
-    """Return the node's entry, or else an empty one, or else the one furthest along the sweep."""
-    start = victim = slot_for(window, state, len(table) - PROBES + 1)
-    for slot in range(start, start + PROBES):
-        if not table[slot, STATE] or (
-            table[slot, STATE] == state and table[slot, WINDOW] == window
-        ):
-            return slot
-        if table[slot, STATE] & PAGE_MASK > table[victim, STATE] & PAGE_MASK:
-            victim = slot
-    return victim
+def _push(
+    sweep: Sweep, table: Table, stack: Words, top: int, window: int, state: int, place: int
+) -> int:
+    """Write a child, and return the new top: past it only if it is no dead end."""
+    window, state = play(sweep, window, state, place)
+    fits = choices(sweep, window, state)
+    poke(stack, top + WINDOW, window)
+    poke(stack, top + STATE, state)
+    poke(stack, top + FITS, fits)
+    start = approach(table, either(fits != 0, window, 0), either(fits != 0, state, 0))
+    poke(stack, top + START, start)
+    return int(top + either(fits != 0, CHILD, 0))
 
 
 @inline
-def _remember(table: Rows, row: Rows) -> None:
-    entry = table[_find(table, row[WINDOW], row[STATE])]
-    for word in range(len(entry)):
-        entry[word] = row[word] if word < len(row) else 0
+def _swap(stack: Words, first: int, second: int) -> None:
+    for word in range(CHILD):
+        held = peek(stack, first + word)
+        poke(stack, first + word, peek(stack, second + word))
+        poke(stack, second + word, held)
 
 
 @inline
-def _add(total: Rows, part: Rows) -> bool:
-    """Add one row's count to another's, and say whether the next addition could overflow."""
-    carry = 0
-    for limb in range(COUNT, len(total)):
-        carry += total[limb] + part[limb]
-        total[limb], carry = carry & ((1 << LIMB_BITS) - 1), carry >> LIMB_BITS
-    return bool(total[-1] >> (LIMB_BITS - 1))
+def _add(totals: Words, total: int, parts: Words, part: int, limbs: int) -> bool:
+    """Add one count to another, and say whether the next addition could overflow."""
+    carry, last = 0, total + limbs - 1
+    while total < last:
+        carry += peek(totals, total) + peek(parts, part)
+        poke(totals, total, carry & ((1 << LIMB_BITS) - 1))
+        carry, total, part = carry >> LIMB_BITS, total + 1, part + 1
+    carry += peek(totals, last) + peek(parts, part)
+    poke(totals, last, carry)
+    return bool(carry >> (LIMB_BITS - 1))

@@ -24,12 +24,15 @@ class Runner:
     """Does the tasks here, one term after another. A batch has a runner that keeps them."""
 
     resumed = False  # an earlier run has begun this count
+    must_list = False  # and its tasks were made for a listing
 
     def run(self, terms: Terms, deadline: Deadline, watch: Watcher) -> tuple[Progress, bool]:
         """Return how far the count came, and whether that is all the way."""
         progress = Progress(terms.divisor)
         counter = TaskCounter(terms, progress, watch)
-        return progress, all(counter.count(task, deadline) for task in root_tasks(terms))
+        with deadline.heeded():
+            return progress, all(counter.count(task, deadline) for task in root_tasks(terms))
+        return progress, False
 
 
 def count_solutions(
@@ -42,9 +45,17 @@ def count_solutions(
 ) -> Counted:
     """Count until done, until `limit` solutions are found, or until the time limit."""
     deadline, runner = settings.deadline(), runner or Runner()
-    if isinstance(refutation := by_volume(subject), Refuted):
-        return _none(refutation)
-    terms = Terms(subject, convention, settings)
+    with deadline.heeded():
+        if isinstance(refutation := by_volume(subject), Refuted):
+            return _none(refutation)
+        terms = Terms(subject, convention, settings, limit, runner.must_list)
+        return _count(terms, runner, limit, deadline, watch)
+    return Counted(0, False, None)
+
+
+def _count(
+    terms: Terms, runner: Runner, limit: int | None, deadline: Deadline, watch: Watcher
+) -> Counted:
     refutation = terms.instance.at_a_glance()
     if isinstance(refutation, Undecided) and not (runner.resumed or deadline.passed):
         method = terms.plan(0).method
@@ -62,7 +73,7 @@ def count_solutions(
     if limit is not None and progress.found >= limit:
         return Counted(limit, False, progress.engine)
     if complete and not progress.found:
-        engine = progress.engine or engine_for(terms.instance.matrix, settings.engine).name
+        engine = progress.engine or engine_for(terms.instance.matrix, terms.settings.engine).name
         return _none(first_decided([terms.instance.by_weights(deadline), exhausted(engine)]))
     return Counted(progress.found, complete, progress.engine)
 

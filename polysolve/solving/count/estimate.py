@@ -10,7 +10,7 @@ from polysolve.cover.bitset.survey import Surveyor
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import remainder
 from polysolve.cover.search import Unsuited
-from polysolve.errors import InputError
+from polysolve.errors import InputError, LimitReached
 from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.model import Subject
 from polysolve.solving.instance import Instance
@@ -23,11 +23,14 @@ PRECISE_ENOUGH = 0.005  # a relative error at which even a time limit buys no mo
 
 def estimate_count(subject: Subject, convention: Convention, settings: Settings) -> Estimate:
     deadline = None if settings.time_limit is None else settings.deadline()
-    instance = Instance(subject, convention == "rotations-only")
-    seconds = min(ESTIMATE_SECONDS, settings.time_limit or np.inf)
-    value, error = estimate_raw(instance.matrix, seconds, settings.seed, deadline)
-    symmetries = 1 if convention == "raw" else instance.group.size
-    return Estimate(value / symmetries, error / symmetries)
+    with settings.deadline().heeded():
+        instance = Instance(subject, convention == "rotations-only")
+        seconds = min(ESTIMATE_SECONDS, settings.time_limit or np.inf)
+        total = sum(each.pieces is not None for each in instance.symmetries)
+        symmetries = 1 if convention == "raw" else max(total, 1)
+        value, error = estimate_raw(instance.matrix, seconds, settings.seed, deadline)
+        return Estimate(value / symmetries, error / symmetries)
+    raise LimitReached("the time limit was reached before any sample was taken")
 
 
 def estimate_raw(matrix: Matrix, seconds: float, seed: int, deadline: Deadline | None) -> Estimate:

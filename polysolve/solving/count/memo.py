@@ -4,16 +4,16 @@ No sample can tell how often nodes recur, so the memo gets a trial. It runs for 
 time that its *rival*, the plain search, would take, and then for as long as it is well ahead.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from math import prod
+from math import log
 
 import numpy as np
 
-from polysolve.clock import Deadline
 from polysolve.cover.engines import ENGINES
 from polysolve.cover.reduction import Order, Remainder
 from polysolve.cover.search import Search, Setup, Unsuited
+from polysolve.cover.sweep.layout import MOST_OPTIONS
 
 MEMO = ENGINES["memo"]
 TRIAL_SHARE = 0.005  # of the rival's estimated time
@@ -31,6 +31,8 @@ def start_memo(
     first_marker: int = 0,
 ) -> Search | None:
     """Start a memo or a diagram in the order whose frontier is narrowest, if the matrix fits."""
+    if rest.matrix.option_count > MOST_OPTIONS:
+        return None
     for order in sorted(orders, key=lambda order: _frontier(rest, order)):
         setup = Setup(
             order=rest.own_order(order), memory=megabytes << 20, first_marker=first_marker
@@ -40,30 +42,32 @@ def start_memo(
     return None
 
 
+def has_few_hands(rest: Remainder, order: Order) -> bool:
+    is_piece = np.ones(rest.matrix.item_count, np.bool_)
+    is_piece[rest.own_order(order)] = False
+    hands = np.minimum(rest.matrix.most[is_piece], len(order)) + 1
+    return bool(np.log(hands).sum() < log(FEW_HANDS + 0.5))
+
+
 def trial_seconds(rest: Remainder, order: Order, rival_seconds: float) -> float:
     """Return how long the memo may run before it has to be ahead; 0 if it is not worth a trial."""
-    pieces = ~np.isin(rest.items, order)
-    hands = prod(min(most, len(order)) + 1 for most in rest.matrix.most[pieces].tolist())
-    if hands <= FEW_HANDS:
+    if has_few_hands(rest, order):
         return rival_seconds
     return TRIAL_SHARE * rival_seconds if rival_seconds > WORTH_A_TRIAL else 0
 
 
-def run_trial(
-    memo: Search, step_seconds: float, seconds: float, rival_rate: float, deadline: Deadline
-) -> Iterator[None]:
-    """Yield after each slice. Time is counted in steps, so that runs repeat."""
-    while not memo.done and not deadline.passed:
-        yield from memo.slices(deadline, seconds / step_seconds)
-        if memo.found <= AHEAD * (rival_rate or PRESUMED_RATE) * memo.steps * step_seconds:
-            return
+def is_ahead(found: int, seconds: float, rival_rate: float) -> bool:
+    """Say whether a memo may go on after its trial. Its seconds are counted in steps."""
+    return found > AHEAD * (rival_rate or PRESUMED_RATE) * seconds
 
 
-def _frontier(rest: Remainder, order: Order) -> float:
+def _frontier(rest: Remainder, order: Order) -> int:
     """Return the total distance, in the order, from an option's first cell to its others."""
-    matrix, cells = rest.matrix, np.flatnonzero(np.isin(rest.items, order))
-    place = np.full(matrix.item_count, np.nan)
-    place[cells] = np.argsort(order)[np.searchsorted(np.sort(order), rest.items[cells])]
-    first = np.full(matrix.option_count, np.inf)
-    np.fmin.at(first, matrix.owners(), place[matrix.items])
-    return float(np.nansum(place[matrix.items] - first[matrix.owners()]))
+    own, distance = rest.own_order(order), 0
+    place = np.full(rest.matrix.item_count, len(own))
+    place[own] = np.arange(len(own))
+    for _, part in rest.matrix.parts():
+        places, starts = place.take(part.items), part.starts[:-1][part.lengths() > 0]
+        first = np.minimum.reduceat(places, starts).repeat(np.diff(starts, append=len(places)))
+        distance += int((places - first)[places < len(own)].sum())
+    return distance

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from math import inf
 from typing import NamedTuple
 
@@ -9,15 +10,16 @@ import numpy as np
 
 from polysolve.clock import Deadline
 from polysolve.cover.engines import AUTO
-from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder, subdivide
+from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
 from polysolve.cover.search import Search, Unsuited
-from polysolve.solving.count.memo import MEMO, run_trial, start_memo, trial_seconds
+from polysolve.solving.count.memo import MEMO, has_few_hands, is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.threads import Job, run_jobs
+from polysolve.solving.threads import Job, affordable_threads, run_jobs
 
 LISTED_AT_ONCE = 512
+HEAD_START = 0.005  # seconds of the memo's
 SUBTREES_PER_THREAD = 24  # for an engine that cannot hand over work by itself
-WORTH_A_MEMO, WORTH_THREADS, WORTH_WATCHING = 0.001, 0.002, 0.5  # estimated seconds of search
+WORTH_A_MEMO, WORTH_THREADS = 0.001, 0.002  # estimated seconds of search
 
 
 class Task(NamedTuple):
@@ -79,7 +81,7 @@ def search_seconds(terms: Terms, task: Task) -> float:
     if task.branch == WHOLE:
         return plan.method.seconds  # unrefined, since the memo may yet make a plan needless
     plan.refine()
-    return plan.seconds(remainder(plan.matrix, task.branch, plan.alive))
+    return plan.seconds(plan.remainder_of(task.branch))
 
 
 class TaskCounter:
@@ -98,36 +100,51 @@ class TaskCounter:
 
     def by_memo(self, task: Task, deadline: Deadline, trial: float | None = None) -> bool:
         """Give the memo its usual trial, or one of `trial` seconds, and say whether it finished."""
-        plan, instance, wanted = self._terms.plan(task.term), self._terms.instance, self._settings
-        worth_it = wanted.engine == AUTO and plan.method.seconds >= WORTH_A_MEMO
-        if self._terms.listed or not (worth_it or wanted.engine == MEMO.name):
+        plan, orders = self._terms.plan(task.term), self._terms.instance.orders
+        wanted = self._settings
+        if self._terms.listed or wanted.engine not in (AUTO, MEMO.name):
             return False
-        rest, rival = remainder(plan.matrix, task.branch, plan.alive), inf
-        if worth_it and not trial:
-            rival = plan.method.seconds if task.branch == WHOLE else plan.seconds(rest)
-        seconds = trial or trial_seconds(rest, instance.orders[0], rival / wanted.threads)
-        if not (seconds and (memo := start_memo(rest, instance.orders, wanted.memory))):
+        rest = plan.remainder_of(task.branch)
+
+        @cache
+        def allowance() -> float:
+            if trial or wanted.engine == MEMO.name:
+                return trial or inf
+            rival = plan.seconds_needed if task.branch == WHOLE else plan.seconds(rest)
+            return trial_seconds(rest, orders[0], rival) if rival >= WORTH_A_MEMO else 0
+
+        # With few hands, the memo is often done sooner than its rival could be priced.
+        head_start = HEAD_START if task.term and has_few_hands(rest, orders[0]) else 0
+        if not ((head_start or allowance()) and (memo := start_memo(rest, orders, wanted.memory))):
             if wanted.engine == MEMO.name:
                 raise Unsuited("this does not fit the memo engine")
             return False
-        progress, before = self._progress, self._progress.subtotal
-        rival_rate = plan.method.solutions * instance.group.size / (plan.method.seconds or inf)
-        for _ in run_trial(memo, memo.step_seconds(rest.matrix), seconds, rival_rate, deadline):
-            progress.subtotal = before + task.weight * memo.found
+        progress, before, lost = self._progress, self._progress.subtotal, Deadline(parent=deadline)
+        step_seconds, total, spent = memo.step_seconds(rest.matrix), 0, 0.0
+
+        def collect(_: Search, found: int, steps: int) -> None:
+            nonlocal total, spent
+            total, spent = total + found, spent + steps * step_seconds
+            progress.subtotal = before + task.weight * total
             self._watch(progress)
-        if memo.done or deadline.passed:
+            is_past_trial = spent > head_start and spent >= allowance()
+            if is_past_trial and not is_ahead(total, spent, plan.rate):
+                lost.cancel()
+
+        done = run_jobs([Job(lambda: memo, collect)], wanted.threads, lost)
+        if done or deadline.passed:
             progress.engine = progress.engine or MEMO.name
         else:
             progress.subtotal = before  # the search starts from nothing
-        return memo.done
+        return done
 
     def _by_search(self, task: Task, deadline: Deadline) -> bool:
         terms, progress, threads = self._terms, self._progress, self._settings.threads
         parts, plan = split(terms, task, 1), terms.plan(task.term)
         plan.refine()
-        if task.branch == WHOLE and WORTH_WATCHING < plan.method.seconds < inf:
-            prices = (search_seconds(terms, part) for part in parts)
-            progress.total_seconds = progress.done_seconds + sum(prices)
+        if task.branch == WHOLE and plan.method.seconds < inf:
+            progress.total_seconds = progress.done_seconds + plan.method.seconds
+        threads = affordable_threads(plan.matrix, threads)
         if threads > 1 and plan.method.seconds > WORTH_THREADS and not plan.method.engine.splits:
             parts = split(terms, task, threads * SUBTREES_PER_THREAD)
         return run_jobs(map(self._job, parts), threads, deadline)
@@ -138,7 +155,7 @@ class TaskCounter:
 
         def start() -> Search:
             nonlocal rest
-            rest = remainder(plan.matrix, task.branch)
+            rest = plan.remainder_of(task.branch)
             engine, search = plan.start(rest, self._keep)
             progress.engine = progress.engine or engine.name
             return search

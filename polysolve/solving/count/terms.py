@@ -2,46 +2,91 @@
 
 The raw count is that of the puzzle's own matrix, term 0. The distinct count is, by Burnside's
 lemma, the mean over the symmetries of how many solutions each one fixes, and term t counts
-those that symmetry t fixes. Where a symmetry gives only some solutions an image, that lemma
-does not apply; then the solutions are listed, and each counts as its share of its orbit.
+those that symmetry t fixes.
+
+That lemma fails where a symmetry gives only some solutions an image. If the cause is a piece with
+no mirror twin, the solutions fall into two *families*, each with a group of its own: those that
+use such a piece, and the rest. Otherwise they are listed, and each counts as its share of its
+orbit.
 """
 
 from collections.abc import Iterator
+from math import inf
 
-from polysolve.cover.group import conjugacy_classes, may_fix_a_solution, no_symmetry, quotient
+from polysolve.cover.group import (
+    Group,
+    conjugacy_classes,
+    may_fix_a_solution,
+    no_symmetry,
+    quotient,
+)
 from polysolve.cover.orbits import WHOLE_ORBIT
+from polysolve.cover.problem import Matrix
 from polysolve.puzzle.encoding import Encoding
+from polysolve.puzzle.families import families_of
 from polysolve.puzzle.model import Subject
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 from polysolve.solving.settings import Convention, Settings
 
+TERMS_PER_FAMILY = 48
+MOST_MAPPED = 1 << 20  # options, past which breaking symmetry would cost more than any count gains
+
 
 class Terms:
-    """The count is the sum of weight * solutions over the terms, divided by `divisor`."""
+    """The count is the sum of weight * solutions over the terms, divided by `divisor`.
+
+    It will stop at `limit`. With `must_list`, the solutions are not parted into families.
+    """
 
     def __init__(
-        self, subject: Subject | Encoding, convention: Convention, settings: Settings
+        self,
+        subject: Subject | Encoding,
+        convention: Convention,
+        settings: Settings,
+        limit: int | None = None,
+        must_list: bool = False,
     ) -> None:
         self.instance = instance = Instance(subject, convention == "rotations-only")
-        self.settings, self._raw = settings, convention == "raw"
-        self.listed = not self._raw and instance.orbits.partial
-        self.divisor = 1 if self._raw else WHOLE_ORBIT if self.listed else instance.group.size
+        self.settings, self._raw, self._limit = settings, convention == "raw", limit
+        is_partial = not self._raw and any(each.pieces is None for each in instance.symmetries)
+        self.families = families_of(instance.symmetries) if is_partial and not must_list else []
+        self.listed = is_partial and not self.families
+        symmetries = 1 if self._raw else max(len(instance.symmetries), 1)
+        self.divisor = WHOLE_ORBIT if self.listed else symmetries
         self._plans: dict[int, Plan] = {}
 
     def __iter__(self) -> Iterator[tuple[int, int]]:
         """Yield each term that may have a solution, with its weight."""
-        yield 0, 1
-        matrix, group = self.instance.matrix, self.instance.group
-        by_burnside = not (self._raw or self.listed)
-        if by_burnside and (possible := may_fix_a_solution(matrix, group))[1:].any():
-            yield from ((term, size) for term, size in conjugacy_classes(group) if possible[term])
+        for number in range(len(self.families) or 1):
+            weight = self.divisor // self.families[number][1].size if self.families else 1
+            yield (first := number * TERMS_PER_FAMILY), weight
+            if self._raw or self.listed:
+                return
+            matrix, group = self._family(number)
+            if (possible := may_fix_a_solution(matrix, group))[1:].any():
+                classes = conjugacy_classes(group)
+                yield from (
+                    (first + term, weight * size) for term, size in classes if possible[term]
+                )
 
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
-            matrix, group, orders = self.instance.matrix, self.instance.group, self.instance.orders
-            if term:
-                matrix = quotient(matrix, group.options[term], group.items[term], orders[0])
+            number, symmetry = divmod(term, TERMS_PER_FAMILY)
+            matrix, orders = self.instance.matrix, self.instance.orders
+            if symmetry:
+                matrix, group = self._family(number)
+                matrix = quotient(matrix, group.options[symmetry], group.items[symmetry], orders[0])
+            if symmetry or (matrix.option_count > MOST_MAPPED and not self.families):
                 group = no_symmetry(matrix)
-            self._plans[term] = Plan(matrix, group, orders, self.settings)
+            else:
+                matrix, group = self._family(number)
+            orbit = len(self.instance.symmetries) if self.listed else self.divisor
+            enough = inf if self._limit is None else min(self._limit * orbit, 10**300)
+            self._plans[term] = Plan(matrix, group, orders, self.settings, enough)
         return self._plans[term]
+
+    def _family(self, number: int) -> tuple[Matrix, Group]:
+        if self.families:
+            return self.families[number]
+        return self.instance.matrix, self.instance.group

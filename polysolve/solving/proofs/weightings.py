@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline, clock
+from polysolve.clock import Deadline, clock, heed
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Remainder, remainder
 from polysolve.puzzle.answers import Proof
@@ -75,13 +75,15 @@ def _regions(rest: Remainder, cells: int) -> Weights:
 
 def _components(matrix: Matrix, cells: int) -> NDArray[np.intp]:
     """Give each of the first items the least number that options link it to."""
-    is_cell = matrix.items < cells
-    owners, members = matrix.owners()[is_cell], matrix.items[is_cell]
     region, before = np.arange(cells), np.full(cells, -1)
     while not np.array_equal(region, before):
-        before, least = region.copy(), np.full(matrix.option_count, cells)
-        np.minimum.at(least, owners, region[members])
-        np.minimum.at(region, before[members], least[owners])
+        heed()
+        before = region.copy()
+        for _, part in matrix.parts():
+            is_cell, least = part.items < cells, np.full(part.option_count, cells)
+            owners, members = part.owners()[is_cell], part.items[is_cell]
+            np.minimum.at(least, owners, before[members])
+            np.minimum.at(region, before[members], least[owners])
         region = region[region]
     return region
 

@@ -23,7 +23,7 @@ from polysolve.puzzle.promise import NOWHERE, Promise
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import ESTIMATE_SECONDS, estimate_raw
-from polysolve.solving.count.memo import run_trial, start_memo, trial_seconds
+from polysolve.solving.count.memo import is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.tasks import WORTH_A_MEMO, Progress, Task, TaskCounter
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.settings import Settings
@@ -42,12 +42,12 @@ HEADWAY = 0.05  # of the rate that would finish in time; a diagram's rate grows 
 Counts = NDArray[Any]  # by position, or by orbit; of Python's integers if 64 bits are too few
 
 
-def count_positions(promise: Promise, settings: Settings) -> Counts:
+def count_positions(promise: Promise, settings: Settings, deadline: Deadline) -> Counts:
     """LimitReached has the sum so far."""
-    deadline = settings.deadline()
-    counter = _PositionCounter(promise, settings)
-    if (counts := counter.in_one_pass(inf, deadline)) is None and not deadline.passed:
-        counts = counter.one_by_one(deadline)
+    counter, counts = _PositionCounter(promise, settings), None
+    with deadline.heeded():
+        if (counts := counter.in_one_pass(inf, deadline)) is None and not deadline.passed:
+            counts = counter.one_by_one(deadline)
     if counts is None:
         raise LimitReached("the time limit was reached before all were counted", counter.found)
     return counts
@@ -57,9 +57,9 @@ def quick_counts(
     promise: Promise, settings: Settings, seconds: float, deadline: Deadline
 ) -> Counts | None:
     """Count if that takes about so long at most. Time is counted in steps, so that runs repeat."""
-    return _PositionCounter(promise, settings).in_one_pass(
-        seconds, Deadline(OVERRUN * seconds, deadline)
-    )
+    with (deadline := Deadline(OVERRUN * seconds, deadline)).heeded():
+        return _PositionCounter(promise, settings).in_one_pass(seconds, deadline)
+    return None
 
 
 def estimate_positions(promise: Promise, settings: Settings) -> list[Estimate]:
@@ -156,9 +156,14 @@ class _PositionCounter(TaskCounter):
             return False
         solutions = plan.method.solutions * instance.group.size
         step = diagram.step_seconds(rest.matrix)
-        for _ in run_trial(diagram, step, trial, solutions / rival, deadline):
-            spent = diagram.steps * step / seconds
-            if spent > 1 or (spent > 0.1 and diagram.found < HEADWAY * spent * solutions):
+        while not (diagram.done or deadline.passed):
+            for _ in diagram.slices(deadline, min(trial, seconds / 10) / step):
+                pass
+            spent, found = diagram.steps * step, diagram.found
+            is_too_slow = spent > seconds or found < HEADWAY * spent / seconds * solutions
+            if is_too_slow and spent >= seconds / 10:
+                break
+            if spent >= trial and not is_ahead(found, spent, solutions / rival):
                 break
         if not diagram.done or diagram.is_full:
             return False

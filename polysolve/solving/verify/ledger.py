@@ -10,8 +10,10 @@ from polysolve.errors import InputError
 from polysolve.limits import MAX_REPORT_ENTRIES
 from polysolve.puzzle.answers import Verdict
 from polysolve.puzzle.bulk_checker import BulkChecker
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.positions import every_position
 from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.verdicts import Verdicts
+from polysolve.puzzle.verdicts import Verdicts, table_of
 from polysolve.solving.result import Result, Solved, Undecided, exhausted, verdict_fields
 from polysolve.solving.verify.tour import empty_log
 from polysolve.solving.verify.tour_kernels import GIVEN_UP, IMPOSSIBLE, SOLVED
@@ -101,3 +103,10 @@ class Ledger:
         if number == len(self._grounds):
             self._grounds.append(ground)
         return number
+
+
+def all_unknown(puzzle: Puzzle) -> Verdicts:
+    """Return the verdicts of a promise whose time was up before it had a matrix."""
+    (sites, rows), table = every_position(puzzle), table_of(puzzle, [])
+    ground, solutions = np.zeros(len(rows), np.int32), np.empty((len(rows), 0), np.int32)
+    return Verdicts(puzzle, sites, rows, [_UNKNOWN], ground, table, solutions, ground != 0)

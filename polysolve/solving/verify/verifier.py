@@ -10,20 +10,20 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 
-from polysolve.clock import Deadline, clock
+from polysolve.clock import GRACE_SECONDS, Deadline, clock
 from polysolve.cover.engines import AUTO, engine_for
 from polysolve.puzzle.answers import Status
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.promise import Promise
 from polysolve.puzzle.report import Report, worst_status
-from polysolve.solving.first_solution import find_solution
+from polysolve.solving.first_solution import find_solution, quick_search
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Undecided
 from polysolve.solving.settings import Settings
-from polysolve.solving.threads import for_each
+from polysolve.solving.threads import affordable_threads, for_each
 from polysolve.solving.verify.confirm import confirm as confirm_all
 from polysolve.solving.verify.explainer import Explainer
-from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger
+from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger, all_unknown
 from polysolve.solving.verify.patches import LARGE, Patches
 from polysolve.solving.verify.tour import PATIENCE, Map, map_of
 from polysolve.solving.verify.tour_kernels import GIVEN_UP, LAST_BUDGET, STOPS
@@ -31,14 +31,19 @@ from polysolve.solving.verify.tour_kernels import GIVEN_UP, LAST_BUDGET, STOPS
 ORBITS_PER_TOUR = 1_000  # at least, where threads share a promise; a twentieth on a large target
 TOURS_PER_THREAD = 4
 FIRST_PROOF_AFTER = 4  # slices that solve nothing
+VAIN_SEARCHES = 2
+CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
 def verify_puzzle(
     puzzle: Puzzle, settings: Settings, confirm: bool = False, cancel: Deadline | None = None
 ) -> Report:
-    began, deadline = clock.now(), settings.deadline(cancel)
-    ledger = Ledger(promise := Promise(puzzle))
-    _Verifier(ledger, settings).settle(deadline)
+    began, deadline, ledger = clock.now(), settings.deadline(cancel), None
+    with deadline.heeded():
+        ledger = Ledger(promise := Promise(puzzle))
+        _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, deadline))
+    if ledger is None:
+        return Report(puzzle, all_unknown(puzzle), clock.now() - began, confirm)
     verdicts = ledger.verdicts()
     if confirm:
         confirm_all(promise, verdicts, settings, deadline)
@@ -48,8 +53,17 @@ def verify_puzzle(
 def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> Status:
     """Say only whether a promise is kept, and so stop soon after the first impossible position."""
     ledger, deadline = Ledger(promise), settings.deadline(cancel)
-    _Verifier(ledger, settings, on_refuting=deadline.cancel).settle(deadline)
+    with deadline.heeded():
+        _Verifier(ledger, settings, on_refuting=deadline.cancel).settle(deadline)
     return worst_status(ledger.verdicts().tally, unconfirmed=False)
+
+
+def _leaving_time_to_check(promise: Promise, deadline: Deadline) -> Deadline:
+    """A large report takes seconds to spread and check, so its search ends early."""
+    needed = len(promise) * promise.encoding.depth * CHECKING_SECONDS - GRACE_SECONDS
+    if needed <= 0:
+        return deadline
+    return Deadline(max(deadline.seconds_left - needed, deadline.seconds_left * 2 / 3), deadline)
 
 
 class _Verifier:
@@ -80,7 +94,9 @@ class _Verifier:
         self._look_for_refutations()
         if resisting := self._ledger.open_orbits().tolist():
             # A lone position has all threads to itself; several share them, and the memory.
-            threads = min(settings.threads, len(resisting))
+            threads = affordable_threads(
+                self._instance.matrix, min(settings.threads, len(resisting)), 2
+            )
             memory = max(settings.memory // threads, 1)
             each = replace(settings, threads=settings.threads // threads, memory=memory)
             for_each(partial(self._search, each), resisting, threads, deadline)
@@ -98,6 +114,20 @@ class _Verifier:
                     self._patches.spread_from(new.tolist(), orbits, deadline)
             elif (slices := next(stalled)) >= FIRST_PROOF_AFTER and slices.bit_count() == 1:
                 self._explainer.while_searching(orbits, deadline)
+                if slices == FIRST_PROOF_AFTER:
+                    self._search_quickly(orbits, deadline)
+
+    def _search_quickly(self, orbits: range, deadline: Deadline) -> None:
+        """The tour drops no dead options. So try that on its open orbits, until a few resist."""
+        ledger, promise, vain = self._ledger, self._promise, 0
+        for orbit in filter(ledger.is_open, orbits):
+            if vain == VAIN_SEARCHES or deadline.passed:
+                return
+            branch = promise.encoding.branch_at(
+                promise.cells(position := int(promise.leaders[orbit]))
+            )
+            ledger.settle(position, quick_search(self._instance, branch, self._settings, deadline))
+            vain += ledger.is_open(orbit)
 
     def _search(self, settings: Settings, orbit: int, deadline: Deadline) -> None:
         ledger, position = self._ledger, int(self._promise.leaders[orbit])
