@@ -9,6 +9,7 @@ Only the names in `__all__` are public; the modules behind them may change.
 
 import time
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, so that the command line can report a broken dependency as a fault.
     def __getattr__(name: str) -> object:
-        api = import_module("polysolve.api")
+        # `from polysolve import inputs` asks here first, and `api` may need the module that asks.
+        is_module = name.isidentifier() and find_spec(f"polysolve.{name}")
+        api = None if is_module else import_module("polysolve.api")
         if name != "__all__" and name not in getattr(api, "__all__", ()):
             raise AttributeError(f"module 'polysolve' has no attribute {name!r}")
         return globals().setdefault(name, getattr(api, name))

@@ -62,7 +62,7 @@ def test_a_full_disk_gets_one_line():
     ],
 )
 def test_a_crash_never_passes_for_unsolvable(cli, monkeypatch, error, status):
-    def crash(*_):
+    def crash(*_, **__):
         raise error
 
     assert cli("solve", "soma").status == 0

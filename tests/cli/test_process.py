@@ -9,6 +9,19 @@ import time
 
 import pytest
 
+from polysolve.cli.app import COMMANDS
+
+EACH_COMMAND_ALONE = f"""
+import contextlib, sys
+
+for command in {COMMANDS}:
+    for name in [name for name in sys.modules if name.startswith("polysolve")]:
+        del sys.modules[name]
+    from polysolve.cli import main
+
+    with contextlib.suppress(SystemExit):
+        main([command, "--help"])
+"""
 ANNOUNCING_MAIN = """
 import sys
 from polysolve.cli import main
@@ -45,6 +58,10 @@ def test_nothing_heavy_loads_before_it_is_needed(statement):
     imported = modules_after(statement)
     assert "polysolve.puzzle.model" in imported
     assert not imported & {"numba", "llvmlite", "ortools", "networkx", "dask", "fastapi"}
+
+
+def test_every_command_loads_alone():
+    assert python("-c", EACH_COMMAND_ALONE).stdout.count("Usage:") == len(COMMANDS)
 
 
 def test_dancing_links_is_a_second_opinion_with_no_help_from_bitsets():
