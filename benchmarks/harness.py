@@ -52,7 +52,8 @@ def hardware() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     facts = cpuinfo.read_text() if cpuinfo.exists() else ""
     model = re.search(r"model name\s*: (.*)", facts)
-    vectors = "AVX-512" if "avx512_vpopcntdq" in facts else "AVX2" if "avx2" in facts else "no AVX"
+    names = {"avx512_vpopcntdq": "AVX-512", "avx512f": "early AVX-512", "avx2": "AVX2"}
+    vectors = next((name for flag, name in names.items() if flag in facts), "no AVX")
     return (
         f"{model[1] if model else platform.processor()}, {vectors}, {all_cores()} cores; "
         f"Python {platform.python_version()}, numba {version('numba')}"
