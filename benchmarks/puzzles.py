@@ -25,7 +25,7 @@ COUNTS = {
     "pentominoes 3x4x5": (ps.Puzzle(PENTOMINOES, "3x4x5"), 3940),
     "Bedlam cube": (ps.Puzzle(BEDLAM, "4x4x4"), 19186),
 }
-# The same, but never looked at while the solver was tuned.
+# The same, for puzzles that no constant of the engines was fitted to.
 HOLE = "########/" * 3 + "###..###/" * 2 + "/".join(["########"] * 3)
 UNTUNED = {
     "pentominoes 4x15": (ps.Puzzle(PENTOMINOES, "4x15"), 368),
