@@ -35,7 +35,17 @@ from polysolve.inputs import (
     open_puzzle,
     open_subject,
 )
-from polysolve.puzzle.answers import Answer, Counted, Estimate, Position, Proof, Solution, Verdict
+from polysolve.puzzle.answers import (
+    Answer,
+    Certificate,
+    Counted,
+    Estimate,
+    Position,
+    Proof,
+    Solution,
+    Verdict,
+    rests_on_search,
+)
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.positions import position_size
@@ -56,6 +66,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BadInput",
+    "Certificate",
     "Design",
     "Estimate",
     "ExactCover",
@@ -98,6 +109,7 @@ def verify(
     moving: str | None = None,
     at: At = None,
     confirm: bool = False,
+    certify: bool = False,
     budget: int | None = None,
     memory: int | None = None,
     engine: str = "auto",
@@ -111,7 +123,8 @@ def verify(
     cube, or the cell that stays empty if the target has one more than the pieces have cubes.
     CP-SAT takes over a position after `budget` steps of search. With `confirm` it decides every
     position again, and a disagreement raises WrongAnswer. Positions still open at the time limit
-    are "unknown", and so is the report while any position is unconfirmed.
+    are "unknown", and so is the report while any position is unconfirmed. With `certify`, an
+    unsolvable position that has no proof gets a certificate of its search.
 
     >>> report = verify("2x30")
     >>> report, sorted({p.cell[1] for p in report.positions if p.status == "unsolvable"})
@@ -119,9 +132,11 @@ def verify(
     >>> verify("calendar", at="Feb,29").positions[0].labels
     ('Feb', '29')
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget, memory)
+    settings = read_settings(
+        engine, threads, seed, time_limit, budget, memory, confirm=confirm, certify=certify
+    )
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
-    return _verifier()(opened, settings, confirm, None)
+    return _verifier()(opened, settings, None)
 
 
 def verify_many(
@@ -132,6 +147,7 @@ def verify_many(
     moving: str | None = None,
     at: At = None,
     confirm: bool = False,
+    certify: bool = False,
     budget: int | None = None,
     memory: int | None = None,
     engine: str = "auto",
@@ -152,10 +168,12 @@ def verify_many(
     >>> [result.status for result in verify_many(["6x10", "2x30", "7x7"])]
     ['solvable', 'unsolvable', 'error']
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget, memory)
+    settings = read_settings(
+        engine, threads, seed, time_limit, budget, memory, confirm=confirm, certify=certify
+    )
     batch = BatchSettings(checkpoint, client, processes)
     sources = Sources(as_list(puzzles), open_pieces(pieces), amendment=Amendment(open, moving, at))
-    return (result for _, result in run_verify(sources, settings, confirm, batch))
+    return (result for _, result in run_verify(sources, settings, batch))
 
 
 def decide(
@@ -166,6 +184,7 @@ def decide(
     moving: str | None = None,
     at: At = None,
     buildable: bool = False,
+    certify: bool = False,
     budget: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
@@ -174,10 +193,12 @@ def decide(
 ) -> Verdict:
     """Solve a puzzle, and say on what grounds if it has no solution. A limit gives "unknown".
 
+    With `certify`, a search that finds none leaves a certificate.
+
     >>> decide("4x4", pieces="soma").reason
     'the volumes differ: the pieces have 27 cubes and the target has 16 cells'
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget)
+    settings = read_settings(engine, threads, seed, time_limit, budget, certify=certify)
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
     return run_solve(opened, settings, buildable)[0]
 
@@ -194,6 +215,7 @@ def solve(  # type: ignore[misc]
     moving: str | None = None,
     at: At = None,
     buildable: bool = False,
+    certify: bool = False,
     budget: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
@@ -202,17 +224,22 @@ def solve(  # type: ignore[misc]
 ) -> Solution | tuple[int, ...] | None:
     """Return one solution, or None if there is none. Raise LimitReached if that is not known.
 
-    With `buildable`, only a solution for which a build order is found will do.
+    With `buildable`, only a solution for which a build order is found will do. With `certify`, the
+    search behind a None is replayed by the checker, or else a warning is logged that says why not.
 
     >>> print(solve("2x2", pieces={"O": "##/##"}))
     O O
     O O
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget)
+    settings = read_settings(engine, threads, seed, time_limit, budget, certify=certify)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     verdict, answer = run_solve(subject, settings, buildable)
     if verdict.status == "unknown":
         raise LimitReached(str(verdict.reason))
+    if certify and rests_on_search(verdict):
+        with clock.paused():
+            from polysolve.solving.certifier import check_or_warn
+        check_or_warn(verdict)
     return answer
 
 
@@ -406,7 +433,10 @@ def save(
     `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
     A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
     A report with several open cells may take some seconds, to find its hardest positions.
+    A Verdict or a Position is saved as its solution, or drawn with its proof.
     """
+    if isinstance(thing, Verdict) and thing.solution:
+        thing = thing.solution
     if isinstance(thing, Report):
         files.check_destination(Report, path)
         thing = run_grade(thing, Settings())
@@ -418,9 +448,9 @@ def save(
 
 
 def run_verify(
-    entries: Iterable[Entry], settings: Settings, confirm: bool, batch: BatchSettings
+    entries: Iterable[Entry], settings: Settings, batch: BatchSettings
 ) -> Generator[tuple[str, Report | BadInput], None, None]:
-    return verify_batch(entries, _verify_entry, settings, confirm, batch)
+    return verify_batch(entries, _verify_entry, settings, batch)
 
 
 def run_solve(
@@ -496,20 +526,18 @@ def run_design(
     return search(targets, candidates, sets, settings, batch, watch)
 
 
-def _verify_entry(
-    settings: Settings, confirm: bool, entry: Entry, cancel: Deadline
-) -> Report | BadInput:
+def _verify_entry(settings: Settings, entry: Entry, cancel: Deadline) -> Report | BadInput:
     """Run on a worker, so that a process that only hands out work never loads the solvers."""
     assert isinstance(entry.puzzle, Puzzle)
     verify_puzzle = _verifier()
     try:
-        return verify_puzzle(entry.puzzle, settings, confirm, cancel)
+        return verify_puzzle(entry.puzzle, settings, cancel)
     except InputError as error:
         return BadInput(entry.source, f"{entry.source}: {error}")
 
 
 @cache  # pausing the clock for each puzzle would take time from other threads' deadlines
-def _verifier() -> Callable[[Puzzle, Settings, bool, Deadline | None], Report]:
+def _verifier() -> Callable[[Puzzle, Settings, Deadline | None], Report]:
     with clock.paused():
         from polysolve.solving.verify.verifier import verify_puzzle
     return verify_puzzle

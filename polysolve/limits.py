@@ -20,3 +20,13 @@ MAX_XML_NESTING = 500  # BurrTools nests one level for each piece that it takes 
 MAX_XML_ELEMENTS = 5_000_000
 MAX_REPORT_BYTES = 2 * 2**30  # in a saved result
 MAX_COUNT_DIGITS = 400_000  # in a saved result; enough for any count of the largest target
+MAX_CERTIFIED_SIZE = 100_000  # options and items of a certificate's exact cover
+MAX_STEPS = 10_000_000  # of a certificate
+FULL_STEPS_SIZE = 4_000  # past which the steps are fewer, as each takes longer to check
+
+
+def most_steps(size: int) -> int:
+    """Return the limit for a certificate whose cover has that many options and items."""
+    if size > MAX_CERTIFIED_SIZE:
+        return 0
+    return MAX_STEPS * FULL_STEPS_SIZE // max(size, FULL_STEPS_SIZE)

@@ -2,11 +2,13 @@
 
 from base64 import b64decode, b64encode
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
 from polysolve.batch.checkpoint import Checkpoint, content_key
-from polysolve.puzzle.answers import Position, Proof, Solution, Verdict
+from polysolve.formats.evidence import certificate_document, read_certificate
+from polysolve.puzzle.answers import Position, Proof, Solution, Verdict, rests_on_search
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
@@ -14,15 +16,22 @@ from polysolve.puzzle.positions import every_position, free_cells
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.single import unplaced_cubes
 from polysolve.puzzle.verdicts import PlacementTable, Verdicts
+from polysolve.solving.settings import Settings
 
 
 @dataclass(frozen=True)
 class KeptReports:
-    """A report that a time limit cut short serves no longer limit."""
+    """A report that a time limit cut short serves no longer limit.
+
+    Nor does one that was not certified serve where certificates are wanted, if it needs any.
+    """
 
     checkpoint: Checkpoint
-    time_limit: float
-    confirm: bool
+    settings: Settings
+
+    @property
+    def time_limit(self) -> float:
+        return inf if self.settings.time_limit is None else self.settings.time_limit
 
     def knows(self, puzzle: Puzzle) -> bool:
         return any(map(self.checkpoint.get, {_key(puzzle), content_key(puzzle)}))
@@ -35,7 +44,9 @@ class KeptReports:
         ):
             return None
         read = _verdicts_in if "arrays" in record else _positions_in
-        report = Report(puzzle, read(record, puzzle), record["seconds"], self.confirm)
+        report = Report(puzzle, read(record, puzzle), record["seconds"], self.settings.confirm)
+        if self.settings.certify and len(verdicts_of(report).where(_was_not_certified)):
+            return None
         return report if own or _moves_the_same_cube(report) else None
 
     def put(self, report: Report) -> None:
@@ -43,6 +54,10 @@ class KeptReports:
         stopped_at = self.time_limit if is_cut_short else None
         record = _record_of(report) | {"stopped_at": stopped_at}
         self.checkpoint.put(_key(report.puzzle), record, version=2)
+
+
+def _was_not_certified(ground: Verdict) -> bool:
+    return rests_on_search(ground) and not (ground.certificate or ground.uncertified)
 
 
 def _key(puzzle: Puzzle) -> str:
@@ -70,6 +85,8 @@ def _record_of(report: Report) -> Document:
         "grounds": [
             {"status": each.status, "engine": each.engine, "reason": each.reason}
             | {"proof": each.proof and [each.proof.kind, each.proof.weights, each.proof.modulus]}
+            | ({"certificate": certificate_document(each.certificate)} if each.certificate else {})
+            | ({"uncertified": each.uncertified} if each.uncertified else {})
             for each in verdicts.grounds
         ],
         "arrays": [
@@ -87,7 +104,7 @@ def _verdicts_in(record: Document, puzzle: Puzzle) -> Verdicts:
     numbers = np.array(
         [*range(cells), *(cells + names.index(n) for n in record["pieces"])], np.int32
     )
-    grounds = [Verdict(**_with_proof(each)) for each in record["grounds"]]
+    grounds = [Verdict(**_with_evidence(each)) for each in record["grounds"]]
     table = PlacementTable(starts, numbers[items], colours)
     return Verdicts(puzzle, *every_position(puzzle), grounds, ground, table, solutions, confirmed)
 
@@ -103,12 +120,14 @@ def _positions_in(record: Document, puzzle: Puzzle) -> tuple[Position, ...]:
         fields["cell"] = tuple(fields["cell"])
         if (numbers := fields["solution"]) is not None:
             fields["solution"] = Solution(puzzle, tuple([placements[each] for each in numbers]))
-        return Position(**_with_proof(fields))
+        return Position(**_with_evidence(fields))
 
     return tuple(map(position, record["positions"]))
 
 
-def _with_proof(fields: Document) -> Document:
+def _with_evidence(fields: Document) -> Document:
+    if "certificate" in fields:
+        return fields | {"certificate": read_certificate(fields["certificate"])}
     if not fields["proof"]:
         return fields
     kind, weights, modulus = fields["proof"]

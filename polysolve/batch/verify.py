@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from math import inf
 
 from polysolve.batch.checkpoint import content_key, open_checkpoint
 from polysolve.batch.reports import KeptReports
@@ -20,15 +19,11 @@ from polysolve.solving.settings import Settings
 
 MOST_STRANGERS = 1_000  # puzzles at the start of a batch that its checkpoint has never seen
 
-Verify = Callable[[Settings, bool, Entry, Deadline], Report | BadInput]
+Verify = Callable[[Settings, Entry, Deadline], Report | BadInput]
 
 
 def verify_batch(
-    entries: Iterable[Entry],
-    verify: Verify,
-    settings: Settings,
-    confirm: bool,
-    batch: BatchSettings,
+    entries: Iterable[Entry], verify: Verify, settings: Settings, batch: BatchSettings
 ) -> Generator[tuple[str, Report | BadInput], None, None]:
     """Yield each entry's source and what a worker's `verify` says of it, in order."""
     entries, kept = iter(entries), None
@@ -44,16 +39,13 @@ def verify_batch(
 
     with ExitStack() as stack:
         if batch.checkpoint is not None:
-            limit = inf if settings.time_limit is None else settings.time_limit
-            kept = KeptReports(
-                stack.enter_context(open_checkpoint(batch.checkpoint)), limit, confirm
-            )
+            kept = KeptReports(stack.enter_context(open_checkpoint(batch.checkpoint)), settings)
             entries = _admitted(entries, kept)
         first = list(islice(entries, settings.threads))
         # Shapes get one thread each, unless there are too few of them to go round.
         share = settings.threads // max(len(first), 1) if batch.client is None else 1
         memory = settings.memory // max(len(first), 1) if batch.client is None else settings.memory
-        work = partial(verify, replace(settings, threads=share, memory=max(memory, 1)), confirm)
+        work = partial(verify, replace(settings, threads=share, memory=max(memory, 1)))
         workers = stack.enter_context(batch.workers(settings.threads))
         for entry, result in workers.fill(work, map(slot, chain(first, entries)), keep):
             yield entry.source, result
@@ -65,7 +57,7 @@ def _admitted(entries: Iterator[Entry], kept: KeptReports) -> Iterator[Entry]:
     for entry in entries:
         seen.append(entry)
         if isinstance(entry.puzzle, Puzzle):
-            checkpoint.claim(command="verify", choice_of_confirm=kept.confirm)
+            checkpoint.claim(command="verify", choice_of_confirm=kept.settings.confirm)
             key = content_key(entry.puzzle)
             if checkpoint.describe("first", key) == key or kept.knows(entry.puzzle):
                 return chain(seen, entries)

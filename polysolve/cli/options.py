@@ -43,5 +43,8 @@ Budget = Annotated[
         show_default=f"{DEFAULT_BUDGET:,}",
     ),
 ]
+Certify = Annotated[
+    bool, Option("--certify", help="Write down each search that finds no solution, for check.")
+]
 Raw = Annotated[bool, Option("--raw", help="Count every way to fill the target.")]
 RotationsOnly = Annotated[bool, Option("--rotations-only", help="Count mirror images apart.")]

@@ -1,6 +1,7 @@
-"""Reports of verify, for people at a terminal."""
+"""Reports and proofs, for people at a terminal."""
 
 import shlex
+from itertools import islice
 
 from rich.text import Text
 
@@ -9,7 +10,8 @@ from polysolve.cli.progress import duration
 from polysolve.formats.results import Summary
 from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.report import Report, verdicts_of
-from polysolve.render.terminal import STATUS_MARKS, solution_text, status_map
+from polysolve.render.arguments import MOST_WEIGHED, Argument, arguments_in
+from polysolve.render.terminal import STATUS_MARKS, argument_text, solution_text, status_map
 from polysolve.render.words import counted, findings_of, report_summary, title_of
 from polysolve.values import printable
 
@@ -34,6 +36,8 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
         screen.print("", status_map(report, screen.width), Text(key, "dim"), sep="\n")
     for line in [*findings_of(verdicts), ""] if with_map else ():
         say(line)
+    for _, argument in islice(arguments_in(verdicts), int(alone)):
+        print_argument(argument, ending="\n\n")
     solved = verdicts.having("solvable")
     caption = "With {} left empty:" if report.note else "With the single cube on {}:"
     for number in solved if all_solutions else solved[:alone]:
@@ -42,6 +46,12 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
         screen.print(drawn, end="\n\n" if all_solutions else "\n")
     if alone and not has_one_cell and len(solved) > 1 and not all_solutions:
         say(picking_hint(position_name(verdicts.cells(solved[-1]), labels)))
+
+
+def print_argument(argument: Argument | None, ending: str = "\n") -> None:
+    if argument and len(argument.puzzle.target) <= MOST_WEIGHED:
+        say(f"{argument.headline}:")
+        console().print(argument_text(argument, console().width), end=ending)
 
 
 def picking_hint(example: str) -> str:

@@ -128,7 +128,7 @@ def _model(matrix: Matrix) -> cp_model.CpModel:
     for entries, (least, most) in zip(np.split(by_item, ends), bounds, strict=False):
         heed()
         options = [chosen[option] for option in owners[entries].tolist()]
-        if most > 1:
+        if most != 1:
             covered = cp_model.LinearExpr.weighted_sum(options, matrix.amounts[entries].tolist())
             model.add_linear_constraint(covered, least, most)
         elif least:

@@ -4,11 +4,11 @@ Every claim is checked, or else listed as unchecked. A result that contradicts i
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from math import isclose
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats import result_kinds as kinds
 from polysolve.formats.contents import check_one_problem
 from polysolve.formats.disk import PathLike, read_text
+from polysolve.formats.evidence import CERTIFICATE_VERSION, read_certificate, read_proof
 from polysolve.formats.files import format_of, stored_solutions
 from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import parse_json
@@ -25,11 +26,11 @@ from polysolve.formats.results import (
     Summary,
     moving_document,
     position_document,
-    read_proof,
 )
 from polysolve.geometry.cells import as_cell
 from polysolve.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
-from polysolve.puzzle.answers import Proof
+from polysolve.puzzle.answers import Certificate, Proof
+from polysolve.puzzle.certificate_checker import CertificateChecker
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.documents import Document, check_version, read_puzzle
 from polysolve.puzzle.opening import Cells
@@ -39,14 +40,17 @@ from polysolve.puzzle.reading import read_placement
 from polysolve.puzzle.report import worst_status
 from polysolve.puzzle.single import mover, single_cube
 from polysolve.puzzle.verdicts import labels_of
-from polysolve.values import long_numbers
+from polysolve.values import is_integer, long_numbers
 
 MOST_MISSING = 100_000  # positions of one result that are named
+SOLUTION_SIZE = 100  # characters of a certificate that take as long to check
 _CONTRADICTING = {
-    "solvable": ("proof", "reason"),
+    "solvable": ("proof", "reason", "certificate", "uncertified"),
     "unsolvable": ("solution", "build_order"),
-    "unknown": ("solution", "build_order", "proof", "confirmed"),
+    "unknown": ("solution", "build_order", "proof", "certificate", "uncertified", "confirmed"),
 }
+
+Thing = TypeVar("Thing")
 
 
 @dataclass
@@ -55,50 +59,77 @@ class Audit:
 
     solutions: int = 0
     proofs: int = 0
+    certificates: int = 0  # verdicts that rest on one, which several may share
     faults: list[Document] = field(default_factory=list)
     unchecked: list[Document] = field(default_factory=list)  # only a search could check it
     unknown: list[Document] = field(default_factory=list)
 
 
-def audit_file(path: PathLike, problem: int | None = None) -> Audit:
+class _Progress:
+    """Tells a watcher what has been found so far, and what share of the file is done."""
+
+    def __init__(self, audit: Audit, watch: Callable[[Audit, float], None]) -> None:
+        self.audit, self._watch = audit, watch
+        self._start, self._width = 0.0, 1.0  # of the part in hand
+
+    def __call__(self, share: float) -> None:
+        self._watch(self.audit, self._start + share * self._width)
+
+    def through(
+        self, things: Sequence[Thing], size: Callable[[Thing], int]
+    ) -> Iterator[tuple[int, Thing]]:
+        """Number some things from 1, and make each in turn the part in hand."""
+        unit = self._width / max(sum(map(size, things)), 1)
+        for number, thing in enumerate(things, 1):
+            self._width = unit * size(thing)
+            end = self._start + self._width
+            self(0)
+            yield number, thing
+            self._start = end
+
+
+def audit_file(path: PathLike, problem: int | None, watch: Callable[[Audit, float], None]) -> Audit:
     """Check the JSON of verify, solve or count, JSON Lines, or a BurrTools file's solutions."""
     if (kind := format_of(path)) and kind.solutions:
         return Audit(solutions=len(stored_solutions(path, problem)))
-    audit = Audit()
+    progress = _Progress(Audit(), watch)
     with located(path), long_numbers(MAX_COUNT_DIGITS):
         check_one_problem(problem)
         text = read_text(path, MAX_REPORT_BYTES)
         if not text.strip():
             raise InputError("the file is empty")
         if not is_json_lines(str(path)):
-            _audit_document(parse_json(text), audit)
-            return audit
-        for number, line in enumerate(text.split("\n"), 1):
+            _audit_document(parse_json(text), progress)
+            return progress.audit
+        for number, line in progress.through(text.split("\n"), len):
             with located(f"line {number}"):
                 if line.strip():
-                    _audit_document(parse_json(line), audit)
-    return audit
+                    _audit_document(parse_json(line), progress)
+    return progress.audit
 
 
-def _audit_document(document: Any, audit: Audit) -> None:
+def _audit_document(document: Any, progress: _Progress) -> None:
     kind = kind_of(document)
     check_version(document, RESULT_VERSION)
     if kind is not kinds.REPORT:
-        _audit_result(document, kind, audit, Summary())
+        _audit_result(document, kind, progress, Summary())
         return
     summary, shapes = Summary(), tables_in(document, "shapes")
-    for number, shape in enumerate(shapes, 1):
+    for number, shape in progress.through(shapes, _size_of_shape):
         with located(f"shape {number}"):
-            _audit_result(shape, kinds.ERROR if "error" in shape else kinds.SHAPE, audit, summary)
+            _audit_result(
+                shape, kinds.ERROR if "error" in shape else kinds.SHAPE, progress, summary
+            )
     kind.check(document)
     if not shapes:
         raise InputError("the report has no shapes, so there is nothing to check")
     if "summary" not in document and any("verdict" in shape for shape in shapes):
         raise InputError("the key 'summary' is missing")
-    audit.faults += _differences("the report", document, summary.document(), "its shapes")
+    progress.audit.faults += _differences("the report", document, summary.document(), "its shapes")
 
 
-def _audit_result(result: Table, kind: Kind, audit: Audit, summary: Summary) -> None:
+def _audit_result(result: Table, kind: Kind, progress: _Progress, summary: Summary) -> None:
+    audit = progress.audit
     if kind is not kinds.ERROR and "puzzle" not in result:
         raise InputError("the key 'puzzle' is missing; only a puzzle's results can be checked")
     kind.check(result)
@@ -109,27 +140,30 @@ def _audit_result(result: Table, kind: Kind, audit: Audit, summary: Summary) -> 
         expected = {"ok": False, "verdict": "error"}
         audit.faults += _differences(result["name"], result, expected, "its error")
     elif kind is kinds.SHAPE:
-        _Auditor(result, audit).shape(summary)
+        _Auditor(result, progress).shape(summary)
     elif kind is kinds.SOLVED:
-        _Auditor(result, audit).verdict(result)
+        _Auditor(result, progress).verdict(result)
     else:
-        _Auditor(result, audit).count(kind)
+        _Auditor(result, progress).count(kind)
 
 
 class _Auditor:
     """Checks one result against the puzzle that it holds."""
 
-    def __init__(self, result: Table, audit: Audit) -> None:
+    def __init__(self, result: Table, progress: _Progress) -> None:
         with located("puzzle"):
             self._puzzle = puzzle = read_puzzle(result["puzzle"])
-        self._result, self._audit, self._labels = result, audit, dict(puzzle.target.labels)
+        self._result, self._labels = result, dict(puzzle.target.labels)
+        self._progress, self._audit = progress, progress.audit
+        self._certificates: dict[int, Certificate] = {}  # by the number of the position
+        self._certificate_checker: CertificateChecker | None = None
         self._checker, self._proof_checker = Checker(puzzle), ProofChecker(puzzle)
         self._expect({"name": puzzle.name, "moves": puzzle.moves}, "its puzzle")
 
     def shape(self, summary: Summary) -> None:
         cube, statuses, confirmed = single_cube(self._puzzle), [], 0
-        for cells, position in self._positions(kinds.POSITION):
-            self.verdict(position, cells, cube)
+        for number, cells, position in self._positions(kinds.POSITION):
+            self.verdict(position, cells, cube, number)
             statuses.append(position["status"])
             confirmed += position.get("confirmed") is True
         status = worst_status(statuses, "confirmed" in self._result and confirmed < len(statuses))
@@ -147,24 +181,37 @@ class _Auditor:
             return
         if "positions" in result:
             rows = self._positions(kinds.COUNT_AT if kind is kinds.COUNTS else kinds.ESTIMATE_AT)
-            total = sum(row[key] for _, row in rows)
+            total = sum(row[key] for *_, row in rows)
             if total != result[key] and not (key == "estimate" and isclose(total, result[key])):
                 self._note(self._audit.faults, (), f"its {key} is not the sum of its positions")
         self._expect({"complete": False} if key == "estimate" else {}, "its being an estimate")
         reason = "a count rests on a search" if key == "count" else "an estimate rests on samples"
         self._note(self._audit.unchecked, (), reason)
 
-    def verdict(self, verdict: Table, cells: Cells = (), cube: str | None = None) -> None:
+    def verdict(
+        self, verdict: Table, cells: Cells = (), cube: str | None = None, number: int = 0
+    ) -> None:
         """Check the verdict for one position, or with no `cells`, that for the whole puzzle."""
         status, audit = verdict["status"], self._audit
+        proof, certificate = verdict.get("proof"), verdict.get("certificate")
+        if isinstance(certificate, dict):  # a newer format is bad input, and not a wrong answer
+            with located("certificate"):
+                check_version(certificate, CERTIFICATE_VERSION)
+        if not cells and names_positions(self._puzzle):
+            cube = mover(self._puzzle)
         try:
             if status == "solvable":
                 self._solution(verdict, cells, cube)
-            elif status == "unsolvable" and verdict.get("proof") is not None:
-                self._proof(read_proof(verdict["proof"]), cells, cube)
+            elif status == "unknown":
+                self._note(audit.unknown, cells, verdict.get("reason", status))
+            elif proof is None and certificate is None:
+                reason = verdict.get("uncertified") or verdict.get("reason", status)
+                self._note(audit.unchecked, cells, reason)
             else:
-                entries = audit.unknown if status == "unknown" else audit.unchecked
-                self._note(entries, cells, verdict.get("reason", status))
+                if proof is not None:
+                    self._proof(read_proof(proof), cells, cube)
+                if certificate is not None:
+                    self._certificate(self._read(certificate, number), cells, cube)
         except (WrongAnswer, InputError) as fault:
             self._note(audit.faults, cells, str(fault))
         for key in _CONTRADICTING[status]:
@@ -172,11 +219,11 @@ class _Auditor:
                 self._note(audit.faults, cells, f"it is {status}, yet has the key {key!r}")
 
     def _solution(self, verdict: Table, cells: Cells, cube: str | None) -> None:
-        placements, puzzle = list(map(read_placement, tables_in(verdict, "solution"))), self._puzzle
+        placements = list(map(read_placement, tables_in(verdict, "solution")))
         if cells:
             self._checker.check_position(placements, cells, cube)
         else:
-            self._checker.check(placements, mover(puzzle) if names_positions(puzzle) else None)
+            self._checker.check(placements, cube)
         self._audit.solutions += 1
         if "build_order" in verdict:
             self._note(self._audit.unchecked, cells, "a build order rests on a search")
@@ -188,12 +235,28 @@ class _Auditor:
             self._proof_checker.check(proof)
         self._audit.proofs += 1
 
-    def _positions(self, kind: Kind) -> Iterator[tuple[Cells, Table]]:
+    def _certificate(self, certificate: Certificate, cells: Cells, cube: str | None) -> None:
+        if self._certificate_checker is None:
+            self._certificate_checker = CertificateChecker(self._puzzle, cube)
+        self._certificate_checker.check(certificate, cells, self._progress)
+        self._audit.certificates += 1
+
+    def _read(self, certificate: Any, number: int) -> Certificate:
+        """Read the certificate of a position, which may be the same as an earlier one's."""
+        if not (isinstance(certificate, dict) and certificate.keys() == {"same_as"}):
+            self._certificates[number] = read_certificate(certificate)
+        elif is_integer(holder := certificate["same_as"]) and holder in self._certificates:
+            return self._certificates[holder]
+        else:
+            raise InputError(f"no earlier position {quoted(holder)} has a readable certificate")
+        return self._certificates[number]
+
+    def _positions(self, kind: Kind) -> Iterator[tuple[int, Cells, Table]]:
         """Yield each position that the puzzle has, and fault the strange and the missing."""
         self._expect({"note": None} | moving_document(self._puzzle), "its puzzle")
         (sites, rows), faults = every_position(self._puzzle), self._audit.faults
         numbers, is_seen = dict(zip(sites, count())), np.zeros(len(rows), np.bool_)
-        for number, position in enumerate(tables_in(self._result, "positions"), 1):
+        for number, position in self._progress.through(tables_in(self._result, "positions"), _size):
             with located(f"position {number}"):
                 kind.check(position)
                 if not position.keys() & {"cell", "cells"}:
@@ -209,7 +272,7 @@ class _Auditor:
             if position.get("labels", []) != list(labels_of(cells, self._labels)):
                 self._note(faults, cells, "its labels are not those of its cells")
             is_seen[place] = True
-            yield cells, position
+            yield number, cells, position
         missing = np.flatnonzero(~is_seen)
         for row in rows[missing[:MOST_MISSING]].tolist():
             self._note(faults, tuple(sites[site] for site in row), "this position is missing")
@@ -222,6 +285,17 @@ class _Auditor:
     def _note(self, entries: list[Document], cells: Cells, reason: str) -> None:
         place = position_document(cells, self._labels) if cells else {}
         entries.append(_entry(self._puzzle.name, reason) | place)
+
+
+def _size(position: Any) -> int:
+    """Guess the work of checking a position, in characters of a certificate."""
+    certificate = position.get("certificate") if isinstance(position, dict) else None
+    steps = certificate.get("steps") if isinstance(certificate, dict) else None
+    return SOLUTION_SIZE + (len(steps) if isinstance(steps, str) else 0)
+
+
+def _size_of_shape(shape: Table) -> int:
+    return sum(map(_size, listed)) if isinstance(listed := shape.get("positions"), list) else 1
 
 
 def _differences(name: str, result: Table, expected: Table, grounds: str) -> list[Document]:

@@ -13,16 +13,17 @@ from polysolve.formats.contents import NOT_A_PUZZLE, Contents, PieceSet, check_o
 from polysolve.formats.disk import PathLike, check_writable, opened, read_text, write_atomically
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.report import Report
 
-Saveable = Polycube | Puzzle | Solution | Report | Sequence[Report] | ExactCover
+Saveable = Polycube | Puzzle | Solution | Verdict | Report | Sequence[Report] | ExactCover
 
 _KINDS: dict[type, str] = {
     Polycube: "a polycube",
     Puzzle: "a puzzle",
     Solution: "a solution",
+    Verdict: "a proof",
     Report: "a report",
     ExactCover: "an exact cover",
 }

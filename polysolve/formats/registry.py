@@ -9,7 +9,7 @@ from polysolve.formats.burrtools import reading, writing
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
-from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.report import Report
 from polysolve.render.page import page
@@ -45,8 +45,8 @@ _BURRTOOLS = Format(
     several=True,
 )
 FORMATS = (
-    Format(".svg", None, svg, (Polycube, Puzzle, Solution, Report)),
-    Format(".html", None, page, (Solution, Report)),
+    Format(".svg", None, svg, (Polycube, Puzzle, Solution, Verdict, Report)),
+    Format(".html", None, page, (Solution, Verdict, Report)),
     Format(".stl", None, stl, (Polycube, Puzzle, Solution), takes=("cube_size", "clearance")),
     Format(".toml", native.TOML.read, native.TOML.write, _PUZZLES, pieces=native.TOML.pieces),
     Format(

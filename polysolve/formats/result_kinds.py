@@ -25,7 +25,7 @@ class Kind(NamedTuple):
                 raise InputError(f"{key} must be {sort}, not {quoted(value)}")
 
 
-_GROUNDS = "engine solution reason proof"
+_GROUNDS = "engine solution reason proof certificate uncertified"
 _PLACE = "cell cells labels"
 _COUNTED = "puzzle complete convention"
 
@@ -78,7 +78,9 @@ _READ_LATER: tuple[str, Callable[[Any], bool]] = "", lambda _: True
 _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(("ok", "complete"), ("true or false", lambda it: isinstance(it, bool))),
     **dict.fromkeys(("seconds", "estimate", "error"), ("a number from 0", _is_amount)),
-    **dict.fromkeys(("name", "source", "reason"), ("text", lambda it: isinstance(it, str))),
+    **dict.fromkeys(
+        ("name", "source", "reason", "uncertified"), ("text", lambda it: isinstance(it, str))
+    ),
     "cells": ("a list of cells", lambda it: isinstance(it, list) and bool(it)),
     "engine": ("text or null", lambda it: isinstance(it, str | None)),
     "count": ("a whole number from 0", lambda it: is_integer(it) and it >= 0),

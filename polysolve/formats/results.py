@@ -3,22 +3,19 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count, islice, pairwise
-from typing import Any
 
 from polysolve.clock import parts_of
-from polysolve.errors import InputError, quoted
-from polysolve.geometry.cells import Cell, as_cell
-from polysolve.puzzle.answers import STATUSES, Proof, Verdict
+from polysolve.formats.evidence import certificate_document, proof_document
+from polysolve.geometry.cells import Cell
+from polysolve.puzzle.answers import STATUSES, Certificate, Verdict
 from polysolve.puzzle.documents import Document, placement_document, puzzle_document
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.reading import check_keys
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.single import empty_cell_note, single_cube
 from polysolve.puzzle.verdicts import Verdicts, labels_of
-from polysolve.values import is_integer
 
 RESULT_VERSION = 1
 
@@ -70,7 +67,10 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
     placed = [json.dumps(placement_document(each)) for each in verdicts.puzzle.placed]
     cells = ["[%d, %d, %d]" % site for site in verdicts.sites]  # noqa: UP031 (it is the fastest)
     names = [json.dumps(labels.get(site)) for site in verdicts.sites] if labels else []
-    grounds = list(map(_fields_text, verdicts.grounds))
+    grounds = [
+        _fields_text(replace(g, certificate=None) if g.certificate else g) for g in verdicts.grounds
+    ]
+    holders: dict[Certificate, int] = {}  # the first position that has each
     for part in parts_of(len(verdicts), 8 * len(verdicts.puzzle.target)):
         columns = verdicts.rows, verdicts.ground, verdicts.solutions, verdicts.confirmed
         rows = zip(count(part.start), *(column[part].tolist() for column in columns))
@@ -87,6 +87,10 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
             if verdicts.grounds[ground].status == "solvable":
                 own = map(placements.__getitem__, solution[solution.count(-1) :])
                 text += f', "solution": [{", ".join([*placed, *own])}]'
+            elif certificate := verdicts.grounds[ground].certificate:
+                is_first = (holder := holders.setdefault(certificate, number)) == number
+                told = certificate_document(certificate) if is_first else {"same_as": holder + 1}
+                text += f', "certificate": {json.dumps(told)}'
             yield text + (', "confirmed": true}' if confirmed else "}")
 
 
@@ -131,22 +135,9 @@ def verdict_document(verdict: Verdict) -> Document:
     if verdict.reason is not None:
         document["reason"] = verdict.reason
     if verdict.proof is not None:
-        document["proof"] = _proof_document(verdict.proof)
+        document["proof"] = proof_document(verdict.proof)
+    if verdict.certificate is not None:
+        document["certificate"] = certificate_document(verdict.certificate)
+    if verdict.uncertified is not None:
+        document["uncertified"] = verdict.uncertified
     return document
-
-
-def _proof_document(proof: Proof) -> Document:
-    weights = [[*cell, weight] for cell, weight in proof.weights]
-    return {"kind": proof.kind, "modulus": proof.modulus, "weights": weights}
-
-
-def read_proof(document: Any) -> Proof:
-    check_keys(document, ["weights"], ["kind", "modulus"])
-    weights, modulus = document["weights"], document.get("modulus")
-    if modulus is not None and not (is_integer(modulus) and modulus > 0):
-        raise InputError(f"a proof's modulus is a whole number from 1, not {quoted(modulus)}")
-    for row in weights if isinstance(weights, list) else [weights]:
-        if not (isinstance(row, list) and len(row) == 4 and is_integer(row[3])):
-            raise InputError(f"a proof's weight is [x, y, z, whole number], not {quoted(row)}")
-    by_cell = tuple((as_cell(row[:3]), row[3]) for row in weights)
-    return Proof(str(document.get("kind")), by_cell, modulus)

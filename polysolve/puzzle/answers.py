@@ -1,9 +1,9 @@
-"""What solving gives back: solutions, proofs and verdicts."""
+"""What solving gives back: solutions, proofs, certificates and verdicts."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.drawing import draw
@@ -71,6 +71,18 @@ class Proof:
     modulus: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Certificate:
+    """A finished search, written down so that a checker can replay it. See docs/certificates.md.
+
+    It refutes the positions that have one cell of each group of `open`, and their images under
+    the puzzle's symmetries. If `open` is None, it refutes the whole puzzle.
+    """
+
+    open: tuple[tuple[Cell, ...], ...] | None
+    steps: bytes = field(repr=False)  # compressed
+
+
 class Estimate(NamedTuple):
     """An estimated count, and its standard error. A value of 0 proves nothing."""
 
@@ -83,7 +95,8 @@ class Verdict:
     """Whether a puzzle can be solved, and on what grounds.
 
     "solvable" comes with a checked solution. "unsolvable" comes with a reason, and with a proof
-    unless it rests on a finished search. `engine` names what decided. Only "solvable" is true.
+    unless it rests on a finished search. With `certify`, such a search gets a `certificate`, or
+    `uncertified` says why not. `engine` names what decided. Only "solvable" is true.
     """
 
     status: Status
@@ -91,6 +104,9 @@ class Verdict:
     solution: Solution | None = None
     reason: str | None = None
     proof: Proof | None = None
+    certificate: Certificate | None = None
+    uncertified: str | None = None
+    puzzle: Puzzle | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "solvable"
@@ -112,6 +128,16 @@ class Position(Verdict):
     def __post_init__(self) -> None:
         if self.cell is not None and self.cells != (self.cell,):
             set_fields(self, cells=(self.cell,))
+
+
+def rests_on_search(verdict: Verdict) -> bool:
+    return verdict.status == "unsolvable" and verdict.proof is None
+
+
+def ground_fields(verdict: Verdict) -> dict[str, Any]:
+    """Return those arguments of a verdict that many positions can share."""
+    names = "status", "engine", "reason", "proof", "certificate", "uncertified"
+    return {name: getattr(verdict, name) for name in names}
 
 
 class Counted(NamedTuple):

@@ -8,6 +8,7 @@ is no solution. No more cells can stay empty than the pieces leave to spare.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from polysolve.clock import heed
 from polysolve.errors import WrongAnswer
@@ -22,6 +23,18 @@ from polysolve.puzzle.single import mover
 from polysolve.puzzle.weighing import Choice, can_add_up, gap_choices
 
 
+class Weighing(NamedTuple):
+    """What the cells to fill weigh, and what those that share them can."""
+
+    total: int
+    pieces: dict[str, Choice]
+    gaps: list[Choice]  # cells that stay empty or open
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [*self.pieces.values(), *self.gaps]
+
+
 class ProofChecker:
     """Checks proofs about one puzzle."""
 
@@ -32,42 +45,42 @@ class ProofChecker:
 
     def check(self, proof: Proof) -> None:
         """Check a proof about the whole puzzle, and so about every position that it names."""
-        puzzle, weight = self._puzzle, Counter(dict(proof.weights))
-        if cells := only_position(puzzle):
-            self.check_position(proof, cells, puzzle.moving)
-        elif names_positions(puzzle) and not mover(puzzle):
-            groups = groups_of(puzzle).items()
-            self._weigh(proof, (), None, [({weight[c] for c in g}, n, n) for g, n in groups])
-        else:
-            self._weigh(proof, (), None, [])
+        cells = only_position(self._puzzle)
+        self.check_position(proof, cells or (), self._puzzle.moving if cells else None)
 
     def check_position(self, proof: Proof, cells: Cells, single: str | None) -> None:
         """Check a proof, for the puzzle with `cells` taken by the piece `single`, or left empty."""
         cube = next((piece for piece in self._puzzle.pieces if piece.name == single), None)
         # If the cube's colour does not suit the cell, there is no solution to weigh.
-        if not cube or any(self._checker.ways_to_place(cube, cells)):
-            self._weigh(proof, cells, single, [])
+        if cube and not any(self._checker.ways_to_place(cube, cells)):
+            return
+        weighing = self.weigh(proof, cells, single)
+        if can_add_up(weighing.choices, weighing.total, proof.modulus):
+            raise WrongAnswer(f"the proof fails: it does not rule out the weight {weighing.total}")
 
-    def _weigh(self, proof: Proof, cells: Cells, single: str | None, choices: list[Choice]) -> None:
+    def weigh(self, proof: Proof, cells: Cells, single: str | None) -> Weighing:
+        """With no `cells`, any of the puzzle's positions may stay open."""
         puzzle, weight = self._puzzle, Counter(dict(proof.weights))
+        stays_open = not cells and names_positions(puzzle) and not mover(puzzle)
+        groups = groups_of(puzzle) if stays_open else {}
+        gaps = [({weight[cell] for cell in group}, n, n) for group, n in groups.items()]
         used = Counter([*(placement.piece for placement in puzzle.placed), single])
         free = puzzle.target.cells.difference(cells, *(each.cells for each in puzzle.placed))
         usual = Counter(weight[each] for each in free).most_common(1)[0][0] if free else 0
         unusual = {each for each in free if weight[each] != usual}
-        spare = len(free) - sum(least for _, least, _ in choices)  # cells, once all is placed
+        spare = len(free) - sum(groups.values())  # cells, once all is placed
+        pieces = {}
         for piece in puzzle.pieces:
             heed()
             room = len(free) // len(piece.shape)
             least = max(piece.least - used[piece.name], 0)
             most = max(least, room) if piece.most is None else piece.most - used[piece.name]
             weights = self._weights_of(piece, weight, free, unusual)
-            choices.append((weights, least, min(most, max(least, room))))
+            pieces[piece.name] = weights, least, min(most, max(least, room))
             spare -= least * len(piece.shape)
         loose, limit = [weight[each] for each in free & puzzle.target.optional], puzzle.max_empty
-        choices += gap_choices(loose, max(min(spare, len(loose) if limit is None else limit), 0))
-        total = sum(weight[each] for each in free)
-        if can_add_up(choices, total, proof.modulus):
-            raise WrongAnswer(f"the proof fails: it does not rule out the weight {total}")
+        gaps += gap_choices(loose, max(min(spare, len(loose) if limit is None else limit), 0))
+        return Weighing(sum(weight[each] for each in free), pieces, gaps)
 
     def _weights_of(
         self, piece: Piece, weight: Counter[Cell], free: frozenset[Cell], unusual: set[Cell]

@@ -6,6 +6,7 @@ from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
 
+SEARCHED = "a finished search found no solution"
 _WORDS = {
     "uncovered": "no piece can cover cell {cell}",
     "region": "no choice of pieces fills the separate region round cell {cell}, of volume {total}",

@@ -1,7 +1,7 @@
 """The verdicts of a report as arrays. A Position is made only when it is asked for."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, overload
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from polysolve.clock import parts_of
 from polysolve.cover.problem import entries_of, starts_of
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import Position, Solution, Verdict
+from polysolve.puzzle.answers import Position, Solution, Verdict, ground_fields
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
 from polysolve.puzzle.positions import free_cells
@@ -95,7 +95,11 @@ class Verdicts(Sequence[Position]):
 
     def having(self, status: str) -> NDArray[np.intp]:
         """Return the numbers of the positions with that status."""
-        return np.flatnonzero(np.array([g.status == status for g in self.grounds])[self.ground])
+        return self.where(lambda ground: ground.status == status)
+
+    def where(self, suits: Callable[[Verdict], object]) -> NDArray[np.intp]:
+        """Return the numbers of the positions whose grounds suit."""
+        return np.flatnonzero(np.array([bool(suits(each)) for each in self.grounds])[self.ground])
 
     def failures(self) -> NDArray[np.intp]:
         return np.concatenate((self.having("unsolvable"), self.having("unknown")))
@@ -160,11 +164,9 @@ class Verdicts(Sequence[Position]):
     def _position(self, number: int) -> Position:
         verdict, cells = self.verdict(number), self.cells(number)
         return Position(
-            status=verdict.status,
-            engine=verdict.engine,
+            **ground_fields(verdict),
             solution=self.solution(number) if verdict else None,
-            reason=verdict.reason,
-            proof=verdict.proof,
+            puzzle=self.puzzle,
             cell=cells[0] if len(cells) == 1 else None,
             cells=cells,
             labels=labels_of(cells, self._labels),
@@ -186,8 +188,7 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position]) -> Verdicts:
     rows, ground, solutions = [], [], []
     for each in positions:
         rows.append([sites.setdefault(cell, len(sites)) for cell in each.cells])
-        bare = Verdict(status=each.status, engine=each.engine, reason=each.reason, proof=each.proof)
-        ground.append(grounds.setdefault(bare, len(grounds)))
+        ground.append(grounds.setdefault(Verdict(**ground_fields(each)), len(grounds)))
         own = [placement for placement in each.solution or () if placement not in puzzle.placed]
         solutions.append(own)
     order = {piece.name: number for number, piece in enumerate(puzzle.pieces)}

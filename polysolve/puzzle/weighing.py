@@ -1,7 +1,7 @@
 """Which totals some pieces can add up to, when each copy may have any of several weights."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from polysolve.clock import heed
 
@@ -17,14 +17,20 @@ def gap_choices(weights: list[int], max_empty: int | None) -> list[Choice]:
     return [({weight}, 0, cells) for weight, cells in Counter(weights).items()]
 
 
+def extremes_of(choices: Sequence[Choice]) -> tuple[int, int]:
+    """Return the least and the most that the choices can add up to."""
+    low = sum(min(min(ws) * least, min(ws) * most) for ws, least, most in choices if ws)
+    high = sum(max(max(ws) * least, max(ws) * most) for ws, least, most in choices if ws)
+    return low, high
+
+
 def can_add_up(choices: Iterable[Choice], total: int, modulus: int | None) -> bool:
     """Say whether the choices can add up to `total`, or it would take too long to tell."""
     choices = list(choices)
     if any(least and not weights for weights, least, _ in choices):
         return False
     choices = [choice for choice in choices if choice[0]]
-    low = sum(min(min(ws) * least, min(ws) * most) for ws, least, most in choices)
-    high = sum(max(max(ws) * least, max(ws) * most) for ws, least, most in choices)
+    low, high = extremes_of(choices)
     if modulus is None and not low <= total <= high:
         return False
     # Sums from low to high differ modulo their span, so one method serves both kinds of proof.

@@ -1,4 +1,4 @@
-"""One HTML file that works offline: reports as maps to click, or one solution, in 3D.
+"""One HTML file that works offline: reports as maps to click, or one solution or proof, in 3D.
 
 The page is static/page.html. Its script, static/page.js, reads the document that is built here.
 """
@@ -7,7 +7,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, islice
 from string import Template
 from typing import Any
 
@@ -17,10 +17,11 @@ from polysolve.puzzle.assembly import build_order
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
 from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import closed_up
 from polysolve.render.figures import as_text, document
-from polysolve.render.palette import piece_colours, solution_colours
-from polysolve.render.svg import solution_figure
+from polysolve.render.palette import ink_on, piece_colours, solution_colours
+from polysolve.render.svg import proof_figure, solution_figure
 from polysolve.render.words import (
     STATUS_SIGNS,
     counted,
@@ -29,24 +30,29 @@ from polysolve.render.words import (
     report_summary,
     solution_summary,
     title_of,
+    why,
 )
 from polysolve.values import printable
 
 PAGE_VERSION = 2
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
 MOST_PLACEMENTS = 2_000_000  # of all its solutions together
-MOST_DETAILED = (
-    20_000  # placements, up to which solutions have build orders and colours of their own
-)
+MOST_DETAILED = 20_000  # placements, up to which solutions have build orders and own colours
+MOST_PROOF_CELLS = 40_000  # of all the proofs that are drawn for one report
 
 
-def page(thing: Solution | Report | Sequence[Report]) -> str:
-    """Return the page of a solution, or of one or more reports."""
+def page(thing: Solution | Verdict | Report | Sequence[Report]) -> str:
+    """Return the page of a solution, of a proof, or of one or more reports."""
     if isinstance(thing, Solution):
         title = title_of(thing.puzzle)
         shape = _shape(thing.puzzle) | {"solution": _solution(thing, _numbers(thing.puzzle))}
         layers = document(solution_figure(thing, 520, solid=False), title)
         return _filled(title, solution_summary(thing), [shape], layers)
+    if isinstance(thing, Verdict):
+        argument = argument_for(thing)
+        title, shape = title_of(argument.puzzle), _shape(argument.puzzle) | {"solution": None}
+        layers = document(proof_figure(argument, 520, solid=False), title)
+        return _filled(title, argument.headline, [shape], layers)
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
     summary = positions_summary(sum((verdicts_of(each).tally for each in reports), Counter()))
@@ -101,6 +107,8 @@ def _report(report: Report) -> dict[str, Any]:
     ]
     with_solution = set(listed[: MOST_PLACEMENTS // depth])
     is_detailed, colours = len(verdicts) * depth <= MOST_DETAILED, piece_colours(report.puzzle)
+    drawn = islice(arguments_in(verdicts), max(MOST_PROOF_CELLS // len(numbers), 1))
+    proofs = {number: _proof(argument) for number, argument in drawn}
     grounds: dict[tuple[str, str], int] = {}
     pieces: dict[Placement, int] = {}
 
@@ -126,6 +134,7 @@ def _report(report: Report) -> dict[str, Any]:
             title: [places[number] for number in each] for title, each in featured.items()
         },
         "grounds": list(grounds),
+        "proofs": {places[number]: proofs[number] for number in proofs if number in places},
         "pieces": [
             (printable(n), colours[n], [numbers[c] for c in cells]) for n, cells, _ in pieces
         ],
@@ -133,14 +142,21 @@ def _report(report: Report) -> dict[str, Any]:
 
 
 def _grounds(verdict: Verdict, is_confirmed: bool, is_left_out: bool) -> str:
-    grounds = [verdict.reason] if verdict.reason else []
-    if verdict.engine and verdict.status != "unknown":
-        grounds.append(f"decided by {verdict.engine}")
+    grounds = ["the checker accepted this solution" if verdict else why(verdict)]
     if is_confirmed:
         grounds.append("confirmed by CP-SAT")
     if verdict and is_left_out:
         grounds.append("the page has no room for its solution, which --at shows")
     return printable("; ".join(grounds))
+
+
+def _proof(argument: Argument) -> dict[str, Any]:
+    """A cell that is not to be filled has no weight."""
+    return {
+        "weights": list(map(argument.weights.get, argument.puzzle.target.shape)),
+        "colours": {weight: [grey, ink_on(grey)] for weight, grey in argument.colours().items()},
+        "words": printable(argument.words),
+    }
 
 
 def _solution(solution: Solution, numbers: Mapping[Cell, int]) -> dict[str, Any]:

@@ -71,6 +71,16 @@ def shaded(colour: str, light: float) -> str:
     return "#" + bytes(round(channel * light) for channel in _channels(colour)).hex()
 
 
+def grey(darkness: float) -> str:
+    """Return a grey that runs from near white at 0 to slate at 1.
+
+    >>> grey(0), grey(1)
+    ('#f6f7f9', '#475263')
+    """
+    ends = zip(_channels("#f6f7f9"), _channels("#475263"), strict=True)
+    return "#" + bytes(round(light + darkness * (dark - light)) for light, dark in ends).hex()
+
+
 def _channels(colour: str) -> bytes:
     return bytes.fromhex(colour.removeprefix("#"))
 

@@ -1,16 +1,19 @@
-"""SVG pictures of polycubes, puzzles, solutions and reports."""
+"""SVG pictures of polycubes, puzzles, solutions, proofs and reports."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from math import sqrt
 from textwrap import wrap
 
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.parts import Colouring, Labels, Piece, Target
 from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import Body, closed_up, has_long_gap
 from polysolve.render.figures import (
     Figure,
@@ -33,6 +36,7 @@ from polysolve.render.words import (
     remarks_on,
     solution_summary,
     title_of,
+    why,
 )
 
 _WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
@@ -43,7 +47,7 @@ _PLAIN, _AIR = "#ead9bd", "#ffffff"
 _STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
 
 
-def svg(thing: Polycube | Puzzle | Solution | Report | Sequence[Report]) -> str:
+def svg(thing: Polycube | Puzzle | Solution | Verdict | Report | Sequence[Report]) -> str:
     """Return a picture: a flat thing from above, any other in isometric view and in layers."""
     match thing:
         case Polycube():
@@ -54,9 +58,28 @@ def svg(thing: Polycube | Puzzle | Solution | Report | Sequence[Report]) -> str:
         case Solution():
             head = heading(title_of(thing.puzzle), solution_summary(thing))
             return document(column([head, solution_figure(thing)], 16), title_of(thing.puzzle))
+        case Verdict():
+            argument = argument_for(thing)
+            head = heading(title := title_of(argument.puzzle), argument.headline)
+            return document(column([head, proof_figure(argument)], 16), title)
         case Report():
-            return document(_map(thing), title_of(thing.puzzle))
-    return document(flow(map(_map, thing), _WIDTH, 36), counted(len(thing), "shape"))
+            return document(_map_with_proof(thing), title_of(thing.puzzle))
+    maps = map(_map if len(thing) > 1 else _map_with_proof, thing)
+    return document(flow(maps, _WIDTH, 36), counted(len(thing), "shape"))
+
+
+def proof_figure(argument: Argument, width: float = _WIDTH, *, solid: bool = True) -> Figure:
+    """Draw a proof's numbers on the target, and its words below."""
+    cells, colours = defaultdict(list), argument.colours()
+    for cell, weight in argument.weights.items():
+        cells[weight].append(cell)
+    bodies = [Body(frozenset(cells[each]), colours[each], title=str(each)) for each in colours]
+    sign, red = STATUS_SIGNS["unsolvable"], _STATUS_COLOURS["unsolvable"]
+    bodies += [Body(frozenset([cell]), red, sign, "the position") for cell in argument.position]
+    bodies += _rest(argument.puzzle.target.cells, bodies)
+    notes = {cell: str(weight) for cell, weight in argument.weights.items()}
+    words = column([caption(line, 13, DARK_INK) for line in wrap(argument.words, 66)], 3)
+    return column([_views(bodies, 32, notes, width=width, solid=solid), words], 14)
 
 
 def solution_figure(solution: Solution, width: float = _WIDTH, *, solid: bool = True) -> Figure:
@@ -152,7 +175,7 @@ def _map(report: Report) -> Figure:
     labels, has_one_cell = dict(target.labels), verdicts.rows.shape[1] == 1
     for number in range(len(verdicts) if has_one_cell else 0):
         cells, verdict = verdicts.cells(number), verdicts.verdict(number)
-        title = f"{position_name(cells, labels)}: {verdict.reason or verdict.status}"
+        title = f"{position_name(cells, labels)}: {why(verdict)}"
         sign = labels.pop(cells[0], "") + STATUS_SIGNS[verdict.status]
         bodies.append(Body(frozenset(cells), _STATUS_COLOURS[verdict.status], sign, title))
     bodies += _rest(target.cells, bodies)
@@ -162,6 +185,15 @@ def _map(report: Report) -> Figure:
     for finding in () if has_one_cell else findings_of(verdicts):
         figures.append(column([caption(line) for line in wrap(finding, 70)], 3))
     return column(figures, 14)
+
+
+def _map_with_proof(report: Report) -> Figure:
+    """Add the first proof that can be drawn, if there is one."""
+    figures = [_map(report)]
+    for _, argument in islice(arguments_in(verdicts_of(report)), 1):
+        head = caption(shortened(argument.headline, 70), 15, DARK_INK, bold=True)
+        figures.append(column([head, proof_figure(argument)], 12))
+    return column(figures, 28)
 
 
 def _views(

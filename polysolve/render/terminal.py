@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from math import prod
+from textwrap import fill
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -12,6 +13,7 @@ from polysolve.geometry.drawing import layers
 from polysolve.puzzle.answers import STAYS_EMPTY, Solution
 from polysolve.puzzle.parts import Target
 from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.render.arguments import Argument
 from polysolve.render.palette import ink_on, solution_colours
 from polysolve.values import printable
 
@@ -48,6 +50,18 @@ def status_map(report: Report, width: int) -> Text:
     for status, mark in STATUS_MARKS.items():
         marks |= {verdicts.cells(number)[0]: mark for number in verdicts.having(status).tolist()}
     return marked_layers(marks, width)
+
+
+def argument_text(argument: Argument, width: int) -> Text:
+    """Write a proof's numbers on the target, and its words below."""
+    marks, colours = dict.fromkeys(argument.puzzle.target.cells, ("#", "dim")), argument.colours()
+    marks |= dict.fromkeys(argument.position, STATUS_MARKS["unsolvable"])
+    for cell, weight in argument.weights.items():
+        marks[cell] = str(weight), f"{ink_on(colours[weight])} on {colours[weight]}"
+    longest = max(len(text) for text, _ in marks.values())
+    aligned = {cell: (text.rjust(longest), style) for cell, (text, style) in marks.items()}
+    words = fill(printable(argument.words), min(width, 100))
+    return Text.assemble(marked_layers(aligned, width), "\n", words)
 
 
 def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.answers import Solution, Verdict, rests_on_search
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.reasons import SEARCHED
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.verdicts import Verdicts
 
@@ -43,8 +44,26 @@ def report_summary(report: Report) -> str:
 
 def remarks_on(report: Report) -> list[str]:
     """Say what a reader must know beside the positions' statuses."""
-    confirmed = f"{report.confirmed:,} of {len(verdicts_of(report)):,} confirmed by CP-SAT"
-    return [remark for remark in (report.confirm and confirmed, report.note) if remark]
+    verdicts = verdicts_of(report)
+    confirmed = f"{report.confirmed:,} of {len(verdicts):,} confirmed by CP-SAT"
+    remarks = report.confirm and confirmed, _certified(verdicts), report.note
+    return [remark for remark in remarks if remark]
+
+
+def _certified(verdicts: Verdicts) -> str | None:
+    if not any(each.certificate or each.uncertified for each in verdicts.grounds):
+        return None
+    certified, searched = verdicts.where(lambda it: it.certificate), verdicts.where(rests_on_search)
+    return f"{len(certified):,} of {len(searched):,} searched positions certified"
+
+
+def why(verdict: Verdict) -> str:
+    """Say why a puzzle is not solvable, and whether a search for it can be checked."""
+    searched = "searched every possibility, and found no solution"
+    reason = searched if verdict.reason == SEARCHED else verdict.reason or verdict.status
+    if verdict.uncertified:
+        return f"{reason}; this stays unchecked, as {verdict.uncertified}"
+    return f"{reason}; a certificate records the search" if verdict.certificate else reason
 
 
 def positions_summary(tally: Counter[str]) -> str:
@@ -60,10 +79,7 @@ def reason_lines(verdicts: Verdicts) -> list[str]:
     failures, labels = verdicts.failures(), dict(verdicts.puzzle.target.labels)
     most, names = MOST_NAMED if verdicts.rows.shape[1] == 1 else FEW, defaultdict(list)
     for number in failures[:MOST_EXPLAINED].tolist():
-        verdict = verdicts.verdict(number)
-        names[verdict.reason or verdict.status].append(
-            position_name(verdicts.cells(number), labels)
-        )
+        names[why(verdicts.verdict(number))].append(position_name(verdicts.cells(number), labels))
     lines = [f"{some_of(each, len(each), most)}: {reason}" for reason, each in names.items()]
     if len(failures) > MOST_EXPLAINED:
         ending = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from polysolve.puzzle.answers import Proof
+from polysolve.puzzle.reasons import SEARCHED
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,8 @@ def first_decided(attempts: Iterable[Result]) -> Result:
 
 
 def exhausted(engine: str) -> Refuted:
-    who = "CP-SAT proved that there is" if engine == "cpsat" else "a finished search found"
-    return Refuted(engine, f"{who} no solution")
+    is_ours = engine != "cpsat"
+    return Refuted(engine, SEARCHED if is_ours else "CP-SAT proved that there is no solution")
 
 
 def verdict_fields(result: Result) -> dict[str, Any]:

@@ -25,6 +25,8 @@ class Settings:
     time_limit: float | None = None
     budget: int = DEFAULT_BUDGET
     memory: int = DEFAULT_MEMORY
+    confirm: bool = False  # a promise's positions, with CP-SAT
+    certify: bool = False  # each "unsolvable" that rests on a search
 
     def deadline(self, parent: Deadline | None = None) -> Deadline:
         """Start the time limit."""
@@ -38,6 +40,9 @@ def read_settings(
     time_limit: float | None = None,
     budget: int | None = None,
     memory: int | None = None,
+    *,
+    confirm: bool = False,
+    certify: bool = False,
 ) -> Settings:
     if str(engine).casefold() not in CHOICES:
         raise unknown("engine", engine, CHOICES)
@@ -50,6 +55,8 @@ def read_settings(
         time_limit=time_limit,
         budget=DEFAULT_BUDGET if budget is None else whole("the budget", budget, 0),
         memory=DEFAULT_MEMORY if memory is None else whole("memory (megabytes)", memory, 1),
+        confirm=bool(confirm),
+        certify=bool(certify),
     )
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
-from polysolve.clock import Deadline
+from polysolve.clock import Deadline, clock
 from polysolve.cover.engines import AUTO, engine_for
 from polysolve.cover.reduction import WHOLE
 from polysolve.errors import InputError, LimitReached
 from polysolve.puzzle.answers import Answer, Solution, Verdict
 from polysolve.puzzle.assembly import build_order
-from polysolve.puzzle.model import Subject
+from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
 from polysolve.solving.instance import Instance
@@ -31,7 +32,10 @@ def solve_one(
     subject: Subject, settings: Settings, buildable: bool
 ) -> tuple[Verdict, Answer | None]:
     """Return the verdict, and apart from it the solution, which a bare cover's cannot hold."""
-    deadline, answer = settings.deadline(), None
+    puzzle = subject if isinstance(subject, Puzzle) else None
+    if settings.certify and not puzzle:
+        raise InputError("a certificate is about a puzzle, and a bare exact cover has no shapes")
+    deadline, answer, evidence = settings.deadline(), None, dict[str, Any]()
     result: Result = Undecided()
     with deadline.heeded():
         instance, result = _decide(subject, False, settings, deadline)
@@ -39,9 +43,17 @@ def solve_one(
         assert instance is not None
         if buildable and not _is_buildable(instance, result.options):
             result = _first_buildable(instance, settings, deadline)
-        answer = instance.answer(result.options) if isinstance(result, Solved) else None
+        if isinstance(result, Solved):
+            answer = instance.answer(result.options)
+        elif settings.certify and isinstance(result, Refuted):
+            evidence = {"uncertified": "a certificate cannot show that no solution is buildable"}
+    elif settings.certify and isinstance(result, Refuted) and not result.proof:
+        assert instance is not None and instance.encoding is not None
+        with clock.paused():
+            from polysolve.solving.certifier import Certifier, certificate_fields
+        evidence = certificate_fields(Certifier(instance.encoding).certify(None, deadline))
     solution = answer if isinstance(answer, Solution) else None
-    return Verdict(**verdict_fields(result), solution=solution), answer
+    return Verdict(**verdict_fields(result) | evidence, solution=solution, puzzle=puzzle), answer
 
 
 def solve_all(

@@ -10,11 +10,13 @@ import typer
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import print_json, say
-from polysolve.formats.audit import audit_file
+from polysolve.cli.progress import progress_bar
+from polysolve.formats.audit import Audit, audit_file
 from polysolve.puzzle.documents import Document
 from polysolve.render.words import counted
 
 MOST_LISTED = 20
+HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}
 
 
 def run(
@@ -25,21 +27,31 @@ def run(
         ),
     ],
     problem: options.ProblemNumber = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 3 if anything is unchecked or undecided.")
+    ] = False,
     json: options.Json = False,
 ) -> None:
-    """Check every solution and proof in a saved result again, with no search."""
-    audit = audit_file(report, problem)
+    """Check every solution, proof and certificate in a saved result again, with no search."""
+    with progress_bar() as update:
+        audit = audit_file(report, problem, lambda so_far, share: update(_passed(so_far), share))
+    is_incomplete = strict and (audit.unchecked or audit.unknown)
+    status = Exit.NO if audit.faults else Exit.UNKNOWN if is_incomplete else Exit.YES
     if json:
-        print_json({"ok": not audit.faults, **asdict(audit)})
+        print_json({"ok": status == Exit.YES, **asdict(audit)})
     else:
-        checked = (
-            f"{counted(audit.solutions, 'solution')} and {counted(audit.proofs, 'proof')} passed"
-        )
-        say(f"{'FAILED' if audit.faults else 'OK'}: {checked}.")
+        say(f"{HEADLINES[status]}: {_passed(audit)}.")
         _list("Wrong", audit.faults)
         _list("Not checked, as that would take a search", audit.unchecked)
         _list("Undecided", audit.unknown)
-    raise typer.Exit(Exit.NO if audit.faults else Exit.YES)
+    raise typer.Exit(status)
+
+
+def _passed(audit: Audit) -> str:
+    solutions, proofs = counted(audit.solutions, "solution"), counted(audit.proofs, "proof")
+    if not audit.certificates:
+        return f"{solutions} and {proofs} passed"
+    return f"{solutions}, {proofs} and {counted(audit.certificates, 'certified verdict')} passed"
 
 
 def _list(heading: str, entries: list[Document]) -> None:

@@ -9,16 +9,19 @@ from polysolve.api import run_solve, save
 from polysolve.cli import options
 from polysolve.cli.exits import EXIT_OF_STATUS, complain
 from polysolve.cli.output import check_not_input, console, print_json, say
+from polysolve.cli.reports import print_argument
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError
 from polysolve.formats.files import check_destination
 from polysolve.formats.results import result_document, verdict_document
 from polysolve.inputs import Amendment, open_subject
-from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.assembly import build_order, steps_document
 from polysolve.puzzle.documents import Document
+from polysolve.render.arguments import argument_of
 from polysolve.render.terminal import solution_text
+from polysolve.render.words import why
 from polysolve.solving.settings import read_settings
 
 
@@ -35,10 +38,11 @@ def run(
             "--buildable", help="Take only a solution with a build order, and print that."
         ),
     ] = False,
+    certify: options.Certify = False,
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Save it: .svg, .html, .stl, .xmpuzzle, ..."
+            "--output", "-o", metavar="FILE", help="Save it or its proof: .svg, .html, .stl, ..."
         ),
     ] = None,
     engine: options.Engine = "auto",
@@ -49,12 +53,12 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Find one solution, or show that there is none."""
-    settings = read_settings(engine, threads, seed, time_limit, budget)
+    settings = read_settings(engine, threads, seed, time_limit, budget, certify=certify)
     subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output and isinstance(subject, ExactCover):
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
+    takes_proofs = output and Verdict in check_destination(Solution, output).holds
     if output:
-        check_destination(Solution, output)
         check_not_input(output, puzzle, pieces)
     began = clock.now()
     verdict, answer = run_solve(subject, settings, buildable)
@@ -64,14 +68,21 @@ def run(
     elif answer is not None and isinstance(subject, ExactCover):
         fields |= _present_cover(subject, answer, quiet=json)
     elif not json:
-        say(f"{verdict.status.capitalize()}: {verdict.reason}.")
+        _explain(verdict)
     if json:
         print_json(result_document(subject, fields))
-    if output and verdict.solution:
-        save(verdict.solution, output)
+    if output and (verdict.solution or (takes_proofs and argument_of(verdict))):
+        save(verdict, output)
     elif output:
         complain(f"{output} was not written, as there is no solution to save")
     raise typer.Exit(EXIT_OF_STATUS[verdict.status])
+
+
+def _explain(verdict: Verdict) -> None:
+    say(f"{verdict.status.capitalize()}: {why(verdict)}.")
+    if verdict.certificate:
+        say("--json prints the certificate, for polysolve check.")
+    print_argument(argument_of(verdict))
 
 
 def _present(solution: Solution, with_order: bool, quiet: bool) -> Document:

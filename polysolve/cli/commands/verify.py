@@ -35,6 +35,7 @@ def run(
     confirm: Annotated[
         bool, typer.Option("--confirm", help="Have CP-SAT decide every position again.")
     ] = False,
+    certify: options.Certify = False,
     show_solutions: Annotated[
         bool, typer.Option("--solutions", help="Print the solution of every position.")
     ] = False,
@@ -61,7 +62,9 @@ def run(
 
     The time limit is for each shape.
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget, memory)
+    settings = read_settings(
+        engine, threads, seed, time_limit, budget, memory, confirm=confirm, certify=certify
+    )
     batch = BatchSettings(checkpoint, scheduler, processes)
     flags = {streams.JSON: json, streams.JSON_LINES: jsonl, streams.CSV: csv}
     chosen = [framing for framing, is_set in flags.items() if is_set]
@@ -73,5 +76,5 @@ def run(
     arguments = puzzles or list(catalogue.section("shapes"))
     amendment = Amendment(open_cells, moving, at)
     sources = batches.open_sources(arguments, pieces, problem, amendment, output, checkpoint)
-    with closing(run_verify(presenter.entries(sources), settings, confirm, batch)) as results:
+    with closing(run_verify(presenter.entries(sources), settings, batch)) as results:
         raise typer.Exit(presenter.present(results))

@@ -166,10 +166,11 @@ let chosen = null; // the card whose position is on the stage
 const cellName = (shape, cell) => shape.labels[cell] || `[${shape.cells[cell].join(", ")}]`;
 const where = (shape, { cells }) => cells.map((cell) => cellName(shape, cell)).join(" ");
 
-function unpacked(shape, [cells, ground, given, count]) {
+function unpacked(shape, packed) {
+  const [cells, ground, given, count] = packed;
   const [status, grounds] = shape.grounds[ground];
   const solution = Array.isArray(given) ? { pieces: given.map((n) => shape.pieces[n]) } : given;
-  return { cells, status, grounds, solution, count };
+  return { cells, status, grounds, solution, count, proof: packed.proof };
 }
 
 function present(shape, position, card) {
@@ -180,8 +181,24 @@ function present(shape, position, card) {
   chosen = card;
   byId("subject").textContent = `${shape.name}, position ${where(shape, position)}: ${status}`;
   byId("grounds").textContent = grounds + (count ? `; solutions: ${count}` : "");
+  showProof(shape, position);
   placeStage();
   stage.show(shape, position.solution, position);
+}
+
+/** Write a proof's numbers on the layers, under its words. */
+function showProof(shape, { cells, proof }) {
+  byId("proof").hidden = !proof;
+  if (!proof) return;
+  const tiles = proof.weights.map((weight, cell) => {
+    if (cells.includes(cell))
+      return element("div", { className: "unsolvable" }, [signs.unsolvable]);
+    if (weight === null) return element("div", { className: "fixed" });
+    const [fill, ink] = proof.colours[weight];
+    return element("div", { style: `background:${fill};color:${ink}` }, [`${weight}`]);
+  });
+  const map = element("div", { className: "map" }, layerFigures(shape, tiles));
+  byId("proof").replaceChildren(element("p", {}, [proof.words]), map);
 }
 
 /** On a narrow screen the stage follows the chosen map, and elsewhere stands beside them all. */
@@ -288,8 +305,7 @@ class Picker {
 }
 
 /** Draw each layer from above, as a drawing does: x to the right and y up the page. */
-function layerFigures(shape) {
-  const { tiles } = shape;
+function layerFigures(shape, tiles) {
   const [columns, rows, height] = [0, 1, 2].map((axis) => extent(shape.drawn, axis));
   const layers = new Map();
   shape.drawn.forEach(([x, y], number) => {
@@ -341,13 +357,14 @@ const hasSeveralCells = (shape) => shape.positions[0]?.[0].length > 1;
 /** Return a shape's card, and a function that shows its first position. */
 function shapeCard(shape) {
   const card = element("section", { className: "card" });
+  for (const [place, proof] of Object.entries(shape.proofs)) shape.positions[place].proof = proof;
   shape.tiles = shape.cells.map((_, cell) =>
     element("div", { className: "fixed" }, [shape.labels[cell] ?? ""]),
   );
   const picker = hasSeveralCells(shape) && new Picker(shape, card);
   if (!picker) statusTiles(shape, card);
   const className = shape.labels.length ? "map labelled" : "map";
-  const map = element("div", { className }, layerFigures(shape));
+  const map = element("div", { className }, layerFigures(shape, shape.tiles));
   map.onkeydown = (event) => moveByKey(event, shape);
   map.querySelector("button")?.setAttribute("tabindex", 0);
   map.addEventListener("focusin", ({ target }) => {
@@ -385,7 +402,7 @@ function showReports() {
   narrow.onchange = placeStage;
 }
 
-if (shapes[0]?.solution) {
+if (shapes.length && !shapes[0].positions) {
   document.body.className = "solution";
   byId("grounds").textContent = "Drag to turn, scroll or pinch to zoom.";
   stage.show(shapes[0], shapes[0].solution);

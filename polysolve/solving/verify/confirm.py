@@ -1,18 +1,26 @@
-"""A second opinion on each position, from CP-SAT alone, with no search or proof of ours."""
+"""A second opinion on each position, from CP-SAT on the checker's own exact cover.
+
+No placement, search or proof of the first opinion has a part in it.
+"""
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from math import inf
 
 import numpy as np
 
 from polysolve.clock import Deadline
-from polysolve.cover.reduction import Branch, remainder
+from polysolve.cover.problem import UNBOUNDED, Matrix, matrix_of
+from polysolve.cover.reduction import Branch, Remainder, remainder
 from polysolve.errors import WrongAnswer
+from polysolve.geometry.cells import Cell
 from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import Cells, position_name
+from polysolve.puzzle.parts import Placement
+from polysolve.puzzle.plain_cover import PlainCover
+from polysolve.puzzle.single import single_cube
 from polysolve.puzzle.verdicts import Verdicts
 from polysolve.solving.first_solution import ask_cpsat
 from polysolve.solving.result import Result, Solved, Undecided, first_decided
@@ -25,70 +33,84 @@ REMEMBERED = 500
 REPAIR_EFFORT = 0.2
 
 
-def confirm(promise: Promise, verdicts: Verdicts, settings: Settings, deadline: Deadline) -> None:
+def confirm(verdicts: Verdicts, settings: Settings, deadline: Deadline) -> None:
     """Have CP-SAT decide each position again, hold it to the same verdict, and mark it."""
-    opinion, checker = _SecondOpinion(promise, settings.seed), Checker(promise.puzzle)
 
     def confirm_one(position: int, deadline: Deadline) -> None:
-        ours, branch = (
-            verdicts.verdict(position),
-            promise.encoding.branch_at(promise.cells(position)),
-        )
-        if ours.status == "unknown" or min(branch.chosen) < 0:
+        ours, cells = verdicts.verdict(position), verdicts.cells(position)
+        if ours.status == "unknown":
             return
-        if isinstance(result := opinion.decide(branch.chosen, deadline), Undecided):
+        if isinstance(result := opinion.decide(cells, deadline), Undecided):
             return
-        cells, status = verdicts.cells(position), "unsolvable"
-        if isinstance(result, Solved):
-            checker.check_position(promise.encoding.decode(result.options), cells, promise.single)
-            status = "solvable"
-        if status != ours.status:
+        if (status := "solvable" if isinstance(result, Solved) else "unsolvable") != ours.status:
             raise WrongAnswer(
-                f"{promise.puzzle.name}: at position {position_name(cells, {})}, "
+                f"{verdicts.puzzle.name}: at position {position_name(cells, {})}, "
                 f"{ours.engine} says {ours.status} but CP-SAT says {status}"
             )
         verdicts.confirmed[position] = True
 
-    for_each(confirm_one, range(len(promise)), settings.threads, deadline)
+    with deadline.heeded():
+        opinion = _SecondOpinion(verdicts.puzzle, settings.seed)
+        for_each(confirm_one, range(len(verdicts)), settings.threads, deadline)
 
 
 class _SecondOpinion:
     """Remembers CP-SAT's own solutions and their images, as it repairs sooner than it finds."""
 
-    def __init__(self, promise: Promise, seed: int) -> None:
-        self._encoding, self._symmetries, self._seed = promise.encoding, promise.symmetries, seed
-        self._solutions = deque[tuple[int, list[int]]](maxlen=REMEMBERED)  # a marker, and the rest
+    def __init__(self, puzzle: Puzzle, seed: int) -> None:
+        self._puzzle, self._single, self._seed = puzzle, single_cube(puzzle), seed
+        self._checker, self._cover = Checker(puzzle), PlainCover(puzzle, self._single)
+        self._numbers = {each[:2]: number for number, each in enumerate(self._cover.placements)}
+        self._symmetries = self._cover.symmetries()
+        self._solutions = deque[tuple[Cell, list[int]]](maxlen=REMEMBERED)  # each at its position
 
-    def decide(self, markers: tuple[int, ...], deadline: Deadline) -> Result:
-        """Decide the puzzle with those options chosen."""
-        result = first_decided(self._attempts(markers, deadline))
-        if isinstance(result, Solved) and len(markers) == 1:
-            options = np.array([option for option in result.options if option >= 0])
-            for symmetry in self._symmetries:
-                *moved, marker = sorted(symmetry.options(options).tolist())
-                self._solutions.append((marker, moved))
+    def decide(self, position: Cells, deadline: Deadline) -> Result:
+        """A solution passes the checker first."""
+        if isinstance(result := first_decided(self._attempts(position, deadline)), Solved):
+            known = self._cover.placements
+            chosen = [known[option] for option in result.options if 0 <= option < len(known)]
+            cubes = [Placement(self._single, position)] if self._single else []
+            placements = [*self._puzzle.placed, *map(self._checker.with_colours, cubes), *chosen]
+            self._checker.check_position(placements, position, self._single)
+            if len(position) == 1:
+                self._remember(position[0], chosen)
         return result
 
-    def _attempts(self, markers: tuple[int, ...], deadline: Deadline) -> Iterator[Result]:
-        """Repair nearby solutions, which can refute nothing, and then ask about the whole."""
-        matrix, single = self._encoding.matrix, markers[0]
-        known = dict(self._solutions.copy())
-        sources = sorted(known, key=lambda other: self._distance(other, single))
-        for lifted, source in product(LIFTED, sources[:SOURCES]):
-            others = sorted(
-                known[source],
-                key=lambda o: 2 * self._distance(o, single) + self._distance(o, source),
+    def _remember(self, position: Cell, solution: list[Placement]) -> None:
+        """A piece that a symmetry turns into another is left out, to be laid again."""
+        for image in self._symmetries:
+            moved = (
+                (name, (*sorted(map(image.__getitem__, cells)),)) for name, cells, _ in solution
             )
-            if kept := [option for option in others[lifted:] if self._distance(option, single)]:
-                rest = remainder(matrix, Branch(chosen=(single, *kept)))
-                repair = ask_cpsat(rest, self._seed, REPAIR_EFFORT, deadline)
-                if isinstance(repair, Solved):
-                    yield repair
-        yield ask_cpsat(remainder(matrix, Branch(chosen=markers)), self._seed, inf, deadline)
+            options = [self._numbers[each] for each in moved if each in self._numbers]
+            self._solutions.append((image[position], options))
 
-    def _distance(self, option: int, marker: int) -> int:
-        """Return the steps from a marker to the nearest cell of an option."""
-        matrix, coordinates = self._encoding.matrix, self._encoding.coordinates
-        items = matrix.items[matrix.starts[option] : matrix.starts[option + 1]]
-        cells, marked = items[items < len(coordinates)], matrix.items[matrix.starts[marker]]
-        return int(np.abs(coordinates[cells] - coordinates[marked]).sum(axis=1).min())
+    def _attempts(self, position: Cells, deadline: Deadline) -> Iterator[Result]:
+        """Repair nearby solutions, which can refute nothing, and then ask about the whole."""
+        matrix, cell, known = self._matrix(position), position[0], dict(self._solutions.copy())
+        sources = sorted(known, key=lambda other: _distance((other,), cell))
+        for lifted, source in product(LIFTED, sources[:SOURCES]):
+            cells = {option: self._cover.placements[option].cells for option in known[source]}
+            others = sorted(
+                cells, key=lambda o: 2 * _distance(cells[o], cell) + _distance(cells[o], source)
+            )
+            kept = tuple(option for option in others[lifted:] if cell not in cells[option])
+            if kept:
+                rest = remainder(matrix, Branch(chosen=kept))
+                if isinstance(
+                    repair := ask_cpsat(rest, self._seed, REPAIR_EFFORT, deadline), Solved
+                ):
+                    yield repair
+        whole = Remainder(matrix, (), np.arange(matrix.option_count), np.arange(matrix.item_count))
+        yield ask_cpsat(whole, self._seed, inf, deadline)
+
+    def _matrix(self, position: Cells) -> Matrix:
+        bounds, markers = self._cover.opened([(cell,) for cell in position])
+        options = self._cover.options + markers
+        least, most = [low for low, _ in bounds], [UNBOUNDED if h is None else h for _, h in bounds]
+        return matrix_of(list(map(len, options)), list(chain(*options)), least, most)
+
+
+def _distance(cells: Cells, cell: Cell) -> int:
+    """Return the steps from a cell to the nearest of some."""
+    return min(sum(abs(a - b) for a, b in zip(each, cell, strict=True)) for each in cells)

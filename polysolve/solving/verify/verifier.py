@@ -21,7 +21,6 @@ from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Undecided
 from polysolve.solving.settings import Settings
 from polysolve.solving.threads import affordable_threads, for_each
-from polysolve.solving.verify.confirm import confirm as confirm_all
 from polysolve.solving.verify.explainer import Explainer
 from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger, all_unknown
 from polysolve.solving.verify.patches import LARGE, Patches
@@ -35,19 +34,23 @@ VAIN_SEARCHES = 2
 CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
-def verify_puzzle(
-    puzzle: Puzzle, settings: Settings, confirm: bool = False, cancel: Deadline | None = None
-) -> Report:
+def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
     began, deadline, ledger = clock.now(), settings.deadline(cancel), None
     with deadline.heeded():
         ledger = Ledger(promise := Promise(puzzle))
         _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, deadline))
     if ledger is None:
-        return Report(puzzle, all_unknown(puzzle), clock.now() - began, confirm)
+        return Report(puzzle, all_unknown(puzzle), clock.now() - began, settings.confirm)
     verdicts = ledger.verdicts()
-    if confirm:
-        confirm_all(promise, verdicts, settings, deadline)
-    return Report(puzzle, verdicts, clock.now() - began, confirm)
+    if settings.certify:
+        with clock.paused():
+            from polysolve.solving.verify.certify import certified
+        verdicts = certified(promise, verdicts, settings.threads, deadline)
+    if settings.confirm:
+        with clock.paused():
+            from polysolve.solving.verify.confirm import confirm
+        confirm(verdicts, settings, deadline)
+    return Report(puzzle, verdicts, clock.now() - began, settings.confirm)
 
 
 def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> Status:

@@ -1,0 +1,151 @@
+"""Make certificates: search a refuted puzzle once more, and write the search down.
+
+The matrix here has the encoding's own placements, in the order that docs/certificates.md gives.
+The checker makes its own, so it finds a fault in the encoding as well as one in the search.
+"""
+
+import logging
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.clock import Deadline
+from polysolve.cover.engines import AUTO, useful_options
+from polysolve.cover.problem import UNBOUNDED, Matrix, entries_of, matrix_of
+from polysolve.cover.reduction import WHOLE, remainder
+from polysolve.cover.refuter import Refuter
+from polysolve.errors import WrongAnswer
+from polysolve.limits import MAX_CERTIFIED_SIZE, most_steps
+from polysolve.puzzle.answers import Certificate, Verdict
+from polysolve.puzzle.certificate_checker import CertificateChecker
+from polysolve.puzzle.encoding import Encoding
+from polysolve.puzzle.opening import Cells
+from polysolve.puzzle.positions import groups_of, names_positions
+from polysolve.puzzle.single import mover
+
+FEWEST_FIRST, IN_ORDER = UNBOUNDED, 1  # as the refuter's `few`
+FIRST_STEPS, GROWTH = 1 << 18, 6  # of the attempts that take turns
+OUT_OF_TIME = "the time limit came before its certificate was finished"
+TOO_LARGE = f"a certificate is for up to {MAX_CERTIFIED_SIZE:,} placements, cells and pieces in all"
+
+Outcome = Certificate | str  # or why there is none
+
+
+class Certifier:
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
+
+    def certify(self, groups: tuple[Cells, ...] | None, deadline: Deadline) -> Outcome:
+        """Refute the positions that have a cell of each group, or for None the whole puzzle."""
+        with deadline.heeded():
+            if groups is not None:
+                matrix = self._matrix(Counter(groups), ())
+            elif self._encoding.quotas:
+                matrix = self._matrix(groups_of(self._encoding.puzzle), self._encoding.puzzle.skip)
+            else:
+                matrix = self._matrix({}, ())
+            if not (most := most_steps(matrix.option_count + matrix.item_count)):
+                return TOO_LARGE
+            for refuter in self._attempts(matrix, most):
+                for _ in refuter.slices(deadline):
+                    pass
+                if refuter.found:
+                    name = self._encoding.puzzle.name
+                    raise WrongAnswer(f"{name}: the search for a certificate found a solution")
+                if (steps := refuter.refutation()) is not None:
+                    return Certificate(groups, zlib.compress(steps.astype("<u4").tobytes()))
+                if deadline.passed:
+                    return OUT_OF_TIME
+            return f"its certificate would be past the limit of {most:,} steps"
+        return OUT_OF_TIME
+
+    def _attempts(self, matrix: Matrix, most: int) -> Iterator[Refuter]:
+        """Ruling out dead options takes steps, so first see whether as few will do without."""
+        order = self._order(matrix)
+        yield Refuter(matrix, order, FEWEST_FIRST, (), min(matrix.option_count + 1, most))
+        doomed, steps = _dead_options(matrix), FIRST_STEPS // GROWTH
+        while steps < most:
+            steps = min(steps * GROWTH, most)
+            for few in (FEWEST_FIRST, IN_ORDER):
+                yield Refuter(matrix, order, few, doomed, steps)
+
+    def _order(self, matrix: Matrix) -> NDArray[np.intp]:
+        """Where the gaps are not worth counting, an optional cell is not worth a branch."""
+        encoding, cells = self._encoding, self._encoding.cell_orders()[0]
+        if encoding.first_marker == encoding.placement_count:
+            cells = cells[~encoding.optional[cells]]
+        return np.append(cells, np.arange(len(encoding.cells), matrix.item_count))
+
+    def _matrix(self, needs: dict[Cells, int], skip: Sequence[Cells]) -> Matrix:
+        encoding, names = self._encoding, self._names
+        cells, gap = len(encoding.cells), len(encoding.cells) + len(names)
+        aside = np.array(names) == encoding.cube
+        least, most = np.maximum(encoding.least[names] - aside, 0), encoding.most[names]
+        loose = np.flatnonzero(encoding.optional).tolist()
+        gaps = cells - sum(needs.values()) - int(encoding.kit.sizes[names] @ least)
+        gaps = max(
+            gaps if (allowed := encoding.puzzle.max_empty) is None else min(gaps, allowed), 0
+        )
+        others, first_skip = [[cell, gap] for cell in loose], gap + 1 + len(needs)
+        for item, group in enumerate(needs if most[aside].all() else (), gap + 1):
+            for cell in sorted(group):
+                limits = [number for number, each in enumerate(skip, first_skip) if cell in each]
+                if encoding.marker[number := encoding.numbers[cell]] >= 0:
+                    others.append([number, item, *limits])
+        most = np.where(most == UNBOUNDED, most, np.maximum(most - aside, 0))
+        lengths, items = self._placements
+        return matrix_of(
+            np.concatenate((lengths, np.array(list(map(len, others)), np.int64))),
+            np.append(items, [item for option in others for item in option]),
+            [*[1] * cells, *least, 0, *needs.values(), *[0] * len(skip)],
+            [*[1] * cells, *most, gaps if gaps < len(loose) else UNBOUNDED, *needs.values()]
+            + [len(each) - 1 for each in skip],
+        )
+
+    @cached_property
+    def _names(self) -> list[int]:
+        """The pieces' numbers, in the order of their names."""
+        pieces = self._encoding.puzzle.pieces
+        return sorted(range(len(pieces)), key=lambda piece: pieces[piece].name)
+
+    @cached_property
+    def _placements(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+        """Their lengths and items, with one for all the colourings of the same cells."""
+        encoding, lengths, items = self._encoding, [], []
+        firsts = encoding.piece.searchsorted(np.arange(len(self._names) + 1))
+        for item, piece in enumerate(self._names, len(encoding.cells)):
+            entries = entries_of(encoding.matrix.starts, np.arange(*firsts[piece : piece + 2]))
+            rows = encoding.matrix.items[entries].reshape(-1, encoding.kit.sizes[piece] + 1)
+            rows[:, -1] = item
+            items.append((rows := np.unique(rows, axis=0)).ravel())
+            lengths.append(np.full(len(rows), rows.shape[1]))
+        return np.concatenate(lengths), np.concatenate(items)
+
+
+def certificate_fields(outcome: Outcome) -> dict[str, Any]:
+    """Return the argument of a Verdict that holds an outcome."""
+    return {"uncertified" if isinstance(outcome, str) else "certificate": outcome}
+
+
+def check_or_warn(verdict: Verdict) -> None:
+    """Have the certificate of a whole puzzle checked, for a caller who will not see it."""
+    if verdict.certificate and (puzzle := verdict.puzzle):
+        single = mover(puzzle) if names_positions(puzzle) else None
+        CertificateChecker(puzzle, single).check(verdict.certificate, (), lambda _: None)
+    else:
+        logging.getLogger("polysolve").warning("not checked: %s", verdict.uncertified)
+
+
+def _dead_options(matrix: Matrix) -> list[int]:
+    """List the options that fail at once, then those that do so without the first, and so on."""
+    rest, dead = remainder(matrix), list[int]()
+    while True:
+        useful = useful_options(matrix, rest, AUTO)
+        if not (more := rest.options[~useful[rest.options]].tolist()):
+            return dead
+        rest, dead = remainder(matrix, WHOLE, useful), dead + more

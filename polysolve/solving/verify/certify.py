@@ -1,0 +1,53 @@
+"""Certificates for the positions of a promise that only a search has refuted.
+
+One position of each orbit is enough, since the checker knows the symmetries. Positions that
+differ in their last cell alone have many dead ends in common, so one search refutes them together.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from polysolve.clock import Deadline
+from polysolve.puzzle.answers import rests_on_search
+from polysolve.puzzle.opening import Cells
+from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.verdicts import Verdicts
+from polysolve.solving.certifier import (
+    OUT_OF_TIME,
+    TOO_LARGE,
+    Certifier,
+    Outcome,
+    certificate_fields,
+)
+from polysolve.solving.threads import for_each
+
+
+def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Deadline) -> Verdicts:
+    """Give each such position a certificate, or the reason that it has none."""
+    searched, certifier = verdicts.where(rests_on_search), Certifier(promise.encoding)
+    families: dict[Cells, list[int]] = defaultdict(list)
+    for orbit in np.unique(promise.orbit[searched]).tolist():
+        families[promise.position(promise.leaders[orbit])[:-1]].append(orbit)
+    outcomes: dict[int, Outcome] = {}
+    parted: list[list[int]] = []
+
+    def certify(orbits: list[int], deadline: Deadline) -> None:
+        positions = [promise.position(promise.leaders[orbit]) for orbit in orbits]
+        groups = *((cell,) for cell in positions[0][:-1]), tuple(each[-1] for each in positions)
+        outcome = certifier.certify(groups, deadline)
+        if isinstance(outcome, str) and outcome not in (OUT_OF_TIME, TOO_LARGE) and orbits[1:]:
+            parted.extend([orbit] for orbit in orbits)  # each alone may be within the limit
+        else:
+            outcomes.update(dict.fromkeys(orbits, outcome))
+
+    for_each(certify, list(families.values()), threads, deadline)
+    for_each(certify, parted, threads, deadline)
+    numbers: dict[tuple[int, Outcome], int] = {}
+    ground = verdicts.ground.copy()
+    for position in searched.tolist():
+        pair = int(ground[position]), outcomes.get(int(promise.orbit[position]), OUT_OF_TIME)
+        ground[position] = numbers.setdefault(pair, len(verdicts.grounds) + len(numbers))
+    more = [replace(verdicts.grounds[old], **certificate_fields(new)) for old, new in numbers]
+    return replace(verdicts, grounds=verdicts.grounds + more, ground=ground)
