@@ -39,7 +39,9 @@ def fresh(
 def command_seconds(*arguments: str, environment: Mapping[str, str] = {}) -> float:
     """Time a polysolve command as a whole process."""
     began, command = time.perf_counter(), [sys.executable, "-m", "polysolve", *arguments]
-    subprocess.run(command, env=os.environ | environment, capture_output=True)
+    run = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    if run.returncode not in (0, 1):  # which are the answers
+        raise SystemExit(f"polysolve {' '.join(arguments)} failed:\n{run.stderr}")
     return time.perf_counter() - began
 
 

@@ -228,12 +228,12 @@ def random_puzzle(seed):
     """Return a small puzzle with any of the rules; for most seeds, one that has solutions."""
     rng = random.Random(seed)
     while True:
-        puzzle = _any_puzzle(rng)
+        puzzle = any_puzzle(rng)
         if seed % 4 == 3 or puzzle_solutions(puzzle):
             return puzzle
 
 
-def _any_puzzle(rng):
+def any_puzzle(rng):
     cells = list(ps.Polycube(rng.choice(TARGETS)))
     moves = rng.choice(["rotate", "rotate", "rotate", *MOVES])
     coloured, pieces = rng.random() < 0.2, {}
@@ -294,7 +294,7 @@ def random_promise(seed):
     """Return a small puzzle with `open`, and the solutions at each position; some have one."""
     rng = random.Random(seed)
     while True:
-        puzzle = _any_puzzle(rng)
+        puzzle = any_puzzle(rng)
         cells, size = sorted(puzzle.target.cells), rng.choice([1, 2, 2, 3])
         groups = [rng.sample(cells, rng.randint(1, 5)) for _ in range(size)]
         skip = [rng.sample(cells, rng.randint(1, size)) for _ in range(rng.choice([0, 0, 1, 3]))]

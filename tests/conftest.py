@@ -33,3 +33,14 @@ def cli(capsys):
         return Run(exit_.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    """Save a result, and run `check --json` on it."""
+
+    def run(document, *flags):
+        (path := tmp_path / "saved.json").write_text(json.dumps(document))
+        return cli("check", path, "--json", *flags)
+
+    return run

@@ -4,8 +4,7 @@ It branches on the item that leaves the fewest children. Each refuted remainder 
 by a hash of how often every item is covered, so that the next visit only refers to it. That is
 what keeps the record of a long strip short.
 
-The options alive at a node are the first SIZE of `alive`. To drop one is to swap it behind those,
-so going back up has nothing to restore but the items' counts.
+Each node of the path has a *frame*, and a row of words with a bit for each option alive there.
 """
 
 from collections.abc import Sequence
@@ -14,14 +13,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import int64, scramble
+from polysolve.compiled.bits import int64, popcount, scramble, trailing_zeros
 from polysolve.compiled.jit import helper, inline, kernel
-from polysolve.cover.problem import UNBOUNDED, Matrix, starts_of
+from polysolve.compiled.lanes import Words
+from polysolve.cover.problem import UNBOUNDED, Matrix
 from polysolve.cover.reduction import Order, greatest_depth
 from polysolve.cover.search import Search
 
 BRANCH, BRANCH_AND_REMEMBER, RULE_OUT, REFER = range(4)  # a step is 4 * its subject + its kind
-SIZE, NEXT, LEFT, CHOSEN, STEP = range(5)  # a frame's fields
+ITEM, LEFT, CHOSEN, STEP = range(4)  # a frame's fields
 DEPTH, WRITTEN, DOOMED = range(3)  # the search's fields
 UNSEEN = -1  # in place of the children LEFT
 REFUTED, SOLVED = -1, -2  # in place of the DEPTH
@@ -34,20 +34,15 @@ class _State(NamedTuple):
     starts: Numbers
     items: NDArray[np.int32]
     most: Numbers
-    first_option: Numbers  # item i has options[first_option[i] : first_option[i + 1]], in order
-    options: Numbers
+    serving: Words  # by item: its options
     order: Numbers
     few: int
     doomed: Numbers
     lacking: Numbers  # by item: its least, less its uses
     room: Numbers  # by item: its most, less its uses
-    counts: Numbers  # by item: its options alive
-    alive: Numbers
-    place: Numbers  # by option, in `alive`
-    # By depth: the SIZE alive, the NEXT of `options` to try, the children LEFT, the option CHOSEN
-    # now, and where its STEP is.
-    frames: Numbers
-    hashes: NDArray[np.uint64]  # two of the remainder: one picks its slot, and one is kept there
+    alive: Words  # by depth
+    frames: Numbers  # by depth: its ITEM, the children LEFT, the option CHOSEN, its STEP's place
+    hashes: Words  # two of the remainder: one picks its slot, and one is kept there
     table: Numbers  # by slot: a hash, and 1 more than the place of its remainder's step
     steps: NDArray[np.uint32]
     status: Numbers
@@ -55,6 +50,8 @@ class _State(NamedTuple):
 
 class Refuter(Search):
     """Ends when it has a refutation, has `found` a solution, or has written `most_steps`.
+
+    Every option must have an item with room for only one, as a placement has its cells.
 
     It branches only on the items in `order`. Any number of children from `few` up counts as that
     many, and the first of equals is taken, so 1 keeps strictly to the order. The `doomed` options
@@ -64,22 +61,22 @@ class Refuter(Search):
     def __init__(
         self, matrix: Matrix, order: Order, few: int, doomed: Sequence[int], most_steps: int
     ) -> None:
-        frames = np.zeros((greatest_depth(matrix) + 1, STEP + 1), np.int64)
-        frames[0, [SIZE, LEFT]] = matrix.option_count, UNSEEN
+        depths, words = greatest_depth(matrix) + 1, matrix.option_count // 64 + 1
+        serving, owners = np.zeros((matrix.item_count, words), np.uint64), matrix.owners()
+        np.bitwise_or.at(serving, (matrix.items, owners >> 6), 1 << owners.astype(np.uint64) % 64)
+        alive, frames = np.empty((depths, words), np.uint64), np.full((depths, STEP + 1), UNSEEN)
+        alive[0] = ~np.bitwise_or.reduce(serving[matrix.most == 0])
         self._state = _State(
             starts=matrix.starts,
             items=matrix.items,
             most=matrix.most,
-            first_option=starts_of(np.bincount(matrix.items, minlength=matrix.item_count)),
-            options=matrix.owners()[matrix.items.argsort(kind="stable")],
+            serving=serving,
             order=order,
             few=few,
             doomed=np.array(doomed, np.int64),
             lacking=matrix.least.copy(),
             room=matrix.most.copy(),
-            counts=np.empty(matrix.item_count, np.int64),
-            alive=np.arange(matrix.option_count),
-            place=np.arange(matrix.option_count),
+            alive=alive,
             frames=frames,
             hashes=np.zeros(2, np.uint64),
             table=np.zeros((min(1 << (most_steps // 4).bit_length(), MOST_SLOTS), 2), np.int64),
@@ -109,19 +106,17 @@ def _advance(state: _State, end: int) -> None:
                 return
             _visit(state, frame)
         elif frame[LEFT]:
-            while state.place[state.options[frame[NEXT]]] >= frame[SIZE]:
-                frame[NEXT] += 1
             frame[LEFT] -= 1
-            _descend(state, frame, state.options[frame[NEXT]])
+            _descend(state, _lowest(state.alive[status[DEPTH]], state.serving[frame[ITEM]]))
         else:
             if status[WRITTEN] > frame[STEP] + 1:  # a reference to a leaf would save nothing
                 slot = state.table[_slot(state)]
                 slot[0], slot[1] = state.hashes[1], frame[STEP] + 1
             status[DEPTH] -= 1
             if status[DEPTH] >= 0:
-                parent = state.frames[status[DEPTH]]
-                _use(state, parent[CHOSEN], int64(-1))
-                parent[SIZE] = _drop(state, parent[CHOSEN], parent[SIZE])
+                option = state.frames[status[DEPTH], CHOSEN]
+                _use(state, option, int64(-1))
+                state.alive[status[DEPTH], option >> 6] ^= np.uint64(1) << np.uint64(option & 63)
 
 
 @helper
@@ -134,59 +129,56 @@ def _visit(state: _State, frame: Numbers) -> None:
         state.steps[slot[1] - 1] |= BRANCH_AND_REMEMBER
         state.steps[step], frame[LEFT] = REFER, 0
         return
-    frame[SIZE] = _sift(state, frame[SIZE])
-    best, children = -1, 0
-    for item in state.order:
-        own = max(state.counts[item] - state.lacking[item] + 1, 0)
-        if state.lacking[item] > 0 and (best < 0 or min(own, state.few) < min(children, state.few)):
-            best, children = item, own
+    best, children = _best_item(state, state.alive[status[DEPTH]])
     if best < 0:
         status[DEPTH] = SOLVED
     elif children and not status[DEPTH] and status[DOOMED] < len(state.doomed):
         option = state.doomed[status[DOOMED]]
         status[DOOMED] += 1
         state.steps[step] = 4 * option + RULE_OUT
-        _descend(state, frame, option)
+        _descend(state, option)
     else:
         state.steps[step] = 4 * best + BRANCH
-        frame[NEXT], frame[LEFT] = state.first_option[best], children
+        frame[ITEM], frame[LEFT] = best, children
 
 
 @inline
-def _sift(state: _State, size: int) -> int:
-    """Drop the options that have an item with no room, and count those that stay."""
-    for item in range(len(state.counts)):
-        state.counts[item] = 0
-    for place in range(size - 1, -1, -1):
-        option, fits = state.alive[np.uint64(place)], True
-        entries = range(state.starts[np.uint64(option)], state.starts[np.uint64(option + 1)])
-        for entry in entries:
-            if not state.room[np.uint64(state.items[np.uint64(entry)])]:
-                fits = False
-                break
-        if fits:
-            for entry in entries:
-                state.counts[np.uint64(state.items[np.uint64(entry)])] += 1
-        else:
-            size = _drop(state, option, size)
-    return size
+def _best_item(state: _State, alive: Words) -> tuple[int, int]:
+    """Return the item to branch on and its children, or -1 if none is needed."""
+    best, fewest = -1, UNBOUNDED
+    for item in state.order:
+        if state.lacking[item] > 0:
+            row, children = state.serving[item], 1 - state.lacking[item]
+            for word in range(len(alive)):
+                children += popcount(alive[word] & row[word])
+            if children <= 0:
+                return item, 0
+            if best < 0 or min(children, state.few) < min(fewest, state.few):
+                best, fewest = item, children
+    return best, fewest
 
 
 @inline
-def _drop(state: _State, option: int, size: int) -> int:
-    place, last = state.place[np.uint64(option)], state.alive[np.uint64(size - 1)]
-    state.alive[np.uint64(place)], state.alive[np.uint64(size - 1)] = last, option
-    state.place[np.uint64(last)], state.place[np.uint64(option)] = place, size - 1
-    return size - 1
+def _lowest(alive: Words, row: Words) -> int:
+    word = 0
+    while not alive[word] & row[word]:
+        word += 1
+    return int64(64 * word + trailing_zeros(alive[word] & row[word]))
 
 
-@inline
-def _descend(state: _State, frame: Numbers, option: int) -> None:
-    frame[CHOSEN] = option
+@helper
+def _descend(state: _State, option: int) -> None:
+    depth = state.status[DEPTH]
+    state.status[DEPTH] = depth + 1
+    state.frames[depth, CHOSEN], state.frames[depth + 1, LEFT] = option, UNSEEN
     _use(state, option, int64(1))
-    state.status[DEPTH] += 1
-    child = state.frames[state.status[DEPTH]]
-    child[SIZE], child[LEFT] = frame[SIZE], UNSEEN
+    parent, child = state.alive[depth], state.alive[depth + 1]
+    for word in range(len(child)):
+        child[word] = parent[word]
+    for item in state.items[state.starts[option] : state.starts[option + 1]]:
+        row = state.serving[item]
+        for word in range(0 if state.room[item] else len(child)):
+            child[word] &= ~row[word]
 
 
 @helper

@@ -58,12 +58,15 @@ def argument_of(verdict: Verdict) -> Argument | None:
     weights = {cell: given.get(cell, 0) for cell in free_cells(puzzle) if cell not in position}
     if len(different := frozenset(weights.values())) < 2:
         return None
-    opening = _OPENINGS.get(different, "Give each cell the number shown.")
-    sentences = ["The pieces cannot add up to what the cells do."]
-    if len(puzzle.target) <= MOST_WEIGHED:
+    sentences = [_OPENINGS.get(different, "Give each cell the number shown.")]
+    if proof.kind == "uncovered":
+        sentences = ["The dark cell, marked 1, has to be filled, but no piece can be put on it."]
+    elif len(puzzle.target) > MOST_WEIGHED:
+        sentences.append("The pieces cannot add up to what the cells do.")
+    else:
         weighing = _checker(puzzle).weigh(proof, position, mover(puzzle) if position else None)
-        sentences = [*_sums(weighing, proof), _conclusion(weighing, proof)]
-    return Argument(puzzle, position, weights, " ".join([opening, *sentences]))
+        sentences += [*_sums(weighing, proof), _conclusion(weighing, proof)]
+    return Argument(puzzle, position, weights, " ".join(sentences))
 
 
 def argument_for(verdict: Verdict) -> Argument:

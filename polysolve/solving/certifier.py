@@ -28,7 +28,6 @@ from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.positions import groups_of, names_positions
 from polysolve.puzzle.single import mover
 
-FEWEST_FIRST, IN_ORDER = UNBOUNDED, 1  # as the refuter's `few`
 FIRST_STEPS, GROWTH = 1 << 18, 6  # of the attempts that take turns
 OUT_OF_TIME = "the time limit came before its certificate was finished"
 TOO_LARGE = f"a certificate is for up to {MAX_CERTIFIED_SIZE:,} placements, cells and pieces in all"
@@ -65,21 +64,25 @@ class Certifier:
         return OUT_OF_TIME
 
     def _attempts(self, matrix: Matrix, most: int) -> Iterator[Refuter]:
-        """Ruling out dead options takes steps, so first see whether as few will do without."""
-        order = self._order(matrix)
-        yield Refuter(matrix, order, FEWEST_FIRST, (), min(matrix.option_count + 1, most))
+        """Yield ever longer searches, of two kinds, as neither suits every puzzle.
+
+        To rule out the dead options takes steps, so the first attempt does without.
+        """
+        encoding = self._encoding
+        cells = useful = encoding.cell_orders()[0]
+        if encoding.first_marker == encoding.placement_count:  # the gaps are too many to count
+            useful = cells[~encoding.optional[cells]]
+        others = np.arange(len(cells), matrix.item_count)
+        fewest_first, in_order = (
+            (np.append(useful, others), UNBOUNDED),
+            (np.append(cells, others), 1),
+        )
+        yield Refuter(matrix, *fewest_first, (), min(matrix.option_count + 1, most))
         doomed, steps = _dead_options(matrix), FIRST_STEPS // GROWTH
         while steps < most:
             steps = min(steps * GROWTH, most)
-            for few in (FEWEST_FIRST, IN_ORDER):
+            for order, few in (fewest_first, in_order):
                 yield Refuter(matrix, order, few, doomed, steps)
-
-    def _order(self, matrix: Matrix) -> NDArray[np.intp]:
-        """Where the gaps are not worth counting, an optional cell is not worth a branch."""
-        encoding, cells = self._encoding, self._encoding.cell_orders()[0]
-        if encoding.first_marker == encoding.placement_count:
-            cells = cells[~encoding.optional[cells]]
-        return np.append(cells, np.arange(len(encoding.cells), matrix.item_count))
 
     def _matrix(self, needs: dict[Cells, int], skip: Sequence[Cells]) -> Matrix:
         encoding, names = self._encoding, self._names

@@ -10,15 +10,6 @@ SAMPLES = Path(__file__).parent.parent / "samples"
 
 
 @pytest.fixture
-def check(cli, tmp_path):
-    def run(document):
-        (path := tmp_path / "saved.json").write_text(json.dumps(document))
-        return cli("check", path, "--json")
-
-    return run
-
-
-@pytest.fixture
 def report():
     """Five cells, of which the first is solvable and the second has a proof."""
     return json.loads((SAMPLES / "report-v1.json").read_text())

@@ -240,3 +240,21 @@ def test_labels_stay_text(view):
     page = view(ps.verify(ps.Puzzle({"D": "##"}, target, open=2)))
     assert page.inner_text("#subject").startswith(f"Puzzle, position {label} b")
     assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
+
+
+def test_a_report_says_why_a_position_is_impossible(view):
+    pieces = {"A": "#", "L": "###/#..", "P": "###/##.", "W": "#../##./.##"}
+    report = ps.verify("3x5", pieces=pieces)
+    page = view(report)
+    for position in report.positions:
+        page.get_by_role("button", name=f"{list(position.cell)}:").click()
+        assert page.is_visible("#proof") == bool(position.proof)
+        assert "bitset" not in page.inner_text("#stage")
+        if position.proof:
+            shown = page.locator("#proof .layer > div").all_inner_texts()
+            weights = dict(position.proof.weights) | {position.cell: "✕"}
+            assert shown == [str(weights.get(cell, 0)) for cell in report.puzzle.target.shape]
+        elif not position:
+            assert "searched every possibility" in page.inner_text("#grounds")
+    page = view(next(each for each in report.positions if each.proof))
+    assert "Why position" in page.inner_text("header") and page.is_visible("#shapes svg")

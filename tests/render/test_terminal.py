@@ -28,3 +28,17 @@ def test_a_name_cannot_command_the_terminal():
 
 def test_each_status_has_its_mark():
     assert status_map(mixed_report(), 80).plain.split() == ["o", "X", "?"]
+
+
+def test_a_proof_is_drawn_and_told(cli):
+    run = cli("solve", "14x15", "--pieces", "hexominoes")
+    words = " ".join(run.out.split())
+    assert run.out.count(" 1 -1") > 90
+    assert "each of 24 pieces covers 0; each of 11 pieces covers -2 or 2." in words
+    assert words.endswith("The pieces together can make -2 or 2, but never 0.")
+
+
+def test_a_report_draws_its_first_proof_and_names_its_searches(cli):
+    out = cli("verify", "3x5", "--pieces", "A.LLL.PPP.W../..L...PP..WW./...........WW").out
+    assert "Why position [" in out
+    assert "searched every possibility" in out
