@@ -127,6 +127,22 @@ def test_a_certificate_fails_once_a_looser_rule_admits_a_solution(first):
     assert tried > 10
 
 
+@pytest.mark.parametrize("groups", [(), [[0]], [[0, 1]], [[0], [0]], [[0, 1], [0, 1], [0, 1]]])
+def test_a_true_certificate_with_other_groups_proves_nothing(groups):
+    puzzle = ps.Puzzle({"I": "###"}, "5x1", open=2)
+    certificate = certify(puzzle, tuple(tuple((x, 0, 0) for x in group) for group in groups))
+    assert "other positions" in fault(checker_of(puzzle), certificate, ((0, 0, 0), (1, 0, 0)))
+
+
+def test_remainders_differ_by_the_pieces_that_are_left():
+    """Only A suits the second cell, so there is a solution just if B takes the first."""
+    pieces = [ps.Piece("A", "#", (0, 1)), ps.Piece("B", "#", (0, 1), colours={(0, 0, 0): 1})]
+    puzzle = ps.Puzzle(pieces, ps.Target("2x1", colours={(1, 0, 0): 2}))
+    branch_on_first, remember_second, refer = 0, 4 * 1 + 1, 3
+    forged = ps.Certificate(None, packed([branch_on_first, remember_second, refer]))
+    assert "has not refuted" in fault(checker_of(puzzle), forged)
+
+
 def forge(checker, groups, cells, rng, subjects):
     """Add any step that the checker lets pass, until it accepts them all or none will do."""
     steps = []
