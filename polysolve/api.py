@@ -50,6 +50,8 @@ from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.positions import position_size
 from polysolve.puzzle.report import BadInput, Report
+from polysolve.puzzle.slide_checker import check_assembly
+from polysolve.puzzle.slides import Disassembly, Slide
 from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 from polysolve.solving.settings import (
     Convention,
@@ -68,6 +70,7 @@ __all__ = [
     "BadInput",
     "Certificate",
     "Design",
+    "Disassembly",
     "Estimate",
     "ExactCover",
     "InputError",
@@ -79,6 +82,7 @@ __all__ = [
     "Proof",
     "Puzzle",
     "Report",
+    "Slide",
     "Solution",
     "Target",
     "Verdict",
@@ -87,6 +91,7 @@ __all__ = [
     "count_by_position",
     "decide",
     "design_sets",
+    "disassemble",
     "estimate",
     "estimate_by_position",
     "load",
@@ -108,6 +113,7 @@ def verify(
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
+    buildable: bool = False,
     confirm: bool = False,
     certify: bool = False,
     budget: int | None = None,
@@ -124,7 +130,8 @@ def verify(
     CP-SAT takes over a position after `budget` steps of search. With `confirm` it decides every
     position again, and a disagreement raises WrongAnswer. Positions still open at the time limit
     are "unknown", and so is the report while any position is unconfirmed. With `certify`, an
-    unsolvable position that has no proof gets a certificate of its search.
+    unsolvable position that has no proof gets a certificate of its search. With `buildable`, only
+    a solution that comes apart will do.
 
     >>> report = verify("2x30")
     >>> report, sorted({p.cell[1] for p in report.positions if p.status == "unsolvable"})
@@ -133,7 +140,15 @@ def verify(
     ('Feb', '29')
     """
     settings = read_settings(
-        engine, threads, seed, time_limit, budget, memory, confirm=confirm, certify=certify
+        engine,
+        threads,
+        seed,
+        time_limit,
+        budget,
+        memory,
+        confirm=confirm,
+        certify=certify,
+        buildable=buildable,
     )
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
     return _verifier()(opened, settings, None)
@@ -146,6 +161,7 @@ def verify_many(
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
+    buildable: bool = False,
     confirm: bool = False,
     certify: bool = False,
     budget: int | None = None,
@@ -169,7 +185,15 @@ def verify_many(
     ['solvable', 'unsolvable', 'error']
     """
     settings = read_settings(
-        engine, threads, seed, time_limit, budget, memory, confirm=confirm, certify=certify
+        engine,
+        threads,
+        seed,
+        time_limit,
+        budget,
+        memory,
+        confirm=confirm,
+        certify=certify,
+        buildable=buildable,
     )
     batch = BatchSettings(checkpoint, client, processes)
     sources = Sources(as_list(puzzles), open_pieces(pieces), amendment=Amendment(open, moving, at))
@@ -184,8 +208,10 @@ def decide(
     moving: str | None = None,
     at: At = None,
     buildable: bool = False,
+    hardest: bool = False,
     certify: bool = False,
     budget: int | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     seed: int = 0,
@@ -198,9 +224,18 @@ def decide(
     >>> decide("4x4", pieces="soma").reason
     'the volumes differ: the pieces have 27 cubes and the target has 16 cells'
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget, certify=certify)
+    settings = read_settings(
+        engine,
+        threads,
+        seed,
+        time_limit,
+        budget,
+        memory,
+        certify=certify,
+        buildable=buildable or hardest,
+    )
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
-    return run_solve(opened, settings, buildable)[0]
+    return run_solve(opened, settings, hardest)[0]
 
 
 @overload
@@ -215,8 +250,10 @@ def solve(  # type: ignore[misc]
     moving: str | None = None,
     at: At = None,
     buildable: bool = False,
+    hardest: bool = False,
     certify: bool = False,
     budget: int | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     seed: int = 0,
@@ -224,16 +261,26 @@ def solve(  # type: ignore[misc]
 ) -> Solution | tuple[int, ...] | None:
     """Return one solution, or None if there is none. Raise LimitReached if that is not known.
 
-    With `buildable`, only a solution for which a build order is found will do. With `certify`, the
-    search behind a None is replayed by the checker, or else a warning is logged that says why not.
+    With `buildable`, only a solution that comes apart will do, and it has its `disassembly`. With
+    `hardest`, it is one of the highest level. With `certify`, the search behind a None is replayed
+    by the checker, or else a warning is logged that says why not.
 
     >>> print(solve("2x2", pieces={"O": "##/##"}))
     O O
     O O
     """
-    settings = read_settings(engine, threads, seed, time_limit, budget, certify=certify)
+    settings = read_settings(
+        engine,
+        threads,
+        seed,
+        time_limit,
+        budget,
+        memory,
+        certify=certify,
+        buildable=buildable or hardest,
+    )
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
-    verdict, answer = run_solve(subject, settings, buildable)
+    verdict, answer = run_solve(subject, settings, hardest)
     if verdict.status == "unknown":
         raise LimitReached(str(verdict.reason))
     if certify and rests_on_search(verdict):
@@ -256,7 +303,9 @@ def solutions(  # type: ignore[misc]
     at: At = None,
     raw: bool = False,
     rotations_only: bool = False,
+    buildable: bool = False,
     limit: int | None = None,
+    memory: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     seed: int = 0,
@@ -267,7 +316,7 @@ def solutions(  # type: ignore[misc]
     >>> len(list(solutions("3x20", pieces="pentominoes")))
     2
     """
-    settings = read_settings(engine, threads, seed, time_limit)
+    settings = read_settings(engine, threads, seed, time_limit, memory=memory, buildable=buildable)
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     with clock.paused():
@@ -284,6 +333,7 @@ def count(
     at: At = None,
     raw: bool = False,
     rotations_only: bool = False,
+    buildable: bool = False,
     limit: int | None = None,
     memory: int | None = None,
     engine: str = "auto",
@@ -298,20 +348,43 @@ def count(
     `rotations_only` leaves reflections out, and `raw` all symmetries. Raise LimitReached on
     finding `limit` solutions, or at the time limit. `memory` bounds the memo, in megabytes.
     A `checkpoint` file keeps finished work for the next call, and a Dask `client`, or a
-    scheduler's address, spreads the work over a cluster.
+    scheduler's address, spreads the work over a cluster. With `buildable`, only the solutions
+    that come apart count.
 
     >>> count("soma"), count("soma", rotations_only=True), count("soma", raw=True)
     (240, 480, 11520)
     """
-    settings = read_settings(engine, threads, seed, time_limit, memory=memory)
+    settings = read_settings(engine, threads, seed, time_limit, memory=memory, buildable=buildable)
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     batch = BatchSettings(checkpoint, client)
-    found, complete, *_ = run_count(subject, convention, settings, batch, limit)
+    found, complete, *_, obstacle = run_count(subject, convention, settings, batch, limit)
+    if obstacle:
+        raise LimitReached(f"{obstacle}; {found:,} solutions were found", found)
     if not complete:
         which = "the limit" if found == limit else "the time limit"
         raise LimitReached(f"{which} was reached with {found:,} solutions found", found)
     return found
+
+
+def disassemble(
+    solution: Solution, *, memory: int | None = None, time_limit: float | None = None
+) -> Disassembly | None:
+    """Take a solution apart by slides, with the fewest moves to the first separation.
+
+    Return None if it does not come apart, and raise LimitReached if that is not known.
+
+    >>> print(disassemble(solve("2x1x1", pieces={"A": "#", "B": "#"})).level)
+    [1]
+    """
+    settings = read_settings(time_limit=time_limit, memory=memory)
+    check_assembly(solution)
+    with clock.paused():
+        from polysolve.disassembly.dismantler import disassembled
+    with settings.deadline().heeded():
+        found = disassembled(solution, settings.memory)
+        return found.disassembly if found else None
+    raise LimitReached("the time limit was reached")
 
 
 def estimate(
@@ -453,12 +526,10 @@ def run_verify(
     return verify_batch(entries, _verify_entry, settings, batch)
 
 
-def run_solve(
-    subject: Subject, settings: Settings, buildable: bool
-) -> tuple[Verdict, Answer | None]:
+def run_solve(subject: Subject, settings: Settings, hardest: bool) -> tuple[Verdict, Answer | None]:
     with clock.paused():
         from polysolve.solving.solve import solve_one
-    return solve_one(subject, settings, buildable)
+    return solve_one(subject, settings, hardest)
 
 
 def run_count(
@@ -474,7 +545,7 @@ def run_count(
         from polysolve.solving.count.driver import count_solutions
     if batch == BatchSettings():
         return count_solutions(subject, convention, settings, None, limit, watch)
-    with batch_runner(subject, convention, batch) as runner:
+    with batch_runner(subject, convention, settings.buildable, batch) as runner:
         return count_solutions(subject, convention, settings, runner, limit, watch)
 
 
@@ -494,7 +565,7 @@ def run_by_position(
 
 
 def run_grade(report: Report, settings: Settings) -> Report:
-    if position_size(report.puzzle) == 1:
+    if position_size(report.puzzle) == 1 or report.buildable:  # the grades count all assemblies
         return report
     with clock.paused():
         from polysolve.solving.verify.by_position import graded

@@ -22,6 +22,10 @@ class LimitReached(Exception):
         self.found = found
 
 
+class TooHard(LimitReached):
+    """The search that takes some assembly apart is past a limit other than time."""
+
+
 class WrongAnswer(Exception):
     """A solution or a proof failed its check, or two engines disagree."""
 

@@ -19,6 +19,7 @@ from polysolve.errors import InputError
 from polysolve.formats.disk import PathLike
 from polysolve.puzzle.documents import puzzle_document
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import ungrouped
 
 FIRST_VERSION, CHECKPOINT_VERSION = 1, 2  # a file becomes of version 2 with its first report
 PATIENCE_SECONDS = 1  # with a checkpoint that another run holds
@@ -99,8 +100,10 @@ def open_checkpoint(path: PathLike | None) -> Iterator[Checkpoint]:
         yield Checkpoint(name, database)
 
 
-def content_key(puzzle: Puzzle) -> str:
-    """Hash all that a puzzle says, except its name."""
+def content_key(puzzle: Puzzle, with_groups: bool = False) -> str:
+    """Hash all that a puzzle says, except its name. Groups matter only to what is buildable."""
+    if not with_groups and any(piece.group for piece in puzzle.pieces):
+        puzzle = puzzle.replace(pieces=list(map(ungrouped, puzzle.pieces)))
     content = puzzle_document(puzzle) | {"name": "", "version": 0}
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 

@@ -24,11 +24,13 @@ TASKS = 200  # or so, if the grain allows it
 
 @contextmanager
 def batch_runner(
-    subject: Subject, convention: Convention, batch: BatchSettings
+    subject: Subject, convention: Convention, buildable: bool, batch: BatchSettings
 ) -> Iterator[Runner]:
     with open_checkpoint(batch.checkpoint) as checkpoint:
-        key = content_key(subject) if isinstance(subject, Puzzle) else None
-        checkpoint.claim(command="count", puzzle=key, convention=convention)
+        key = content_key(subject, buildable) if isinstance(subject, Puzzle) else None
+        checkpoint.claim(
+            command="count", puzzle=key, convention=convention + ", buildable" * buildable
+        )
         yield _BatchRunner(subject, convention, batch, checkpoint)
 
 

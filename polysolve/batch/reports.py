@@ -1,13 +1,14 @@
 """The reports that a checkpoint keeps, as the arrays of their verdicts."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
 
 from polysolve.batch.checkpoint import Checkpoint, content_key
 from polysolve.formats.evidence import certificate_document, read_certificate
+from polysolve.formats.steps import read_slides, slides_document
 from polysolve.puzzle.answers import Position, Proof, Solution, Verdict, rests_on_search
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.model import Puzzle
@@ -34,11 +35,12 @@ class KeptReports:
         return inf if self.settings.time_limit is None else self.settings.time_limit
 
     def knows(self, puzzle: Puzzle) -> bool:
-        return any(map(self.checkpoint.get, {_key(puzzle), content_key(puzzle)}))
+        return any(map(self.checkpoint.get, {self._key(puzzle), content_key(puzzle)}))
 
     def get(self, puzzle: Puzzle) -> Report | None:
-        own = self.checkpoint.get(key := _key(puzzle))
-        record = own or (":" in key and self.checkpoint.get(content_key(puzzle)))
+        own = self.checkpoint.get(key := self._key(puzzle))
+        may_be_old = ":" in key and not self.settings.buildable
+        record = own or (may_be_old and self.checkpoint.get(content_key(puzzle)))
         if not record or (
             record["stopped_at"] is not None and record["stopped_at"] < self.time_limit
         ):
@@ -52,18 +54,20 @@ class KeptReports:
     def put(self, report: Report) -> None:
         is_cut_short = report.seconds >= self.time_limit or verdicts_of(report).tally["unknown"]
         stopped_at = self.time_limit if is_cut_short else None
+        if verdicts_of(report).tally["unknown"] and self.time_limit == inf:
+            return  # for want of memory, of which the next run may have more
         record = _record_of(report) | {"stopped_at": stopped_at}
-        self.checkpoint.put(_key(report.puzzle), record, version=2)
+        self.checkpoint.put(self._key(report.puzzle), record, version=2)
+
+    def _key(self, puzzle: Puzzle) -> str:
+        """A content key ignores the pieces' order, which says which single cube moves."""
+        cubes, buildable = unplaced_cubes(puzzle), self.settings.buildable
+        cube = f":{cubes[0]!a}" if len(cubes) > 1 else ""
+        return "buildable " * buildable + content_key(puzzle, buildable) + cube
 
 
 def _was_not_certified(ground: Verdict) -> bool:
     return rests_on_search(ground) and not (ground.certificate or ground.uncertified)
-
-
-def _key(puzzle: Puzzle) -> str:
-    """A content key ignores the pieces' order, which says which of several single cubes moves."""
-    cubes = unplaced_cubes(puzzle)
-    return content_key(puzzle) + (f":{cubes[0]!a}" if len(cubes) > 1 else "")
 
 
 def _moves_the_same_cube(report: Report) -> bool:
@@ -79,7 +83,9 @@ def _record_of(report: Report) -> Document:
     """The positions follow from the puzzle. Its pieces may come in another order next time."""
     verdicts = verdicts_of(report).compact()
     arrays = *verdicts.table, verdicts.ground, verdicts.solutions, verdicts.confirmed
+    steps = {n: slides_document(each) for n, each in (verdicts.disassemblies or {}).items()}
     return {
+        **({"steps": steps} if report.buildable else {}),
         "seconds": report.seconds,
         "pieces": [piece.name for piece in report.puzzle.pieces],
         "grounds": [
@@ -106,7 +112,11 @@ def _verdicts_in(record: Document, puzzle: Puzzle) -> Verdicts:
     )
     grounds = [Verdict(**_with_evidence(each)) for each in record["grounds"]]
     table = PlacementTable(starts, numbers[items], colours)
-    return Verdicts(puzzle, *every_position(puzzle), grounds, ground, table, solutions, confirmed)
+    found = Verdicts(puzzle, *every_position(puzzle), grounds, ground, table, solutions, confirmed)
+    if "steps" not in record:
+        return found
+    steps = {int(number): read_slides(each) for number, each in record["steps"].items()}
+    return replace(found, disassemblies=steps)
 
 
 def _positions_in(record: Document, puzzle: Puzzle) -> tuple[Position, ...]:

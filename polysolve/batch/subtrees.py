@@ -20,7 +20,7 @@ from polysolve.solving.settings import Convention, Settings
 
 MOST_CHILDREN = 64  # asked of one split
 OVERRUN = 20  # grains, after which a subtree is given up and split
-MEMO_TRIAL = 0.25  # grains, on a subtree that would otherwise be split
+TRIAL = 0.25  # grains, on a subtree that would otherwise be split
 MOST_UNSAVED_SECONDS = 600  # of a memo, whose work a checkpoint cannot keep
 
 
@@ -57,9 +57,11 @@ class SubtreeCounter:
         counter, once = TaskCounter(terms, progress := Progress(1)), task._replace(weight=1)
         if 2 * self.grain < seconds < inf:
             seconds = priced(terms, task).seconds
-        if 2 * self.grain < seconds < inf:  # splitting would waste what a memo learns
+        if 2 * self.grain < seconds < inf and terms.sifter:  # locks may make short work of it
+            finished = counter.count(once, Deadline(TRIAL * self.grain, cancel))
+        elif 2 * self.grain < seconds < inf:  # splitting would waste what a memo learns
             deadline = Deadline(MOST_UNSAVED_SECONDS, cancel)
-            finished = counter.by_memo(once, deadline, MEMO_TRIAL * self.grain)
+            finished = counter.by_memo(once, deadline, TRIAL * self.grain)
         else:
             finished = counter.count(once, Deadline(OVERRUN * self.grain, cancel))
             seconds = max(seconds, OVERRUN * self.grain)

@@ -1,5 +1,6 @@
 """Run each kind of count, and put its result into words and JSON."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rich.text import Text
@@ -18,6 +19,7 @@ from polysolve.render.words import counted
 from polysolve.solving.settings import Convention, Settings
 from polysolve.values import printable
 
+ASSEMBLY_SECONDS = 30  # at least, for the plain count beside a buildable one
 CONVENTIONS = {
     "distinct": "distinct up to rotation and reflection",
     "rotations-only": "distinct up to rotation",
@@ -75,13 +77,29 @@ def exact(question: Question, limit: int | None, batch: BatchSettings) -> Reply:
         "seconds": round(seconds, 6),
         "engine": result.engine,
     }
-    words = f"{counted(result.found, 'solution')} {question.terms} in {duration(seconds)}"
+    found = counted(result.found, "solution")
+    if question.settings.buildable:
+        fields["assemblies"] = total = _assemblies(question, seconds) if result.complete else None
+        found = counted(result.found, "buildable solution")
+        found += "" if total is None else f" of {counted(total, 'assembly', 'assemblies')}"
+    words = f"{found} {question.terms} in {duration(seconds)}"
     if result.verdict is not None:
         fields |= verdict_document(result.verdict)
         words += f": {printable(str(result.verdict.reason))}"
     if result.complete:
         return Reply(question, fields, words + ".")
+    words += f": {result.obstacle}" if result.obstacle else ""
     return Reply(question, fields, f"Stopped at a limit, with at least {words}.", Exit.UNKNOWN)
+
+
+def _assemblies(question: Question, seconds_spent: float) -> int | None:
+    """Count them all, if that is quick. Locks can settle far more than any search could count."""
+    limit = question.settings.time_limit
+    seconds = max(seconds_spent, ASSEMBLY_SECONDS)
+    seconds = seconds if limit is None else max(min(seconds, limit - seconds_spent), 0)
+    settings = replace(question.settings, buildable=False, time_limit=seconds)
+    result = api.run_count(question.subject, question.asked, settings, BatchSettings(), None)
+    return result.found if result.complete else None
 
 
 def estimated(question: Question) -> Reply:

@@ -27,7 +27,9 @@ Moving = Annotated[
 At = Annotated[
     str | None, Option(metavar="CELLS", help="One position, by labels or cells: Feb,3 or 0,0,0.")
 ]
-Memory = Annotated[int, Option(metavar="MB", help="The most memory for remembered counts.")]
+Memory = Annotated[
+    int, Option(metavar="MB", help="The most memory for remembered counts or moves.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Engine = Annotated[str, Option(metavar="|".join(CHOICES), help="The search engine.")]
 Threads = Annotated[
@@ -45,6 +47,9 @@ Budget = Annotated[
 ]
 Certify = Annotated[
     bool, Option("--certify", help="Write down each search that finds no solution, for check.")
+]
+Buildable = Annotated[
+    bool, Option("--buildable", help="Take only solutions that come apart by slides.")
 ]
 Raw = Annotated[bool, Option("--raw", help="Count every way to fill the target.")]
 RotationsOnly = Annotated[bool, Option("--rotations-only", help="Count mirror images apart.")]

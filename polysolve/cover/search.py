@@ -1,7 +1,7 @@
 """The one interface of all engines: a search that runs in slices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -81,6 +81,9 @@ class Search(ABC):
     def split(self) -> "Search | None":
         """Hand about half of the remaining work to a new search, if this engine can."""
         return None
+
+    def prune(self, is_hopeless: Callable[[Solutions], NDArray[np.bool_]]) -> None:  # noqa: B027
+        """If this engine can, drop the waiting nodes whose chosen options a test marks."""
 
     def close(self) -> None:  # noqa: B027
         """Give up the search, and free whatever would not be freed by itself."""

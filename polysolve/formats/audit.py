@@ -14,10 +14,11 @@ import numpy as np
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats import result_kinds as kinds
+from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import check_one_problem
 from polysolve.formats.disk import PathLike, read_text
 from polysolve.formats.evidence import CERTIFICATE_VERSION, read_certificate, read_proof
-from polysolve.formats.files import format_of, stored_solutions
+from polysolve.formats.files import format_of, read_file
 from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import parse_json
 from polysolve.formats.result_kinds import Kind, Table, kind_of, tables_in
@@ -27,9 +28,10 @@ from polysolve.formats.results import (
     moving_document,
     position_document,
 )
+from polysolve.formats.steps import check_steps
 from polysolve.geometry.cells import as_cell
 from polysolve.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
-from polysolve.puzzle.answers import Certificate, Proof
+from polysolve.puzzle.answers import Certificate, Proof, Solution
 from polysolve.puzzle.certificate_checker import CertificateChecker
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.documents import Document, check_version, read_puzzle
@@ -44,10 +46,11 @@ from polysolve.values import is_integer, long_numbers
 
 MOST_MISSING = 100_000  # positions of one result that are named
 SOLUTION_SIZE = 100  # characters of a certificate that take as long to check
+_OF_A_SOLUTION = ("solution", "level", "steps", "build_order")
 _CONTRADICTING = {
     "solvable": ("proof", "reason", "certificate", "uncertified"),
-    "unsolvable": ("solution", "build_order"),
-    "unknown": ("solution", "build_order", "proof", "certificate", "uncertified", "confirmed"),
+    "unsolvable": _OF_A_SOLUTION,
+    "unknown": (*_OF_A_SOLUTION, "proof", "certificate", "uncertified", "confirmed"),
 }
 
 Thing = TypeVar("Thing")
@@ -60,6 +63,7 @@ class Audit:
     solutions: int = 0
     proofs: int = 0
     certificates: int = 0  # verdicts that rest on one, which several may share
+    disassemblies: int = 0
     faults: list[Document] = field(default_factory=list)
     unchecked: list[Document] = field(default_factory=list)  # only a search could check it
     unknown: list[Document] = field(default_factory=list)
@@ -91,7 +95,7 @@ class _Progress:
 def audit_file(path: PathLike, problem: int | None, watch: Callable[[Audit, float], None]) -> Audit:
     """Check the JSON of verify, solve or count, JSON Lines, or a BurrTools file's solutions."""
     if (kind := format_of(path)) and kind.solutions:
-        return Audit(solutions=len(stored_solutions(path, problem)))
+        return _audit_burrtools(path, problem)
     progress = _Progress(Audit(), watch)
     with located(path), long_numbers(MAX_COUNT_DIGITS):
         check_one_problem(problem)
@@ -106,6 +110,21 @@ def audit_file(path: PathLike, problem: int | None, watch: Callable[[Audit, floa
                 if line.strip():
                     _audit_document(parse_json(line), progress)
     return progress.audit
+
+
+def _audit_burrtools(path: PathLike, problem: int | None) -> Audit:
+    with located(path):
+        book = Book(read_file(path, problem)[1])
+        stored, audit = book.solutions(book.chosen), Audit()
+    for number, (solution, fault, lacks_moves) in enumerate(stored, 1):
+        audit.solutions += 1
+        audit.disassemblies += solution.disassembly is not None
+        if fault:
+            audit.faults.append(_entry(solution.puzzle.name, fault))
+        if lacks_moves:
+            reason = f"stored solution {number} has a level, but not its moves"
+            audit.unchecked.append(_entry(solution.puzzle.name, reason))
+    return audit
 
 
 def _audit_document(document: Any, progress: _Progress) -> None:
@@ -225,8 +244,9 @@ class _Auditor:
         else:
             self._checker.check(placements, cube)
         self._audit.solutions += 1
-        if "build_order" in verdict:
-            self._note(self._audit.unchecked, cells, "a build order rests on a search")
+        if self._result.get("buildable") or verdict.keys() & {"level", "steps", "build_order"}:
+            check_steps(Solution(self._puzzle, tuple(placements)), verdict)
+            self._audit.disassemblies += 1
 
     def _proof(self, proof: Proof, cells: Cells, cube: str | None) -> None:
         if cells:

@@ -25,16 +25,18 @@ class Kind(NamedTuple):
                 raise InputError(f"{key} must be {sort}, not {quoted(value)}")
 
 
-_GROUNDS = "engine solution reason proof certificate uncertified"
+_GROUNDS = "engine solution level steps reason proof certificate uncertified"
 _PLACE = "cell cells labels"
 _COUNTED = "puzzle complete convention"
 
 REPORT = Kind("shapes ok", "version summary")
-SHAPE = Kind("puzzle positions ok", "version name source verdict moving note confirmed seconds")
+SHAPE = Kind(
+    "puzzle positions ok", "version name source verdict moving note buildable confirmed seconds"
+)
 POSITION = Kind("status", f"{_PLACE} {_GROUNDS} confirmed")
 ERROR = Kind("error name ok verdict", "version source")
 SOLVED = Kind("puzzle status", f"version {_GROUNDS} seconds build_order")
-COUNT = Kind(f"{_COUNTED} count", "version moves seconds status engine reason proof")
+COUNT = Kind(f"{_COUNTED} count", "version moves seconds status engine reason proof assemblies")
 ESTIMATE = Kind(f"{_COUNTED} estimate error", "version moves seconds")
 COUNTS = Kind(f"{_COUNTED} count positions", "version moves seconds moving note")
 ESTIMATES = Kind(f"{_COUNTED} estimate positions", "version moves seconds moving note")
@@ -76,7 +78,9 @@ def _one_of(*words: str) -> tuple[str, Callable[[Any], bool]]:
 
 _READ_LATER: tuple[str, Callable[[Any], bool]] = "", lambda _: True
 _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    **dict.fromkeys(("ok", "complete"), ("true or false", lambda it: isinstance(it, bool))),
+    **dict.fromkeys(
+        ("ok", "complete", "buildable"), ("true or false", lambda it: isinstance(it, bool))
+    ),
     **dict.fromkeys(("seconds", "estimate", "error"), ("a number from 0", _is_amount)),
     **dict.fromkeys(
         ("name", "source", "reason", "uncertified"), ("text", lambda it: isinstance(it, str))
@@ -84,6 +88,7 @@ _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "cells": ("a list of cells", lambda it: isinstance(it, list) and bool(it)),
     "engine": ("text or null", lambda it: isinstance(it, str | None)),
     "count": ("a whole number from 0", lambda it: is_integer(it) and it >= 0),
+    "assemblies": ("a whole number or null", lambda it: it is None or (is_integer(it) and it >= 0)),
     "confirmed": ("true or a number", lambda it: isinstance(it, int)),
     "status": _one_of(*STATUSES),
     "verdict": _one_of(*STATUSES, "error"),

@@ -9,6 +9,7 @@ from itertools import count, islice, pairwise
 
 from polysolve.clock import parts_of
 from polysolve.formats.evidence import certificate_document, proof_document
+from polysolve.formats.steps import build_order_document, disassembly_document
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import STATUSES, Certificate, Verdict
 from polysolve.puzzle.documents import Document, placement_document, puzzle_document
@@ -46,6 +47,7 @@ def report_text(report: Report, head: Document) -> Iterator[str]:
         "puzzle": puzzle_document(puzzle),
         **moving_document(puzzle),
         "ok": report.ok,
+        **({"buildable": True} if report.buildable else {}),
         **({"confirmed": report.confirmed} if report.confirm else {}),
         "seconds": round(report.seconds, 6),
     }
@@ -87,6 +89,9 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
             if verdicts.grounds[ground].status == "solvable":
                 own = map(placements.__getitem__, solution[solution.count(-1) :])
                 text += f', "solution": [{", ".join([*placed, *own])}]'
+                if verdicts.disassemblies:
+                    moves = disassembly_document(verdicts.disassemblies[number])
+                    text += ", " + json.dumps(moves)[1:-1]
             elif certificate := verdicts.grounds[ground].certificate:
                 is_first = (holder := holders.setdefault(certificate, number)) == number
                 told = certificate_document(certificate) if is_first else {"same_as": holder + 1}
@@ -132,6 +137,9 @@ def verdict_document(verdict: Verdict) -> Document:
     document: Document = {"status": verdict.status, "engine": verdict.engine}
     if verdict.solution is not None:
         document["solution"] = list(map(placement_document, verdict.solution))
+        if disassembly := verdict.solution.disassembly:
+            document |= disassembly_document(disassembly)
+            document["build_order"] = build_order_document(disassembly, verdict.solution.labels())
     if verdict.reason is not None:
         document["reason"] = verdict.reason
     if verdict.proof is not None:

@@ -9,6 +9,7 @@ from polysolve.geometry.cells import Cell
 from polysolve.geometry.drawing import draw
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement, set_fields
+from polysolve.puzzle.slides import Disassembly
 
 Status = Literal["solvable", "unsolvable", "unknown"]
 STATUSES = ("solvable", "unsolvable", "unknown")
@@ -17,10 +18,14 @@ STAYS_EMPTY = "_"
 
 @dataclass(frozen=True, slots=True)
 class Solution:
-    """Where every piece goes, those placed in advance included. It prints as layers."""
+    """Where every piece goes, those placed in advance included. It prints as layers.
+
+    It has its `disassembly` if it was asked for as buildable, or was stored with one.
+    """
 
     puzzle: Puzzle = field(repr=False, compare=False)
     placements: tuple[Placement, ...]
+    disassembly: Disassembly | None = field(default=None, repr=False, compare=False)
 
     def __iter__(self) -> Iterator[Placement]:
         return iter(self.placements)
@@ -147,3 +152,4 @@ class Counted(NamedTuple):
     complete: bool
     engine: str | None
     verdict: Verdict | None = None
+    obstacle: str | None = None  # what stopped it, unless that was the limit that it was given

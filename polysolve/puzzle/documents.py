@@ -19,7 +19,8 @@ from polysolve.puzzle.reading import check_keys, read_pieces
 from polysolve.values import is_whole, unquoted
 
 Document = dict[str, Any]
-PLAIN_VERSION, PUZZLE_VERSION = 1, 2  # the second adds labels and the keys of a promise
+# A puzzle is written in the lowest version that holds it: 2 adds promises and labels, 3 groups.
+PLAIN_VERSION, PROMISE_VERSION, PUZZLE_VERSION = 1, 2, 3
 _RULES = ("name", "moves", "placed", "colour_pairs", "max_empty", "open", "skip", "moving")
 _KEYS = ("version", "target", "pieces", *_RULES)
 
@@ -53,8 +54,9 @@ def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
 def puzzle_document(puzzle: Puzzle) -> Document:
     """Write a puzzle in full, naming nothing built in, so that it never changes its meaning."""
     promise = _promise_keys(puzzle)
+    version = PROMISE_VERSION if promise or puzzle.target.labels else PLAIN_VERSION
     document: Document = {
-        "version": PUZZLE_VERSION if promise or puzzle.target.labels else PLAIN_VERSION,
+        "version": PUZZLE_VERSION if any(piece.group for piece in puzzle.pieces) else version,
         "name": puzzle.name,
         "moves": puzzle.moves,
         "target": _target_value(puzzle.target),
@@ -120,6 +122,8 @@ def _piece_value(piece: Piece) -> Any:
         table["count"] = [piece.least, "any"] if piece.least else "any"
     elif (piece.least, piece.most) != (1, 1):
         table["count"] = piece.least if piece.least == piece.most else [piece.least, piece.most]
+    if group := piece.group:
+        table["group"] = group if isinstance(group, int) else {str(g): n for g, n in group}
     return _with_colours(table, piece.colours)
 
 

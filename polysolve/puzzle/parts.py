@@ -15,6 +15,7 @@ from polysolve.geometry.drawing import CUBE, OPTIONAL, count_empty, draw
 from polysolve.geometry.labels import UNLABELLED, read_label, read_words
 from polysolve.geometry.polycube import Polycube, Sketch, read_marks, shape_of
 from polysolve.limits import MAX_CELLS, MAX_COLOUR
+from polysolve.puzzle.groups import Shares, read_group
 from polysolve.values import is_list, is_whole, unquoted
 
 ShapeLike = Polycube | Sketch
@@ -28,6 +29,9 @@ LabelsLike = str | Mapping[str, Sequence[int]] | Labels
 class Piece:
     """A named shape, and how many copies a solution uses: a number, (least, most) or "any".
 
+    Pieces of one `group` need not come apart. It is a number from 1, or a table from each such
+    number to how many of the copies may be in that group.
+
     >>> Piece("Y", "####/.#..", count=(1, 20))
     Piece(name='Y', shape=Polycube('####/.#..'), least=1, most=20, colours=())
     """
@@ -37,6 +41,7 @@ class Piece:
     least: int
     most: int | None  # None is no bound
     colours: Colouring
+    group: int | Shares = field(repr=False)  # 0 is none
 
     def __init__(
         self,
@@ -45,6 +50,7 @@ class Piece:
         count: int | str | Sequence[int | str | None] = 1,
         *,
         colours: ColoursLike = (),
+        group: int | Mapping[int, int] | Shares = 0,
     ) -> None:
         if not is_text(name) or not name.strip():
             raise InputError(f"a piece's name must be some text, not {quoted(name)}")
@@ -52,6 +58,7 @@ class Piece:
             cubes = shape if isinstance(shape, Polycube) else Polycube(shape)
             least, most = _read_count(count)
             colouring = _read_colouring(colours, cubes)
+            set_fields(self, group=read_group(group, most))
         set_fields(self, name=name, shape=cubes, least=least, most=most, colours=colouring)
 
     def to_array(self) -> NDArray[np.bool_]:
@@ -125,6 +132,10 @@ class Placement(NamedTuple):
 def set_fields(frozen: object, **fields: object) -> None:
     for name, value in fields.items():
         object.__setattr__(frozen, name, value)
+
+
+def ungrouped(piece: Piece) -> Piece:
+    return Piece(piece.name, piece.shape, (piece.least, piece.most), colours=piece.colours)
 
 
 def is_text(name: object) -> TypeGuard[str]:

@@ -12,7 +12,7 @@ from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.positions import every_position
-from polysolve.puzzle.symmetry import moved, symmetries
+from polysolve.puzzle.symmetry import keeping_groups, moved, symmetries
 
 NOWHERE = -1
 
@@ -26,12 +26,13 @@ class Promise:
     `single` names the cube that takes a position. It is None if the cells stay empty.
     """
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Puzzle, buildable: bool = False) -> None:
         self.encoding = encoding = Encoding(puzzle, tuned=True, promise=True)
         self.puzzle, self.single = puzzle, encoding.single
         self.sites, self.rows = every_position(puzzle)
         self.size = int(self.rows.shape[1])  # cells of a position
-        self.symmetries = [each for each in symmetries(encoding) if each.pieces is not None]
+        found = keeping_groups(symmetries(encoding)) if buildable else symmetries(encoding)
+        self.symmetries = [each for each in found if each.pieces is not None]
         self.cell_maps = self._site_maps = np.array([each.cells for each in self.symmetries])
         self.cell_of = self.site_of = np.arange(len(self.sites))  # by site, and by cell
         if self.sites != encoding.cells:

@@ -137,9 +137,9 @@ def _read_piece(name: str, given: Any) -> Piece:
     if not isinstance(given, Mapping):
         return Piece(name, given)
     with located(f"piece {quoted(name)}"):
-        check_keys(given, ["shape"], ["name", "count", "colours"])
-    count, colours = given.get("count", 1), given.get("colours", ())
-    return Piece(given.get("name", name), given["shape"], count, colours=colours)
+        check_keys(given, ["shape"], ["name", "count", "colours", "group"])
+    marks = {key: given[key] for key in ("colours", "group") if key in given}
+    return Piece(given.get("name", name), given["shape"], given.get("count", 1), **marks)
 
 
 def _look_up(shape: Any) -> Any:

@@ -7,6 +7,9 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
 
 SEARCHED = "a finished search found no solution"
+NOT_BUILDABLE = "no assembly comes apart by slides; moves that turn a piece were not tried"
+LOCKS_ARE_UNCERTIFIED = "a certificate cannot show that no solution is buildable"
+OUT_OF_TIME = "the time limit was reached"
 _WORDS = {
     "uncovered": "no piece can cover cell {cell}",
     "region": "no choice of pieces fills the separate region round cell {cell}, of volume {total}",

@@ -73,6 +73,11 @@ class Report:
         return int(verdicts_of(self).confirmed.sum())
 
     @property
+    def buildable(self) -> bool:
+        """Whether only solutions that come apart were taken."""
+        return verdicts_of(self).disassemblies is not None
+
+    @property
     def ok(self) -> bool:
         """Whether the promise is proven: every position is solvable."""
         return self.status == "solvable"

@@ -97,6 +97,23 @@ def turns_among(found: list[Symmetry]) -> list[Symmetry]:
     return kept
 
 
+def keeping_groups(found: list[Symmetry]) -> list[Symmetry]:
+    """Return symmetries under which a solution's image comes apart just if the solution does.
+
+    If some would put a piece in another group, keep only those that leave all pieces as they are.
+    """
+    encoding = found[0].encoding
+    groups = [encoding.puzzle.pieces[piece].group for piece in encoding.orientations.piece]
+    if not any(groups) or all(
+        image == NO_IMAGE or groups[image] == group
+        for each in found
+        for group, image in zip(groups, each.orientations.tolist(), strict=False)
+    ):
+        return found
+    unmoved = encoding.kit.unmoved
+    return [each for each in found if each.pieces is not None and (each.pieces == unmoved).all()]
+
+
 def group_of(found: list[Symmetry]) -> Group:
     """Return the symmetries under which every solution has an image, as they act on the matrix."""
     total = [each for each in found if each.pieces is not None]

@@ -17,6 +17,7 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
 from polysolve.puzzle.positions import free_cells
 from polysolve.puzzle.reasons import weights_reason, without_cells
+from polysolve.puzzle.slides import Disassembly
 
 
 class PlacementTable(NamedTuple):
@@ -50,6 +51,8 @@ class Verdicts(Sequence[Position]):
     solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
     confirmed: NDArray[np.bool_]
     counts: NDArray[Any] | None = field(default=None, kw_only=True)  # of solutions, if graded
+    # By position, if only buildable solutions count.
+    disassemblies: dict[int, Disassembly] | None = field(default=None, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -125,7 +128,8 @@ class Verdicts(Sequence[Position]):
     def solution(self, number: int) -> Solution:
         known, row = self._placements, sorted(self.solutions[number].tolist())
         own = [known.get(each) or self.placement(each) for each in row if each >= 0]
-        return Solution(self.puzzle, (*self.puzzle.placed, *own))
+        disassembly = (self.disassemblies or {}).get(number)
+        return Solution(self.puzzle, (*self.puzzle.placed, *own), disassembly)
 
     def compact(self) -> "Verdicts":
         """Return the same verdicts with only the placements that they use, and sorted rows."""

@@ -1,22 +1,26 @@
 """One HTML file that works offline: reports as maps to click, or one solution or proof, in 3D.
 
-The page is static/page.html. Its script, static/page.js, reads the document that is built here.
+The page is static/page.html. Its scripts, from static/page.js on, read the document built here.
 """
 
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib.resources import files
 from itertools import chain, islice
 from string import Template
 from typing import Any
 
+from polysolve.clock import Deadline, clock
+from polysolve.errors import TooHard
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.assembly import build_order
+from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
 from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.puzzle.slides import Disassembly
 from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import closed_up
 from polysolve.render.figures import as_text, document
@@ -26,6 +30,7 @@ from polysolve.render.words import (
     STATUS_SIGNS,
     counted,
     extremes,
+    level_words,
     positions_summary,
     report_summary,
     solution_summary,
@@ -34,18 +39,24 @@ from polysolve.render.words import (
 )
 from polysolve.values import printable
 
-PAGE_VERSION = 2
+PAGE_VERSION = 3
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
 MOST_PLACEMENTS = 2_000_000  # of all its solutions together
 MOST_DETAILED = 20_000  # placements, up to which solutions have build orders and own colours
 MOST_PROOF_CELLS = 40_000  # of all the proofs that are drawn for one report
+DISMANTLING_SECONDS, DISMANTLING_MEMORY = 30, 256  # for a whole page, and megabytes
+LOCKED = "No build order was found: it does not come apart by slides, and no piece was turned."
+UNTRIED = "The search for a build order was cut short; solve --buildable has more patience."
 
 
 def page(thing: Solution | Verdict | Report | Sequence[Report]) -> str:
     """Return the page of a solution, of a proof, or of one or more reports."""
+    patience = Deadline(DISMANTLING_SECONDS)
     if isinstance(thing, Solution):
         title = title_of(thing.puzzle)
-        shape = _shape(thing.puzzle) | {"solution": _solution(thing, _numbers(thing.puzzle))}
+        shape = _shape(thing.puzzle) | {
+            "solution": _solution(thing, _numbers(thing.puzzle), patience)
+        }
         layers = document(solution_figure(thing, 520, solid=False), title)
         return _filled(title, solution_summary(thing), [shape], layers)
     if isinstance(thing, Verdict):
@@ -56,7 +67,7 @@ def page(thing: Solution | Verdict | Report | Sequence[Report]) -> str:
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
     summary = positions_summary(sum((verdicts_of(each).tally for each in reports), Counter()))
-    return _filled(title, summary, list(map(_report, reports)))
+    return _filled(title, summary, [_report(each, patience) for each in reports])
 
 
 def _filled(title: str, summary: str, shapes: list[dict[str, Any]], picture: str = "") -> str:
@@ -69,7 +80,7 @@ def _filled(title: str, summary: str, shapes: list[dict[str, Any]], picture: str
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         style=_static("page.css"),
         viewer=_static("viewer.js"),
-        script=_static("page.js"),
+        script="".join(map(_static, ("motion.js", "stage.js", "page.js"))),
     )
 
 
@@ -92,7 +103,7 @@ def _shape(puzzle: Puzzle) -> dict[str, Any]:
     }
 
 
-def _report(report: Report) -> dict[str, Any]:
+def _report(report: Report, patience: Deadline) -> dict[str, Any]:
     """A position is [cells, ground, solution, count], since there may be a great many."""
     verdicts, numbers = verdicts_of(report).compact(), _numbers(report.puzzle)
     failures, depth = verdicts.failures(), verdicts.solutions.shape[1] + 1
@@ -117,7 +128,7 @@ def _report(report: Report) -> dict[str, Any]:
         if verdict and number in with_solution:
             whole = verdicts.solution(number)
             brief = (pieces.setdefault(placement, len(pieces)) for placement in whole)
-            solution = _solution(whole, numbers) if is_detailed else list(brief)
+            solution = _solution(whole, numbers, patience) if is_detailed else list(brief)
         words = _grounds(verdict, verdicts.confirmed[number], is_left_out=solution is None)
         ground = grounds.setdefault((verdict.status, words), len(grounds))
         count = [] if verdicts.counts is None else [f"{verdicts.counts[number]:,}"]
@@ -159,13 +170,33 @@ def _proof(argument: Argument) -> dict[str, Any]:
     }
 
 
-def _solution(solution: Solution, numbers: Mapping[Cell, int]) -> dict[str, Any]:
+def _solution(
+    solution: Solution, numbers: Mapping[Cell, int], patience: Deadline
+) -> dict[str, Any]:
     """Pack pieces and steps as lists, since a report has tens of thousands of each."""
     cells = [[numbers[cell] for cell in placement.cells] for placement in solution]
-    labels = map(printable, solution.labels())
-    order = build_order(solution)
-    steps = order and [(s.placements, s.direction, s.group, printable(str(s))) for s in order]
-    return {
-        "pieces": list(zip(labels, solution_colours(solution), cells, strict=True)),
-        "steps": steps,
-    }
+    labels, disassembly = solution.labels(), _disassembly(solution, patience)
+    pieces = list(zip(map(printable, labels), solution_colours(solution), cells, strict=True))
+    if isinstance(disassembly, str):
+        return {"pieces": pieces, "whyNoSteps": disassembly}
+    steps = [
+        (
+            *(step.placements, step.direction, step.distance, step.group),
+            *(printable(str(step)), step.undoes and printable(str(step.undoes))),
+        )
+        for step in build_order(disassembly, labels)
+    ]
+    return {"pieces": pieces, "steps": steps, "level": level_words(disassembly)}
+
+
+def _disassembly(solution: Solution, patience: Deadline) -> Disassembly | str:
+    """Return the solution's own, or search for one, or say why there is none."""
+    if solution.disassembly:
+        return solution.disassembly
+    with clock.paused():
+        from polysolve.disassembly.dismantler import disassembled
+    with patience.heeded(), suppress(TooHard):
+        if not patience.passed:
+            found = disassembled(solution, DISMANTLING_MEMORY)
+            return (found and found.disassembly) or LOCKED
+    return UNTRIED

@@ -13,6 +13,7 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.reasons import SEARCHED
 from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.puzzle.slides import Disassembly
 from polysolve.puzzle.verdicts import Verdicts
 
 STATUS_SIGNS = {"solvable": "✓", "unsolvable": "✕", "unknown": "?"}
@@ -23,12 +24,12 @@ def title_of(puzzle: Puzzle) -> str:
     return puzzle.name.strip() or "Puzzle"
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str | None = None) -> str:
     """
     >>> counted(1, "cell"), counted(1656, "cell")
     ('1 cell', '1,656 cells')
     """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def solution_summary(solution: Solution) -> str:
@@ -36,6 +37,17 @@ def solution_summary(solution: Solution) -> str:
     empty = cells - sum(len(placement.cells) for placement in solution)
     summary = f"{counted(len(solution), 'piece')} in {counted(cells, 'cell')}"
     return f"{summary}, of which {empty:,} left empty" if empty else summary
+
+
+def level_words(disassembly: Disassembly) -> str:
+    """
+    >>> level_words(Disassembly(()))
+    'Nothing has to come apart'
+    """
+    if not disassembly.steps:
+        return "Nothing has to come apart"
+    moves = counted(len(disassembly.steps), "move")
+    return f"Level {disassembly.level_text}: it comes apart in {moves}"
 
 
 def report_summary(report: Report) -> str:
@@ -46,7 +58,8 @@ def remarks_on(report: Report) -> list[str]:
     """Say what a reader must know beside the positions' statuses."""
     verdicts = verdicts_of(report)
     confirmed = f"{report.confirmed:,} of {len(verdicts):,} confirmed by CP-SAT"
-    remarks = report.confirm and confirmed, _certified(verdicts), report.note
+    buildable = report.buildable and "only solutions that come apart count"
+    remarks = report.confirm and confirmed, buildable, _certified(verdicts), report.note
     return [remark for remark in remarks if remark]
 
 

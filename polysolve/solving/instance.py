@@ -2,33 +2,65 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline
+from polysolve.clock import Deadline, clock
 from polysolve.cover.group import Group, no_symmetry
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import ExactCover, check_cover, unwrap
 from polysolve.cover.reduction import Order
+from polysolve.errors import InputError
 from polysolve.puzzle.answers import Answer, Solution
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.symmetry import Symmetry, group_of, orbits_of, symmetries, turns_among
+from polysolve.puzzle.symmetry import (
+    Symmetry,
+    group_of,
+    keeping_groups,
+    orbits_of,
+    symmetries,
+    turns_among,
+)
 from polysolve.solving.proofs.prover import Prover
 from polysolve.solving.result import Result, Undecided
 
+if TYPE_CHECKING:
+    from polysolve.disassembly.sifter import Sifter
+
 
 class Instance:
-    """`encoding` is None for a bare exact cover, which has no symmetries or proofs."""
+    """`encoding` is None for a bare exact cover, which has no symmetries or proofs.
 
-    def __init__(self, subject: Subject | Encoding, rotations_only: bool = False) -> None:
+    If only `buildable` solutions are wanted, the symmetries keep those apart from the others.
+    """
+
+    def __init__(
+        self, subject: Subject | Encoding, rotations_only: bool = False, buildable: bool = False
+    ) -> None:
         given = Encoding(subject, tuned=True) if isinstance(subject, Puzzle) else subject
         self.encoding = None if isinstance(given, ExactCover) else given
         self.matrix = unwrap(given) if isinstance(given, ExactCover) else given.matrix
+        if buildable and not self.encoding:
+            raise InputError("a bare exact cover has no pieces to build with")
         self._rotations_only = rotations_only
+        # From a flat target, every piece lifts out.
+        self.may_lock = buildable and min(self.puzzle.target.shape.size) > 1
         self._by_weights: Result | None = None
+
+    @property
+    def puzzle(self) -> Puzzle:
+        assert self.encoding is not None
+        return self.encoding.puzzle
+
+    def sifter(self, memory: int) -> "Sifter":
+        assert self.encoding is not None
+        with clock.paused():
+            from polysolve.disassembly.sifter import Sifter
+        return Sifter(self.encoding, memory)
 
     def answer(self, options: Iterable[int]) -> Answer:
         """Return the solution that some options make, once the checker has accepted it."""
@@ -36,6 +68,10 @@ class Instance:
             chosen = tuple(sorted(option for option in options if option >= 0))
             check_cover(self.matrix, chosen)
             return chosen
+        return self.solution(options)
+
+    def solution(self, options: Iterable[int]) -> Solution:
+        assert self.encoding is not None
         placements = self.encoding.decode(options)
         self._checker.check(placements, self.encoding.single)
         return Solution(self.encoding.puzzle, placements)
@@ -55,8 +91,7 @@ class Instance:
 
     @cached_property
     def _checker(self) -> Checker:
-        assert self.encoding is not None
-        return Checker(self.encoding.puzzle)
+        return Checker(self.puzzle)
 
     @cached_property
     def _prover(self) -> Prover | None:
@@ -65,7 +100,8 @@ class Instance:
     @cached_property
     def symmetries(self) -> list[Symmetry]:
         found = [] if self.encoding is None else symmetries(self.encoding)
-        return turns_among(found) if self._rotations_only else found
+        found = turns_among(found) if self._rotations_only else found
+        return keeping_groups(found) if self.may_lock else found
 
     @cached_property
     def group(self) -> Group:

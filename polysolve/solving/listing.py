@@ -13,6 +13,7 @@ from polysolve.errors import LimitReached
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 from polysolve.solving.settings import Settings
+from polysolve.solving.sieved import Sieved
 
 LISTED_AT_ONCE = 256
 
@@ -29,6 +30,8 @@ def list_solutions(
         rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
         engine = engine_for(rest.matrix, settings.engine)
         search = engine.factory(rest.matrix, Setup(LISTED_AT_ONCE, settings.seed))
+        if instance.may_lock:
+            search = Sieved(search, rest, instance.sifter(settings.memory))
     if search is None:
         raise out_of_time(listed)
     with closing(search):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from polysolve.puzzle.answers import Proof
-from polysolve.puzzle.reasons import SEARCHED
+from polysolve.puzzle.reasons import OUT_OF_TIME, SEARCHED
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,8 @@ class Refuted:
 @dataclass(frozen=True, slots=True)
 class Undecided:
     """The attempt ran out of time or steps, or had nothing to say."""
+
+    reason: str = OUT_OF_TIME
 
 
 Result = Solved | Refuted | Undecided
@@ -46,4 +48,4 @@ def verdict_fields(result: Result) -> dict[str, Any]:
             return {"status": "solvable", "engine": engine}
         case Refuted(engine, reason, proof):
             return {"status": "unsolvable", "engine": engine, "reason": reason, "proof": proof}
-    return {"status": "unknown", "reason": "the time limit was reached"}
+    return {"status": "unknown", "reason": result.reason}

@@ -14,7 +14,7 @@ from polysolve.values import whole
 Convention = Literal["distinct", "rotations-only", "raw"]  # which solutions count as one
 
 DEFAULT_BUDGET = 20_000_000  # steps of search before CP-SAT has its first turn
-DEFAULT_MEMORY = 1024  # megabytes for the memo
+DEFAULT_MEMORY = 1024  # megabytes for the memo, or for the moves of one assembly
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class Settings:
     memory: int = DEFAULT_MEMORY
     confirm: bool = False  # a promise's positions, with CP-SAT
     certify: bool = False  # each "unsolvable" that rests on a search
+    buildable: bool = False  # only a solution that comes apart counts
 
     def deadline(self, parent: Deadline | None = None) -> Deadline:
         """Start the time limit."""
@@ -43,7 +44,10 @@ def read_settings(
     *,
     confirm: bool = False,
     certify: bool = False,
+    buildable: bool = False,
 ) -> Settings:
+    if confirm and buildable:
+        raise InputError("CP-SAT cannot confirm what is buildable; ask for one or the other")
     if str(engine).casefold() not in CHOICES:
         raise unknown("engine", engine, CHOICES)
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
@@ -57,6 +61,7 @@ def read_settings(
         memory=DEFAULT_MEMORY if memory is None else whole("memory (megabytes)", memory, 1),
         confirm=bool(confirm),
         certify=bool(certify),
+        buildable=bool(buildable),
     )
 
 

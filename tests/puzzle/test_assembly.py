@@ -2,8 +2,9 @@ import json
 import random
 from itertools import combinations, product
 
-import polysolve as ps
 from polysolve.puzzle.assembly import build_order, steps_document
+
+import polysolve as ps
 from tests.render.examples import lettered, packing, rings
 
 DIRECTIONS = [d for d in product((-1, 0, 1), repeat=3) if sum(map(abs, d)) == 1]

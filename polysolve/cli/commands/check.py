@@ -13,6 +13,7 @@ from polysolve.cli.output import print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.formats.audit import Audit, audit_file
 from polysolve.puzzle.documents import Document
+from polysolve.puzzle.slides import in_words
 from polysolve.render.words import counted
 
 MOST_LISTED = 20
@@ -32,7 +33,7 @@ def run(
     ] = False,
     json: options.Json = False,
 ) -> None:
-    """Check every solution, proof and certificate in a saved result again, with no search."""
+    """Check a saved result's solutions, moves, proofs and certificates again, with no search."""
     with progress_bar() as update:
         audit = audit_file(report, problem, lambda so_far, share: update(_passed(so_far), share))
     is_incomplete = strict and (audit.unchecked or audit.unknown)
@@ -48,10 +49,12 @@ def run(
 
 
 def _passed(audit: Audit) -> str:
-    solutions, proofs = counted(audit.solutions, "solution"), counted(audit.proofs, "proof")
-    if not audit.certificates:
-        return f"{solutions} and {proofs} passed"
-    return f"{solutions}, {proofs} and {counted(audit.certificates, 'certified verdict')} passed"
+    passed = [counted(audit.solutions, "solution"), counted(audit.proofs, "proof")]
+    if audit.certificates:
+        passed.append(counted(audit.certificates, "certified verdict"))
+    if audit.disassemblies:
+        passed.append(counted(audit.disassemblies, "disassembly", "disassemblies"))
+    return f"{in_words(passed)} passed"
 
 
 def _list(heading: str, entries: list[Document]) -> None:

@@ -23,6 +23,7 @@ def run(
     at: options.At = None,
     raw: options.Raw = False,
     rotations_only: options.RotationsOnly = False,
+    buildable: options.Buildable = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Stop once N are found.")] = None,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Sample the search tree instead of searching it.")
@@ -39,11 +40,13 @@ def run(
     scheduler: batches.Scheduler = None,
     json: options.Json = False,
 ) -> None:
-    """Count the solutions; what BurrTools calls assemblies."""
-    settings = read_settings(engine, threads, seed, time_limit, memory=memory)
+    """Count the solutions; what BurrTools calls assemblies, or with --buildable, solutions."""
+    settings = read_settings(engine, threads, seed, time_limit, memory=memory, buildable=buildable)
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     if limit is not None and (estimate or by_position):
         raise InputError("--limit goes with neither --estimate nor --by-position")
+    if buildable and (estimate or by_position):
+        raise InputError("--buildable goes with neither --estimate nor --by-position")
     batch = BatchSettings(checkpoint, scheduler)
     if batch != BatchSettings() and (estimate or by_position):
         raise InputError(

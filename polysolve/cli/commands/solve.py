@@ -1,5 +1,6 @@
 """polysolve solve"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -17,12 +18,12 @@ from polysolve.formats.files import check_destination
 from polysolve.formats.results import result_document, verdict_document
 from polysolve.inputs import Amendment, open_subject
 from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.assembly import build_order, steps_document
+from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.documents import Document
 from polysolve.render.arguments import argument_of
 from polysolve.render.terminal import solution_text
-from polysolve.render.words import why
-from polysolve.solving.settings import read_settings
+from polysolve.render.words import level_words, why
+from polysolve.solving.settings import DEFAULT_MEMORY, read_settings
 
 
 def run(
@@ -32,11 +33,9 @@ def run(
     open_cells: options.Open = None,
     moving: options.Moving = None,
     at: options.At = None,
-    buildable: Annotated[
-        bool,
-        typer.Option(
-            "--buildable", help="Take only a solution with a build order, and print that."
-        ),
+    buildable: options.Buildable = False,
+    hardest: Annotated[
+        bool, typer.Option("--hardest", help="Take the buildable solution of the highest level.")
     ] = False,
     certify: options.Certify = False,
     output: Annotated[
@@ -50,10 +49,20 @@ def run(
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = None,
     budget: options.Budget = None,
+    memory: options.Memory = DEFAULT_MEMORY,
     json: options.Json = False,
 ) -> None:
     """Find one solution, or show that there is none."""
-    settings = read_settings(engine, threads, seed, time_limit, budget, certify=certify)
+    settings = read_settings(
+        engine,
+        threads,
+        seed,
+        time_limit,
+        budget,
+        memory,
+        certify=certify,
+        buildable=buildable or hardest,
+    )
     subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output and isinstance(subject, ExactCover):
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
@@ -61,10 +70,11 @@ def run(
     if output:
         check_not_input(output, puzzle, pieces)
     began = clock.now()
-    verdict, answer = run_solve(subject, settings, buildable)
+    verdict, answer = run_solve(subject, settings, hardest)
     fields = verdict_document(verdict) | {"seconds": round(clock.now() - began, 6)}
     if isinstance(answer, Solution):
-        fields |= _present(answer, buildable, quiet=json)
+        if not json:
+            _present(answer)
     elif answer is not None and isinstance(subject, ExactCover):
         fields |= _present_cover(subject, answer, quiet=json)
     elif not json:
@@ -85,13 +95,18 @@ def _explain(verdict: Verdict) -> None:
     print_argument(argument_of(verdict))
 
 
-def _present(solution: Solution, with_order: bool, quiet: bool) -> Document:
-    steps = (build_order(solution) or ()) if with_order else ()
-    if not quiet:
-        console().print(solution_text(solution, console().width))
-        for number, step in enumerate(steps, 1):
-            say(f"{number:>2}. {step}")
-    return {"build_order": steps_document(steps)} if with_order else {}
+def _present(solution: Solution) -> None:
+    console().print(solution_text(solution, console().width))
+    if disassembly := solution.disassembly:
+        say(f"{level_words(disassembly)}.")
+        _print_steps(disassembly.steps)
+        say("To build it:")
+        _print_steps(build_order(disassembly, solution.labels()))
+
+
+def _print_steps(steps: Sequence[object]) -> None:
+    for number, step in enumerate(steps, 1):
+        say(f"{number:>{max(len(str(len(steps))), 2)}}. {step}")
 
 
 def _present_cover(cover: ExactCover, chosen: tuple[int, ...], quiet: bool) -> Document:

@@ -35,6 +35,7 @@ def run(
     confirm: Annotated[
         bool, typer.Option("--confirm", help="Have CP-SAT decide every position again.")
     ] = False,
+    buildable: options.Buildable = False,
     certify: options.Certify = False,
     show_solutions: Annotated[
         bool, typer.Option("--solutions", help="Print the solution of every position.")
@@ -63,7 +64,15 @@ def run(
     The time limit is for each shape.
     """
     settings = read_settings(
-        engine, threads, seed, time_limit, budget, memory, confirm=confirm, certify=certify
+        engine,
+        threads,
+        seed,
+        time_limit,
+        budget,
+        memory,
+        confirm=confirm,
+        certify=certify,
+        buildable=buildable,
     )
     batch = BatchSettings(checkpoint, scheduler, processes)
     flags = {streams.JSON: json, streams.JSON_LINES: jsonl, streams.CSV: csv}

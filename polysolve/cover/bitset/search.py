@@ -6,6 +6,7 @@ next child, and writes every record back; a dead or spent one is dropped by not 
 of the stack past it. With a batch of one, the order is exactly depth-first.
 """
 
+from collections.abc import Callable
 from math import inf
 
 import numpy as np
@@ -102,6 +103,18 @@ class RowBitsets(Search):
             kept, given = deal(*stacks, top - bottom, size)
             mine.fields[level, TOP], theirs.fields[level, TOP] = bottom + kept, bottom + given
         return other
+
+    def prune(self, is_hopeless: Callable[[Solutions], NDArray[np.bool_]]) -> None:
+        options, stacks, fields = self._options, self._levels.stacks, self._levels.fields
+        for level in range(self._levels.status[LEVEL] + 1):
+            words, size = fields[level, WORDS], fields[level, WORDS] + options.extra
+            for end, start in ((WAITING, 0), (TOP, BATCH * size)):
+                records = stacks[level, start : fields[level, end]].reshape(-1, size)
+                if len(records):
+                    paths = records[:, words + TALLIES + len(options.least) :].astype(np.int32)
+                    paths[np.arange(paths.shape[1]) >= records[:, words + DEPTH, None]] = -1
+                    kept = records[~is_hopeless(paths[:, : options.path_length])]
+                    records[: len(kept)], fields[level, end] = kept, start + kept.size
 
 
 @kernel

@@ -1,14 +1,17 @@
 """From a BurrTools file to puzzles, and to the solutions stored with them."""
 
+import logging
 import re
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
-from itertools import chain, count, islice, product
+from itertools import chain, count, product
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats.burrtools.markup import number, parse_xml, xml_text
+from polysolve.formats.burrtools.separations import Slots, read_separation
 from polysolve.formats.burrtools.voxels import (
     FILLED,
     TURNS,
@@ -19,13 +22,14 @@ from polysolve.formats.burrtools.voxels import (
     shifted,
 )
 from polysolve.formats.contents import Contents, PieceSet
-from polysolve.geometry.cells import bounds
+from polysolve.geometry.cells import Cell, bounds
 from polysolve.limits import MAX_COLOUR
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.reading import check_kinds, read_pieces
+from polysolve.puzzle.slide_checker import check_disassembly
 
 GRIDS = ("cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra")
 UNPLACED = 255  # as a turn, which some versions write in place of x
@@ -39,6 +43,15 @@ class Part(NamedTuple):
     voxel: Voxel
     least: int
     most: int
+    groups: tuple[tuple[int, int], ...] = ()  # each with how many copies may be in it
+
+
+class Stored(NamedTuple):
+    """A stored solution, which has its disassembly only if the checker accepted that too."""
+
+    solution: Solution
+    fault: str | None  # of its disassembly
+    lacks_moves: bool  # the file gives a level, and not the moves
 
 
 def read(contents: Contents) -> Puzzle:
@@ -50,7 +63,10 @@ def pieces(contents: Contents) -> PieceSet:
 
 
 def solutions(contents: Contents) -> list[Solution]:
-    return (book := Book(contents)).solutions(book.chosen)
+    stored = (book := Book(contents)).solutions(book.chosen)
+    if fault := next((each.fault for each in stored if each.fault), None):
+        logging.getLogger("polysolve").warning("note: a wrong disassembly is left out: %s", fault)
+    return [each.solution for each in stored]
 
 
 class Book:
@@ -98,18 +114,18 @@ class Book:
         filled = [n for n, shape in enumerate(self._shapes) if FILLED in (shape.text or "")]
         return _pieces(self._named([(shape, 1, 1) for shape in filled]))
 
-    def solutions(self, problem: int) -> list[Solution]:
+    def solutions(self, problem: int) -> list[Stored]:
         """Return the stored assemblies, each of which has passed the checker."""
         puzzle, element = self.puzzle(problem), self._problems[problem]
         parts, checker, found = self._parts(element), Checker(puzzle), []
-        for place, solution in enumerate(element.iterfind("solutions/solution"), 1):
-            with located(f"problem {problem + 1}: stored solution {place}"):
-                placements = _read_assembly(solution.findtext("assembly", ""), parts)
+        for nth, stored in enumerate(element.iterfind("solutions/solution"), 1):
+            with located(place := f"problem {problem + 1}: stored solution {nth}"):
+                placements, slots = _read_assembly(stored.findtext("assembly", ""), parts)
                 try:
                     checker.check(placements)
                 except WrongAnswer as fault:
                     raise InputError(str(fault)) from None
-            found.append(Solution(puzzle, placements))
+            found.append(_with_separation(Solution(puzzle, placements), stored, slots, place))
         return found
 
     def text(self) -> str:
@@ -128,12 +144,11 @@ class Book:
         """Name what the file holds for a problem, beyond its puzzle."""
         element = self._problems[problem]
         used = {each.get("id") for each in element.iterfind(".//*[@id]")}
-        weighted = self._root.findall("shapes/voxel[@weight]")
         extras = {
             "stored solutions": element.findall("solutions/solution"),
             "other shapes": len(used) < len(self._shapes),
             "the colours' shades": self._colour_count,
-            "groups and weights": element.findall(".//*[@group]") or weighted,
+            "the weights": self._root.findall("shapes/voxel[@weight]"),
             "the comment": self._root.findtext("comment", "").strip(),
         }
         return [what for what, present in extras.items() if present]
@@ -149,7 +164,11 @@ class Book:
     def _parts(self, problem: Element) -> list[Part]:
         entries = problem.findall("shapes/shape")
         check_kinds(len(entries))
-        return self._named([(number(entry, "id"), *_read_count(entry)) for entry in entries])
+        parts = self._named([(number(entry, "id"), *_read_count(entry)) for entry in entries])
+        return [
+            part._replace(groups=_read_groups(entry, part.most))
+            for part, entry in zip(parts, entries, strict=True)
+        ]
 
     def _named(self, entries: list[tuple[int, int, int]]) -> list[Part]:
         """Name each entry apart, with BurrTools' own S1, S2, ... for shapes that have no name."""
@@ -199,19 +218,26 @@ def _read_count(entry: Element) -> tuple[int, int]:
     return copies, copies
 
 
+def _read_groups(entry: Element, copies: int) -> tuple[tuple[int, int], ...]:
+    some = [
+        (number(each, "group", 0), number(each, "count", 0)) for each in entry.iterfind("group")
+    ]
+    return *some, (number(entry, "group", 0), copies)
+
+
 def _pieces(parts: list[Part]) -> list[Piece]:
     """Make pieces at the origin. An empty shape is harmless only if it is never used."""
     pieces = []
-    for name, voxel, least, most in parts:
+    for name, voxel, least, most, groups in parts:
         cubes = voxel.marked(FILLED)
         if cubes or most:
             cells = shifted(cubes, bounds(cubes)[0]) if cubes else []
             colours = {cell: c for cell, c in zip(cells, cubes.values(), strict=True) if c}
-            pieces.append(Piece(name, cells, (least, most), colours=colours))
+            pieces.append(Piece(name, cells, (least, most), colours=colours, group=groups))
     return pieces
 
 
-def _read_assembly(text: str, parts: list[Part]) -> tuple[Placement, ...]:
+def _read_assembly(text: str, parts: list[Part]) -> tuple[tuple[Placement, ...], Slots]:
     slots = list(_SLOT.finditer(text))
     if strange := next((slot[1] for slot in slots if slot[1]), None):
         raise InputError(
@@ -219,18 +245,29 @@ def _read_assembly(text: str, parts: list[Part]) -> tuple[Placement, ...]:
         )
     if len(slots) != (copies := sum(part.most for part in parts)):
         raise InputError(f"it accounts for {len(slots)} pieces, but the problem has {copies}")
-    remaining = (slot[0] for slot in slots)
-    return tuple(
-        _placement(part, slot)
-        for part in parts
-        for slot in islice(remaining, part.most)
-        if slot != "x" and int(slot.split()[3]) != UNPLACED
-    )
+    owners = (part for part in parts for _ in range(part.most))
+    placements, used = [], []
+    for place, (part, slot) in enumerate(zip(owners, slots, strict=True)):
+        x, y, z, turn = (0, 0, 0, UNPLACED) if slot[0] == "x" else map(int, slot[0].split())
+        if turn != UNPLACED:
+            placements.append(_placement(part, turn, (x, y, z)))
+            used.append((place, (x, y, z)))
+    return tuple(placements), used
 
 
-def _placement(part: Part, slot: str) -> Placement:
-    x, y, z, turn = map(int, slot.split())
+def _with_separation(solution: Solution, stored: Element, slots: Slots, place: str) -> Stored:
+    if (separation := stored.find("separation")) is None:
+        return Stored(solution, None, stored.find("separationInfo") is not None)
+    try:
+        disassembly = read_separation(separation, slots, solution.labels())
+        check_disassembly(solution, disassembly)
+    except (InputError, WrongAnswer) as fault:
+        return Stored(solution, f"{place}: {fault}", False)
+    return Stored(replace(solution, disassembly=disassembly), None, False)
+
+
+def _placement(part: Part, turn: int, position: Cell) -> Placement:
     if not 0 <= turn < len(TURNS):
         raise InputError(f"piece {quoted(part.name)} has turn {turn}; the rotations are 0 to 23")
-    cells, colours = zip(*sorted(part.voxel.placed(turn, (x, y, z)).items()), strict=True)
+    cells, colours = zip(*sorted(part.voxel.placed(turn, position).items()), strict=True)
     return Placement(part.name, cells, colours if any(colours) else ())

@@ -4,11 +4,13 @@ import gzip
 import logging
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
-from itertools import chain
+from dataclasses import replace
+from itertools import accumulate, chain, count
 from xml.etree.ElementTree import Element, SubElement, indent
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats.burrtools.markup import checked_name, xml_text
+from polysolve.formats.burrtools.separations import Slots, separation_element
 from polysolve.formats.burrtools.voxels import (
     FILLED,
     TURNS,
@@ -25,6 +27,8 @@ from polysolve.puzzle.checker import Checker, Form, form_of, forms
 from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.single import without_promise
+from polysolve.puzzle.slide_checker import check_disassembly
+from polysolve.puzzle.slides import Disassembly
 
 MAX_COPIES = 2**16 - 1
 NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but claims no total
@@ -71,7 +75,8 @@ def _problem_element(
     for piece, (least, most) in zip(puzzle.pieces, counts, strict=True):
         copies = {"count": str(most)} if least == most else {"min": str(least), "max": str(most)}
         if most:  # BurrTools would place a piece with a count of 0 once
-            SubElement(entries, "shape", {"id": _shape_id(shapes, _piece_voxel(piece))} | copies)
+            shape = {"id": _shape_id(shapes, _piece_voxel(piece))}
+            _add_groups(SubElement(entries, "shape", shape | copies), piece, most)
     if not len(entries):
         raise InputError("BurrTools cannot hold a puzzle in which no piece can be used")
     SubElement(problem, "result", id=_shape_id(shapes, _target_voxel(puzzle.target)))
@@ -81,7 +86,17 @@ def _problem_element(
             SubElement(bitmap, "pair", piece=str(on_piece - 1), result=str(on_cell - 1))
     if solutions:
         problem.append(_solutions_element(puzzle, solutions, counts))
+    if buildable := problem.findall("solutions/solution/separation"):
+        problem.set("solutions", str(len(buildable)))
     return problem
+
+
+def _add_groups(entry: Element, piece: Piece, most: int) -> None:
+    if not isinstance(piece.group, int):
+        for group, copies in piece.group:
+            SubElement(entry, "group", group=str(group), count=str(min(copies, most)))
+    elif piece.group:
+        entry.set("group", str(piece.group))
 
 
 def _check_rules(puzzle: Puzzle) -> None:
@@ -160,19 +175,34 @@ def _solutions_element(
 ) -> Element:
     element, checker = Element("solutions"), Checker(puzzle)
     origin = origin_for(puzzle.target.cells)
-    turns = [_turns(piece) for piece in puzzle.pieces]
+    turns = {piece.name: _turns(piece) for piece in puzzle.pieces}
+    ends = [0, *accumulate(most for _, most in counts)]  # of each piece's slots
     for number, solution in enumerate(solutions):
         try:
             checker.check(solution.placements)
+            if solution.disassembly:
+                check_disassembly(replace(solution, puzzle=puzzle), solution.disassembly)
         except WrongAnswer as fault:
             raise InputError(f"solution {number + 1} does not solve this puzzle: {fault}") from None
-        slots = []
-        for piece, its_turns, (_, most) in zip(puzzle.pieces, turns, counts, strict=True):
-            used = [_slot(each, its_turns, origin) for each in solution if each.piece == piece.name]
-            slots += used + ["x"] * (most - len(used))
+        texts, slots = ["x"] * ends[-1], list[tuple[int, Cell]]()
+        free = {piece.name: count(end) for piece, end in zip(puzzle.pieces, ends, strict=False)}
+        for placement in solution:
+            position, turn = _position(placement, turns[placement.piece], origin)
+            slots.append((slot := next(free[placement.piece]), position))
+            texts[slot] = " ".join(map(str, (*position, turn)))
         stored = SubElement(element, "solution", {"asmNum": str(number)} if number else {})
-        SubElement(stored, "assembly").text = " ".join(slots)
+        SubElement(stored, "assembly").text = " ".join(texts)
+        if solution.disassembly and solution.disassembly.steps:
+            _add_separation(stored, solution.disassembly, slots)
     return element
+
+
+def _add_separation(stored: Element, disassembly: Disassembly, slots: Slots) -> None:
+    if (separation := separation_element(disassembly, slots)) is not None:
+        stored.append(separation)
+    else:
+        note = "note: a disassembly is too large for a BurrTools file, so it is left out"
+        logging.getLogger("polysolve").warning(note)
 
 
 def _turns(piece: Piece) -> dict[Form, tuple[int, Cell]]:
@@ -184,8 +214,9 @@ def _turns(piece: Piece) -> dict[Form, tuple[int, Cell]]:
     return turns
 
 
-def _slot(placement: Placement, turns: dict[Form, tuple[int, Cell]], origin: Cell) -> str:
+def _position(
+    placement: Placement, turns: dict[Form, tuple[int, Cell]], origin: Cell
+) -> tuple[Cell, int]:
     cells = shifted(placement.cells, origin)
     turn, first = turns[form_of(cells, placement.colours)]
-    [(x, y, z)] = shifted([min(cells)], first)
-    return f"{x} {y} {z} {turn}"
+    return shifted([min(cells)], first)[0], turn

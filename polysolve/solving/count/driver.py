@@ -2,8 +2,10 @@
 
 from polysolve.clock import Deadline
 from polysolve.cover.engines import engine_for
+from polysolve.errors import TooHard
 from polysolve.puzzle.answers import Counted, Verdict
 from polysolve.puzzle.model import Subject
+from polysolve.puzzle.reasons import NOT_BUILDABLE
 from polysolve.solving.count.tasks import Progress, TaskCounter, Watcher, root_tasks
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.proofs.volume import by_volume
@@ -64,17 +66,25 @@ def _count(
     if isinstance(refutation, Refuted):
         return _none(refutation)
 
+    latest = Progress(terms.divisor)
+
     def watch_limit(progress: Progress) -> None:
+        nonlocal latest
+        latest = progress
         if limit is not None and progress.found >= limit:
             deadline.cancel()
         watch(progress)
 
-    progress, complete = runner.run(terms, deadline, watch_limit)
+    try:
+        progress, complete = runner.run(terms, deadline, watch_limit)
+    except TooHard as obstacle:
+        return Counted(latest.found, False, latest.engine, obstacle=str(obstacle))
     if limit is not None and progress.found >= limit:
         return Counted(limit, False, progress.engine)
     if complete and not progress.found:
         engine = progress.engine or engine_for(terms.instance.matrix, terms.settings.engine).name
-        return _none(first_decided([terms.instance.by_weights(deadline), exhausted(engine)]))
+        searched = Refuted(engine, NOT_BUILDABLE) if terms.sifter else exhausted(engine)
+        return _none(first_decided([terms.instance.by_weights(deadline), searched]))
     return Counted(progress.found, complete, progress.engine)
 
 

@@ -40,7 +40,8 @@ class Method(NamedTuple):
 class Plan:
     """Parts whose weighted counts add up to the matrix's, and the method to count them by.
 
-    The count will stop once it has found `enough` solutions.
+    The count will stop once it has found `enough` solutions. It may have to look at each one, for
+    `seconds_each`.
     """
 
     def __init__(
@@ -50,9 +51,10 @@ class Plan:
         orders: Sequence[Order],
         settings: Settings,
         enough: float = inf,
+        seconds_each: float = 0,
     ) -> None:
         self.matrix, self._orders, self._settings, self._enough = matrix, orders, settings, enough
-        self._whole = remainder(matrix)
+        self._whole, self._seconds_each = remainder(matrix), seconds_each
         self.alive = useful_options(matrix, self._whole, settings.engine)
         self._breaker, self._symmetries = SymmetryBreaker(matrix, group, orders[0]), group.size
         self._pivots: Sequence[int | None] = self._breaker.pivots(self.alive) or [None]
@@ -138,7 +140,7 @@ class Plan:
         by_price = attrgetter("seconds")
         counters = [
             (engine, order)
-            for engine in ENGINES.values()
+            for engine in (() if self._seconds_each else ENGINES.values())
             if engine.automatic and not engine.lists and wanted in (AUTO, engine.name)
             for order in (orders if engine.ordered else [None])
         ]
@@ -176,6 +178,9 @@ class Plan:
         sampler, price = engine_for(rest.matrix) if engine.lists else engine, Price()
         with suppress(Unsuited):
             price = sampler.factory.price(rest.matrix, self._setup(rest, order), effort)
+        if self._seconds_each and 0 < price.seconds < inf:
+            slower = 1 + price.solutions * self._seconds_each / price.seconds
+            price = Price(price.seconds * slower, price.step_seconds * slower, price.solutions)
         return Method(engine, order, *price)
 
     def _setup(self, rest: Remainder, order: Order | None) -> Setup:

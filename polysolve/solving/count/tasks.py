@@ -14,6 +14,7 @@ from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
 from polysolve.cover.search import Search, Unsuited
 from polysolve.solving.count.memo import MEMO, has_few_hands, is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.terms import Terms
+from polysolve.solving.sieved import Sieved
 from polysolve.solving.threads import Job, affordable_threads, run_jobs
 
 LISTED_AT_ONCE = 512
@@ -90,7 +91,7 @@ class TaskCounter:
     def __init__(self, terms: Terms, progress: Progress, watch: Watcher = lambda _: None) -> None:
         self._terms, self._settings = terms, terms.settings
         self._progress, self._watch = progress, watch
-        self._keep = LISTED_AT_ONCE if terms.listed else 0
+        self._keep = LISTED_AT_ONCE if terms.listed or terms.sifter else 0
 
     def count(self, task: Task, deadline: Deadline) -> bool:
         """Count a task by the memo or else by search, and say whether it was finished."""
@@ -102,7 +103,7 @@ class TaskCounter:
         """Give the memo its usual trial, or one of `trial` seconds, and say whether it finished."""
         plan, orders = self._terms.plan(task.term), self._terms.instance.orders
         wanted = self._settings
-        if self._terms.listed or wanted.engine not in (AUTO, MEMO.name):
+        if self._keep or wanted.engine not in (AUTO, MEMO.name):
             return False
         rest = plan.remainder_of(task.branch)
 
@@ -158,7 +159,7 @@ class TaskCounter:
             rest = plan.remainder_of(task.branch)
             engine, search = plan.start(rest, self._keep)
             progress.engine = progress.engine or engine.name
-            return search
+            return Sieved(search, rest, sifter) if (sifter := self._terms.sifter) else search
 
         def collect(search: Search, found: int, steps: int) -> None:
             if self._keep and found:
@@ -171,4 +172,5 @@ class TaskCounter:
 
     def _weigh(self, task: Task, rest: Remainder, search: Search, found: int) -> int:
         """Take the solutions that a search has kept, and return what they count for."""
-        return self._terms.instance.orbits.images(rest.restore(search.take())).orbit_shares()
+        solutions, terms = rest.restore(search.take()), self._terms
+        return terms.instance.orbits.images(solutions).orbit_shares() if terms.listed else found

@@ -7,7 +7,7 @@ those that symmetry t fixes.
 That lemma fails where a symmetry gives only some solutions an image. If the cause is a piece with
 no mirror twin, the solutions fall into two *families*, each with a group of its own: those that
 use such a piece, and the rest. Otherwise they are listed, and each counts as its share of its
-orbit.
+orbit. So are buildable solutions, since each has to be looked at.
 """
 
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ from polysolve.puzzle.model import Subject
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 from polysolve.solving.settings import Convention, Settings
+from polysolve.solving.sieved import SIFTING_SECONDS
 
 TERMS_PER_FAMILY = 48
 MOST_MAPPED = 1 << 20  # options, past which breaking symmetry would cost more than any count gains
@@ -47,11 +48,16 @@ class Terms:
         limit: int | None = None,
         must_list: bool = False,
     ) -> None:
-        self.instance = instance = Instance(subject, convention == "rotations-only")
-        self.settings, self._raw, self._limit = settings, convention == "raw", limit
+        self.instance = instance = Instance(
+            subject, convention == "rotations-only", settings.buildable
+        )
+        self.sifter = instance.sifter(settings.memory) if instance.may_lock else None
+        self.settings, self._raw = settings, convention == "raw"
+        self._limit = None if self.sifter else limit  # which assemblies would reach far sooner
         is_partial = not self._raw and any(each.pieces is None for each in instance.symmetries)
-        self.families = families_of(instance.symmetries) if is_partial and not must_list else []
-        self.listed = is_partial and not self.families
+        may_part = is_partial and not (must_list or self.sifter)
+        self.families = families_of(instance.symmetries) if may_part else []
+        self.listed = not self._raw and bool(is_partial or self.sifter) and not self.families
         symmetries = 1 if self._raw else max(len(instance.symmetries), 1)
         self.divisor = WHOLE_ORBIT if self.listed else symmetries
         self._plans: dict[int, Plan] = {}
@@ -83,7 +89,8 @@ class Terms:
                 matrix, group = self._family(number)
             orbit = len(self.instance.symmetries) if self.listed else self.divisor
             enough = inf if self._limit is None else min(self._limit * orbit, 10**300)
-            self._plans[term] = Plan(matrix, group, orders, self.settings, enough)
+            sifting = SIFTING_SECONDS if self.sifter else 0
+            self._plans[term] = Plan(matrix, group, orders, self.settings, enough, sifting)
         return self._plans[term]
 
     def _family(self, number: int) -> tuple[Matrix, Group]:

@@ -13,6 +13,7 @@ from polysolve.clock import Deadline
 from polysolve.puzzle.answers import rests_on_search
 from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.reasons import LOCKS_ARE_UNCERTIFIED, NOT_BUILDABLE
 from polysolve.puzzle.verdicts import Verdicts
 from polysolve.solving.certifier import (
     OUT_OF_TIME,
@@ -28,9 +29,10 @@ def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Dead
     """Give each such position a certificate, or the reason that it has none."""
     searched, certifier = verdicts.where(rests_on_search), Certifier(promise.encoding)
     families: dict[Cells, list[int]] = defaultdict(list)
-    for orbit in np.unique(promise.orbit[searched]).tolist():
+    locked = promise.orbit[verdicts.where(lambda ground: ground.reason == NOT_BUILDABLE)]
+    for orbit in np.setdiff1d(promise.orbit[searched], locked).tolist():
         families[promise.position(promise.leaders[orbit])[:-1]].append(orbit)
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, Outcome] = dict.fromkeys(locked.tolist(), LOCKS_ARE_UNCERTIFIED)
     parted: list[list[int]] = []
 
     def certify(orbits: list[int], deadline: Deadline) -> None:

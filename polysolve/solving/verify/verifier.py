@@ -31,17 +31,22 @@ ORBITS_PER_TOUR = 1_000  # at least, where threads share a promise; a twentieth 
 TOURS_PER_THREAD = 4
 FIRST_PROOF_AFTER = 4  # slices that solve nothing
 VAIN_SEARCHES = 2
-CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
+CHECKING_SECONDS, DISMANTLING_SECONDS = 1.5e-7, 2e-4  # for each piece of each solution
 
 
 def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
     began, deadline, ledger = clock.now(), settings.deadline(cancel), None
     with deadline.heeded():
-        ledger = Ledger(promise := Promise(puzzle))
-        _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, deadline))
+        ledger = Ledger(promise := Promise(puzzle, settings.buildable))
+        _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, settings, deadline))
     if ledger is None:
-        return Report(puzzle, all_unknown(puzzle), clock.now() - began, settings.confirm)
+        unknown = replace(all_unknown(puzzle), disassemblies={} if settings.buildable else None)
+        return Report(puzzle, unknown, clock.now() - began, settings.confirm)
     verdicts = ledger.verdicts()
+    if settings.buildable:
+        with clock.paused():
+            from polysolve.solving.verify.buildable import buildable_only
+        ledger.checker.check(verdicts := buildable_only(promise, verdicts, settings, deadline))
     if settings.certify:
         with clock.paused():
             from polysolve.solving.verify.certify import certified
@@ -61,9 +66,12 @@ def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> St
     return worst_status(ledger.verdicts().tally, unconfirmed=False)
 
 
-def _leaving_time_to_check(promise: Promise, deadline: Deadline) -> Deadline:
+def _leaving_time_to_check(promise: Promise, settings: Settings, deadline: Deadline) -> Deadline:
     """A large report takes seconds to spread and check, so its search ends early."""
-    needed = len(promise) * promise.encoding.depth * CHECKING_SECONDS - GRACE_SECONDS
+    pieces = len(promise) * promise.encoding.depth
+    needed = pieces * CHECKING_SECONDS - GRACE_SECONDS
+    if settings.buildable:
+        needed = max(pieces * DISMANTLING_SECONDS, GRACE_SECONDS)
     if needed <= 0:
         return deadline
     return Deadline(max(deadline.seconds_left - needed, deadline.seconds_left * 2 / 3), deadline)

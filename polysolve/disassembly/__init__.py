@@ -1,0 +1,1 @@
+"""Taking assemblies apart by slides. docs/disassembly.md has the definitions and the method."""

@@ -1,0 +1,147 @@
+"""Find a solution that comes apart: any one, or that of the highest level."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from polysolve.clock import Deadline
+from polysolve.cover.engines import engine_for
+from polysolve.cover.group import Mask
+from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
+from polysolve.cover.search import Search, Setup
+from polysolve.disassembly.dismantler import disassembled
+from polysolve.disassembly.sifter import Rows, Sifter
+from polysolve.disassembly.sifting import AT_ONCE, STUCK
+from polysolve.errors import LimitReached, TooHard, WrongAnswer
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.reasons import NOT_BUILDABLE
+from polysolve.solving.count.plan import Plan
+from polysolve.solving.instance import Instance
+from polysolve.solving.listing import out_of_time
+from polysolve.solving.result import Refuted, Result, Solved, Undecided
+from polysolve.solving.settings import Settings
+from polysolve.solving.sieved import Sieved
+from polysolve.solving.threads import Job, affordable_threads, run_jobs
+
+SIFTED_AT_ONCE = 512
+
+
+def solve_buildable(
+    instance: Instance, first: Solved, hardest: bool, settings: Settings, deadline: Deadline
+) -> tuple[Result, Solution | None]:
+    """Go on from a first solution, which may well be locked."""
+    with deadline.heeded():
+        if hardest and instance.may_lock:
+            return _find_hardest(instance, settings, deadline)
+        with suppress(TooHard):  # another may be easier
+            if solution := disassembled(instance.solution(first.options), settings.memory):
+                return first, solution
+        result = find_buildable(instance, instance.sifter(settings.memory), settings, deadline)
+        if not isinstance(result, Solved):
+            return result, None
+        try:
+            return result, with_disassembly(instance, result.options, settings.memory)
+        except TooHard as limit:
+            return Undecided(str(limit)), None
+    return Undecided(), None
+
+
+def with_disassemblies(
+    instance: Instance, listed: Iterable[list[int]], memory: int, deadline: Deadline
+) -> Iterator[Solution]:
+    found = 0
+    try:
+        for options in listed:
+            solution = None
+            with deadline.heeded():
+                solution = with_disassembly(instance, options, memory)
+            if not solution:
+                raise out_of_time(found)
+            yield solution
+            found += 1
+    except TooHard as limit:
+        raise LimitReached(f"{limit}, after {found:,} solutions", found) from None
+
+
+def with_disassembly(instance: Instance, options: list[int], memory: int) -> Solution:
+    """Return the checked solution of some options that a sifter has passed."""
+    if not (solution := disassembled(instance.solution(options), memory)):
+        raise WrongAnswer("two searches disagree on whether an assembly comes apart")
+    return solution
+
+
+def find_buildable(
+    instance: Instance,
+    sifter: Sifter,
+    settings: Settings,
+    deadline: Deadline,
+    branch: Branch = WHOLE,
+) -> Result:
+    """Search a branch, or else one solution of each orbit, until the sifter passes one."""
+    matrix, settled, found = instance.matrix, Deadline(parent=deadline), list[list[int]]()
+    rest = remainder(matrix, branch) if branch != WHOLE else _one_of_each_orbit(instance, settings)
+    engine = engine_for(rest.matrix, settings.engine)
+
+    def start() -> Search:
+        return Sieved(
+            engine.factory(rest.matrix, Setup(SIFTED_AT_ONCE, settings.seed)), rest, sifter
+        )
+
+    def collect(search: Search, passed: int, _: int) -> None:
+        if passed:
+            found.extend(rest.restore(search.take()[:1]).tolist())
+            settled.cancel()
+
+    ended, undecided = False, Undecided()
+    try:
+        ended = run_jobs(
+            [Job(start, collect)], affordable_threads(matrix, settings.threads), settled
+        )
+    except TooHard as limit:
+        undecided = Undecided(str(limit))
+    if found:
+        return Solved(engine.name, found[0])
+    return Refuted(engine.name, NOT_BUILDABLE) if ended else undecided
+
+
+def _find_hardest(
+    instance: Instance, settings: Settings, deadline: Deadline
+) -> tuple[Result, Solution | None]:
+    contest = _Contest(instance, settings.memory)
+    result = find_buildable(instance, contest, settings, deadline)
+    if isinstance(result, Undecided) and contest.level:
+        return Undecided(f"{result.reason}, with level {contest.level[0]} the highest so far"), None
+    if isinstance(result, Refuted) and contest.leader:
+        return Solved(result.engine, []), contest.leader
+    return result, None
+
+
+class _Contest(Sifter):
+    """Passes nothing, so that the search goes on to its end, and keeps the hardest solution."""
+
+    def __init__(self, instance: Instance, memory: int) -> None:
+        assert instance.encoding is not None
+        super().__init__(instance.encoding, memory)
+        self._instance, self._lock = instance, threading.Lock()
+        self.leader: Solution | None = None
+        self.level: list[int] = []
+
+    def passes(self, rows: Rows) -> Mask:
+        verdicts = self.verdicts(rows)
+        for number in np.flatnonzero(verdicts != STUCK):
+            if not (self.leader and verdicts[number] == AT_ONCE):
+                self._enter(with_disassembly(self._instance, rows[number].tolist(), self._memory))
+        return np.zeros(len(verdicts), np.bool_)
+
+    def _enter(self, solution: Solution) -> None:
+        assert solution.disassembly is not None
+        with self._lock:
+            if not self.leader or solution.disassembly.level > self.level:
+                self.leader, self.level = solution, solution.disassembly.level
+
+
+def _one_of_each_orbit(instance: Instance, settings: Settings) -> Remainder:
+    plan = Plan(instance.matrix, instance.group, instance.orders, settings)
+    return remainder(instance.matrix, alive=plan.survivors())
