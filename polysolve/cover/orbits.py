@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.problem import Matrix
 
 WHOLE_ORBIT = lcm(*range(1, 49))  # divisible by the size of any orbit
+IN_SOLUTION, IN_IMAGE = 1, 2
 
 
 class Images(NamedTuple):
@@ -19,9 +21,12 @@ class Images(NamedTuple):
 
     def orbit_shares(self) -> int:
         """Add up the share that each solution is of its orbit, in units of WHOLE_ORBIT."""
-        fixing = (self.valid & (self.options == self.options[0]).all(axis=2)).sum(axis=0)
-        sizes = np.bincount(self.valid.sum(axis=0) // fixing).tolist()
+        sizes = np.bincount(self.orbit_sizes()).tolist()
         return sum(WHOLE_ORBIT // size * count for size, count in enumerate(sizes) if count)
+
+    def orbit_sizes(self) -> NDArray[np.intp]:
+        fixing = (self.valid & (self.options == self.options[0]).all(axis=2)).sum(axis=0)
+        return np.asarray(self.valid.sum(axis=0) // fixing)
 
     def leaders(self, alive: NDArray[np.bool_]) -> NDArray[np.intp]:
         """Return the solutions that are the least of their images made of options `alive`."""
@@ -64,6 +69,15 @@ class Orbits:
             valid[number] &= self._are_solutions(options[number])
         return Images(options, valid if self._steps is None else _reached(self._steps, valid))
 
+    def leads(self, alive: NDArray[np.bool_], solutions: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Mark the `Images.leaders`, of many solutions, and make few images to do so."""
+        rival, marks = np.empty(len(solutions), np.int64), np.zeros(len(alive), np.int8)
+        _find_rivals(self._maps, alive, np.ascontiguousarray(solutions), marks, rival)
+        leads: NDArray[np.bool_] = rival == len(self._maps)
+        if len(doubtful := np.flatnonzero(~leads & (rival >= self._total))):
+            leads[doubtful[self.images(solutions[doubtful]).leaders(alive)]] = True
+        return leads
+
     def _are_solutions(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
         matrix, (row, _) = self._matrix, np.nonzero(rows >= 0)
         chosen = matrix.take(rows[rows >= 0])
@@ -71,6 +85,47 @@ class Orbits:
         covered = np.bincount(places, minlength=len(rows) * matrix.item_count)
         covered = covered.reshape(len(rows), matrix.item_count)
         return np.asarray(((matrix.least <= covered) & (covered <= matrix.most)).all(axis=1))
+
+
+@kernel
+def _find_rivals(
+    maps: NDArray[np.intp],
+    alive: NDArray[np.bool_],
+    solutions: NDArray[np.intp],
+    marks: NDArray[np.int8],
+    rivals: NDArray[np.int64],
+) -> None:
+    """Give each solution the first symmetry whose image is alive and less, or one past the last."""
+    for number in range(len(solutions)):
+        rival = 1
+        while rival < len(maps) and not _is_less(maps[rival], alive, solutions[number], marks):
+            rival += 1
+        rivals[number] = rival
+
+
+@inline
+def _is_less(
+    image: NDArray[np.intp],
+    alive: NDArray[np.bool_],
+    solution: NDArray[np.intp],
+    marks: NDArray[np.int8],
+) -> bool:
+    """Of two sets, the less has the least option that only one of them has."""
+    for option in solution:
+        if option >= 0 and (image[option] < 0 or not alive[image[option]]):
+            return False
+    own = other = len(marks)
+    for option in solution:
+        if option >= 0:
+            marks[option] |= IN_SOLUTION
+            marks[image[option]] |= IN_IMAGE
+    for option in solution:
+        if option >= 0:
+            own = min(own, option) if marks[option] == IN_SOLUTION else own
+            other = min(other, image[option]) if marks[image[option]] == IN_IMAGE else other
+    for option in solution:
+        marks[option] = marks[image[option]] = 0
+    return other < own
 
 
 def _reached(steps: NDArray[np.bool_], valid: NDArray[np.bool_]) -> NDArray[np.bool_]:

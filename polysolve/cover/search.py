@@ -16,6 +16,8 @@ from polysolve.errors import InputError
 
 SLICE_SECONDS = 0.02  # Ctrl-C and time limits wait for a slice to end
 Solutions = NDArray[np.int32]  # a row of option numbers for each, padded with -1
+# From the options that some nodes have chosen to pairs: a node, and an option or -1 for all.
+Barred = Callable[[Solutions], tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 
 class Unsuited(InputError):
@@ -82,8 +84,9 @@ class Search(ABC):
         """Hand about half of the remaining work to a new search, if this engine can."""
         return None
 
-    def prune(self, is_hopeless: Callable[[Solutions], NDArray[np.bool_]]) -> None:  # noqa: B027
-        """If this engine can, drop the waiting nodes whose chosen options a test marks."""
+    def prune(self, barred: Barred) -> int:
+        """If this engine can, take options from its waiting nodes. Return how many it took."""
+        return 0
 
     def close(self) -> None:  # noqa: B027
         """Give up the search, and free whatever would not be freed by itself."""

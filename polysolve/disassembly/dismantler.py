@@ -109,7 +109,7 @@ class _Dismantler:
             steps = [end - start for start, end in zip(before, after, strict=True)]
             moved = [piece for piece, step in zip(part, steps, strict=True) if step]
             step = max(steps, key=abs)
-            if 2 * len(moved) > len(part):  # a hand would move the fewer pieces
+            if 2 * self._cubes_in(moved) > self._cubes_in(part):  # a hand moves the lighter side
                 moved, step = [piece for piece in part if piece not in moved], -step
             axis = (abs(step).bit_length() - 1) // FIELD
             self._steps.append(self._slide(moved, 2 * axis + (step < 0), abs(step) >> FIELD * axis))
@@ -136,7 +136,7 @@ class _Dismantler:
             np.empty(1, np.int64),
         )
         sift(sieve_for(bodies, self._shapes, len(part)), np.array([row]), verdict, 1)
-        return bool(verdict[0] == STUCK)
+        return bool(verdict[0] <= STUCK)
 
     def _search_widely(self, part: Part, shortest: bool) -> Way | None:
         size, states = state_bytes(len(part)), QUICK_STATES
@@ -162,6 +162,9 @@ class _Dismantler:
         while path[-1]:
             path.append(int(maze.states[path[-1], PARENT]))
         return outcome, (maze.states[path[::-1], places], going, side)
+
+    def _cubes_in(self, part: Part) -> int:
+        return sum(len(self._cells[piece]) for piece in part)
 
     def _slide(self, pieces: Iterable[int], side: int, distance: int | None) -> Slide:
         placements = tuple(sorted(pieces))

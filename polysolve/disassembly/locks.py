@@ -8,40 +8,43 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import trailing_zeros
-from polysolve.compiled.jit import helper
+from polysolve.compiled.bits import int64, trailing_zeros
+from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.disassembly.gaps import Numbers
 
 NEXT, SIZE, BODIES = range(3)  # where a lock has each
-MOST_WORDS = 1 << 19
+END, RECENT, FIRST_RECENT = range(3)  # the store's own words: where it ends, and the recent locks
+MOST_RECENT, MOST_WORDS = 32, 1 << 19
 MOST_TRIED = 64  # locks of one list
+ALL = -1  # in place of the one body that a part of an assembly must do without
 
 
 class Locks(NamedTuple):
     first: NDArray[np.int32]  # by body: the place of the first lock in its list, or 0
-    words: NDArray[np.int32]  # the locks, from place 1 on; place 0 says where the last one ends
-    present: NDArray[np.bool_]  # by body: whether the row in hand has it
+    words: NDArray[np.int32]
+    present: NDArray[np.bool_]  # by body, and for the padding: whether the row in hand has it
 
 
 def locks_for(bodies: int) -> Locks:
     words = np.empty(MOST_WORDS, np.int32)
-    words[0] = 1
-    return Locks(np.zeros(bodies, np.int32), words, np.zeros(bodies, np.bool_))
+    words[END], words[RECENT] = FIRST_RECENT + MOST_RECENT, 0
+    return Locks(np.zeros(bodies, np.int32), words, np.zeros(bodies + 1, np.bool_))
 
 
 @helper
 def remember(locks: Locks, bodies: Numbers, locked: int) -> None:
     """Add the lock that is a set of some bodies. A store that is full starts again."""
     words = locks.words
-    if words[0] + BODIES + len(bodies) > len(words):
-        words[0] = 1
+    if words[END] + BODIES + len(bodies) > len(words):
+        words[END], words[RECENT] = FIRST_RECENT + MOST_RECENT, 0
         for body in range(len(locks.first)):
             locks.first[body] = 0
-    place, end = words[0], words[0] + BODIES
+    place, end = words[END], words[END] + BODIES
     while locked:
         words[end], end, locked = bodies[trailing_zeros(locked)], end + 1, locked & (locked - 1)
-    words[0], words[place + SIZE] = end, end - place - BODIES
+    words[END], words[place + SIZE] = end, end - place - BODIES
     words[place + NEXT], locks.first[words[end - 1]] = locks.first[words[end - 1]], place
+    _note_as_recent(words, place)
 
 
 @helper
@@ -57,6 +60,8 @@ def has_lock(locks: Locks, bodies: Numbers) -> bool:
             while member >= place + BODIES and locks.present[words[member]]:
                 member -= 1
             found = member < place + BODIES
+            if found:
+                _note_as_recent(words, place)
             if found and before:
                 words[before + NEXT] = words[place + NEXT]
                 words[place + NEXT], locks.first[body] = locks.first[body], place
@@ -64,3 +69,37 @@ def has_lock(locks: Locks, bodies: Numbers) -> bool:
     for body in bodies:
         locks.present[body] = False
     return found
+
+
+@kernel
+def draw_conclusions(locks: Locks, rows: Numbers, barred: Numbers) -> int:
+    """Apply the recent locks to parts of assemblies, and let them be recent no more.
+
+    Write a pair of a row's number and a body for each row that lacks only that body of a lock, or
+    ALL if it lacks none. Return how many pairs there are.
+    """
+    words, count = locks.words, int64(0)
+    for number in range(len(rows)):
+        for body in rows[number]:
+            locks.present[body] = True
+        for place in words[FIRST_RECENT : FIRST_RECENT + words[RECENT]]:
+            lacking, last = 0, ALL
+            for body in words[place + BODIES : place + BODIES + words[place + SIZE]]:
+                if not locks.present[body]:
+                    lacking, last = lacking + 1, body
+            barred[count, 0], barred[count, 1] = number, last
+            count += lacking < 2
+        for body in rows[number]:
+            locks.present[body] = False
+    words[RECENT] = 0
+    return count
+
+
+@inline
+def _note_as_recent(words: NDArray[np.int32], place: int) -> None:
+    is_new = words[RECENT] < MOST_RECENT
+    for each in words[FIRST_RECENT : FIRST_RECENT + words[RECENT]]:
+        is_new &= each != place
+    if is_new:
+        words[FIRST_RECENT + words[RECENT]] = place
+        words[RECENT] += 1

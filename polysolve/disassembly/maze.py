@@ -47,7 +47,7 @@ PIECES, HUB, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a maze'
 PARENT, SLOT, PLACES = range(3)  # where a state has each
 FREE, LOCKED, FULL, PAUSED = range(4)  # how a search ends
 RECENT = 128  # states whose links are kept
-QUICK_STATES = 4_096  # are enough for nearly all assemblies
+QUICK_STATES = 16_384  # are enough for nearly all assemblies
 STATE_WORK, WORK_AT_ONCE = 10, 500_000  # the unit of work is one pair of pieces surveyed
 
 

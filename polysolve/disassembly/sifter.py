@@ -10,8 +10,18 @@ from polysolve.cover.group import Mask
 from polysolve.cover.problem import entries_of
 from polysolve.disassembly.dismantler import comes_apart
 from polysolve.disassembly.gaps import STRIDES, Numbers, shapes_of
+from polysolve.disassembly.locks import MOST_RECENT, draw_conclusions
 from polysolve.disassembly.maze import WORK_AT_ONCE
-from polysolve.disassembly.sifting import HARD, LATER, STUCK, Sieve, group_code, sieve_for, sift
+from polysolve.disassembly.sifting import (
+    HARD,
+    KNOWN,
+    LATER,
+    STUCK,
+    Sieve,
+    group_code,
+    sieve_for,
+    sift,
+)
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.encoding import Encoding
 
@@ -36,29 +46,45 @@ class Sifter:
             self._body[encoding.first_marker : -1] = encoding.filler[cells]
         self._placed = count + np.arange(len(encoding.puzzle.placed))
 
-    def passes(self, rows: Rows) -> Mask:
-        """Say of the first rows, as many as take a moment, whether they come apart."""
-        return np.asarray(self.verdicts(rows) != STUCK)
+    def passes(self, rows: Rows) -> tuple[Mask, int]:
+        """Say of the first rows whether they come apart, and how many had a lock known already."""
+        verdicts = self.judge(rows)
+        return verdicts > STUCK, int((verdicts == KNOWN).sum())
 
-    def verdicts(self, rows: Rows) -> Numbers:
-        """Judge the first rows. Raise TooHard if that takes too much memory."""
-        verdicts = self._sift(rows, WORK_AT_ONCE)
+    def judge(self, rows: Rows) -> Numbers:
+        """Leave no verdict HARD, and raise TooHard if that takes too much memory."""
+        verdicts = self.glance(rows)
         for number in np.flatnonzero(verdicts == HARD):
             placements = self._encoding.decode(rows[number].tolist())
             is_free = comes_apart(Solution(self._encoding.puzzle, placements), self._memory)
             verdicts[number] = LATER if is_free else STUCK
         return verdicts
 
-    def have_locks(self, rows: Rows) -> Mask:
-        """Mark the parts of assemblies that have a lock which is known already."""
-        return np.asarray(self._sift(rows, 0) == STUCK)
+    def glance(self, rows: Rows) -> Numbers:
+        """Give verdicts on the first rows, as many as take a moment."""
+        verdicts = np.empty(len(rows), np.int64)
+        return verdicts[: sift(self._sieve(), self._bodies_in(rows), verdicts, WORK_AT_ONCE)]
 
-    def _sift(self, rows: Rows, work: int) -> Numbers:
+    def barred(self, rows: Rows) -> tuple[Rows, Rows]:
+        """Say what the locks met since the last call mean for some parts of assemblies.
+
+        Return rows' numbers, each beside an option that it must do without, or -1 if it is locked.
+        """
+        pairs = np.empty((len(rows) * MOST_RECENT + 1, 2), np.int64)
+        count = draw_conclusions(self._sieve().locks, self._bodies_in(rows), pairs)
+        return pairs[:count, 0], pairs[:count, 1]
+
+    def _bodies_in(self, rows: Rows) -> Numbers:
+        placed = len(self._placed)
+        bodies = np.empty((len(rows), placed + rows.shape[1]), np.int64)
+        bodies[:, :placed], bodies[:, placed:] = self._placed, self._body[rows]
+        return bodies
+
+    def _sieve(self) -> Sieve:
         if not hasattr(self._own, "sieve"):
             self._own.sieve = self._new_sieve()
-        bodies = np.hstack((np.tile(self._placed, (len(rows), 1)), self._body[rows]))
-        verdicts = np.empty(len(rows), np.int64)
-        return verdicts[: sift(self._own.sieve, np.ascontiguousarray(bodies), verdicts, work)]
+        sieve: Sieve = self._own.sieve
+        return sieve
 
     def _new_sieve(self) -> Sieve:
         """A shape is the first placement of an orientation, which the others are slid from."""

@@ -28,7 +28,8 @@ from polysolve.disassembly.maze import (
     start,
 )
 
-STUCK, AT_ONCE, LATER, HARD = range(4)  # verdicts; the middle two say when the first piece is out
+# Verdicts: stuck by a known lock or by a search, first separated at once or later, and undecided.
+KNOWN, STUCK, AT_ONCE, LATER, HARD = range(5)
 SHAPE, PLACE, GROUP = range(3)  # where a body has each
 NO_GROUP, SOME_COPIES = 0, -1  # in place of the one group that all copies of a piece are in
 APART, UNSURE = 0, -1  # in place of a locked set
@@ -61,10 +62,7 @@ def sieve_for(bodies: Numbers, shapes: Shapes, most_pieces: int) -> Sieve:
 
 @kernel
 def sift(sieve: Sieve, rows: Numbers, verdicts: Numbers, work: int) -> int:
-    """Give verdicts on the first rows, for about so much work, and return on how many.
-
-    With no work to spend, look only for known locks, in every row.
-    """
+    """Give verdicts on the first rows, for about so much work, and return on how many."""
     accounts, end = sieve.accounts, sieve.maze.status[WORK] + work
     for number in range(len(rows)):
         count = int64(0)
@@ -75,10 +73,10 @@ def sift(sieve: Sieve, rows: Numbers, verdicts: Numbers, work: int) -> int:
         if count > len(sieve.members):
             verdicts[number] = HARD
         elif has_lock(sieve.locks, sieve.members[:count]):
-            verdicts[number] = STUCK
+            verdicts[number] = KNOWN
             accounts[CREDIT] += accounts[SEARCHING] // (SHARE_OF_SAVINGS * accounts[SEARCHES])
         else:
-            verdicts[number] = _judge(sieve, count) if work else HARD
+            verdicts[number] = _judge(sieve, count)
         if sieve.maze.status[WORK] > end:
             return number + 1
     return len(rows)

@@ -19,8 +19,7 @@ from polysolve.puzzle.reading import check_keys, read_pieces
 from polysolve.values import is_whole, unquoted
 
 Document = dict[str, Any]
-# A puzzle is written in the lowest version that holds it: 2 adds promises and labels, 3 groups.
-PLAIN_VERSION, PROMISE_VERSION, PUZZLE_VERSION = 1, 2, 3
+PLAIN_VERSION, PUZZLE_VERSION = 1, 2  # the second adds labels, groups and the keys of a promise
 _RULES = ("name", "moves", "placed", "colour_pairs", "max_empty", "open", "skip", "moving")
 _KEYS = ("version", "target", "pieces", *_RULES)
 
@@ -54,9 +53,9 @@ def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
 def puzzle_document(puzzle: Puzzle) -> Document:
     """Write a puzzle in full, naming nothing built in, so that it never changes its meaning."""
     promise = _promise_keys(puzzle)
-    version = PROMISE_VERSION if promise or puzzle.target.labels else PLAIN_VERSION
+    is_plain = not (promise or puzzle.target.labels or any(each.group for each in puzzle.pieces))
     document: Document = {
-        "version": PUZZLE_VERSION if any(piece.group for piece in puzzle.pieces) else version,
+        "version": PLAIN_VERSION if is_plain else PUZZLE_VERSION,
         "name": puzzle.name,
         "moves": puzzle.moves,
         "target": _target_value(puzzle.target),

@@ -3,15 +3,16 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from polysolve.clock import Deadline
 from polysolve.cover.engines import engine_for
-from polysolve.cover.group import Mask
-from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
+from polysolve.cover.reduction import WHOLE, Branch, remainder
 from polysolve.cover.search import Search, Setup
 from polysolve.disassembly.dismantler import disassembled
+from polysolve.disassembly.gaps import Numbers
 from polysolve.disassembly.sifter import Rows, Sifter
 from polysolve.disassembly.sifting import AT_ONCE, STUCK
 from polysolve.errors import LimitReached, TooHard, WrongAnswer
@@ -81,13 +82,16 @@ def find_buildable(
 ) -> Result:
     """Search a branch, or else one solution of each orbit, until the sifter passes one."""
     matrix, settled, found = instance.matrix, Deadline(parent=deadline), list[list[int]]()
-    rest = remainder(matrix, branch) if branch != WHOLE else _one_of_each_orbit(instance, settings)
+    alive, leads = None, None
+    if branch == WHOLE:
+        alive = Plan(matrix, instance.group, instance.orders, settings).survivors()
+        leads = partial(instance.orbits.leads, alive)
+    rest = remainder(matrix, branch, alive)
     engine = engine_for(rest.matrix, settings.engine)
 
     def start() -> Search:
-        return Sieved(
-            engine.factory(rest.matrix, Setup(SIFTED_AT_ONCE, settings.seed)), rest, sifter
-        )
+        search = engine.factory(rest.matrix, Setup(SIFTED_AT_ONCE, settings.seed))
+        return Sieved(search, rest, sifter, leads)
 
     def collect(search: Search, passed: int, _: int) -> None:
         if passed:
@@ -128,20 +132,15 @@ class _Contest(Sifter):
         self.leader: Solution | None = None
         self.level: list[int] = []
 
-    def passes(self, rows: Rows) -> Mask:
-        verdicts = self.verdicts(rows)
-        for number in np.flatnonzero(verdicts != STUCK):
-            if not (self.leader and verdicts[number] == AT_ONCE):
+    def judge(self, rows: Rows) -> Numbers:
+        verdicts = super().judge(rows)
+        for number in np.flatnonzero(verdicts > STUCK):
+            if verdicts[number] != AT_ONCE or not self.level:
                 self._enter(with_disassembly(self._instance, rows[number].tolist(), self._memory))
-        return np.zeros(len(verdicts), np.bool_)
+        return np.minimum(verdicts, STUCK)
 
     def _enter(self, solution: Solution) -> None:
         assert solution.disassembly is not None
         with self._lock:
             if not self.leader or solution.disassembly.level > self.level:
                 self.leader, self.level = solution, solution.disassembly.level
-
-
-def _one_of_each_orbit(instance: Instance, settings: Settings) -> Remainder:
-    plan = Plan(instance.matrix, instance.group, instance.orders, settings)
-    return remainder(instance.matrix, alive=plan.survivors())

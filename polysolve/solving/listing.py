@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
@@ -31,7 +32,8 @@ def list_solutions(
         engine = engine_for(rest.matrix, settings.engine)
         search = engine.factory(rest.matrix, Setup(LISTED_AT_ONCE, settings.seed))
         if instance.may_lock:
-            search = Sieved(search, rest, instance.sifter(settings.memory))
+            sifter = instance.sifter(settings.memory)
+            search = Sieved(search, rest, sifter, partial(orbits.leads, alive))
     if search is None:
         raise out_of_time(listed)
     with closing(search):

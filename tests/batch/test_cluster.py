@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import polysolve as ps
+from benchmarks.interlocking import caged
 
 distributed = pytest.importorskip("distributed")
 
@@ -41,6 +42,10 @@ def test_a_batch_on_a_cluster_says_what_threads_say(client):
         ps.verify(shape, threads=1).positions for shape in shapes[:-1]
     ]
     assert "wrong volume" in bad.error
+
+
+def test_buildable_solutions_are_counted_on_a_cluster(client):
+    assert ps.count(caged("soma", (3, 3, 3), 2), buildable=True, client=client) == 41
 
 
 def test_the_commands_take_a_scheduler(cli, client, tmp_path):

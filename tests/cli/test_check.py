@@ -151,7 +151,7 @@ def test_nothing_is_accepted_unseen(check, saved, command, tamper):
         "count --by-position",
         "count --by-position --time-limit 0",
         "count --by-position --estimate",
-        "solve --buildable",
+        "count --buildable",
     ],
 )
 def test_what_only_a_search_could_check_is_read_and_listed(check, saved, command):

@@ -1,12 +1,14 @@
 """The report, the solution page and their viewer, in real Chromium."""
 
 from importlib.resources import files
+from itertools import pairwise
 
 import pytest
 
 import polysolve as ps
 from polysolve.render.palette import PALETTE
 from tests.browser import chromium, open_page  # noqa: F401
+from tests.disassembly.plain import labyrinth, scattered
 from tests.render.examples import HOSTILE_NAMES, lettered, mixed_report, packing, rings
 
 # For each colour: how many pixels have it, and their mean x and y.
@@ -94,6 +96,50 @@ def test_exploding_uncovers_a_buried_piece(view):
     assert in_view(page, 2) == [False, True]
     page.fill("#explode", "100")
     assert in_view(page, 2) == [True, True]
+
+
+def test_many_moves_are_played_backwards_and_forwards(view):
+    page = view(labyrinth(4))
+    assert page.inner_text("#level") == "Level 8: it comes apart in 8 moves"
+    assert in_view(page, 2) == [True, False]
+    for look in ("solid", "see-through"):
+        page.get_by_role("button", name=f"block: {look}").click()
+    assert in_view(page, 2) == [False, True]
+    places, told = [], []
+    for _ in range(7):
+        page.click("#back")
+        places.append(tops(page, 2)[1])
+        told.append(page.inner_text("#instruction"))
+    assert told[:2] == [
+        "Move 1 of 8: slide runner to the right (+x) by 2 cells",
+        "Move 2 of 8: slide runner upward (+z) by 2 cells",
+    ]
+    ways = [(b["x"] - a["x"], b["y"] - a["y"]) for a, b in pairwise(places)]
+    assert all(abs(x) < 1 and y < -10 for x, y in ways[::2])
+    assert [x > 10 for x, _ in ways[1::2]] == [False, True, False]
+    for place in places[-2::-1]:
+        page.click("#next")
+        assert tops(page, 2)[1] == place
+    assert page.inner_text("#instruction") == "Step 8 of 9: slide runner downward (-z) by 2 cells"
+    page.fill("#step", "2")
+    page.click("#unplay")
+    assert page.inner_text("#instruction") == "Move 8 of 8: take out runner upward (+z)"
+    assert in_view(page, 2) == [False, False]
+
+
+# At each of many shares of the way, do the cubes of two pieces overlap?
+COLLIDES = """() => Array.from({ length: 401 }, (_, i) => i / 400).some((share) => {
+  const offsets = new Explosion(stage.pieces, stage.steps).at(share);
+  const cubes = stage.pieces.flatMap(({ cells }, i) => cells.map((c) => [i, plus(c, offsets[i])]));
+  const meet = (a, b) => a.every((each, axis) => Math.abs(each - b[axis]) < 0.999);
+  return cubes.some(([i, a]) => cubes.some(([j, b]) => i < j && meet(a, b)));
+})"""
+
+
+def test_exploding_drives_no_piece_through_another(view):
+    tangles = [each for each in map(scattered, range(60)) if ps.disassemble(each)]
+    for solution in sorted(tangles, key=lambda each: len(ps.disassemble(each).steps))[-4:]:
+        assert not view(solution).evaluate(COLLIDES)
 
 
 def test_a_packing_with_no_build_order_says_so(view):

@@ -6,7 +6,6 @@ next child, and writes every record back; a dead or spent one is dropped by not 
 of the stack past it. With a batch of one, the order is exactly depth-first.
 """
 
-from collections.abc import Callable
 from math import inf
 
 import numpy as np
@@ -44,9 +43,10 @@ from polysolve.cover.bitset.nodes import (
     table_at,
 )
 from polysolve.cover.bitset.packing import list_options, pack, plant
+from polysolve.cover.bitset.pruning import prune
 from polysolve.cover.bitset.survey import Surveyor
 from polysolve.cover.problem import Matrix
-from polysolve.cover.search import Price, Search, Setup, Solutions, deal
+from polysolve.cover.search import Barred, Price, Search, Setup, Solutions, deal
 
 WORTH_PACKING = 200  # live options; a node with fewer has too small a subtree to repay it
 STEPS_PER_WIDENING = 2_000
@@ -104,17 +104,8 @@ class RowBitsets(Search):
             mine.fields[level, TOP], theirs.fields[level, TOP] = bottom + kept, bottom + given
         return other
 
-    def prune(self, is_hopeless: Callable[[Solutions], NDArray[np.bool_]]) -> None:
-        options, stacks, fields = self._options, self._levels.stacks, self._levels.fields
-        for level in range(self._levels.status[LEVEL] + 1):
-            words, size = fields[level, WORDS], fields[level, WORDS] + options.extra
-            for end, start in ((WAITING, 0), (TOP, BATCH * size)):
-                records = stacks[level, start : fields[level, end]].reshape(-1, size)
-                if len(records):
-                    paths = records[:, words + TALLIES + len(options.least) :].astype(np.int32)
-                    paths[np.arange(paths.shape[1]) >= records[:, words + DEPTH, None]] = -1
-                    kept = records[~is_hopeless(paths[:, : options.path_length])]
-                    records[: len(kept)], fields[level, end] = kept, start + kept.size
+    def prune(self, barred: Barred) -> int:
+        return prune(self._options, self._levels, barred)
 
 
 @kernel

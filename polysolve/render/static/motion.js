@@ -40,7 +40,7 @@ function roomFor(pieces, steps) {
 /** An exploded view is the disassembly itself, so no piece goes through another. Each part stops
  * once it is clear of all the room that the pieces near it will yet sweep through. */
 class Explosion {
-  static GAP = 1; // cells
+  static GAP = 0.5; // cells
 
   lengths = new Map();
 

@@ -60,7 +60,7 @@ class Stage {
       const [text, backwards] = texts;
       return { moved, direction, distance, group, text, backwards };
     });
-    this.room = shape.drawn.concat(roomFor(this.pieces, this.steps));
+    this.room = roomFor(this.pieces, this.steps);
     byId("controls").hidden = !solution;
     byId("stepper").hidden = byId("exploder").hidden = !this.steps.length;
     byId("level").textContent = solution?.level ?? "";
@@ -161,7 +161,7 @@ class Stage {
     this.viewer.show({
       pieces,
       ghost: share || isWhole || slides ? [] : this.shape.drawn,
-      frame: share ? this.room.concat(pieces.flatMap(placed)) : this.room,
+      frame: this.shape.drawn.concat(share ? pieces.flatMap(placed) : this.moving ? this.room : []),
       highlights: this.mark(pieces),
     });
   }

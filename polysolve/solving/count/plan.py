@@ -40,8 +40,9 @@ class Method(NamedTuple):
 class Plan:
     """Parts whose weighted counts add up to the matrix's, and the method to count them by.
 
-    The count will stop once it has found `enough` solutions. It may have to look at each one, for
-    `seconds_each`.
+    The count will stop once it has found `enough` solutions. It may have to look at one solution
+    of each orbit, for `seconds_each`. Then the survivors are its only part, and they depend on no
+    sample or engine, so that all workers agree on which solution that is.
     """
 
     def __init__(
@@ -57,7 +58,8 @@ class Plan:
         self._whole, self._seconds_each = remainder(matrix), seconds_each
         self.alive = useful_options(matrix, self._whole, settings.engine)
         self._breaker, self._symmetries = SymmetryBreaker(matrix, group, orders[0]), group.size
-        self._pivots: Sequence[int | None] = self._breaker.pivots(self.alive) or [None]
+        pivots = self._breaker.pivots(self.alive | bool(seconds_each))
+        self._pivots: Sequence[int | None] = pivots[: 1 if seconds_each else None] or [None]
         self._pivot, self._seeds, self._refined = self._pivots[0], count(settings.seed << 20), False
         self._method: Method | None = None
         self._first_order_seconds = inf
@@ -105,6 +107,8 @@ class Plan:
         return self._breaker.survivors(self.alive, self._pivot)
 
     def parts(self) -> list[Part]:
+        if self._seconds_each:
+            return [Part(1, self.survivors())]
         twice = self.seconds_needed > WORTH_A_SECOND_PIVOT
         return self._breaker.parts(self.alive, self._pivot, twice)
 

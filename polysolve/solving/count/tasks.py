@@ -14,7 +14,6 @@ from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
 from polysolve.cover.search import Search, Unsuited
 from polysolve.solving.count.memo import MEMO, has_few_hands, is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.sieved import Sieved
 from polysolve.solving.threads import Job, affordable_threads, run_jobs
 
 LISTED_AT_ONCE = 512
@@ -159,7 +158,7 @@ class TaskCounter:
             rest = plan.remainder_of(task.branch)
             engine, search = plan.start(rest, self._keep)
             progress.engine = progress.engine or engine.name
-            return Sieved(search, rest, sifter) if (sifter := self._terms.sifter) else search
+            return self._terms.sieved(search, rest)
 
         def collect(search: Search, found: int, steps: int) -> None:
             if self._keep and found:
@@ -172,5 +171,4 @@ class TaskCounter:
 
     def _weigh(self, task: Task, rest: Remainder, search: Search, found: int) -> int:
         """Take the solutions that a search has kept, and return what they count for."""
-        solutions, terms = rest.restore(search.take()), self._terms
-        return terms.instance.orbits.images(solutions).orbit_shares() if terms.listed else found
+        return self._terms.weigh(rest.restore(search.take()))

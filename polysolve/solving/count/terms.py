@@ -7,11 +7,17 @@ those that symmetry t fixes.
 That lemma fails where a symmetry gives only some solutions an image. If the cause is a piece with
 no mirror twin, the solutions fall into two *families*, each with a group of its own: those that
 use such a piece, and the rest. Otherwise they are listed, and each counts as its share of its
-orbit. So are buildable solutions, since each has to be looked at.
+orbit.
+
+Buildable solutions are listed too, since they have to be looked at, but only one of each orbit.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.cover.group import (
     Group,
@@ -22,13 +28,15 @@ from polysolve.cover.group import (
 )
 from polysolve.cover.orbits import WHOLE_ORBIT
 from polysolve.cover.problem import Matrix
+from polysolve.cover.reduction import Remainder
+from polysolve.cover.search import Search
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.families import families_of
 from polysolve.puzzle.model import Subject
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 from polysolve.solving.settings import Convention, Settings
-from polysolve.solving.sieved import SIFTING_SECONDS
+from polysolve.solving.sieved import SIFTING_SECONDS, Sieved
 
 TERMS_PER_FAMILY = 48
 MOST_MAPPED = 1 << 20  # options, past which breaking symmetry would cost more than any count gains
@@ -54,11 +62,11 @@ class Terms:
         self.sifter = instance.sifter(settings.memory) if instance.may_lock else None
         self.settings, self._raw = settings, convention == "raw"
         self._limit = None if self.sifter else limit  # which assemblies would reach far sooner
-        is_partial = not self._raw and any(each.pieces is None for each in instance.symmetries)
-        may_part = is_partial and not (must_list or self.sifter)
-        self.families = families_of(instance.symmetries) if may_part else []
-        self.listed = not self._raw and bool(is_partial or self.sifter) and not self.families
-        symmetries = 1 if self._raw else max(len(instance.symmetries), 1)
+        by_lemma = not (self._raw or self.sifter)
+        is_partial = by_lemma and any(each.pieces is None for each in instance.symmetries)
+        self.families = families_of(instance.symmetries) if is_partial and not must_list else []
+        self.listed = is_partial and not self.families
+        symmetries = max(len(instance.symmetries), 1) if by_lemma else 1
         self.divisor = WHOLE_ORBIT if self.listed else symmetries
         self._plans: dict[int, Plan] = {}
 
@@ -67,7 +75,7 @@ class Terms:
         for number in range(len(self.families) or 1):
             weight = self.divisor // self.families[number][1].size if self.families else 1
             yield (first := number * TERMS_PER_FAMILY), weight
-            if self._raw or self.listed:
+            if self._raw or self.listed or self.sifter:
                 return
             matrix, group = self._family(number)
             if (possible := may_fix_a_solution(matrix, group))[1:].any():
@@ -92,6 +100,21 @@ class Terms:
             sifting = SIFTING_SECONDS if self.sifter else 0
             self._plans[term] = Plan(matrix, group, orders, self.settings, enough, sifting)
         return self._plans[term]
+
+    def sieved(self, search: Search, rest: Remainder) -> Search:
+        """Let a search find only the buildable solutions that lead their orbits, if that is due."""
+        if not self.sifter:
+            return search
+        leads = partial(self.instance.orbits.leads, self.plan(0).survivors())
+        return Sieved(search, rest, self.sifter, leads)
+
+    def weigh(self, solutions: NDArray[np.intp]) -> int:
+        """Return what some listed solutions count for."""
+        if self.listed:
+            return self.instance.orbits.images(solutions).orbit_shares()
+        if self._raw:
+            return int(self.instance.orbits.images(solutions).orbit_sizes().sum())
+        return len(solutions)
 
     def _family(self, number: int) -> tuple[Matrix, Group]:
         if self.families:

@@ -54,7 +54,7 @@ class _Builder:
         plain, leader = self._plain, self._promise.leaders[orbit]
         options = plain.solutions[leader].astype(np.intp)
         with suppress(TooHard):
-            if self._sifter.passes(options[None])[0]:
+            if self._sifter.passes(options[None])[0].all():
                 engine = str(plain.grounds[plain.ground[leader]].engine)
                 return self._spread(orbit, Solved(engine, options.tolist()))
         return self.locked.append(orbit)

@@ -1,0 +1,61 @@
+"""Count the buildable solutions of interlocking puzzles, beside taking each one apart afresh.
+
+Both run on one thread, in turn. The slow way gets `PATIENCE` seconds, and is then scaled up.
+"""
+
+from itertools import takewhile
+from statistics import median
+
+import polysolve as ps
+from benchmarks import ours
+from benchmarks.harness import digits, hardware, table
+from benchmarks.interlocking import caged, six_piece_burr
+from polysolve.clock import Deadline, clock
+from polysolve.disassembly.dismantler import comes_apart
+from polysolve.solving.settings import DEFAULT_MEMORY
+
+ROUNDS, PATIENCE = 3, 5
+WORK = {
+    "six-piece burrs from 12 sticks": six_piece_burr(12, 8),
+    "six-piece burrs from 20 sticks": six_piece_burr(20, 8),
+    "six-piece burrs from 40 tight sticks": six_piece_burr(40, 7),
+    "Soma cube through a 2x2 window": caged("soma", (3, 3, 3), 2),
+    "pentominoes through a 2x2 window": caged("pentominoes", (3, 4, 5), 2),
+    "pentominoes in 3x4x5": ps.Puzzle("pentominoes", "3x4x5"),
+}
+
+
+def afresh(puzzle: ps.Puzzle, assemblies: int, buildable: int) -> float:
+    began, patience = clock.now(), Deadline(PATIENCE)
+    listed = takewhile(lambda _: not patience.passed, ps.solutions(puzzle, threads=1))
+    verdicts = [comes_apart(solution, DEFAULT_MEMORY) for solution in listed]
+    if len(verdicts) == assemblies and sum(verdicts) != buildable:
+        raise SystemExit("the two counts differ")
+    return (clock.now() - began) * assemblies / len(verdicts)
+
+
+def row(name: str) -> list[str]:
+    puzzle = WORK[name]
+    assemblies, buildable = ps.count(puzzle), ps.count(puzzle, buildable=True)
+    hardest = ps.solve(puzzle, hardest=True)
+    rounds = [
+        (ours.call("count", puzzle, {"buildable": True})[1], afresh(puzzle, assemblies, buildable))
+        for _ in range(ROUNDS)
+    ]
+    return [
+        name,
+        f"{assemblies:,}",
+        f"{buildable:,}",
+        str(hardest.disassembly.level[0]) if hardest else "",
+        digits(median(seconds for seconds, _ in rounds)),
+        f"{digits(median(slow / quick for quick, slow in rounds))}×",
+    ]
+
+
+def main() -> None:
+    heads = ["puzzle", "assemblies", "buildable", "highest level", "seconds", "lead over afresh"]
+    print(table(heads, map(row, WORK)), hardware())
+
+
+if __name__ == "__main__":
+    main()
