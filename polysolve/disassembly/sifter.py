@@ -25,7 +25,7 @@ from polysolve.disassembly.sifting import (
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.encoding import Encoding
 
-CACHE_ROWS = (1 << 12, 1 << 18)  # the least and the most
+CACHE_ROWS = (1 << 12, 1 << 19)  # the least and the most
 
 Rows = NDArray[np.intp]  # padded with -1
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
@@ -41,7 +41,7 @@ class Piece:
     least: int
     most: int | None  # None is no bound
     colours: Colouring
-    group: int | Shares = field(repr=False)  # 0 is none
+    group: int | Shares  # 0 is none
 
     def __init__(
         self,
@@ -60,6 +60,10 @@ class Piece:
             colouring = _read_colouring(colours, cubes)
             set_fields(self, group=read_group(group, most))
         set_fields(self, name=name, shape=cubes, least=least, most=most, colours=colouring)
+
+    def __repr__(self) -> str:
+        shown = [each.name for each in fields(self) if each.name != "group" or self.group]
+        return f"Piece({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
     def to_array(self) -> NDArray[np.bool_]:
         """Return the box round the piece, indexed [x, y, z] and True at each cube."""

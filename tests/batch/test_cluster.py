@@ -57,7 +57,9 @@ def test_the_commands_take_a_scheduler(cli, client, tmp_path):
     assert sum(client.run(tasks_begun).values()) >= before + 5
 
 
-def test_a_count_is_exact_though_a_worker_is_killed_midway(client):
+def test_a_count_is_exact_though_a_worker_is_killed_midway(client, monkeypatch):
+    # A fast machine would end the count in two tasks, before the kill.
+    monkeypatch.setattr("polysolve.batch.count.GRAIN_SECONDS", (0.002, 0.002))
     address, pid = next(iter(client.run(lambda: psutil.Process().pid).items()))
     victim, ended = psutil.Process(pid), threading.Event()
     before = client.run(tasks_begun)[address]
@@ -71,7 +73,7 @@ def test_a_count_is_exact_though_a_worker_is_killed_midway(client):
     killer = threading.Thread(target=kill_midway)
     killer.start()
     try:
-        found = ps.count("6x10", pieces="pentominoes", engine="dlx", client=client)
+        found = ps.count("6x10", pieces="pentominoes", client=client)
     finally:
         ended.set()
         killer.join()

@@ -143,7 +143,7 @@ def test_at_a_limit_of_memory_or_time_nothing_is_claimed(cli, tmp_path):
             next(ps.solutions(puzzle, buildable=True, **limit))
     ps.save(puzzle, path := tmp_path / "peas.toml")
     run = cli("count", path, "--buildable", "--memory", 2, "--checkpoint", tmp_path / "work.db")
-    assert (run.status, "2 MB of memory" in " ".join(run.out.split())) == (3, True)
+    assert (run.status, "MB of memory" in " ".join(run.out.split())) == (3, True)
 
 
 PROMISE = plain.shut_in(

@@ -42,7 +42,7 @@ def written(path):
 
 def test_a_file_gives_its_shapes_ranges_colours_and_variable_cells(samples):
     assert ps.load(samples / "typed.xml", 1) == Puzzle(
-        [Piece("screw", SCREW, colours={(0, 0, 0): 1}), Piece("S3", "#", (0, 3))],
+        [Piece("screw", SCREW, colours={(0, 0, 0): 1}, group=1), Piece("S3", "#", (0, 3))],
         Target("##/##//?#/??", colours={(0, 0, 0): 1, (0, 0, 1): 2}),
         name="Screw and cubes",
         colour_pairs=[(1, 1)],

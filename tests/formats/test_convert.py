@@ -39,7 +39,7 @@ def test_another_burrtools_file_takes_everything(cli, samples, tmp_path):
 def test_one_problem_is_picked_and_what_stays_behind_is_named(cli, samples, tmp_path):
     run = cli("convert", samples / "typed.xml", tmp_path / "one.toml", "--problem", 1)
     assert run.status == 0
-    assert "stored solutions, other shapes, the colours' shades, groups and weights, the" in run.err
+    assert "stored solutions, other shapes, the colours' shades, the comment" in run.err
     assert ps.load(tmp_path / "one.toml") == ps.load(samples / "typed.xml", 1)
 
 
