@@ -2,14 +2,13 @@
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import polysolve as ps
-from benchmarks.harness import digits, hardware, table
-from polysolve.clock import clock
-from polysolve.formats.audit import audit_file
-from polysolve.formats.streams import JSON_LINES, file_stream
+from polysolve.benchmark.compare import hardware
+from polysolve.benchmark.race import race_calls
+from polysolve.timings import digits, markdown
 
 ROUNDS = 3
 WORK = {
@@ -18,30 +17,25 @@ WORK = {
 }
 
 
-def verify(shapes: list, certify: bool, path: Path) -> float:
-    began = clock.now()
-    reports = [ps.verify(shape, certify=certify, threads=1) for shape in shapes]
-    seconds = clock.now() - began
-    with file_stream(path, JSON_LINES) as stream:
-        for report in reports:
-            stream.add(report.name, report)
-    return seconds
+def verify(shapes: list, certify: bool) -> None:
+    for shape in shapes:
+        ps.verify(shape, certify=certify, threads=1)
 
 
-def check(path: Path) -> float:
-    began, audit = clock.now(), audit_file(path, None, lambda *_: None)
-    if audit.faults or audit.unchecked or audit.unknown:
-        raise SystemExit("a report did not pass check --strict")
-    return clock.now() - began
+def check(path: Path) -> None:
+    if not ps.check(path, strict=True):
+        raise ps.WrongAnswer("a report did not pass check --strict")
 
 
 def row(name: str, path: Path) -> list[str]:
     shapes = WORK[name]
-    verify(shapes[:1], True, path)  # loads the kernels
-    rounds = [
-        (verify(shapes, False, path), verify(shapes, True, path), check(path))
-        for _ in range(ROUNDS)
-    ]
+    ps.save(ps.verify_many(shapes, certify=True), path)
+    calls = {
+        "plain": partial(verify, shapes, False),
+        "certified": partial(verify, shapes, True),
+        "check": partial(check, path),
+    }
+    plain, *others = (runs.seconds for runs in race_calls(calls, ROUNDS).values())
     positions = [p for line in path.read_text().splitlines() for p in json.loads(line)["positions"]]
     held = [each["certificate"] for each in positions if "certificate" in each]
     return [
@@ -49,8 +43,8 @@ def row(name: str, path: Path) -> list[str]:
         f"{len(held):,}",
         str(sum("steps" in each for each in held)),
         digits(sum(len(json.dumps(each)) for each in held) / 1000),
-        *(digits(median(seconds)) for seconds in zip(*rounds, strict=True)),
-        *(f"{digits(median(each[part] / each[0] for each in rounds))}×" for part in (1, 2)),
+        *map(digits, (plain, *others)),
+        *(f"{digits(seconds / plain)}×" for seconds in others),
     ]
 
 
@@ -58,7 +52,7 @@ def main() -> None:
     heads = ["shapes", "positions certified", "certificates", "kB", "plain, s", "certified, s"]
     with tempfile.TemporaryDirectory() as folder:
         rows = [row(name, Path(folder) / "reports.jsonl") for name in WORK]
-    print(table([*heads, "check, s", "certified ÷ plain", "check ÷ plain"], rows), hardware())
+    print(markdown([*heads, "check, s", "certified ÷ plain", "check ÷ plain"], rows), hardware())
 
 
 if __name__ == "__main__":

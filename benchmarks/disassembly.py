@@ -3,16 +3,18 @@
 Both run on one thread, in turn. The slow way gets `PATIENCE` seconds, and is then scaled up.
 """
 
+from functools import partial
 from itertools import takewhile
 from statistics import median
 
 import polysolve as ps
-from benchmarks import ours
-from benchmarks.harness import digits, hardware, table
 from benchmarks.interlocking import caged, six_piece_burr
-from polysolve.clock import Deadline, clock
+from polysolve.benchmark.compare import hardware
+from polysolve.benchmark.race import race_calls
+from polysolve.clock import Deadline
 from polysolve.disassembly.dismantler import comes_apart
 from polysolve.solving.settings import DEFAULT_MEMORY
+from polysolve.timings import digits, markdown
 
 ROUNDS, PATIENCE = 3, 5
 WORK = {
@@ -26,35 +28,38 @@ WORK = {
 
 
 def afresh(puzzle: ps.Puzzle, assemblies: int, buildable: int) -> float:
-    began, patience = clock.now(), Deadline(PATIENCE)
+    """Return the share of the assemblies that were tried."""
+    patience = Deadline(PATIENCE)
     listed = takewhile(lambda _: not patience.passed, ps.solutions(puzzle, threads=1))
     verdicts = [comes_apart(solution, DEFAULT_MEMORY) for solution in listed]
     if len(verdicts) == assemblies and sum(verdicts) != buildable:
-        raise SystemExit("the two counts differ")
-    return (clock.now() - began) * assemblies / len(verdicts)
+        raise ps.WrongAnswer("the two counts differ")
+    return len(verdicts) / assemblies
 
 
 def row(name: str) -> list[str]:
     puzzle = WORK[name]
     assemblies, buildable = ps.count(puzzle), ps.count(puzzle, buildable=True)
     hardest = ps.solve(puzzle, hardest=True)
-    rounds = [
-        (ours.call("count", puzzle, {"buildable": True})[1], afresh(puzzle, assemblies, buildable))
-        for _ in range(ROUNDS)
-    ]
+    calls = {
+        "count": partial(ps.count, puzzle, buildable=True, threads=1),
+        "afresh": partial(afresh, puzzle, assemblies, buildable),
+    }
+    quick, slow = race_calls(calls, ROUNDS).values()
+    scaled_up = median(run.seconds / run.reply.answer for run in slow.counted)
     return [
         name,
         f"{assemblies:,}",
         f"{buildable:,}",
         str(hardest.disassembly.level[0]) if hardest else "",
-        digits(median(seconds for seconds, _ in rounds)),
-        f"{digits(median(slow / quick for quick, slow in rounds))}×",
+        digits(quick.seconds),
+        f"{digits(scaled_up / quick.seconds)}×",
     ]
 
 
 def main() -> None:
     heads = ["puzzle", "assemblies", "buildable", "highest level", "seconds", "lead over afresh"]
-    print(table(heads, map(row, WORK)), hardware())
+    print(markdown(heads, map(row, WORK)), hardware())
 
 
 if __name__ == "__main__":

@@ -2,32 +2,26 @@
 
     python -m benchmarks.promises [PUZZLE ...]
 
-Each ratio is the median of some interleaved pairs. "One by one" is scaled up from a sample.
+Each time is the median of some interleaved runs. "One by one" is scaled up from a sample.
 """
 
 import argparse
 import random
 from collections.abc import Callable
 from functools import partial
-from statistics import median
 
 import polysolve as ps
-from benchmarks.harness import digits, hardware, table
-from polysolve.clock import clock
+from polysolve.benchmark.compare import hardware
+from polysolve.benchmark.race import race_calls
+from polysolve.timings import digits, markdown
 
 SAMPLE = 40  # positions
 
 
 def compared(first: Callable[[], object], second: Callable[[], object], pairs: int) -> list[float]:
     """Return the seconds of both, and the second's over the first's."""
-
-    def seconds(work: Callable[[], object]) -> float:
-        began = clock.now()
-        work()
-        return clock.now() - began
-
-    runs = [(seconds(first), seconds(second)) for _ in range(pairs)]
-    return [*map(median, zip(*runs, strict=True)), median(b / a for a, b in runs)]
+    one, other = (runs.seconds for runs in race_calls({"1": first, "2": second}, pairs).values())
+    return [one, other, other / one]
 
 
 def promise_rows(name: str, pairs: int) -> list[list[str]]:
@@ -40,8 +34,8 @@ def promise_rows(name: str, pairs: int) -> list[list[str]]:
         ("count by position", ps.count_by_position, partial(ps.count, raw=True)),
     ):
         at_once, some, ratio = compared(
-            partial(whole, puzzle, threads=1),
-            lambda single=single: [single(puzzle, at=cells, threads=1) for cells in sample],
+            lambda whole=whole: bool(whole(puzzle, threads=1)),
+            lambda single=single: [bool(single(puzzle, at=cells, threads=1)) for cells in sample],
             pairs,
         )
         figures = map(digits, (at_once, some * total / SAMPLE, ratio * total / SAMPLE))
@@ -55,7 +49,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=3)
     given = parser.parse_args()
     rows = [row for name in given.puzzles for row in promise_rows(name, given.pairs)]
-    print(table(["puzzle", "positions", "job", "at once, s", "one by one, s", "ratio"], rows))
+    print(markdown(["puzzle", "positions", "job", "at once, s", "one by one, s", "ratio"], rows))
     raw, each, ratio = compared(
         partial(ps.count, "4x15", raw=True, threads=1),
         partial(ps.count_by_position, "4x15", threads=1),

@@ -1,19 +1,23 @@
 """Ourselves against ourselves: kernels, threads, memory, size and start-up."""
 
 import argparse
+import os
+import subprocess
+import sys
 import tempfile
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 
 import polysolve as ps
-from benchmarks import ours, puzzles
-from benchmarks.harness import command_seconds, digits, fresh, hardware, median, table
-from polysolve.clock import clock
-from polysolve.solving.bench import time_engines
-from polysolve.solving.settings import Settings
+from benchmarks import puzzles
+from polysolve.benchmark.compare import hardware
+from polysolve.benchmark.race import race_calls
+from polysolve.timings import digits, markdown
 
 ENGINES = ("auto", "sliced", "bitset", "sweep", "memo", "dlx")
 DOMINOES = ["##"]
+ROUNDS, MILLION = 3, 1_000_000
 Rows = Iterator[list[object]]
 
 
@@ -23,16 +27,11 @@ def kernels() -> Rows:
     cases["tetrominoes 8x8"] = puzzles.any_number(puzzles.TETROMINOES, "8x8")
     cases["cage of 1,728 cells"] = puzzles.cage()
     cases["2x2x2 cubes in 40x40x20"] = puzzles.any_number(["2x2x2"], "40x40x20")
-    for name, puzzle in cases.items():
-        timings = {t.engine: t for t in time_engines(puzzle, "distinct", Settings(time_limit=2))}
-        cells = [timings.get(kernel) for kernel in ENGINES]
-        yield [
-            name,
-            *(
-                "unsuited" if not t else digits(t.seconds) if t.complete else "over 2"
-                for t in cells
-            ),
-        ]
+    timings = iter(ps.bench(cases, ENGINES, threads=1, time_limit=2))
+    for name in cases:
+        own = (next(timings) for _ in ENGINES)
+        words = {"unsuited": "unsuited", "timeout": "over 2"}
+        yield [name, *(words.get(each.status) or digits(each.seconds) for each in own)]
 
 
 def threads() -> Rows:
@@ -47,12 +46,9 @@ def threads() -> Rows:
         "8x8 with a square, by DLX": (puzzles.COUNTS["8x8 with a square"][0], "dlx"),
     }
     for name, (puzzle, engine) in cases.items():
-        pairs = [
-            [fresh(ours.call, "count", puzzle, {"engine": engine, "threads": n}) for n in (1, 2)]
-            for _ in range(3)
-        ]
-        one, two = map(median, zip(*pairs, strict=True))
-        assert one.answer == two.answer
+        calls = {str(n): partial(ps.count, puzzle, engine=engine, threads=n) for n in (1, 2)}
+        one, two = race_calls(calls, ROUNDS).values()
+        assert one.last == two.last
         yield [name, digits(one.seconds), digits(two.seconds), f"{one.seconds / two.seconds:.2f}×"]
 
 
@@ -64,32 +60,39 @@ def memo() -> Rows:
         "dominoes 12x12": (DOMINOES, "12x12"),
     }
     for name, case in cases.items():
-        raw, distinct = (
-            fresh(ours.call, "count", puzzles.any_number(*case), {"raw": raw})
-            for raw in (True, False)
-        )
+        count = partial(ps.count, puzzles.any_number(*case), threads=1)
+        raw, distinct = race_calls({"raw": partial(count, raw=True), "": count}, ROUNDS).values()
         yield [
             name,
-            f"{raw.answer:,}",
+            f"{raw.last.answer:,}",
             digits(raw.seconds),
-            f"{distinct.answer:,}",
+            f"{distinct.last.answer:,}",
             digits(distinct.seconds),
             f"{distinct.megabytes:.0f}",
         ]
 
 
 def listing() -> Rows:
-    yield ["solutions listed and checked", "s", "peak MB"]
-    for limit in (10_000, 1_000_000):
-        run = fresh(_list, limit)
-        yield [f"{run.answer:,}", digits(run.seconds), f"{run.megabytes:.0f}"]
+    yield ["a million solutions", "listed, s", "peak MB", "as an array, s", "peak MB", "ratio"]
+    dominoes, box = puzzles.any_number(DOMINOES, "8x8"), ps.Puzzle("60-cube", "3x4x5")
+    for name, puzzle in {"dominoes 8x8": dominoes, "60-cube set 3x4x5": box}.items():
+        for raw in (True, False):
+            calls = {each.__name__: partial(each, puzzle, raw) for each in (_list, _stack)}
+            listed, stacked = race_calls(calls, ROUNDS).values()
+            assert listed.last.answer == stacked.last.answer == MILLION
+            yield [
+                f"{name}, {'raw' if raw else 'distinct'}",
+                *(digits(x) for runs in (listed, stacked) for x in (runs.seconds, runs.megabytes)),
+                f"{digits(listed.seconds / stacked.seconds)}×",
+            ]
 
 
 def placements() -> Rows:
     yield ["60-cube set in", "cells", "placements", "ms", "peak MB", "ns each", "bytes each"]
-    _build("3x4x5")
     for target in ("3x4x5", "6x10x10", "15x20x20"):
-        options, seconds = min((_build(target) for _ in range(9)), key=lambda run: run[1])
+        [runs] = race_calls({target: partial(_build, target)}, 9).values()
+        options, seconds = runs.last.answer, runs.seconds
+        _build(target)  # so that no import is traced
         tracemalloc.start()
         _build(target)
         peak = tracemalloc.get_traced_memory()[1]
@@ -110,12 +113,12 @@ def sizes() -> Rows:
     kinds = [ps.Piece(f"{piece.name}{n}", piece.shape) for piece in usual.pieces for n in range(10)]
     cases = {"": usual, ", ten copies": ps.Puzzle(copies, "6x10x10")}
     cases[", ten times the kinds"] = ps.Puzzle(kinds, "6x10x10")
-    for job in ("decide", "verify"):
-        for name, puzzle in cases.items():
-            run = fresh(ours.call, job, puzzle, {"time_limit": 30})
-            pieces, seconds = sum(piece.least for piece in puzzle.pieces), digits(run.seconds)
-            seconds = f"unknown at {seconds}" if run.answer == "unknown" else seconds
-            yield [job + name, len(puzzle.target), pieces, seconds, f"{run.megabytes:.0f}"]
+    for job in ("solve", "verify"):
+        named = {job + name: puzzle for name, puzzle in cases.items()}
+        for run in ps.bench(named, "auto", job=job, threads=1, time_limit=30):
+            puzzle, over = named[run.puzzle], "over " * (run.status == "timeout")
+            sizes = len(puzzle.target), sum(piece.least for piece in puzzle.pieces)
+            yield [run.puzzle, *sizes, over + digits(run.seconds), f"{run.megabytes:.0f}"]
 
 
 def loose() -> Rows:
@@ -129,9 +132,9 @@ def loose() -> Rows:
         "400 pieces in 60x60": puzzles.loose_packing(60),
     }
     for name, puzzle in cases.items():
-        first = median(fresh(ours.call, "decide", puzzle, {"seed": seed}) for seed in range(3))
-        is_small = len(puzzle.target) < 100
-        many = digits(fresh(_count_up_to, puzzle, 100_000).seconds) if is_small else ""
+        [first] = ps.bench(puzzle, "auto", job="solve", threads=1)
+        calls = {name: partial(_count_up_to, puzzle, 100_000)} if len(puzzle.target) < 100 else {}
+        many = "".join(digits(runs.seconds) for runs in race_calls(calls, ROUNDS).values())
         yield [name, digits(1e3 * first.seconds), many]
 
 
@@ -139,31 +142,38 @@ def startup() -> Rows:
     yield ["command", "first run, s", "later runs, s"]
     for command in ("--help", "verify", "verify 2x30", "count pentominoes"):
         with tempfile.TemporaryDirectory() as cache:
-            cold = {"NUMBA_CACHE_DIR": cache}
-            first, *later = (command_seconds(*command.split(), environment=cold) for _ in range(4))
-        yield [f"`polysolve {command}`", digits(first), digits(sorted(later)[1])]
+            calls = {command: partial(_run_command, command, cache)}
+            first, later = (race_calls(calls, rounds)[command] for rounds in (1, ROUNDS))
+        yield [f"polysolve {command}", digits(first.every[0].seconds), digits(later.seconds)]
 
 
-def _list(limit: int) -> tuple[int, float]:
-    began = clock.now()
-    found = sum(1 for _ in ps.solutions(puzzles.any_number(DOMINOES, "8x8"), raw=True, limit=limit))
-    return found, clock.now() - began
+def _run_command(command: str, cache: str) -> None:
+    arguments, cold = (
+        [sys.executable, "-m", "polysolve", *command.split()],
+        {"NUMBA_CACHE_DIR": cache},
+    )
+    run = subprocess.run(arguments, env=os.environ | cold, capture_output=True, text=True)
+    if run.returncode not in (0, 1):  # which are the answers
+        raise RuntimeError(f"polysolve {command} failed:\n{run.stderr}")
 
 
-def _build(target: str) -> tuple[int, float]:
-    puzzle, began = ps.Puzzle("60-cube", target), clock.now()
-    cover = puzzle.exact_cover()
-    seconds = clock.now() - began
-    return len(cover.to_sparse()[0]) - 1, seconds
+def _list(puzzle: ps.Puzzle, raw: bool) -> int:
+    return sum(1 for _ in ps.solutions(puzzle, raw=raw, limit=MILLION))
 
 
-def _count_up_to(puzzle: ps.Puzzle, limit: int) -> tuple[int, float]:
-    began = clock.now()
+def _stack(puzzle: ps.Puzzle, raw: bool) -> int:
+    return len(ps.solution_array(puzzle, raw=raw, limit=MILLION))
+
+
+def _build(target: str) -> int:
+    return len(ps.Puzzle("60-cube", target).exact_cover().to_sparse()[0]) - 1
+
+
+def _count_up_to(puzzle: ps.Puzzle, limit: int) -> int:
     try:
-        found = ps.count(puzzle, limit=limit, threads=1)
+        return ps.count(puzzle, limit=limit, threads=1)
     except ps.LimitReached as stop:
-        found = stop.found
-    return found, clock.now() - began
+        return stop.found
 
 
 def main() -> None:
@@ -175,7 +185,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="|".join(sections), help="all by default")
     for name in parser.parse_args().sections or sections:
         heads, *rows = sections[name]()
-        print(table(list(map(str, heads)), rows), flush=True)
+        print(markdown(list(map(str, heads)), rows), flush=True)
     print(hardware())
 
 

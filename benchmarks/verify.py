@@ -1,125 +1,47 @@
-"""Verify the built-in shapes, beside one search or one model for each position.
+"""Verify the built-in shapes, beside one search for each orbit of positions.
 
-Needs the `bench` extra. Everything runs on one thread. Our time includes all set-up and the
-checker. The baselines are handed each position's options, and run a sample of the positions;
-each try is cut off, so their totals err in their favour. xcover runs twice: as a user would call
-it, and at its best, with the large pieces' options first and its own set-up left out.
+Needs the `bench` extra. A shape that is cut off counts as its time limit, so a total errs in that
+solver's favour.
 """
 
 import argparse
-import multiprocessing
-import time
-from collections.abc import Callable
 
 import polysolve as ps
-from benchmarks import rivals
-from benchmarks.harness import digits, fresh, hardware, median, table
-from polysolve.clock import clock
-from polysolve.cover.problem import unwrap
-from polysolve.cover.reduction import remainder
 from polysolve.puzzle import catalogue
-
-SHAPES = list(catalogue.section("shapes"))
-POSITIONS = 60 * len(SHAPES)
-Matrix = tuple[rivals.Options, int]
+from polysolve.timings import digits, markdown
 
 
-def verify_all() -> tuple[int, float]:
-    puzzles = [ps.Puzzle("60-cube", shape) for shape in SHAPES]
-    began = clock.now()
-    reports = [ps.verify(puzzle, threads=1) for puzzle in puzzles]
-    solved = 60 * sum(report.ok for report in reports)
-    return solved, clock.now() - began
-
-
-def position_matrices(every: int) -> list[Matrix]:
-    puzzles = [ps.Puzzle("60-cube", shape) for shape in SHAPES]
-    matrices = []
-    for puzzle, cell in [(p, cell) for p in puzzles for cell in p.target.shape][::every]:
-        fixed = puzzle.replace(placed=[ps.Placement("A", (cell,))])
-        matrix = remainder(unwrap(fixed.exact_cover())).matrix
-        matrices.append((rivals.as_lists(matrix.starts, matrix.items), matrix.item_count))
-    return matrices
-
-
-def xcover_as_called(matrix: Matrix) -> float:
+def xcover_as_called(cover: ps.ExactCover) -> list[int] | None:
+    """As a user would: with the options in the set's own order, and its conversion timed."""
     from xcover import covers
 
-    began = time.perf_counter()
-    next(covers(matrix[0]))
-    return time.perf_counter() - began
-
-
-def xcover_at_its_best(matrix: Matrix) -> float:
-    from xcover.dancing_cells import algorithm_c
-    from xcover.solvers import input_as_arrays
-
-    arrays = input_as_arrays(sorted(matrix[0], key=len, reverse=True), list(range(matrix[1])), [])
-    began = time.perf_counter()
-    next(algorithm_c(*arrays))
-    return time.perf_counter() - began
-
-
-def xcover_each(
-    search: Callable[[Matrix], float], matrices: list[Matrix], cutoff: float
-) -> list[float]:
-    """Time each search in a worker, which is replaced when it overruns: xcover cannot stop."""
-    seconds: list[float] = []
-    while len(seconds) < len(matrices):
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            pool.apply(search, [([[0], [1], [0, 1]], 2)])  # compiles
-            try:
-                for matrix in matrices[len(seconds) :]:
-                    seconds.append(pool.apply_async(search, [matrix]).get(cutoff))
-            except multiprocessing.TimeoutError:
-                seconds.append(cutoff)
-    return seconds
+    numbers = {item: number for number, item in enumerate(cover.items)}
+    return next(covers([[numbers[item] for item in option] for option in cover.options]), None)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=3, help="xcover takes every Nth position")
-    parser.add_argument("--cutoff", type=float, default=1, help="seconds for one position")
-    arguments = parser.parse_args()
-    matrices, cutoff = position_matrices(arguments.every), arguments.cutoff
-    runs = [fresh(verify_all)]
-    baselines = {
-        "xcover": xcover_each(xcover_as_called, matrices, cutoff),
-        "xcover at its best": xcover_each(xcover_at_its_best, matrices, cutoff),
-    }
-    runs.append(fresh(verify_all))
-    answers = [
-        rivals.cpsat_first(options, [(1, 1)] * items, cutoff) for options, items in matrices[::29]
-    ]
-    baselines["CP-SAT"] = [seconds for _, seconds in answers]
-    ours = median([*runs, fresh(verify_all)])
-    if ours.answer != POSITIONS or any(answer is False for answer, _ in answers):
-        raise SystemExit("not every position was found solvable")
+    parser.add_argument("--time-limit", type=float, default=5, help="seconds for one shape")
+    solvers = {name: name for name in ("auto", "miniexact", "xcover", "cpsat")}
+    solvers["xcover, as called"] = xcover_as_called
+    shapes, limit = list(catalogue.section("shapes")), parser.parse_args().time_limit
+    benchmark = ps.bench(shapes, solvers, job="verify", time_limit=limit)
+    if not benchmark.ok:
+        raise SystemExit(f"a solver failed:\n{benchmark}")
+    own = {name: [each for each in benchmark if each.solver == name] for name in solvers}
+    totals = {name: sum(each.seconds for each in timings) for name, timings in own.items()}
     rows = [
         [
-            "polysolve",
-            POSITIONS,
-            0,
-            digits(1000 * ours.seconds / POSITIONS),
-            digits(ours.seconds),
-            "",
+            "polysolve" if name == "auto" else name,
+            sum(each.status == "timeout" for each in timings),
+            digits(1000 * totals[name] / len(shapes)),
+            "" if name == "auto" else f"{digits(totals[name] / totals['auto'])}×",
+            f"{max(each.megabytes or 0 for each in timings):.0f}",
         ]
+        for name, timings in own.items()
     ]
-    for name, seconds in baselines.items():
-        total = POSITIONS * sum(seconds) / len(seconds)
-        cut = sum(each >= cutoff for each in seconds)
-        rows.append(
-            [
-                name,
-                len(seconds),
-                cut,
-                digits(1000 * total / POSITIONS),
-                digits(total),
-                f"{digits(total / ours.seconds)}×",
-            ]
-        )
-    print(table(["solver", "positions run", "cut off", "ms each", "s for all", "our lead"], rows))
-    print(f"Our peak memory: {ours.megabytes:.0f} MB.\n{hardware()}")
+    heads = ["solver", "shapes cut off", "ms a shape", "our lead", "peak MB"]
+    print(markdown(heads, rows), benchmark.conditions, sep="")
 
 
 if __name__ == "__main__":

@@ -7,27 +7,38 @@ describes `engine`, `threads`, `seed` and `time_limit`; no count or status depen
 three.
 """
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.batch.settings import BatchSettings
 from polysolve.batch.shapes import random_shapes
 from polysolve.batch.sources import Entry, Sources, as_list
 from polysolve.batch.verify import verify_batch
 from polysolve.clock import Deadline, clock
+from polysolve.cover.engines import AUTO, CHOICES
 from polysolve.cover.problem import ExactCover
 from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Findings
+from polysolve.display import Gallery
 from polysolve.errors import InputError, LimitReached, WrongAnswer
 from polysolve.formats import files
+from polysolve.formats.audit import Audit
+from polysolve.formats.checking import Checkable, audit_anything
 from polysolve.formats.disk import PathLike
-from polysolve.formats.files import Saveable, load, stored_solutions
+from polysolve.formats.files import Saveable, stored_solutions
+from polysolve.formats.reloading import load_anything
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import (
     Amendment,
-    At,
     Opening,
     Pieces,
     PuzzleLike,
@@ -35,6 +46,7 @@ from polysolve.inputs import (
     open_puzzle,
     open_subject,
 )
+from polysolve.limits import MAX_CHALLENGES, MAX_SAMPLES
 from polysolve.puzzle.answers import (
     Answer,
     Certificate,
@@ -46,12 +58,16 @@ from polysolve.puzzle.answers import (
     Verdict,
     rests_on_search,
 )
+from polysolve.puzzle.challenge import DEFAULT_NUMBER, Challenge, read_grade
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.opening import At
+from polysolve.puzzle.packing import Most, Packing, loosened, read_most
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.positions import position_size
 from polysolve.puzzle.report import BadInput, Report
 from polysolve.puzzle.slide_checker import check_assembly
 from polysolve.puzzle.slides import Disassembly, Slide
+from polysolve.render.look import USUAL, read_look
 from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 from polysolve.solving.settings import (
     Convention,
@@ -60,21 +76,27 @@ from polysolve.solving.settings import (
     read_limit,
     read_settings,
 )
+from polysolve.timings import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
+from polysolve.values import whole
 
 if TYPE_CHECKING:
+    from polysolve.design.challenges import Made
     from polysolve.puzzle.promise import Promise
-    from polysolve.solving.bench import Timing
     from polysolve.solving.count.tasks import Watcher
 
 __all__ = [
+    "Audit",
     "BadInput",
+    "Benchmark",
     "Certificate",
+    "Challenge",
     "Design",
     "Disassembly",
     "Estimate",
     "ExactCover",
     "InputError",
     "LimitReached",
+    "Packing",
     "Piece",
     "Placement",
     "Polycube",
@@ -87,6 +109,9 @@ __all__ = [
     "Target",
     "Verdict",
     "WrongAnswer",
+    "bench",
+    "challenges",
+    "check",
     "count",
     "count_by_position",
     "decide",
@@ -95,15 +120,22 @@ __all__ = [
     "estimate",
     "estimate_by_position",
     "load",
+    "pack",
     "polycubes",
     "random_shapes",
+    "sample",
     "save",
+    "solution_array",
     "solutions",
     "solve",
     "stored_solutions",
     "verify",
     "verify_many",
 ]
+
+
+Benched = PuzzleLike | ExactCover
+Solver = str | Callable[[ExactCover], Any]
 
 
 def verify(
@@ -324,6 +356,72 @@ def solutions(  # type: ignore[misc]
     return islice(solve_all(subject, convention, settings, settings.deadline()), limit)
 
 
+def solution_array(
+    puzzle: PuzzleLike | ExactCover,
+    *,
+    pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
+    raw: bool = False,
+    rotations_only: bool = False,
+    limit: int | None = None,
+    engine: str = "auto",
+    threads: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+) -> NDArray[np.signedinteger[Any]]:
+    """Return what `solutions` yields as one array, checked in bulk; it suits millions.
+
+    Entry n is the `to_array()` of solution n. For an exact cover it is a row of option numbers,
+    padded with -1.
+
+    >>> solution_array("soma").shape
+    (240, 3, 3, 3)
+    """
+    settings = read_settings(engine, threads, seed, time_limit)
+    convention, limit = read_convention(raw, rotations_only), read_limit(limit)
+    subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
+    with clock.paused():
+        from polysolve.solving.arrays import stack_solutions
+    return stack_solutions(subject, convention, settings, limit)
+
+
+@overload
+def sample(puzzle: ExactCover, n: int = 1, **keywords: Any) -> list[tuple[int, ...]]: ...
+@overload
+def sample(puzzle: PuzzleLike, n: int = 1, **keywords: Any) -> list[Solution]: ...
+def sample(  # type: ignore[misc]
+    puzzle: PuzzleLike | ExactCover,
+    n: int = 1,
+    *,
+    pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
+    raw: bool = False,
+    rotations_only: bool = False,
+    buildable: bool = False,
+    memory: int | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+) -> list[Any]:
+    """Draw `n` of the solutions that `count` counts, all exactly alike in their chances.
+
+    The draws are independent, so one may come twice. The list is empty if there is no solution.
+
+    >>> [len(each) for each in sample("12x12", 2, pieces={"D": {"shape": "##", "count": 72}})]
+    [72, 72]
+    """
+    settings = read_settings(AUTO, threads, seed, time_limit, memory=memory, buildable=buildable)
+    convention, n = read_convention(raw, rotations_only), whole("n", n, 0, MAX_SAMPLES)
+    subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
+    with clock.paused():
+        from polysolve.solving.sample import sample_solutions
+    return Gallery(sample_solutions(subject, n, convention, settings))
+
+
 def count(
     puzzle: PuzzleLike | ExactCover,
     *,
@@ -354,7 +452,9 @@ def count(
     >>> count("soma"), count("soma", rotations_only=True), count("soma", raw=True)
     (240, 480, 11520)
     """
-    settings = read_settings(engine, threads, seed, time_limit, memory=memory, buildable=buildable)
+    settings = read_settings(
+        engine, threads, seed, time_limit, memory=memory, buildable=buildable, only_counts=True
+    )
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     batch = BatchSettings(checkpoint, client)
@@ -365,6 +465,30 @@ def count(
         which = "the limit" if found == limit else "the time limit"
         raise LimitReached(f"{which} was reached with {found:,} solutions found", found)
     return found
+
+
+def pack(
+    puzzle: PuzzleLike,
+    *,
+    most: str = "cubes",
+    pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
+    threads: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+) -> Packing:
+    """Fit the `most` "cubes" or "pieces". Counts are upper limits, and any cell may stay empty.
+
+    At the time limit, return the best so far; its `optimal` and `bound` say what is proven.
+
+    >>> pack("10x10", pieces={"X": {"shape": ".#./###/.#.", "count": "any"}})
+    <Packing '10x10': 65 cubes, 13 pieces; proven to be the most cubes>
+    """
+    settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
+    opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving))
+    return run_pack(opened, at, read_most(most), settings)
 
 
 def disassemble(
@@ -457,6 +581,38 @@ def estimate_by_position(
     return dict(zip(promise.keys(), results, strict=True))
 
 
+def challenges(
+    puzzle: PuzzleLike,
+    number: int = DEFAULT_NUMBER,
+    *,
+    grade: str | None = None,
+    pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+) -> list[Challenge]:
+    """Place pieces in advance so that exactly one solution remains, in `number` different ways.
+
+    They are "easy", "fair" and "hard" in equal shares, unless `grade` chooses, and no two have the
+    same solution. If there are too few solutions or too little time, the list is shorter, and a
+    warning is logged. An empty list proves that the puzzle has no solution; if that is not known,
+    raise LimitReached.
+
+    >>> [each.grade for each in challenges("3x4x5", 3)]
+    ['easy', 'fair', 'hard']
+    """
+    settings = read_settings(seed=seed, time_limit=time_limit)
+    opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
+    made, shortfall, is_unsolvable = run_challenges(opened, number, grade, settings)
+    if shortfall and not (made or is_unsolvable):
+        raise LimitReached(shortfall)
+    if shortfall and made:
+        logging.getLogger("polysolve").warning("note: %s", shortfall)
+    return Gallery(made)
+
+
 def design_sets(
     shapes: Iterable[PuzzleLike] | PuzzleLike,
     *,
@@ -493,27 +649,81 @@ def design_sets(
     return findings.ranked()
 
 
+def bench(
+    puzzles: Benched | Iterable[Benched] | Mapping[str, Benched] | None = None,
+    solvers: Solver | Iterable[Solver] | Mapping[str, Solver] | None = None,
+    *,
+    job: str | None = None,
+    pieces: Pieces = None,
+    open: Opening = None,
+    moving: str | None = None,
+    at: At = None,
+    raw: bool = False,
+    rotations_only: bool = False,
+    rounds: int = DEFAULT_ROUNDS,
+    threads: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = DEFAULT_LIMIT,
+) -> Benchmark:
+    """Time solvers side by side at a `job`: "count", "solve" or "verify". Compare their answers.
+
+    A solver is the name of an engine or a peer, or a function of an ExactCover that returns the
+    count, or a solution or None, or yields every solution. The time limit is for each run, and
+    holds for any solver. With no puzzles, the standard suite runs; with no solvers, every engine
+    and every installed peer.
+
+    >>> [(each.solver, each.status) for each in bench("soma", {"guess": lambda cover: 0})]
+    [('auto', 'ok'), ('guess', 'wrong')]
+    """
+    opening = pieces, None, Amendment(open, moving, at)
+    convention = read_convention(raw, rotations_only)
+    return run_bench(puzzles, solvers, job, opening, convention, rounds, threads, seed, time_limit)
+
+
+def check(thing: Checkable, *, strict: bool = False, problem: int | None = None) -> Audit:
+    """Check a result again with no search, as `polysolve check` does: its solutions and evidence.
+
+    It is a solution, a verdict, a report, a packing, a challenge, a list of those, or a file. The
+    audit is true if nothing is wrong; and with `strict`, if nothing is unchecked or unknown.
+
+    >>> check(verify("heart"))
+    <Audit: 60 solutions and 0 proofs passed>
+    """
+    return replace(audit_anything(thing, problem), strict=bool(strict))
+
+
+def load(path: PathLike, problem: int | None = None) -> Any:
+    """Read a file of docs/formats.md: as a Puzzle, as an ExactCover, or as the results saved.
+
+    Reports and challenges come back as they were saved, once they have passed `check`. A CSV file
+    has only totals, and gives a list of its rows. `problem` picks one of a file's problems, from
+    1. Without it the first is read, and a note on the logger "polysolve" names the others.
+    """
+    return load_anything(path, problem)
+
+
 def save(
     thing: Saveable,
     path: PathLike,
     solutions: Iterable[Solution] = (),
     *,
+    view: str = USUAL.view,
+    title: str | None = None,
     cube_size: float = CUBE_SIZE,
     clearance: float = CLEARANCE,
 ) -> None:
-    """Write a picture (.svg), a page (.html), pieces to print (.stl) or a puzzle file.
+    """Write a picture (.svg), a page (.html), pieces to print (.stl), a puzzle file or results.
 
+    A picture's `view` is "both", "layers", or the solid alone: "solid", "back" or "below".
     `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
     A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
-    A report with several open cells may take some seconds, to find its hardest positions.
-    A Verdict or a Position is saved as its solution, or drawn with its proof.
+    A report with several open cells may take some seconds to draw, to find its hardest positions.
+    A Packing, a Verdict or a Position is saved as its solution, or drawn with its proof.
     """
-    if isinstance(thing, Verdict) and thing.solution:
-        thing = thing.solution
-    if isinstance(thing, Report):
-        files.check_destination(Report, path)
+    look = read_look(view, title)
+    if isinstance(thing, Report) and not files.check_destination(Report, path).stream:
         thing = run_grade(thing, Settings())
-    files.save(thing, path, solutions, cube_size=cube_size, clearance=clearance)
+    files.save(thing, path, solutions, look=look, cube_size=cube_size, clearance=clearance)
 
 
 # The functions above and the command line share those below, which are not public. They take
@@ -538,7 +748,7 @@ def run_count(
     settings: Settings,
     batch: BatchSettings,
     limit: int | None,
-    watch: "Watcher" = lambda _: None,
+    watch: Watcher = lambda _: None,
 ) -> Counted:
     with clock.paused():
         from polysolve.batch.count import batch_runner
@@ -551,7 +761,7 @@ def run_count(
 
 def run_by_position(
     puzzle: Puzzle, settings: Settings, estimate: bool
-) -> tuple["Promise", list[Any]]:
+) -> tuple[Promise, list[Any]]:
     """Return the positions, and a count or an Estimate for each."""
     with clock.paused():
         from polysolve.puzzle.promise import Promise
@@ -564,6 +774,18 @@ def run_by_position(
     raise LimitReached("the time limit was reached before any was counted")
 
 
+def run_pack(
+    puzzle: Puzzle,
+    at: At,
+    most: Most,
+    settings: Settings,
+    watch: Callable[[Packing], None] = lambda _: None,
+) -> Packing:
+    with clock.paused():
+        from polysolve.solving.pack import pack_most
+    return pack_most(loosened(puzzle, at), most, settings, watch)
+
+
 def run_grade(report: Report, settings: Settings) -> Report:
     if position_size(report.puzzle) == 1 or report.buildable:  # the grades count all assemblies
         return report
@@ -572,10 +794,40 @@ def run_grade(report: Report, settings: Settings) -> Report:
     return graded(report, settings)
 
 
-def run_bench(subject: Subject, convention: Convention, settings: Settings) -> Iterator["Timing"]:
+def run_bench(
+    puzzles: Any,
+    solvers: Any,
+    job: str | None,
+    opening: tuple[Pieces, int | None, Amendment],
+    convention: Convention,
+    rounds: int,
+    threads: int | None,
+    seed: int,
+    time_limit: float | None,
+    watch: Callable[[str, float], None] = lambda *_: None,
+) -> Benchmark:
     with clock.paused():
-        from polysolve.solving.bench import time_engines
-    return time_engines(subject, convention, settings)
+        from polysolve.benchmark.cases import read_cases
+        from polysolve.benchmark.compare import compare, read_solvers
+    named, rounds = read_solvers(solvers), whole("rounds", rounds, 1)
+    threads = 1 if threads is None and named.keys() - CHOICES else threads  # as the others have
+    settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
+    return compare(read_cases(puzzles, job, convention, *opening), named, rounds, settings, watch)
+
+
+def run_challenges(
+    puzzle: Puzzle,
+    number: int,
+    grade: str | None,
+    settings: Settings,
+    watch: Callable[[int], None] = lambda _: None,
+) -> Made:
+    with clock.paused():
+        from polysolve.design.challenges import make_challenges
+    number = whole("the number of challenges", number, 1, MAX_CHALLENGES)
+    return make_challenges(
+        puzzle, number, None if grade is None else read_grade(grade), settings, watch
+    )
 
 
 def run_design(

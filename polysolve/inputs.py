@@ -14,7 +14,7 @@ from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem
 from polysolve.formats.disk import PathLike
 from polysolve.puzzle.lookup import as_puzzle, is_built_in
 from polysolve.puzzle.model import PiecesLike, Puzzle, Subject
-from polysolve.puzzle.opening import Named
+from polysolve.puzzle.opening import At, Named
 from polysolve.puzzle.parts import ShapeLike, Target
 from polysolve.puzzle.reading import read_pieces
 from polysolve.puzzle.single import fixed_at
@@ -22,7 +22,6 @@ from polysolve.puzzle.single import fixed_at
 PuzzleLike = Puzzle | Target | ShapeLike | PathLike
 Pieces = PiecesLike | PathLike | None
 Opening = int | Iterable[Named] | None
-At = str | int | Named | None
 Opened = TypeVar("Opened")
 
 # An ending or a folder that is spelt like a word, and so unlike the marks of a drawing.
@@ -81,9 +80,9 @@ def open_subject(
         return amended(subject, open_pieces(pieces, of_pieces), amendment, _notes.info)
     place = f"{given}: " if is_file(given) else ""
     if pieces is not None:
-        raise InputError(f"{place}an exact cover has no pieces for --pieces to replace")
+        raise InputError(f"{place}an exact cover has no pieces for `pieces=` to replace")
     if amendment:
-        raise InputError(f"{place}an exact cover has no cells for --open, --moving or --at")
+        raise InputError(f"{place}an exact cover has no cells for `open=`, `moving=` or `at=`")
     return subject
 
 

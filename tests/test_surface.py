@@ -43,6 +43,8 @@ JSON_COMMANDS = [
     "enumerate 3 --json",
     "convert row.toml row.json --json",
     "bench row.toml --json",
+    "pack row.toml --json",
+    "challenges row.toml --number 1 --json",
     "shapes 4 --json",
     "design 2x3 -o set.toml --json",
     "match tower --level easy --json",
@@ -98,7 +100,8 @@ def flag_facts():
     for name, command in {"": root, **root.commands}.items():
         places = (each for each in command.params if each.param_type_name == "argument")
         for place, each in enumerate(places):
-            yield f"polysolve {name} argument {place}" + " (required)" * each.required
+            yield f"polysolve {name} argument {place} (required)"  # which it need not stay
+            yield from [] if each.required else [f"polysolve {name} argument {place}"]
         for each in command.params:
             for flag in [*each.opts, *each.secondary_opts]:
                 if flag.startswith("-"):

@@ -1,5 +1,7 @@
 """Targets to try: every box of a volume, and random connected shapes."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from math import isqrt
@@ -7,7 +9,7 @@ from random import Random
 
 from polysolve.errors import InputError
 from polysolve.geometry.cells import Cell, neighbours
-from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.polycube import Polycube, named
 from polysolve.limits import MAX_CELLS
 from polysolve.values import whole
 
@@ -41,20 +43,22 @@ def random_shapes(
 
     They are flat and solid by turns, unless `flat` chooses. A shape grows cube by cube, by
     preference into its hollows, or if `ragged` on any face alike. A seed repeats its shapes, and
-    a larger `number` only adds to them.
+    a larger `number` only adds to them. Each is named by the seed and its number.
 
-    >>> [(len(shape), shape.size[2] > 1) for shape in random_shapes(60, 2)]
-    [(60, False), (60, True)]
+    >>> [(shape.name, len(shape), shape.size[2] > 1) for shape in random_shapes(60, 2)]
+    [('random-0-1', 60, False), ('random-0-2', 60, True)]
     """
     volume = whole("the volume", volume, 1, MOST_GROWN_CELLS)
     number, seed = whole("the number of shapes", number, 1), whole("the seed", seed, 0)
     kinds = [True, False] if flat is None else [flat]
     if flat is None and 2 * _most_flat_joints(volume) < LEAST_NEIGHBOURS * volume:
         kinds = [False]
-    return (
+    grown = (
         _shape(volume, kinds[turn % len(kinds)], ragged, Random(f"{seed}/{turn}"))
         for turn in range(number)
     )
+    growth = "ragged" if ragged else "random"
+    return (named(shape, f"{growth}-{seed}-{turn}") for turn, shape in enumerate(grown, 1))
 
 
 def _most_flat_joints(volume: int) -> int:

@@ -77,7 +77,7 @@ class Sources:
             if isinstance(given, str | os.PathLike):
                 yield from self._expand(given)
             else:
-                name = given.name if isinstance(given, Puzzle) else ""
+                name = given.name if isinstance(given, Puzzle | Target | Polycube) else ""
                 yield self._one(name or f"shape {number}", given)
 
     def _one(self, source: str, given: PuzzleLike) -> _Unread:

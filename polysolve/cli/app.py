@@ -6,18 +6,24 @@ import logging
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
 from polysolve import __version__
 from polysolve.cli import commands
+from polysolve.cli.exits import with_flags
 from polysolve.cli.output import standard_streams
 
 COMMANDS = (
-    *("verify", "solve", "count", "check", "list", "show", "enumerate", "convert", "bench"),
-    *("shapes", "design", "play", "match"),
+    *("verify", "solve", "count", "pack", "check", "list", "show", "enumerate", "convert", "bench"),
+    *("shapes", "design", "challenges", "play", "match"),
 )
+
+
+class _Notices(logging.StreamHandler[TextIO]):
+    def format(self, record: logging.LogRecord) -> str:
+        return with_flags(super().format(record))
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,7 +52,7 @@ def run(arguments: list[str]) -> None:
     gc.set_threshold(200_000)  # numba loads so many objects that collecting them would show
     atexit.register(gc.freeze)  # and so would collecting them at the end
     notices = logging.getLogger("polysolve")
-    notices.handlers = [logging.StreamHandler(sys.stderr)]
+    notices.handlers = [_Notices(sys.stderr)]
     notices.setLevel(logging.INFO)
     with standard_streams():
         # Only the command that is named is loaded; help and mistakes need them all.

@@ -4,6 +4,7 @@ This module imports no library, so that a broken one is reported like any other 
 """
 
 import os
+import re
 import sys
 import traceback
 from contextlib import suppress
@@ -38,9 +39,18 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(_status_of(ending))
 
 
+def with_flags(message: str) -> str:
+    """The library's messages name keywords, and here they are flags.
+
+    >>> with_flags("fix one position with `at=`")
+    'fix one position with --at'
+    """
+    return re.sub(r"`([a-z_]+)=`", lambda keyword: "--" + keyword[1].replace("_", "-"), message)
+
+
 def complain(problem: object) -> None:
     with suppress(OSError, ValueError):  # standard error may be full or closed
-        print(f"polysolve: {printable(str(problem))}", file=sys.stderr)
+        print(f"polysolve: {printable(with_flags(str(problem)))}", file=sys.stderr)
 
 
 def _status_of(ending: BaseException) -> int:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from polysolve.cover.engines import CHOICES
+from polysolve.cover.engines import CHOICES, LISTERS
+from polysolve.render.look import VIEWS
 from polysolve.solving.settings import DEFAULT_BUDGET
 
 PuzzleArgument = Annotated[
@@ -31,7 +32,8 @@ Memory = Annotated[
     int, Option(metavar="MB", help="The most memory for remembered counts or moves.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Engine = Annotated[str, Option(metavar="|".join(CHOICES), help="The search engine.")]
+Engine = Annotated[str, Option(metavar="|".join(LISTERS), help="The search engine.")]
+Counter = Annotated[str, Option(metavar="NAME", help=f"The engine: {', '.join(CHOICES)}.")]
 Threads = Annotated[
     int | None, Option(metavar="N", help="How many threads.", show_default="all cores")
 ]
@@ -51,5 +53,9 @@ Certify = Annotated[
 Buildable = Annotated[
     bool, Option("--buildable", help="Take only solutions that come apart by slides.")
 ]
+View = Annotated[
+    str, Option(metavar="NAME", help=f"What a saved picture shows: {', '.join(VIEWS)}.")
+]
+Title = Annotated[str | None, Option(metavar="TEXT", help="The title of a saved picture.")]
 Raw = Annotated[bool, Option("--raw", help="Count every way to fill the target.")]
 RotationsOnly = Annotated[bool, Option("--rotations-only", help="Count mirror images apart.")]

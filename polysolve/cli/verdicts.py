@@ -8,15 +8,15 @@ from pathlib import Path
 
 from polysolve.api import run_grade
 from polysolve.batch.sources import Entry, Sources
-from polysolve.cli.exits import Exit, complain
+from polysolve.cli.exits import Exit, complain, with_flags
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_report, summary_text
-from polysolve.errors import InputError, located, unknown
-from polysolve.formats.files import check_destination, format_of, save
-from polysolve.formats.registry import FORMATS
+from polysolve.errors import InputError
+from polysolve.formats.files import check_destination, save
 from polysolve.formats.results import Summary
 from polysolve.formats.streams import Framing, Stream, file_stream
-from polysolve.puzzle.report import BadInput, Report, verdicts_of
+from polysolve.puzzle.report import BadInput, Report
+from polysolve.render.look import Look
 from polysolve.render.words import counted
 from polysolve.solving.settings import Settings
 
@@ -28,14 +28,19 @@ class Presenter:
     """Prints in the framing `printed`, or for people if that is None."""
 
     def __init__(
-        self, printed: Framing | None, output: Path | None, all_solutions: bool, settings: Settings
+        self,
+        printed: Framing | None,
+        output: Path | None,
+        look: Look,
+        all_solutions: bool,
+        settings: Settings,
     ) -> None:
-        self._settings = settings
+        self._settings, self._look = settings, look
         self._printed, self._output, self._all_solutions = printed, output, all_solutions
         self._summary, self._maps = Summary(), 0
         self._slowest: tuple[float, str] | None = None
         self._alone, self._size = False, 0
-        self._streamed = _framing_of(output) if output else None
+        self._streamed = check_destination(Report, output).stream if output else None
 
     def entries(self, sources: Sources) -> Iterable[Entry]:
         """Look ahead, for a lone puzzle is shown in full and a bar needs a total."""
@@ -54,7 +59,7 @@ class Presenter:
             # Records that pour onto the terminal show the progress, and a bar would break them.
             with progress_bar(hidden=bool(self._printed) and sys.stdout.isatty()) as update:
                 for source, given in results:
-                    self._show(result := self._graded(given))
+                    self._show(result := self._prepared(given))
                     for stream in streams:
                         stream.add(source, result)
                     if self._output and not self._streamed and isinstance(result, Report):
@@ -62,19 +67,19 @@ class Presenter:
                     self._tally(source, result)
                     update(*self._progress())
             for stream in streams:
-                stream.end(self._summary.document())
+                stream.end(self._summary.document(is_list=not self._alone))
         self._sum_up()
         if self._output and drawn:
-            save(drawn, self._output)
+            save(drawn, self._output, look=self._look)
         met = (status for name, status in WORST_FIRST.items() if self._summary.shapes[name])
         return next(met, Exit.YES)
 
-    def _graded(self, result: Report | BadInput) -> Report | BadInput:
+    def _prepared(self, result: Report | BadInput) -> Report | BadInput:
         """Only a lone puzzle's hardest positions are shown, and only to people."""
+        if isinstance(result, BadInput):
+            return BadInput(result.name, with_flags(result.error))
         is_shown = not self._printed or (self._output and not self._streamed)
-        if self._alone and is_shown and isinstance(result, Report):
-            return run_grade(result, self._settings)
-        return result
+        return run_grade(result, self._settings) if self._alone and is_shown else result
 
     def _show(self, result: Report | BadInput) -> None:
         if isinstance(result, BadInput):
@@ -87,10 +92,8 @@ class Presenter:
             print_report(result, self._alone, self._all_solutions, with_map)
 
     def _tally(self, source: str, result: Report | BadInput) -> None:
-        if isinstance(result, BadInput):
-            self._summary.add(result.status)
-        else:
-            self._summary.add(result.status, verdicts_of(result).tally)
+        self._summary.add_result(result)
+        if isinstance(result, Report):
             self._slowest = max(self._slowest or (-1, ""), (result.seconds, source))
 
     def _progress(self) -> tuple[str, float | None]:
@@ -102,18 +105,6 @@ class Presenter:
         if not self._alone and (not self._printed or sys.stderr.isatty()):
             text = summary_text(self._summary, self._slowest)
             print(text, file=sys.stderr if self._printed else sys.stdout)
-
-
-def _framing_of(output: Path) -> Framing | None:
-    """Return how a file takes reports as they come, or None if it takes them all at the end."""
-    kind = format_of(output)
-    if not kind or not (kind.stream or Report in kind.holds):
-        endings = [each.ending for each in FORMATS if each.stream or Report in each.holds]
-        with located(output):
-            raise unknown("file ending", output.suffix.lower(), endings)
-    if not kind.stream:
-        check_destination(Report, output)
-    return kind.stream
 
 
 def _print(text: str) -> None:

@@ -8,6 +8,7 @@ import threading
 from queue import Empty, Full, Queue
 
 import numpy as np
+from numpy.typing import NDArray
 from ortools.sat.python import cp_model
 
 from polysolve.clock import heed, parts_of
@@ -37,7 +38,8 @@ class CpSat(Search):
         self._status = cp_model.UNKNOWN
         self._first_only = effort is not None
         self._ended = threading.Event()  # Thread.is_alive can be wrong after Ctrl-C in a join
-        self._thread = threading.Thread(target=self._solve, args=[_model(matrix)], daemon=True)
+        self._model, self._chosen = _model(matrix)
+        self._thread = threading.Thread(target=self._solve, daemon=True)
 
     def advance(self, steps: int) -> None:
         if self._thread.ident is None:
@@ -70,9 +72,9 @@ class CpSat(Search):
             self._ended.wait(SLICE_SECONDS / 4)
         atexit.unregister(self.close)
 
-    def _solve(self, model: cp_model.CpModel) -> None:
+    def _solve(self) -> None:
         try:
-            self._status = self._solver.solve(model, self._collector)
+            self._status = self._solver.solve(self._model, self._collector)
         finally:
             self._ended.set()
 
@@ -83,6 +85,44 @@ class CpSat(Search):
         self.gave_up = self._status == cp_model.UNKNOWN
         if not self._first_only and self._status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise WrongAnswer("CP-SAT stopped before it had found every solution")
+
+
+class Maximiser(CpSat):
+    """Finds ever better solutions, by the sum of their options' values, and lowers a `bound`.
+
+    It starts from a solution that is `known`, and from a bound that is already proven.
+    """
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        values: NDArray[np.int64],
+        known: list[int],
+        bound: int,
+        seed: int,
+        effort: float,
+        threads: int,
+    ) -> None:
+        super().__init__(matrix, Setup(1, seed), effort, linear=True)
+        total = cp_model.LinearExpr.weighted_sum(self._chosen, values.tolist())
+        self._model.add_linear_constraint(total, int(values[known].sum()), bound)
+        self._model.maximize(total)
+        hints = np.isin(np.arange(matrix.option_count), known).tolist()
+        for option, hint in zip(self._chosen, hints, strict=True):
+            self._model.add_hint(option, hint)
+        self.bound = bound
+        self._solver.best_bound_callback = self._lower_bound
+        self._solver.parameters.num_workers = threads  # a second one brings local searches
+
+    def _lower_bound(self, bound: float) -> None:
+        self.bound = int(min(self.bound, bound + 1e-6))
+
+    def _finish(self) -> None:
+        super()._finish()
+        if self._status == cp_model.INFEASIBLE:
+            raise WrongAnswer("CP-SAT refutes a solution that is known")
+        if not self.gave_up:
+            self._lower_bound(self._solver.best_objective_bound)
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
@@ -117,7 +157,7 @@ def _solver(seed: int, effort: float | None, linear: bool) -> cp_model.CpSolver:
     return solver
 
 
-def _model(matrix: Matrix) -> cp_model.CpModel:
+def _model(matrix: Matrix) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
     model = cp_model.CpModel()
     check_memory(OPTION_BYTES * matrix.option_count + ENTRY_BYTES * len(matrix.items), "CP-SAT")
     parts = parts_of(matrix.option_count, 100)
@@ -135,4 +175,4 @@ def _model(matrix: Matrix) -> cp_model.CpModel:
             model.add_exactly_one(options)
         else:
             model.add_at_most_one(options)
-    return model
+    return model, chosen

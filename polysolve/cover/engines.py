@@ -21,7 +21,7 @@ class Engine(NamedTuple):
 
     name: str
     home: str  # "module:class" of its Search, within this package
-    lists: bool  # it can show solutions, so users may ask for it; otherwise it only counts
+    lists: bool  # it can show solutions; otherwise it only counts
     splits: bool  # a running search can hand half of its work to another thread
     ordered: bool = False  # its price depends on an order of the cells
     automatic: bool = True  # `auto` may pick it by its price
@@ -41,7 +41,8 @@ _TABLE = (
     Engine("cpsat", "cpsat:CpSat", lists=True, splits=False, automatic=False, slowness=1000),
 )
 ENGINES = {engine.name: engine for engine in _TABLE}
-CHOICES = (AUTO, *(engine.name for engine in _TABLE if engine.lists))
+CHOICES = (AUTO, *ENGINES)
+LISTERS = (AUTO, *(engine.name for engine in _TABLE if engine.lists))
 
 
 def engine_for(matrix: Matrix, wanted: str = AUTO) -> Engine:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.compiled.bits import peek
 from polysolve.compiled.jit import inline, kernel
-from polysolve.cover.problem import Matrix
+from polysolve.cover.problem import Matrix, are_covers
 
 WHOLE_ORBIT = lcm(*range(1, 49))  # divisible by the size of any orbit
 IN_SOLUTION, IN_IMAGE = 1, 2
@@ -37,12 +38,16 @@ class Images(NamedTuple):
         first = np.take_along_axis(difference, (difference != 0).argmax(axis=2)[..., None], axis=2)
         return np.flatnonzero(~(rivals & (first[..., 0] < 0)).any(axis=0))
 
-    def original(self, solution: int) -> list[int]:
-        return list(self.options[0, solution].tolist())
-
-    def orbit(self, solution: int) -> list[list[int]]:
-        images = self.options[self.valid[:, solution], solution].tolist()
-        return list(map(list, dict.fromkeys(map(tuple, images))))
+    def members(self) -> NDArray[np.intp]:
+        """Return the orbit of one solution after another, with no image twice."""
+        is_new = self.valid.copy()
+        symmetric = np.flatnonzero(self.orbit_sizes() < self.valid.sum(axis=0))
+        options, valid = self.options[:, symmetric], self.valid[:, symmetric]
+        for later in range(1, len(options) if len(symmetric) else 0):
+            repeats = valid[:later] & (options[:later] == options[later]).all(axis=2)
+            is_new[later, symmetric] &= ~repeats.any(axis=0)
+        members: NDArray[np.intp] = self.options.swapaxes(0, 1)[is_new.T]
+        return members
 
 
 class Orbits:
@@ -63,11 +68,18 @@ class Orbits:
         self._maps = np.pad(maps, ((0, 0), (0, 1)), constant_values=-1)
 
     def images(self, solutions: NDArray[np.intp]) -> Images:
-        options = np.sort(self._maps[:, solutions], axis=2)
-        valid = (options >= 0).sum(axis=2) == (solutions >= 0).sum(axis=1)
+        options = self._maps.take(solutions, axis=1)
+        options.sort(axis=2)
+        valid = np.ones(options.shape[:2], np.bool_)
         for number in range(self._total, len(options)):
-            valid[number] &= self._are_solutions(options[number])
+            is_whole = (options[number] >= 0).sum(axis=1) == (solutions >= 0).sum(axis=1)
+            valid[number] = is_whole & are_covers(self._matrix, options[number])
         return Images(options, valid if self._steps is None else _reached(self._steps, valid))
+
+    def least_image(self, options: list[int]) -> tuple[int, ...]:
+        """Return the least image of some options, which need be no solution, that has them all."""
+        images = np.sort(self._maps[:, options])
+        return tuple(min(images[(images >= 0).all(axis=1)].tolist()))
 
     def leads(self, alive: NDArray[np.bool_], solutions: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Mark the `Images.leaders`, of many solutions, and make few images to do so."""
@@ -77,14 +89,6 @@ class Orbits:
         if len(doubtful := np.flatnonzero(~leads & (rival >= self._total))):
             leads[doubtful[self.images(solutions[doubtful]).leaders(alive)]] = True
         return leads
-
-    def _are_solutions(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
-        matrix, (row, _) = self._matrix, np.nonzero(rows >= 0)
-        chosen = matrix.take(rows[rows >= 0])
-        places = row[chosen.owners()] * matrix.item_count + chosen.items
-        covered = np.bincount(places, minlength=len(rows) * matrix.item_count)
-        covered = covered.reshape(len(rows), matrix.item_count)
-        return np.asarray(((matrix.least <= covered) & (covered <= matrix.most)).all(axis=1))
 
 
 @kernel
@@ -111,9 +115,15 @@ def _is_less(
     marks: NDArray[np.int8],
 ) -> bool:
     """Of two sets, the less has the least option that only one of them has."""
+    own = other = len(marks)
     for option in solution:
-        if option >= 0 and (image[option] < 0 or not alive[image[option]]):
-            return False
+        if option >= 0:
+            moved = peek(image, option)
+            if moved < 0 or not alive[np.uint64(moved)]:
+                return False
+            own, other = min(own, option), min(other, moved)
+    if own != other:
+        return other < own
     own = other = len(marks)
     for option in solution:
         if option >= 0:

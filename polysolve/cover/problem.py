@@ -5,6 +5,8 @@ An *item* is a thing to cover, with bounds on how often. An *option* is a set of
 its bounds are (1, 1), *optional* if they are (0, 1), and *tallied* otherwise.
 """
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -49,7 +51,7 @@ class Matrix(NamedTuple):
         """Return the option that each entry of `items` belongs to."""
         return np.arange(self.option_count).repeat(self.lengths())
 
-    def parts(self) -> Iterator[tuple[slice, "Matrix"]]:
+    def parts(self) -> Iterator[tuple[slice, Matrix]]:
         """Yield runs of options as matrices, each so small that NumPy is done in a moment."""
         if len(self.items) <= AT_ONCE:
             yield slice(0, self.option_count), self
@@ -84,7 +86,7 @@ class Matrix(NamedTuple):
         ]
         return self.starts.searchsorted(joined(entries), "right") - 1
 
-    def take(self, options: NDArray[np.intp]) -> "Matrix":
+    def take(self, options: NDArray[np.intp]) -> Matrix:
         """Keep only the given options, in the given order."""
         starts = starts_of(self.starts[options + 1] - self.starts[options])
         items, amounts = np.empty((2, starts[-1]), np.int32)
@@ -134,6 +136,18 @@ def matrix_of(lengths: ArrayLike, items: ArrayLike, least: ArrayLike, most: Arra
     entries = np.asarray(items, np.int32)
     bounds = np.array(least, np.int64), np.array(most, np.int64)
     return Matrix(starts_of(lengths), entries, np.ones_like(entries), *bounds)
+
+
+def with_tally(matrix: Matrix, counted: NDArray[np.bool_], least: int) -> Matrix:
+    """Add an item, so that a solution has at least that many of the options `counted`."""
+    ends = matrix.starts[1:][counted]
+    return Matrix(
+        starts_of(matrix.lengths() + counted),
+        np.insert(matrix.items, ends, matrix.item_count),
+        np.insert(matrix.amounts, ends, 1),
+        np.append(matrix.least, least),
+        np.append(matrix.most, UNBOUNDED),
+    )
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -219,6 +233,23 @@ def check_cover(matrix: Matrix, options: Sequence[int]) -> None:
         raise WrongAnswer(f"item {wrong[0]} is covered {covered[wrong[0]]} times")
     if len(set(options)) < len(options):
         raise WrongAnswer("an option is used twice")
+
+
+def are_covers(matrix: Matrix, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Mark the rows of options, padded with -1, that cover each item within its bounds."""
+    chosen, (row, _) = matrix.take(rows[rows >= 0]), np.nonzero(rows >= 0)
+    places = row[chosen.owners()] * matrix.item_count + chosen.items
+    covered = np.bincount(places, minlength=len(rows) * matrix.item_count)
+    covered = covered.reshape(len(rows), matrix.item_count)
+    return np.asarray(((matrix.least <= covered) & (covered <= matrix.most)).all(axis=1))
+
+
+def check_covers(matrix: Matrix, rows: NDArray[np.intp]) -> None:
+    """Do as `check_cover` does, for many solutions at once."""
+    rows = np.sort(rows)
+    repeats = ((rows[:, 1:] == rows[:, :-1]) & (rows[:, 1:] >= 0)).any(axis=1)
+    for row in rows[repeats | ~are_covers(matrix, rows)]:
+        check_cover(matrix, row[row >= 0].tolist())
 
 
 def _read_bounds(item: Hashable, given: Any) -> tuple[int, int]:

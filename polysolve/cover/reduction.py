@@ -29,8 +29,10 @@ class Remainder(NamedTuple):
 
     def restore(self, solutions: NDArray[np.int32]) -> NDArray[np.intp]:
         """Turn rows of its options, padded with -1, into solutions of the original matrix."""
-        chosen = np.tile(np.array(self.chosen, np.intp), (len(solutions), 1))
-        return np.hstack((chosen, np.append(self.options, -1)[solutions]))
+        rows = np.empty((len(solutions), len(self.chosen) + solutions.shape[1]), np.intp)
+        rows[:, : len(self.chosen)] = self.chosen
+        rows[:, len(self.chosen) :] = np.append(self.options, -1).take(solutions)
+        return rows
 
     def reordered(self, order: NDArray[np.intp]) -> "Remainder":
         return self._replace(matrix=self.matrix.take(order), options=self.options[order])

@@ -22,6 +22,9 @@ class Design:
     puzzles: tuple[Puzzle, ...]
     solutions: tuple[Estimate, ...]
 
+    def _repr_svg_(self) -> str | None:
+        return self.puzzles[0]._repr_svg_()
+
     @property
     def pieces(self) -> tuple[Piece, ...]:
         return self.puzzles[0].pieces

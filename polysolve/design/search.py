@@ -15,11 +15,11 @@ from polysolve.design.judge import Judgement, judge, pieces_of
 from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
-from polysolve.inputs import At
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import At
 from polysolve.puzzle.parts import Piece
 from polysolve.puzzle.positions import every_position
 from polysolve.puzzle.single import cells_to_fill, fixed_at

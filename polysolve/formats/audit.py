@@ -3,6 +3,8 @@
 Every claim is checked, or else listed as unchecked. A result that contradicts itself is a fault.
 """
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,21 +29,26 @@ from polysolve.formats.results import (
     Summary,
     moving_document,
     position_document,
+    verdict_document,
 )
 from polysolve.formats.steps import check_steps
 from polysolve.geometry.cells import as_cell
 from polysolve.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
-from polysolve.puzzle.answers import Certificate, Proof, Solution
+from polysolve.puzzle.answers import Certificate, Position, Proof, Solution, Verdict
 from polysolve.puzzle.certificate_checker import CertificateChecker
 from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.documents import Document, check_version, read_puzzle
+from polysolve.puzzle.documents import Document, check_version, puzzle_document, read_puzzle
+from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import Cells
+from polysolve.puzzle.packing import Packing
 from polysolve.puzzle.positions import every_position, names_positions
 from polysolve.puzzle.proof_checker import ProofChecker
 from polysolve.puzzle.reading import read_placement
 from polysolve.puzzle.report import worst_status
-from polysolve.puzzle.single import mover, single_cube
+from polysolve.puzzle.single import cells_to_fill, mover, single_cube
+from polysolve.puzzle.slides import in_words
 from polysolve.puzzle.verdicts import labels_of
+from polysolve.render.words import counted
 from polysolve.values import is_integer, long_numbers
 
 MOST_MISSING = 100_000  # positions of one result that are named
@@ -56,9 +63,12 @@ _CONTRADICTING = {
 Thing = TypeVar("Thing")
 
 
-@dataclass
+@dataclass(repr=False)
 class Audit:
-    """What a check found. An entry has a `name`, a `reason`, and its position's keys, if any."""
+    """What a check found. An entry has a `name`, a `reason`, and its position's keys, if any.
+
+    It is true if it is `ok`: it has no faults, and if `strict`, nothing unchecked or unknown.
+    """
 
     solutions: int = 0
     proofs: int = 0
@@ -67,12 +77,38 @@ class Audit:
     faults: list[Document] = field(default_factory=list)
     unchecked: list[Document] = field(default_factory=list)  # only a search could check it
     unknown: list[Document] = field(default_factory=list)
+    strict: bool = False
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        lists = {"wrong": self.faults, "unchecked": self.unchecked, "unknown": self.unknown}
+        rest = [
+            f"; {len(each):,} {word} ({each[0]['reason']})" for word, each in lists.items() if each
+        ]
+        return f"<Audit: {self.summary}{''.join(rest)}>"
+
+    @property
+    def ok(self) -> bool:
+        return not (self.faults or (self.strict and (self.unchecked or self.unknown)))
+
+    @property
+    def summary(self) -> str:
+        passed = [counted(self.solutions, "solution"), counted(self.proofs, "proof")]
+        if self.certificates:
+            passed.append(counted(self.certificates, "certified verdict"))
+        if self.disassemblies:
+            passed.append(counted(self.disassemblies, "disassembly", "disassemblies"))
+        return f"{in_words(passed)} passed"
 
 
 class _Progress:
     """Tells a watcher what has been found so far, and what share of the file is done."""
 
-    def __init__(self, audit: Audit, watch: Callable[[Audit, float], None]) -> None:
+    def __init__(
+        self, audit: Audit, watch: Callable[[Audit, float], None] = lambda *_: None
+    ) -> None:
         self.audit, self._watch = audit, watch
         self._start, self._width = 0.0, 1.0  # of the part in hand
 
@@ -93,23 +129,45 @@ class _Progress:
 
 
 def audit_file(path: PathLike, problem: int | None, watch: Callable[[Audit, float], None]) -> Audit:
-    """Check the JSON of verify, solve or count, JSON Lines, or a BurrTools file's solutions."""
+    """Check a result's JSON, a batch's JSON Lines, or a BurrTools file's solutions."""
     if (kind := format_of(path)) and kind.solutions:
         return _audit_burrtools(path, problem)
     progress = _Progress(Audit(), watch)
-    with located(path), long_numbers(MAX_COUNT_DIGITS):
-        check_one_problem(problem)
-        text = read_text(path, MAX_REPORT_BYTES)
-        if not text.strip():
-            raise InputError("the file is empty")
-        if not is_json_lines(str(path)):
-            _audit_document(parse_json(text), progress)
-            return progress.audit
-        for number, line in progress.through(text.split("\n"), len):
-            with located(f"line {number}"):
-                if line.strip():
-                    _audit_document(parse_json(line), progress)
+    with located(path):
+        read_documents(path, problem, lambda each: _audit_document(each, progress), progress)
     return progress.audit
+
+
+def audit_document(document: Any, audit: Audit | None = None) -> Audit:
+    """Add what is found to an audit, or to a new one."""
+    _audit_document(document, progress := _Progress(Audit() if audit is None else audit))
+    return progress.audit
+
+
+def audit_verdict(verdict: Verdict, puzzle: Puzzle, audit: Audit) -> None:
+    cells = verdict.cells if isinstance(verdict, Position) else ()
+    auditor = _Auditor({"puzzle": puzzle_document(puzzle)}, _Progress(audit))
+    auditor.verdict(verdict_document(verdict), cells, single_cube(puzzle) if cells else None)
+
+
+def read_documents(
+    path: PathLike,
+    problem: int | None,
+    read: Callable[[Any], Thing],
+    progress: _Progress | None = None,
+) -> list[Thing]:
+    """Read the one document of a JSON file, or each of JSON Lines."""
+    check_one_problem(problem)
+    text, things = read_text(path, MAX_REPORT_BYTES), []
+    if not text.strip():
+        raise InputError("the file is empty")
+    with long_numbers(MAX_COUNT_DIGITS):
+        if not is_json_lines(str(path)):
+            return [read(parse_json(text))]
+        for number, line in (progress or _Progress(Audit())).through(text.split("\n"), len):
+            with located(f"line {number}"):
+                things += [read(parse_json(line))] if line.strip() else []
+    return things
 
 
 def _audit_burrtools(path: PathLike, problem: int | None) -> Audit:
@@ -130,6 +188,12 @@ def _audit_burrtools(path: PathLike, problem: int | None) -> Audit:
 def _audit_document(document: Any, progress: _Progress) -> None:
     kind = kind_of(document)
     check_version(document, RESULT_VERSION)
+    if kind is kinds.BOOKLET:
+        kind.check(document)
+        for number, challenge in enumerate(tables_in(document, "challenges"), 1):
+            with located(f"challenge {number}"):
+                _audit_result(challenge, kinds.CHALLENGE, progress, Summary())
+        return
     if kind is not kinds.REPORT:
         _audit_result(document, kind, progress, Summary())
         return
@@ -160,6 +224,10 @@ def _audit_result(result: Table, kind: Kind, progress: _Progress, summary: Summa
         audit.faults += _differences(result["name"], result, expected, "its error")
     elif kind is kinds.SHAPE:
         _Auditor(result, progress).shape(summary)
+    elif kind is kinds.CHALLENGE:
+        _Auditor(result, progress).challenge()
+    elif kind is kinds.PACKING:
+        _Auditor(result, progress).packing()
     elif kind is kinds.SOLVED:
         _Auditor(result, progress).verdict(result)
     else:
@@ -206,6 +274,25 @@ class _Auditor:
         self._expect({"complete": False} if key == "estimate" else {}, "its being an estimate")
         reason = "a count rests on a search" if key == "count" else "an estimate rests on samples"
         self._note(self._audit.unchecked, (), reason)
+
+    def challenge(self) -> None:
+        self.verdict({**self._result, "status": "solvable"})
+        self._note(self._audit.unchecked, (), "that it has no other solution rests on a search")
+
+    def packing(self) -> None:
+        result, faults = self._result, len(self._audit.faults)
+        self.verdict({**result, "status": "solvable"})
+        if len(self._audit.faults) > faults:
+            return
+        solution = Solution(self._puzzle, tuple(map(read_placement, result["solution"])))
+        packing = Packing(solution, result["most"], result["bound"])
+        names = "cubes", "pieces", "left_over", "optimal"
+        self._expect({name: getattr(packing, name) for name in names}, "its solution")
+        is_full = packing.most == "cubes" and packing.cubes == cells_to_fill(self._puzzle)
+        if packing.bound < getattr(packing, packing.most):
+            self._note(self._audit.faults, (), "its solution is past its bound")
+        elif not (is_full or packing.left_over == 0):
+            self._note(self._audit.unchecked, (), "its bound rests on a search")
 
     def verdict(
         self, verdict: Table, cells: Cells = (), cube: str | None = None, number: int = 0

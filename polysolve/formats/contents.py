@@ -23,7 +23,7 @@ class Contents(NamedTuple):
         """Return the index of the problem asked for, or that of the first with a note."""
         if self.problem is None:
             if len(titles) > 1:
-                note = "note: took the first problem; --problem picks one of %s"
+                note = "note: took the first problem; `problem=` picks one of %s"
                 logging.getLogger("polysolve").warning(note, listed(titles))
             return 0
         if not is_integer(self.problem) or not 1 <= self.problem <= len(titles):

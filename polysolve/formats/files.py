@@ -3,21 +3,43 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.formats.contents import NOT_A_PUZZLE, Contents, PieceSet, check_one_problem
 from polysolve.formats.disk import PathLike, check_writable, opened, read_text, write_atomically
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
+from polysolve.formats.streams import save_results
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Solution, Verdict
+from polysolve.puzzle.challenge import Challenge
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.report import Report
+from polysolve.puzzle.packing import Packing
+from polysolve.puzzle.parts import Piece, Target
+from polysolve.puzzle.report import BadInput, Report
+from polysolve.timings import Benchmark
+from polysolve.values import is_list
 
-Saveable = Polycube | Puzzle | Solution | Verdict | Report | Sequence[Report] | ExactCover
+Saveable = (
+    Polycube
+    | Piece
+    | Target
+    | Puzzle
+    | Solution
+    | Verdict
+    | Packing
+    | Report
+    | Iterable[Report | BadInput]
+    | Challenge
+    | Iterable[Challenge]
+    | Benchmark
+    | ExactCover
+)
 
 _KINDS: dict[type, str] = {
     Polycube: "a polycube",
@@ -25,17 +47,15 @@ _KINDS: dict[type, str] = {
     Solution: "a solution",
     Verdict: "a proof",
     Report: "a report",
+    Challenge: "a challenge",
+    Benchmark: "a benchmark",
     ExactCover: "an exact cover",
 }
 _ONLY_BURRTOOLS = "only a BurrTools file stores solutions beside its puzzle"
 
 
 def load(path: PathLike, problem: int | None = None) -> Subject:
-    """Read a .dlx file as an ExactCover, and any other format of docs/formats.md as a Puzzle.
-
-    `problem` picks one of a file's problems, from 1. Without it the first is read, and a note on
-    the logger "polysolve" names the others.
-    """
+    """Read a .dlx file as an ExactCover, and any other format as a Puzzle."""
     with located(path):
         kind, contents = read_file(path, problem)
         assert kind.read is not None
@@ -62,21 +82,30 @@ def stored_solutions(path: PathLike, problem: int | None = None) -> list[Solutio
 
 
 def save(
-    thing: Saveable, path: PathLike, solutions: Iterable[Solution] = (), **sizes: float
+    thing: Saveable, path: PathLike, solutions: Iterable[Solution] = (), **options: Any
 ) -> None:
     """Write a file whole or not at all. A writer gets the keywords that its format takes."""
-    keywords = {"solutions": list(solutions), **sizes}
+    keywords = {"solutions": list(solutions), **options}
     with located(path):
-        held = _type_of(thing)
+        held, given = _sorted_out(thing)
     kind = check_destination(held, path)
+    if keywords["solutions"] and "solutions" not in kind.takes:
+        raise InputError(
+            f"{path}: {kind.ending} cannot hold a list of solutions; {_ONLY_BURRTOOLS}"
+        )
+    if held is Report and kind.stream:
+        is_lone = isinstance(given, Report)
+        return save_results([given] if is_lone else given, Path(path), kind.stream, not is_lone)
+    if held is Report and not isinstance(given, Report):
+        given = [each for each in given if isinstance(each, Report)]
+    elif held is Challenge:
+        given = [given] if isinstance(given, Challenge) else list(given)
     with located(path):
-        if keywords["solutions"] and "solutions" not in kind.takes:
-            raise InputError(f"{kind.ending} cannot hold a list of solutions; {_ONLY_BURRTOOLS}")
         assert kind.write is not None
         content = kind.write(
-            thing, **{name: keywords[name] for name in keywords.keys() & kind.takes}
+            given, **{name: keywords[name] for name in keywords.keys() & kind.takes}
         )
-    write_atomically(path, content)
+    return write_atomically(path, content)
 
 
 def check_destination(held: type, path: PathLike) -> Format:
@@ -137,12 +166,22 @@ def read_file(path: PathLike, problem: int | None = None) -> tuple[Format, Conte
     return kind, Contents(unicodedata.normalize("NFC", text), name, problem)
 
 
-def _type_of(thing: object) -> type:
-    if isinstance(thing, list | tuple) and all(isinstance(each, Report) for each in thing):
-        return Report
-    for held in _KINDS:
-        if isinstance(thing, held):
-            return held
-    raise InputError(
-        f"cannot save {quoted(thing)}; give {', '.join(_KINDS.values())} or a list of reports"
-    )
+def _sorted_out(thing: Any) -> tuple[type, Any]:
+    """Return a thing's kind, or that of its members, and what its writer is to be given."""
+    if isinstance(thing, Packing | Verdict) and thing.solution:
+        thing = thing.solution
+    if isinstance(thing, Piece | Target):
+        thing = thing.shape
+    if held := next((each for each in _KINDS if isinstance(thing, each)), None):
+        return held, thing
+    members = iter(thing if is_list(thing) else [None])
+    first = list(islice(members, 1))
+    is_booklet = any(isinstance(each, Challenge) for each in first)
+
+    def checked(member: Any) -> Any:
+        if not isinstance(member, Challenge if is_booklet else Report | BadInput):
+            kinds = ", ".join(_KINDS.values())
+            raise InputError(f"cannot save {quoted(thing)}; give {kinds} or a list of reports")
+        return member
+
+    return Challenge if is_booklet else Report, map(checked, chain([*map(checked, first)], members))

@@ -1,27 +1,33 @@
 """The table of formats. Loading, saving, converting and batches know a format only from here."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polysolve.cover.problem import ExactCover
 from polysolve.formats import bundgaard, busche, dlx, native, plain, streams, yass
 from polysolve.formats.burrtools import reading, writing
 from polysolve.formats.contents import Contents, PieceSet
+from polysolve.formats.results import benchmark_document, challenges_document
 from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
 from polysolve.puzzle.answers import Solution, Verdict
+from polysolve.puzzle.challenge import Challenge
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.report import Report
+from polysolve.render.booklet import booklet
+from polysolve.render.look import USUAL, Look
 from polysolve.render.page import page
 from polysolve.render.stl import stl
 from polysolve.render.svg import svg
+from polysolve.timings import HEADS, Benchmark, markdown
+from polysolve.values import long_numbers
 
 
 class Format(NamedTuple):
     ending: str
     read: Callable[[Contents], Subject] | None = None
     write: Callable[..., str | bytes] | None = None
-    holds: tuple[type, ...] = ()  # what `write` can be given
+    holds: tuple[type, ...] = ()  # what `write` can be given, or for reports `stream`
     takes: tuple[str, ...] = ()  # the keywords of `save` that `write` wants too
     limit: int = MAX_FILE_BYTES  # for reading
     pieces: Callable[[Contents], PieceSet] | None = None  # by default, those of its puzzle
@@ -32,7 +38,24 @@ class Format(NamedTuple):
     stream: streams.Framing | None = None  # how it takes a batch's reports as they come
 
 
-_PUZZLES = (Puzzle, Solution)
+def _write_json(thing: Puzzle | Solution | list[Challenge] | Benchmark) -> str:
+    if isinstance(thing, Puzzle | Solution):
+        return native.JSON.write(thing)
+    document = challenges_document(thing) if isinstance(thing, list) else benchmark_document(thing)
+    with long_numbers():
+        return native.json_text(document)
+
+
+def _write_html(thing: Any, look: Look = USUAL) -> str:
+    is_booklet = isinstance(thing, list) and thing and isinstance(thing[0], Challenge)
+    return booklet(thing, look) if is_booklet else page(thing, look)
+
+
+def _write_markdown(benchmark: Benchmark) -> str:
+    return f"{markdown(HEADS, benchmark.table())}\n{benchmark.conditions}\n"
+
+
+_PUZZLES, _RESULTS = (Puzzle, Solution), (Solution, Verdict, Report, Challenge)
 _BURRTOOLS = Format(
     ".xml",
     reading.read,
@@ -45,15 +68,15 @@ _BURRTOOLS = Format(
     several=True,
 )
 FORMATS = (
-    Format(".svg", None, svg, (Polycube, Puzzle, Solution, Verdict, Report)),
-    Format(".html", None, page, (Solution, Verdict, Report)),
+    Format(".svg", None, svg, (Polycube, Puzzle, *_RESULTS, Benchmark), takes=("look",)),
+    Format(".html", None, _write_html, _RESULTS, takes=("look",)),
     Format(".stl", None, stl, (Polycube, Puzzle, Solution), takes=("cube_size", "clearance")),
     Format(".toml", native.TOML.read, native.TOML.write, _PUZZLES, pieces=native.TOML.pieces),
     Format(
         ".json",
         native.JSON.read,
-        native.JSON.write,
-        _PUZZLES,
+        _write_json,
+        (*_PUZZLES, Report, Challenge, Benchmark),
         pieces=native.JSON.pieces,
         stream=streams.JSON,
     ),
@@ -61,9 +84,10 @@ FORMATS = (
     Format(".dlx", dlx.read, dlx.write, (Puzzle, ExactCover), limit=MAX_BULK_BYTES, shapes=False),
     _BURRTOOLS._replace(ending=".xmpuzzle", write=writing.write_gzipped),
     _BURRTOOLS,
-    Format(".jsonl", stream=streams.JSON_LINES),
-    Format(".ndjson", stream=streams.JSON_LINES),
-    Format(".csv", stream=streams.CSV),
+    Format(".jsonl", holds=(Report,), stream=streams.JSON_LINES),
+    Format(".ndjson", holds=(Report,), stream=streams.JSON_LINES),
+    Format(".csv", None, streams.timings_csv, (Report, Benchmark), stream=streams.CSV),
+    Format(".md", None, _write_markdown, (Benchmark,)),
     Format(".txt", bundgaard.read, several=True, recognises=bundgaard.recognises),
     Format(".soma", yass.read),
     Format(".def", busche.read, several=True, recognises=busche.recognises),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from polysolve.errors import InputError, quoted
 from polysolve.puzzle.answers import STATUSES
+from polysolve.puzzle.challenge import GRADES
 from polysolve.puzzle.reading import check_keys
 from polysolve.values import is_integer
 
@@ -29,7 +30,7 @@ _GROUNDS = "engine solution level steps reason proof certificate uncertified"
 _PLACE = "cell cells labels"
 _COUNTED = "puzzle complete convention"
 
-REPORT = Kind("shapes ok", "version summary")
+REPORT = Kind("shapes ok", "version summary batch")
 SHAPE = Kind(
     "puzzle positions ok", "version name source verdict moving note buildable confirmed seconds"
 )
@@ -40,6 +41,9 @@ COUNT = Kind(f"{_COUNTED} count", "version moves seconds status engine reason pr
 ESTIMATE = Kind(f"{_COUNTED} estimate error", "version moves seconds")
 COUNTS = Kind(f"{_COUNTED} count positions", "version moves seconds moving note")
 ESTIMATES = Kind(f"{_COUNTED} estimate positions", "version moves seconds moving note")
+PACKING = Kind("puzzle solution most cubes pieces bound optimal", "version left_over seconds")
+BOOKLET = Kind("challenges", "version")
+CHALLENGE = Kind("puzzle grade tries solution", "")
 COUNT_AT = Kind("count", f"{_PLACE} difficulty")
 ESTIMATE_AT = Kind("estimate error", f"{_PLACE} difficulty")
 
@@ -50,6 +54,8 @@ def kind_of(result: Any) -> Kind:
     by_position = "positions" in keys
     for key, kind in (
         ("shapes", REPORT),
+        ("challenges", BOOKLET),
+        ("bound", PACKING),
         ("count", COUNTS if by_position else COUNT),
         ("estimate", ESTIMATES if by_position else ESTIMATE),
         ("positions", SHAPE),
@@ -58,7 +64,7 @@ def kind_of(result: Any) -> Kind:
     ):
         if key in keys:
             return kind
-    raise InputError("this is no result; save one with: polysolve verify --json > report.json")
+    raise InputError("this is no result, such as the JSON of verify, solve or count")
 
 
 def tables_in(table: Table, key: str) -> list[Table]:
@@ -79,7 +85,8 @@ def _one_of(*words: str) -> tuple[str, Callable[[Any], bool]]:
 _READ_LATER: tuple[str, Callable[[Any], bool]] = "", lambda _: True
 _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(
-        ("ok", "complete", "buildable"), ("true or false", lambda it: isinstance(it, bool))
+        ("ok", "complete", "buildable", "batch", "optimal"),
+        ("true or false", lambda it: isinstance(it, bool)),
     ),
     **dict.fromkeys(("seconds", "estimate", "error"), ("a number from 0", _is_amount)),
     **dict.fromkeys(
@@ -87,7 +94,12 @@ _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     ),
     "cells": ("a list of cells", lambda it: isinstance(it, list) and bool(it)),
     "engine": ("text or null", lambda it: isinstance(it, str | None)),
-    "count": ("a whole number from 0", lambda it: is_integer(it) and it >= 0),
+    **dict.fromkeys(
+        ("count", "bound", "tries"),
+        ("a whole number from 0", lambda it: is_integer(it) and it >= 0),
+    ),
+    "grade": _one_of(*GRADES),
+    "most": _one_of("cubes", "pieces"),
     "assemblies": ("a whole number or null", lambda it: it is None or (is_integer(it) and it >= 0)),
     "confirmed": ("true or a number", lambda it: isinstance(it, int)),
     "status": _one_of(*STATUSES),

@@ -8,15 +8,19 @@ from functools import lru_cache
 from itertools import count, islice, pairwise
 
 from polysolve.clock import parts_of
+from polysolve.cover.engines import CHOICES
 from polysolve.formats.evidence import certificate_document, proof_document
 from polysolve.formats.steps import build_order_document, disassembly_document
 from polysolve.geometry.cells import Cell
 from polysolve.puzzle.answers import STATUSES, Certificate, Verdict
+from polysolve.puzzle.challenge import Challenge
 from polysolve.puzzle.documents import Document, placement_document, puzzle_document
 from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.puzzle.packing import Packing
+from polysolve.puzzle.report import BadInput, Report, verdicts_of
 from polysolve.puzzle.single import empty_cell_note, single_cube
 from polysolve.puzzle.verdicts import Verdicts, labels_of
+from polysolve.timings import ANSWERED, Benchmark
 
 RESULT_VERSION = 1
 
@@ -28,16 +32,21 @@ class Summary:
     shapes: Counter[str] = field(default_factory=Counter)
     positions: Counter[str] = field(default_factory=Counter)
 
+    def add_result(self, result: Report | BadInput) -> None:
+        self.add(result.status, verdicts_of(result).tally if isinstance(result, Report) else ())
+
     def add(self, status: str, of_positions: Iterable[str] = ()) -> None:
         self.shapes[status] += 1
         self.positions.update(of_positions)
 
-    def document(self) -> Document:
+    def document(self, is_list: bool = False) -> Document:
+        """A list of one shape says so, since `load` gives back a lone report as itself."""
         totals = {
             "shapes": {status: self.shapes[status] for status in (*STATUSES, "error")},
             "positions": {status: self.positions[status] for status in STATUSES},
         }
-        return {"ok": self.shapes.keys() == {"solvable"}, "summary": totals}
+        mark = {"batch": True} if is_list and self.shapes.total() == 1 else {}
+        return {"ok": self.shapes.keys() == {"solvable"}, "summary": totals, **mark}
 
 
 def report_text(report: Report, head: Document) -> Iterator[str]:
@@ -49,7 +58,7 @@ def report_text(report: Report, head: Document) -> Iterator[str]:
         "ok": report.ok,
         **({"buildable": True} if report.buildable else {}),
         **({"confirmed": report.confirmed} if report.confirm else {}),
-        "seconds": round(report.seconds, 6),
+        "seconds": report.seconds,
     }
     lead, entries = json.dumps(head)[:-1] + ', "positions": [', _position_texts(verdicts)
     for part in parts_of(len(verdicts), 8 * len(puzzle.target)):
@@ -131,6 +140,41 @@ def result_document(subject: Subject, fields: Document) -> Document:
     """Head the result of solve or count with its version, and end it with its puzzle."""
     ending = {"puzzle": puzzle_document(subject)} if isinstance(subject, Puzzle) else {}
     return {"version": RESULT_VERSION, **fields, **ending}
+
+
+def packing_document(packing: Packing) -> Document:
+    names = "most", "cubes", "pieces", "left_over", "bound", "optimal"
+    fields = {name: getattr(packing, name) for name in names}
+    solution = list(map(placement_document, packing.solution))
+    return result_document(packing.solution.puzzle, fields | {"solution": solution})
+
+
+def challenges_document(challenges: Iterable[Challenge]) -> Document:
+    tables = [
+        {
+            "puzzle": puzzle_document(each.puzzle),
+            "grade": each.grade,
+            "tries": each.tries,
+            "solution": list(map(placement_document, each.solution)),
+        }
+        for each in challenges
+    ]
+    return {"version": RESULT_VERSION, "challenges": tables}
+
+
+def benchmark_document(benchmark: Benchmark) -> Document:
+    """Our `engines` stand apart from other `solvers`, and those that are unsuited from both."""
+    lists: Document = {"engines": [], "solvers": [], "unsuited": []}
+    for timing in benchmark:
+        table = timing._asdict() | {"complete": timing.status in ANSWERED}
+        if timing.job == "count":
+            table["count"] = timing.answer if isinstance(timing.answer, int) else 0
+        if timing.solver in CHOICES:
+            table["engine"] = timing.solver
+        key = "engines" if "engine" in table else "solvers"
+        lists["unsuited" if timing.status == "unsuited" else key].append(table)
+    conditions = {"hardware": benchmark.hardware, "threads": benchmark.threads}
+    return {"version": RESULT_VERSION, "ok": benchmark.ok, **conditions, **lists}
 
 
 def verdict_document(verdict: Verdict) -> Document:

@@ -14,12 +14,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from polysolve.errors import InputError
-from polysolve.formats.results import RESULT_VERSION, report_text
+from polysolve.formats.results import RESULT_VERSION, Summary, report_text
 from polysolve.puzzle.answers import STATUSES
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.report import BadInput, Report, verdicts_of
 from polysolve.render.words import remarks_on
-from polysolve.values import printable
+from polysolve.timings import Benchmark, Timing
+from polysolve.values import long_numbers, printable
 
 WRITTEN_AT_ONCE = 1 << 22  # characters
 COLUMNS = (
@@ -80,6 +81,18 @@ def _row(source: str, result: Report | BadInput) -> Iterable[str]:
     return [_csv([result.name, source, result.status, *numbers, "", RESULT_VERSION, note])]
 
 
+def timings_csv(benchmark: Benchmark) -> bytes:
+    """The runs, of which there are several, give way to the least and the most."""
+    columns = [name for name in Timing._fields if name != "runs"]
+    text = ",".join([*columns, "fastest", "slowest", "hardware", "version"]) + "\n"
+    for timing in benchmark:
+        spread = min(timing.runs, default=None), max(timing.runs, default=None)
+        values = [getattr(timing, name) for name in columns]
+        with long_numbers():
+            text += _csv([*values, *spread, benchmark.conditions, RESULT_VERSION])
+    return CSV.file_mark + text.encode()
+
+
 def _csv(values: list[object]) -> str:
     """Quote every text, since some spreadsheets split at semicolons or tabs too."""
     line = StringIO()
@@ -96,6 +109,11 @@ def as_text(value: str) -> str:
     """
     guarded = re.sub(r";(?=\s*[=+\-@])", ";'", printable(value))
     return "'" + guarded if _NOT_TEXT.match(guarded) else guarded
+
+
+def from_text(value: str) -> str:
+    """Undo `as_text`."""
+    return re.sub(r";'(?=\s*[=+\-@])", ";", value.removeprefix("'"))
 
 
 JSON = Framing(
@@ -129,6 +147,19 @@ class Stream:
 
     def end(self, ending: Document) -> None:
         self._write(self._framing.tail(ending))
+
+
+def save_results(
+    results: Iterable[Report | BadInput], path: Path, framing: Framing, is_list: bool
+) -> None:
+    summary = Summary()
+    with file_stream(path, framing) as stream:
+        for result in results:
+            stream.add(result.name, result)
+            summary.add_result(result)
+        if not summary.shapes:
+            raise InputError(f"{path}: the list is empty, so there is nothing to save")
+        stream.end(summary.document(is_list))
 
 
 @contextmanager

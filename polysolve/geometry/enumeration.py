@@ -1,5 +1,7 @@
 """All polycubes or polyominoes of a size."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import overload
 
@@ -7,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.clock import clock
+from polysolve.display import Shown
 from polysolve.errors import InputError, quoted
-from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.polycube import Polycube, named
 from polysolve.geometry.transforms import transforms_of
 from polysolve.limits import MAX_ENUMERATED
 from polysolve.values import is_integer
@@ -17,26 +20,30 @@ from polysolve.values import is_integer
 def polycubes(size: int, *, flat: bool = False, moves: str = "rotate") -> Sequence[Polycube]:
     """Return every connected shape of `size` cubes, once up to `moves`, in canonical form.
 
-    `flat` keeps those that lie in one layer. The size is at most 10.
+    `flat` keeps those that lie in one layer. The size is at most 10. A shape's name is its
+    size and its number in this list.
 
     >>> len(polycubes(5)), len(polycubes(5, flat=True, moves="one-sided"))
     (29, 18)
     >>> sorted(shape.drawing() for shape in polycubes(3))
     ['###', '#./##']
+    >>> polycubes(5)[-1].name
+    'size-5-29'
     """
     if not is_integer(size) or not 1 <= size <= MAX_ENUMERATED:
         raise InputError(f"the size must be from 1 to {MAX_ENUMERATED}, not {quoted(size)}")
     transforms = transforms_of(moves)
     with clock.paused():
         from polysolve.geometry.growth import grow_all
-    return _Family(grow_all(int(size), flat, transforms))
+    codes = grow_all(int(size), flat, transforms)
+    return _Family(codes, range(1, len(codes) + 1))
 
 
-class _Family(Sequence[Polycube]):
+class _Family(Sequence[Polycube], Shown):
     """Shapes kept as rows of cell codes, since millions of objects would not fit in memory."""
 
-    def __init__(self, codes: NDArray[np.int16]) -> None:
-        self._codes = codes
+    def __init__(self, codes: NDArray[np.int16], numbers: range) -> None:
+        self._codes, self._numbers = codes, numbers
 
     def __len__(self) -> int:
         return len(self._codes)
@@ -47,9 +54,10 @@ class _Family(Sequence[Polycube]):
     def __getitem__(self, index: slice) -> Sequence[Polycube]: ...
     def __getitem__(self, index: int | slice) -> Polycube | Sequence[Polycube]:
         if isinstance(index, slice):
-            return _Family(self._codes[index])
+            return _Family(self._codes[index], self._numbers[index])
         codes = self._codes[index].tolist()
-        return Polycube((code >> 8, code >> 4 & 15, code & 15) for code in codes)
+        shape = Polycube((code >> 8, code >> 4 & 15, code & 15) for code in codes)
+        return named(shape, f"size-{len(codes)}-{self._numbers[index]}")
 
     def __repr__(self) -> str:
         return f"<{len(self)} polycubes of {self._codes.shape[1]} cubes>"

@@ -1,12 +1,15 @@
 """The Polycube: an immutable shape made of cubes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from polysolve.display import Shown
 from polysolve.errors import InputError, quoted
 from polysolve.geometry.arrays import grid_of, is_grid, read_grid
 from polysolve.geometry.cells import Cell, as_cell_list, bounds
@@ -18,11 +21,12 @@ Sketch = str | Iterable[str] | Iterable[Sequence[int]] | NDArray[Any]
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Polycube:
+class Polycube(Shown):
     """One or more cubes on the grid, from a drawing, a box, a list of cells or an array.
 
     Two are equal if they fill the same cells; their canonical forms are equal if a move
-    carries one to the other. The cubes need not touch.
+    carries one to the other. The cubes need not touch. A shape that was generated or looked up
+    has a `name`, which a puzzle takes over.
 
     >>> Polycube("###/#..") == Polycube("#../###")
     False
@@ -31,12 +35,14 @@ class Polycube:
     """
 
     cells: frozenset[Cell]
+    name: str = field(compare=False)
 
     def __init__(self, cells: Sketch) -> None:
         object.__setattr__(self, "cells", _cubes_only(read_marks(cells)).cells)
+        object.__setattr__(self, "name", "")
 
     @staticmethod
-    def from_array(array: ArrayLike) -> "Polycube":
+    def from_array(array: ArrayLike) -> Polycube:
         """Make a shape from a grid of 0 and 1, indexed [x, y] or [x, y, z].
 
         >>> Polycube.from_array([[1, 1], [1, 0]])
@@ -61,11 +67,6 @@ class Polycube:
         compact = at_origin and max(self.size) <= len(self)
         return f"Polycube({self.drawing() if compact else list(self)!r})"
 
-    def _repr_svg_(self) -> str:
-        from polysolve.render.svg import svg
-
-        return svg(self)
-
     @property
     def size(self) -> Cell:
         """The extent along x, y and z."""
@@ -80,16 +81,16 @@ class Polycube:
         """Return the box round the shape, indexed [x, y, z] and True at each cube."""
         return grid_of(self.cells).astype(np.bool_)
 
-    def at_origin(self) -> "Polycube":
+    def at_origin(self) -> Polycube:
         """Slide the shape until its least x, y and z are all 0."""
         x0, y0, z0 = bounds(self.cells)[0]
         return _trusted((x - x0, y - y0, z - z0) for x, y, z in self.cells)
 
-    def mirrored(self) -> "Polycube":
+    def mirrored(self) -> Polycube:
         """Return the mirror twin, at the origin."""
         return self._turned(Transform(axes=(0, 1, 2), signs=(-1, 1, 1)))
 
-    def orientations(self, moves: str = "rotate") -> tuple["Polycube", ...]:
+    def orientations(self, moves: str = "rotate") -> tuple[Polycube, ...]:
         """Return each different way that the moves can turn the shape, at the origin.
 
         >>> [len(Polycube("###/#..").orientations(moves)) for moves in ("one-sided", "rotate")]
@@ -97,11 +98,11 @@ class Polycube:
         """
         return tuple(dict.fromkeys(map(self._turned, transforms_of(moves))))
 
-    def canonical(self, moves: str = "rotate") -> "Polycube":
+    def canonical(self, moves: str = "rotate") -> Polycube:
         """Return the orientation that stands for all: the lowest, then the widest."""
         return min(self.orientations(moves), key=lambda shape: (shape.size[::-1], list(shape)))
 
-    def _turned(self, transform: Transform) -> "Polycube":
+    def _turned(self, transform: Transform) -> Polycube:
         return _trusted(transform(cell) for cell in self.cells).at_origin()
 
 
@@ -134,14 +135,19 @@ def shape_of(marks: dict[Cell, str]) -> Polycube:
     return _trusted(marks)
 
 
+def named(shape: Polycube, name: str) -> Polycube:
+    return _trusted(shape.cells, name)
+
+
 def _cubes_only(marks: dict[Cell, str]) -> Polycube:
     if OPTIONAL in marks.values():
         raise InputError(f"only a target can have {OPTIONAL!r}, a cell that may stay empty")
     return shape_of(marks)
 
 
-def _trusted(cells: Iterable[Cell]) -> Polycube:
+def _trusted(cells: Iterable[Cell], name: str = "") -> Polycube:
     """Wrap cells that need no checking."""
     shape = object.__new__(Polycube)
     object.__setattr__(shape, "cells", frozenset(cells))
+    object.__setattr__(shape, "name", name)
     return shape

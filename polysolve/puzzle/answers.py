@@ -1,11 +1,20 @@
 """What solving gives back: solutions, proofs, certificates and verdicts."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from polysolve.geometry.cells import Cell
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.display import Shown, tabulated
+from polysolve.errors import unknown
+from polysolve.geometry.arrays import grid_of
+from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.drawing import draw
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement, set_fields
@@ -16,16 +25,42 @@ STATUSES = ("solvable", "unsolvable", "unknown")
 STAYS_EMPTY = "_"
 
 
-@dataclass(frozen=True, slots=True)
-class Solution:
+@dataclass(frozen=True, slots=True, eq=False)
+class Solution(Shown):
     """Where every piece goes, those placed in advance included. It prints as layers.
 
-    It has its `disassembly` if it was asked for as buildable, or was stored with one.
+    `solution["V"]` is the placement with that label. Two solutions are equal if they have the same
+    placements, in any order. One has its `disassembly` if it was asked for as buildable, or was
+    stored with one.
     """
 
     puzzle: Puzzle = field(repr=False, compare=False)
     placements: tuple[Placement, ...]
     disassembly: Disassembly | None = field(default=None, repr=False, compare=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        return sorted(self.placements) == sorted(other.placements)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.placements))
+
+    def __getitem__(self, label: str | int) -> Placement:
+        if not isinstance(label, str):
+            return self.placements[label]
+        names, labels = [each.piece for each in self.placements], self.labels()
+        if names.count(label) == 1:
+            return self.placements[names.index(label)]
+        if label in labels:
+            return self.placements[labels.index(label)]
+        raise KeyError(str(unknown("label", label, labels)))
+
+    def __contains__(self, thing: object) -> bool:
+        """Say whether it has a placement, a piece of that name, or a label."""
+        if isinstance(thing, str):
+            return thing in self.labels() or any(thing == each.piece for each in self.placements)
+        return thing in self.placements
 
     def __iter__(self) -> Iterator[Placement]:
         return iter(self.placements)
@@ -43,11 +78,6 @@ class Solution:
             marks.update(dict.fromkeys(placement.cells, label))
         return draw(marks, row_end="\n", gap=" ")
 
-    def _repr_svg_(self) -> str:
-        from polysolve.render.svg import svg
-
-        return svg(self)
-
     def labels(self) -> list[str]:
         """Name each placement: by its piece, with a number where there are several copies."""
         copies = Counter(placement.piece for placement in self.placements)
@@ -58,6 +88,27 @@ class Solution:
             joint = "." if name[-1].isdigit() else ""
             labels.append(name if copies[name] == 1 else f"{name}{joint}{seen[name]}")
         return labels
+
+    def to_array(self) -> NDArray[np.signedinteger[Any]]:
+        """Return the box round the target, indexed [x, y, z], with a number for each placement.
+
+        The numbers are those of `puzzle.array_names()`. Copies go by their least cells.
+
+        >>> import polysolve as ps
+        >>> ps.solve("3x1", pieces={"A": "#", "B": "##"}, at="2,0").to_array().ravel().tolist()
+        [2, 2, 1]
+        """
+        names, cells = self.puzzle.array_names(), self.puzzle.target.cells
+        array = np.zeros_like(grid_of(cells), np.min_scalar_type(-len(names)))
+        numbers, corner = first_numbers(names), bounds(cells)[0]
+        for name, own, _ in sorted(self.placements):
+            array[tuple(np.subtract(own, corner).T)] = numbers[name]
+            numbers[name] += 1
+        return array
+
+
+def first_numbers(array_names: list[str]) -> dict[str, int]:
+    return {name: number for number, name in reversed(list(enumerate(array_names)))}
 
 
 Answer = Solution | tuple[int, ...]  # a bare exact cover's solution is its options
@@ -96,7 +147,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Verdict:
+class Verdict(Shown):
     """Whether a puzzle can be solved, and on what grounds.
 
     "solvable" comes with a checked solution. "unsolvable" comes with a reason, and with a proof
@@ -117,6 +168,10 @@ class Verdict:
         return self.status == "solvable"
 
 
+POSITION_COLUMNS = ("cell", "cells", "labels", "status", "engine", "reason", "confirmed")
+
+
+@tabulated(*POSITION_COLUMNS)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Position(Verdict):
     """The verdict for one position. `confirmed` says that CP-SAT agreed.
@@ -133,6 +188,10 @@ class Position(Verdict):
     def __post_init__(self) -> None:
         if self.cell is not None and self.cells != (self.cell,):
             set_fields(self, cells=(self.cell,))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        every_field = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return partial(Position, **every_field), ()
 
 
 def rests_on_search(verdict: Verdict) -> bool:

@@ -1,4 +1,4 @@
-"""The independent checker, compiled: all the solutions of a report in one pass.
+"""The independent checker, compiled: all the solutions of a report or a listing in one pass.
 
 It takes the pieces' forms from the plain checker, and reads the rules from the puzzle itself. So
 it too shares no code with placement generation or search. For proofs, it lists placements of its
@@ -23,7 +23,7 @@ from polysolve.puzzle.checker import Checker, forms
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.parts import Piece
-from polysolve.puzzle.positions import free_cells
+from polysolve.puzzle.positions import free_cells, is_position
 from polysolve.puzzle.verdicts import PlacementTable, Verdicts
 
 AXES = np.array([1 << 40, 1 << 20, 1])  # a cell's *key* is its coordinates times these
@@ -60,7 +60,7 @@ class BulkChecker:
     def __init__(self, puzzle: Puzzle, single: str | None) -> None:
         self._puzzle, self._single = puzzle, single
         cells, target = free_cells(puzzle), puzzle.target
-        self._cells = cells
+        self._cells, self._seen = cells, set[tuple[int, ...]]()  # positions
         self._forms, least, most = _read_pieces(puzzle.pieces, puzzle.moves)
         names = [piece.name for piece in puzzle.pieces]
         if puzzle.placed:
@@ -105,6 +105,19 @@ class BulkChecker:
             tables = self._forms, self.rules, verdicts.table, legal, uses
             if (row := _first_fault(*tables, *claimed, verdicts.solutions[part])) != NO_FAULT:
                 self._blame(verdicts, part.start + row)
+
+    def check_listed(self, table: PlacementTable, positions: Numbers, solutions: Numbers) -> None:
+        """Check rows of placements, each at the position beside it if the puzzle names those."""
+        puzzle = self._puzzle
+        for numbers in set(map(tuple, positions.tolist() if positions.size else ())) - self._seen:
+            if not is_position(puzzle, cells := [self._cells[each] for each in numbers]):
+                raise WrongAnswer(f"{puzzle.name}: {position_name(cells, {})} is no position")
+            self._seen.add(numbers)
+        legal = np.zeros(len(table.starts) - 1, np.bool_)
+        uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
+        claimed = np.ones(len(solutions), np.bool_), positions, solutions
+        if _first_fault(self._forms, self.rules, table, legal, uses, *claimed) != NO_FAULT:
+            raise WrongAnswer(f"{puzzle.name}: a listed solution breaks the rules")
 
     def placements(self, count: int, entries: int) -> PlacementTable:
         """List every placement by trying them all. Their number is known, and has to agree."""
@@ -177,8 +190,9 @@ def _first_fault(
                 return row
             legal[placement], start, end = True, starts[placement], starts[placement + 1]
             for entry in range(start, end):
-                uses[items[entry]] += 1
-            is_taken |= (items[end - 1] == cells + rules.cube) & (items[start] == positions[row, 0])
+                uses[np.uint64(items[np.uint64(entry)])] += 1  # unsigned, which spares a test
+            if rules.cube != NO_CUBE and items[end - 1] == cells + rules.cube:
+                is_taken |= items[start] == positions[row, 0]
         for cell in positions[row]:
             uses[cell] += rules.cube == NO_CUBE
         holes, is_wrong = 0, not is_taken

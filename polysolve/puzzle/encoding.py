@@ -118,6 +118,17 @@ class Encoding:
         own = (o if o < first else int(self.filler[items[starts[o]]]) for o in options)
         return [option for option in own if option >= 0]
 
+    def parted(self, rows: Numbers) -> tuple[Numbers, Numbers]:
+        """Return the positions of some solutions, by cell numbers, and their placements or -1."""
+        if self.placement_count == self.matrix.option_count:
+            return np.empty((len(rows), 0), np.int64), rows
+        is_marker, size = rows >= self.first_marker, position_size(self.puzzle) * bool(self.quotas)
+        cells = self.matrix.items[self.matrix.starts[rows[is_marker]]].astype(np.int64)
+        placements = np.where(rows < self.placement_count, rows, -1)
+        if self.single:
+            placements[is_marker] = self.filler[cells]
+        return cells.reshape(len(rows), size), placements
+
     @cached_property
     def table(self) -> PlacementTable:
         starts, items = self.matrix.starts[: self.placement_count + 1], self.matrix.items

@@ -1,5 +1,7 @@
 """The Puzzle: pieces, a target, and the rules for putting the one in the other."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -7,8 +9,10 @@ from typing import Any
 
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
+from polysolve.display import Shown
 from polysolve.errors import InputError, WrongAnswer, located, quoted, unknown
 from polysolve.geometry.drawing import box_name, is_name
+from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
 from polysolve.limits import MAX_COLOUR
 from polysolve.puzzle import catalogue
@@ -32,7 +36,7 @@ EQUAL_COLOURS = frozenset((colour, colour) for colour in range(1, MAX_COLOUR + 1
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Puzzle:
+class Puzzle(Shown):
     """Pieces to fit in a target. The arguments are the keys of a puzzle file (docs/puzzles.md).
 
     A coloured cube may lie on a coloured cell only if `colour_pairs` lists (the cube's colour,
@@ -101,12 +105,7 @@ class Puzzle:
         kinds = "1 kind" if len(self.pieces) == 1 else f"{len(self.pieces)} kinds"
         return f"<Puzzle {self.name!r}: {kinds} of piece, {len(self.target)} cells>"
 
-    def _repr_svg_(self) -> str:
-        from polysolve.render.svg import svg
-
-        return svg(self)
-
-    def replace(self, **changes: Any) -> "Puzzle":
+    def replace(self, **changes: Any) -> Puzzle:
         """Return a copy with some of the constructor's arguments changed."""
         return Puzzle(**vars(self) | changes)
 
@@ -115,6 +114,22 @@ class Puzzle:
         with clock.paused():
             from polysolve.puzzle.encoding import Encoding
         return Encoding(self).placements()
+
+    def array_names(self) -> list[str]:
+        """Name the piece that each number stands for in a solution's array; 0 is no piece.
+
+        Each piece has as many numbers as a solution could have copies of it.
+
+        >>> Puzzle({"I": "###", "D": {"shape": "##", "count": "any"}}, "1x5").array_names()
+        ['', 'I', 'D', 'D']
+        """
+        names = [""]
+        for piece in self.pieces:
+            room = len(self.target) // len(piece.shape)
+            names += [piece.name] * (
+                min(piece.most, max(room, 1)) if piece.most is not None else room
+            )
+        return names
 
     def exact_cover(self) -> ExactCover:
         """Return the puzzle as an exact cover whose options begin with `placements()`.
@@ -159,7 +174,7 @@ Subject = Puzzle | ExactCover  # what can be solved and counted
 
 def _name_of(target: object) -> str:
     if not isinstance(target, str):
-        return ""
+        return target.name if isinstance(target, Target | Polycube) else ""
     return catalogue.key(target) if is_name(target) else box_name(target) or ""
 
 

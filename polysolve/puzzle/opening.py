@@ -13,6 +13,7 @@ from polysolve.values import is_list, is_whole, unquoted
 Cells = tuple[Cell, ...]
 Open = int | tuple[Cells, ...] | None  # how many cells stay open, or a group for each
 Named = Iterable[str | int | Sequence[int]]  # cells, each by its label or its coordinates
+At = str | int | Named | None  # one position
 
 
 def read_open(given: Any, target: Target) -> Open:

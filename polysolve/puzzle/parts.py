@@ -1,5 +1,7 @@
 """What a puzzle is made of: pieces, a target, and placements of the one in the other."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -8,13 +10,15 @@ from typing import Any, NamedTuple, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.display import Shown
 from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.arrays import grid_of
 from polysolve.geometry.cells import Cell, as_cell, as_cell_list
-from polysolve.geometry.drawing import CUBE, OPTIONAL, count_empty, draw
+from polysolve.geometry.drawing import CUBE, OPTIONAL, count_empty, draw, is_name
 from polysolve.geometry.labels import UNLABELLED, read_label, read_words
-from polysolve.geometry.polycube import Polycube, Sketch, read_marks, shape_of
+from polysolve.geometry.polycube import Polycube, Sketch, named, read_marks, shape_of
 from polysolve.limits import MAX_CELLS, MAX_COLOUR
+from polysolve.puzzle import catalogue
 from polysolve.puzzle.groups import Shares, read_group
 from polysolve.values import is_list, is_whole, unquoted
 
@@ -26,7 +30,7 @@ LabelsLike = str | Mapping[str, Sequence[int]] | Labels
 
 
 @dataclass(frozen=True, slots=True, init=False)
-class Piece:
+class Piece(Shown):
     """A named shape, and how many copies a solution uses: a number, (least, most) or "any".
 
     Pieces of one `group` need not come apart. It is a number from 1, or a table from each such
@@ -71,10 +75,13 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True, init=False)
-class Target:
+class Target(Shown):
     """The cells to fill, of which the `optional` ones (? in a drawing) may stay empty.
 
     `labels` name cells: a drawing in words, or a table from each label to its cell.
+
+    >>> len(Target("heart")), Target("heart").name
+    (60, 'heart')
     """
 
     shape: Polycube
@@ -91,13 +98,16 @@ class Target:
         colours: ColoursLike = (),
         labels: LabelsLike = (),
     ) -> None:
+        name = catalogue.key(shape) if isinstance(shape, str) and is_name(shape) else ""
+        shape = _looked_up(shape)
         with located("optional"):
             is_default = isinstance(optional, tuple) and not optional
-            loose, dots = set(() if is_default else _cells_of(optional)), count_empty(shape)
+            loose = set(() if is_default else _cells_of(_looked_up(optional)))
+        dots = count_empty(shape)
         if not isinstance(shape, Polycube):
             marks = read_marks(shape)
             loose |= {cell for cell, mark in marks.items() if mark == OPTIONAL}
-            shape = shape_of(marks)
+            shape = named(shape_of(marks), name)
         if strays := loose - shape.cells:
             raise InputError(f"the optional cell {list(min(strays))} is not in the shape")
         set_fields(self, shape=shape, optional=frozenset(loose), drawn_empty=dots)
@@ -111,6 +121,10 @@ class Target:
 
     def __str__(self) -> str:
         return draw(self.marks(), row_end="\n")
+
+    @property
+    def name(self) -> str:
+        return self.shape.name
 
     @property
     def cells(self) -> frozenset[Cell]:
@@ -151,6 +165,10 @@ def read_colour(colour: object, least: int = 1) -> int:
     if not is_whole(colour) or not least <= colour <= MAX_COLOUR:
         raise InputError(f"a colour is a number from {least} to {MAX_COLOUR}, not {quoted(colour)}")
     return int(colour)
+
+
+def _looked_up(shape: ShapeLike) -> ShapeLike:
+    return catalogue.shape(shape) if isinstance(shape, str) and is_name(shape) else shape
 
 
 def _cells_of(shape: Any) -> Iterable[Cell]:

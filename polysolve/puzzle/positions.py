@@ -109,7 +109,7 @@ def every_position(puzzle: "Puzzle") -> tuple[Cells, NDArray[np.int32]]:
         many = f"{total:,}" if total < 10**15 else f"over 10^{int(total.bit_length() * 0.301) - 1}"
         raise InputError(
             f"the promise has {'up to ' * overlap}{many} positions, past the limit of {most:,}; "
-            "open fewer cells, or fix one position with --at"
+            "open fewer cells, or fix one position with `at=`"
         )
     numbers = dict(zip(sites, count())) if size > 1 or puzzle.skip else {}
     if size == 1:

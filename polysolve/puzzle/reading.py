@@ -6,7 +6,7 @@ from typing import Any
 
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.geometry.cells import as_cell_list, is_connected
-from polysolve.geometry.drawing import CUBE_MARKS, OPTIONAL, box_volume, is_name
+from polysolve.geometry.drawing import CUBE_MARKS, OPTIONAL, box_volume
 from polysolve.geometry.labels import read_words
 from polysolve.geometry.letters import read_letters
 from polysolve.geometry.polycube import Polycube, shape_of
@@ -103,11 +103,11 @@ def read_target(given: Any) -> Target:
         return given
     with located("target"):
         if not isinstance(given, Mapping):
-            return Target(_look_up(given))
+            return Target(given)
         labels = given.get("labels", ())
         drawn = [] if isinstance(labels, str) else ["shape"]
         check_keys(given, drawn, ["shape", "optional", "colours", "labels"])
-        shape, optional = _look_up(given.get("shape")), _look_up(given.get("optional", ()))
+        shape, optional = given.get("shape", ()), given.get("optional", ())
         if "shape" not in given:
             with located("labels"):
                 words = read_words(labels)
@@ -140,7 +140,3 @@ def _read_piece(name: str, given: Any) -> Piece:
         check_keys(given, ["shape"], ["name", "count", "colours", "group"])
     marks = {key: given[key] for key in ("colours", "group") if key in given}
     return Piece(given.get("name", name), given["shape"], given.get("count", 1), **marks)
-
-
-def _look_up(shape: Any) -> Any:
-    return catalogue.shape(shape) if isinstance(shape, str) and is_name(shape) else shape

@@ -1,11 +1,18 @@
 """The report of one promise, and what a batch gives in its place for a bad input."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from polysolve.puzzle.answers import Position, Status
+from polysolve.display import Shown, tabulated
+from polysolve.errors import InputError
+from polysolve.puzzle.answers import STATUSES, Position, Status
 from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import At, position_name, read_at
+from polysolve.puzzle.parts import set_fields
 from polysolve.puzzle.single import empty_cell_note
 from polysolve.puzzle.verdicts import Verdicts, as_verdicts
 
@@ -13,10 +20,10 @@ from polysolve.puzzle.verdicts import Verdicts, as_verdicts
 class _MadeOnDemand:
     """The field `positions`. Those of one cell are few enough to become a tuple when first read."""
 
-    def __set__(self, report: "Report", positions: Sequence[Position]) -> None:
+    def __set__(self, report: Report, positions: Sequence[Position]) -> None:
         vars(report)["_verdicts" if isinstance(positions, Verdicts) else "_objects"] = positions
 
-    def __get__(self, report: "Report | None", _: object) -> Sequence[Position]:
+    def __get__(self, report: Report | None, _: object) -> Sequence[Position]:
         if report is None:
             raise AttributeError  # which tells the dataclass that there is no default
         if "_objects" not in (held := vars(report)):
@@ -28,18 +35,25 @@ class _MadeOnDemand:
         return positions
 
 
-@dataclass(frozen=True, repr=False)
-class Report:
+@tabulated("name", "status", "ok", *STATUSES, "seconds", "note")
+@dataclass(frozen=True, repr=False, init=False)
+class Report(Shown):
     """The verdicts for every position of one promise, sorted by cell or in the order of the groups.
 
     `confirm` says that CP-SAT was to decide every position again. Until it has, the promise
-    does not count as proven.
+    does not count as proven. `report[0, 0, 0]` or `report["Feb,29"]` is one position.
     """
 
     puzzle: Puzzle
     positions: _MadeOnDemand = _MadeOnDemand()
     seconds: float  # type: ignore[misc]
     confirm: bool = False
+    __iter__ = None  # or pandas would take a list of reports for rows of positions
+
+    def __init__(
+        self, puzzle: Puzzle, positions: Sequence[Position], seconds: float, confirm: bool = False
+    ) -> None:
+        set_fields(self, puzzle=puzzle, positions=positions, seconds=seconds, confirm=confirm)
 
     def __bool__(self) -> bool:
         return self.ok  # so that `if verify(shape)` cannot pass a broken promise
@@ -53,10 +67,26 @@ class Report:
     def __reduce__(self) -> tuple[Any, ...]:
         return Report, (self.puzzle, verdicts_of(self), self.seconds, self.confirm)
 
-    def _repr_svg_(self) -> str:
-        from polysolve.render.svg import svg
+    def __len__(self) -> int:
+        return len(verdicts_of(self))
 
-        return svg(self)
+    def __getitem__(self, at: At) -> Position:
+        try:
+            cells = read_at(at, self.puzzle.target)
+        except InputError as error:
+            raise KeyError(str(error)) from None
+        if (number := verdicts_of(self).number_of(cells)) is None:
+            raise KeyError(f"{position_name(cells, {})} is no position of the promise")
+        return self.positions[number]
+
+    def __contains__(self, at: Any) -> bool:
+        with suppress(KeyError):
+            return at in self.positions if isinstance(at, Position) else self[at] is not None
+        return False
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return a plain table for each position, without its solution or proof."""
+        return verdicts_of(self).table_rows()
 
     @property
     def name(self) -> str:
@@ -66,6 +96,19 @@ class Report:
     def note(self) -> str | None:
         """What a position is, if its cells stay empty and it is not the single cube's."""
         return empty_cell_note(self.puzzle)
+
+    @property
+    def solvable(self) -> int:
+        """How many positions are solvable."""
+        return verdicts_of(self).tally["solvable"]
+
+    @property
+    def unsolvable(self) -> int:
+        return verdicts_of(self).tally["unsolvable"]
+
+    @property
+    def unknown(self) -> int:
+        return verdicts_of(self).tally["unknown"]
 
     @property
     def confirmed(self) -> int:
@@ -103,7 +146,8 @@ def worst_status(statuses: Collection[str], unconfirmed: bool) -> Status:
     return "unknown" if "unknown" in statuses or unconfirmed else "solvable"
 
 
-@dataclass(frozen=True, slots=True)
+@tabulated("name", "status", "ok", "error")
+@dataclass(frozen=True)
 class BadInput:
     """What a batch gives in place of a Report for a file, line or puzzle that is wrong."""
 

@@ -101,7 +101,7 @@ def without_promise(puzzle: Puzzle, solution: Sequence[Placement] | None = None)
     plain = puzzle.replace(open=None, skip=(), moving=None)
     cells = only_position(puzzle) if solution is None else (*Checker(puzzle).check(solution, cube),)
     if cells is None:
-        raise InputError("this cannot hold a promise's positions; fix one with --at, or use .toml")
+        raise InputError("this cannot hold a promise's positions; fix one with `at=`, or use .toml")
     if cube:
         return plain if solution else plain.replace(placed=[*puzzle.placed, Placement(cube, cells)])
     kept = target.cells.difference(cells)

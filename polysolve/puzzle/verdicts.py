@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -11,8 +12,9 @@ from numpy.typing import NDArray
 
 from polysolve.clock import parts_of
 from polysolve.cover.problem import entries_of, starts_of
+from polysolve.errors import InputError
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import Position, Solution, Verdict, ground_fields
+from polysolve.puzzle.answers import POSITION_COLUMNS, Position, Solution, Verdict, ground_fields
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
 from polysolve.puzzle.positions import free_cells
@@ -110,6 +112,16 @@ class Verdicts(Sequence[Position]):
     def cells(self, number: int) -> tuple[Cell, ...]:
         return tuple([self.sites[site] for site in self.rows[number].tolist()])
 
+    def number_of(self, cells: Sequence[Cell]) -> int | None:
+        """Return the number of the position that has just these cells."""
+        sites = {site: number for number, site in enumerate(self.sites)}
+        has_all = np.isin(self.rows, [sites.get(cell, -1) for cell in cells]).all(axis=1)
+        return int(has_all.argmax()) if has_all.any() and len(cells) == self.rows.shape[1] else None
+
+    def table_rows(self) -> list[dict[str, Any]]:
+        positions = (self._position(number, with_solution=False) for number in range(len(self)))
+        return [{name: getattr(each, name) for name in POSITION_COLUMNS} for each in positions]
+
     def verdict(self, number: int) -> Verdict:
         """Return a position's verdict without its solution, and with a proof of its own."""
         ground = self.grounds[int(self.ground[number])]
@@ -165,11 +177,11 @@ class Verdicts(Sequence[Position]):
     def _labels(self) -> dict[Cell, str]:
         return dict(self.puzzle.target.labels)
 
-    def _position(self, number: int) -> Position:
+    def _position(self, number: int, with_solution: bool = True) -> Position:
         verdict, cells = self.verdict(number), self.cells(number)
         return Position(
             **ground_fields(verdict),
-            solution=self.solution(number) if verdict else None,
+            solution=self.solution(number) if verdict and with_solution else None,
             puzzle=self.puzzle,
             cell=cells[0] if len(cells) == 1 else None,
             cells=cells,
@@ -184,10 +196,9 @@ def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | Non
     return found if any(found) else ()
 
 
-def as_verdicts(puzzle: Puzzle, positions: Sequence[Position]) -> Verdicts:
+def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool = False) -> Verdicts:
     """Put positions that are objects into arrays."""
     sites: dict[Cell, int] = {}
-    placements: dict[Placement, int] = {}
     grounds: dict[Verdict, int] = {}
     rows, ground, solutions = [], [], []
     for each in positions:
@@ -195,28 +206,44 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position]) -> Verdicts:
         ground.append(grounds.setdefault(Verdict(**ground_fields(each)), len(grounds)))
         own = [placement for placement in each.solution or () if placement not in puzzle.placed]
         solutions.append(own)
-    order = {piece.name: number for number, piece in enumerate(puzzle.pieces)}
-    for placement in sorted(set().union(*solutions), key=lambda p: (order[p.piece], p)):
-        placements[placement] = len(placements)
+    placements, numbers = _numbered(puzzle, solutions, keep_order=buildable)
     padded = np.full((len(rows), max(map(len, solutions), default=0)), -1, np.int32)
-    for row, solution in zip(padded, solutions, strict=True):
-        row[: len(solution)] = [placements[each] for each in solution]
+    for row, own_numbers in zip(padded, numbers, strict=True):
+        row[: len(own_numbers)] = own_numbers
+    moves = (each.solution and each.solution.disassembly for each in positions)
     return Verdicts(
         puzzle,
         list(sites),
         np.array(rows, np.int32).reshape(len(rows), -1 if rows else 1),
         list(grounds),
         np.array(ground, np.int32),
-        table_of(puzzle, list(placements)),
+        table_of(puzzle, placements),
         padded,
         np.array([each.confirmed for each in positions], np.bool_),
+        disassemblies={n: each for n, each in enumerate(moves) if each} if buildable else None,
     )
+
+
+def _numbered(
+    puzzle: Puzzle, solutions: list[list[Placement]], keep_order: bool
+) -> tuple[list[Placement], list[Sequence[int]]]:
+    """A solution comes back in the order of the numbers, and its moves depend on that order."""
+    if keep_order:
+        spans = pairwise([0, *accumulate(map(len, solutions))])
+        return list(chain(*solutions)), [range(*span) for span in spans]
+    order = {piece.name: number for number, piece in enumerate(puzzle.pieces)}
+    placements = sorted(set().union(*solutions), key=lambda each: (order.get(each.piece, 0), each))
+    numbers = {placement: number for number, placement in enumerate(placements)}
+    return placements, [[numbers[each] for each in solution] for solution in solutions]
 
 
 def table_of(puzzle: Puzzle, placements: Sequence[Placement]) -> PlacementTable:
     names = [*free_cells(puzzle), *(piece.name for piece in puzzle.pieces)]
     numbers = {name: number for number, name in enumerate(names)}
-    items = [numbers[item] for each in placements for item in (*each.cells, each.piece)]
+    try:
+        items = [numbers[item] for each in placements for item in (*each.cells, each.piece)]
+    except KeyError as stray:
+        raise InputError(f"a solution has {stray}, which is no piece or free cell") from None
     colours = [c for each in placements for c in (*(each.colours or [0] * len(each.cells)), 0)]
     starts = starts_of([len(each.cells) + 1 for each in placements])
     return PlacementTable(starts, np.array(items, np.int32), np.array(colours, np.int8))

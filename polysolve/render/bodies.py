@@ -37,6 +37,11 @@ def has_long_gap(cells: Iterable[Cell]) -> bool:
     )
 
 
+def lies_better(columns: int, rows: int) -> bool:
+    """Say whether a layer is so long that it should lie along the page, and not run down it."""
+    return rows > 8 and rows >= 2 * columns
+
+
 def regions(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
     """Split cells into the sets that hang together by their faces."""
     unseen = set(cells)

@@ -11,7 +11,6 @@ from polysolve.values import printable
 
 PICTURE_VERSION = 1
 MUTED_INK = "#5b6573"
-_MARGIN = 20
 _LETTER_WIDTH = 0.64  # of the font's size; generous, since the reader's font is not known
 
 
@@ -99,12 +98,12 @@ def flow(figures: Iterable[Figure], width: float, gap: float, align: float = 0) 
     return column([row(each, gap, align) for each in rows], gap)
 
 
-def document(figure: Figure, title: str) -> str:
+def document(figure: Figure, title: str, margin: float = 20) -> str:
     """Finish a picture, on white so that it reads on a dark page too.
 
     It has no ids and no style sheet, which would leak between the pictures of one notebook.
     """
-    width, height = (round(side + 2 * _MARGIN) for side in figure[:2])
+    width, height = (round(side + 2 * margin) for side in figure[:2])
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" data-polysolve-version="{PICTURE_VERSION}" '
@@ -112,7 +111,7 @@ def document(figure: Figure, title: str) -> str:
         'stroke-linecap="round" stroke-linejoin="round">\n'
         f"<title>{as_text(title)}</title>\n"
         f'<rect width="{width}" height="{height}" rx="10" fill="#ffffff"/>\n'
-        f"{figure.at(_MARGIN, _MARGIN)}</svg>\n"
+        f"{figure.at(margin, margin)}</svg>\n"
     )
 
 

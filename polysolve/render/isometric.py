@@ -38,6 +38,12 @@ def isometric(bodies: Sequence[Body], edge: float, most: float) -> Figure:
     return Figure(view.width, view.height, cubes + "".join(map(view.label, solids)))
 
 
+def cubes_in_sight(cells: frozenset[Cell]) -> int:
+    """Count the cubes of one body that show a whole face."""
+    view = _View(dict.fromkeys(cells, Body(cells, "")), 1, 1)
+    return sum(any(view.in_sight(cell, face) for face in _FACES) for cell in cells)
+
+
 class _View:
     def __init__(self, bodies: Mapping[Cell, Body], edge: float, most: float) -> None:
         self._bodies = bodies
@@ -73,12 +79,12 @@ class _View:
     def label(self, body: Body) -> str:
         """Label a body on a face that is wholly in sight, if it has one."""
         for face in _FACES if body.label else ():
-            if cells := [cell for cell in body.cells if self._in_sight(cell, face)]:
+            if cells := [cell for cell in body.cells if self.in_sight(cell, face)]:
                 x, y = self._spot(central(cells), face.normal)
                 return label(body.label, x, y, 0.86 * self._edge, ink_on(body.colour))
         return ""
 
-    def _in_sight(self, cell: Cell, face: _Face) -> bool:
+    def in_sight(self, cell: Cell, face: _Face) -> bool:
         ahead = _plus(cell, face.normal)
         forward = [other.normal for other in _FACES if other is not face]
         screens = [ahead, *(_plus(ahead, step) for step in forward), _plus(cell, _TOWARD_EYE)]

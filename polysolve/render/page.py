@@ -14,7 +14,8 @@ from typing import Any
 
 from polysolve.clock import Deadline, clock
 from polysolve.errors import TooHard
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, bounds
+from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.model import Puzzle
@@ -22,10 +23,12 @@ from polysolve.puzzle.parts import Placement
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.slides import Disassembly
 from polysolve.render.arguments import Argument, argument_for, arguments_in
-from polysolve.render.bodies import closed_up
+from polysolve.render.bodies import Body, closed_up, lies_better
 from polysolve.render.figures import as_text, document
-from polysolve.render.palette import ink_on, piece_colours, solution_colours
-from polysolve.render.svg import proof_figure, solution_figure
+from polysolve.render.look import LAYERS, USUAL, Look
+from polysolve.render.palette import PALETTE, ink_on, piece_colours, solution_colours
+from polysolve.render.svg import proof_figure
+from polysolve.render.views import LYING, solution_figure, views
 from polysolve.render.words import (
     STATUS_SIGNS,
     counted,
@@ -39,52 +42,67 @@ from polysolve.render.words import (
 )
 from polysolve.values import printable
 
-PAGE_VERSION = 3
+PAGE_VERSION = 4
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
 MOST_PLACEMENTS = 2_000_000  # of all its solutions together
 MOST_DETAILED = 20_000  # placements, up to which solutions have build orders and own colours
 MOST_PROOF_CELLS = 40_000  # of all the proofs that are drawn for one report
 DISMANTLING_SECONDS, DISMANTLING_MEMORY = 30, 256  # for a whole page, and megabytes
 LOCKED = "No build order was found: it does not come apart by slides, and no piece was turned."
-UNTRIED = "The search for a build order was cut short; solve --buildable has more patience."
+UNTRIED = "The search for a build order was cut short; ask for a buildable solution."
 
 
-def page(thing: Solution | Verdict | Report | Sequence[Report]) -> str:
-    """Return the page of a solution, of a proof, or of one or more reports."""
-    patience = Deadline(DISMANTLING_SECONDS)
+def page(
+    thing: Solution | Verdict | Report | Sequence[Report],
+    look: Look = USUAL,
+    seconds: float | None = None,
+) -> str:
+    """Return the page of a solution, a proof or some reports, with `seconds` to find moves."""
+    patience = Deadline(seconds or DISMANTLING_SECONDS)
     if isinstance(thing, Solution):
-        title = title_of(thing.puzzle)
+        title = look.titled(title_of(thing.puzzle))
         shape = _shape(thing.puzzle) | {
             "solution": _solution(thing, _numbers(thing.puzzle), patience)
         }
-        layers = document(solution_figure(thing, 520, solid=False), title)
-        return _filled(title, solution_summary(thing), [shape], layers)
+        layers = document(solution_figure(thing, 520, LAYERS), title)
+        return _filled(title, solution_summary(thing), [shape], look, layers)
     if isinstance(thing, Verdict):
         argument = argument_for(thing)
-        title, shape = title_of(argument.puzzle), _shape(argument.puzzle) | {"solution": None}
-        layers = document(proof_figure(argument, 520, solid=False), title)
-        return _filled(title, argument.headline, [shape], layers)
+        title = look.titled(title_of(argument.puzzle))
+        layers = document(proof_figure(argument, 520, LAYERS), title)
+        shape = _shape(argument.puzzle) | {"solution": None}
+        return _filled(title, argument.headline, [shape], look, layers)
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
     summary = positions_summary(sum((verdicts_of(each).tally for each in reports), Counter()))
-    return _filled(title, summary, [_report(each, patience) for each in reports])
+    return _filled(look.titled(title), summary, [_report(each, patience) for each in reports], look)
 
 
-def _filled(title: str, summary: str, shapes: list[dict[str, Any]], picture: str = "") -> str:
-    data = {"version": PAGE_VERSION, "signs": STATUS_SIGNS, "shapes": shapes}
-    return Template(_static("page.html")).substitute(
+def shape_page(shape: Polycube, name: str) -> str:
+    """Return the page of a bare shape, which is one piece with no controls."""
+    pieces = [("", PALETTE[1], list(range(len(shape))))]
+    told = _shape(Puzzle(["#"], shape)) | {"solution": {"pieces": pieces, "isBare": True}}
+    layers = document(views([Body(shape.cells, PALETTE[1])], 26, width=300, view=LAYERS), name)
+    return _filled(name, counted(len(shape), "cube"), [told], USUAL, layers)
+
+
+def _filled(
+    title: str, summary: str, shapes: list[dict[str, Any]], look: Look, picture: str = ""
+) -> str:
+    data = {"version": PAGE_VERSION, "signs": STATUS_SIGNS, "view": look.view, "shapes": shapes}
+    return Template(static("page.html")).substitute(
         title=as_text(title),
         summary=as_text(summary),
         picture=picture,
         # With no "<" in it, no name can end the script element.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        style=_static("page.css"),
-        viewer=_static("viewer.js"),
-        script="".join(map(_static, ("motion.js", "stage.js", "page.js"))),
+        style=static("page.css"),
+        viewer=static("viewer.js"),
+        script="".join(map(static, ("motion.js", "stage.js", "layers.js", "page.js"))),
     )
 
 
-def _static(name: str) -> str:
+def static(name: str) -> str:
     return (files("polysolve.render") / "static" / name).read_text(encoding="utf-8")
 
 
@@ -95,10 +113,13 @@ def _numbers(puzzle: Puzzle) -> dict[Cell, int]:
 
 def _shape(puzzle: Puzzle) -> dict[str, Any]:
     cells, labels = list(puzzle.target.shape), dict(puzzle.target.labels)
+    drawn = list(closed_up(cells).values())
+    columns, rows, _ = (last + 1 for last in bounds(drawn)[1])
     return {
         "name": printable(title_of(puzzle)),
         "cells": cells,
-        "drawn": list(closed_up(cells).values()),
+        "drawn": drawn,
+        "lying": LYING if lies_better(columns, rows) else None,
         "labels": [printable(labels.get(cell, "")) for cell in cells] if labels else [],
     }
 
@@ -157,7 +178,7 @@ def _grounds(verdict: Verdict, is_confirmed: bool, is_left_out: bool) -> str:
     if is_confirmed:
         grounds.append("confirmed by CP-SAT")
     if verdict and is_left_out:
-        grounds.append("the page has no room for its solution, which --at shows")
+        grounds.append("the page has no room for its solution; solve this position alone")
     return printable("; ".join(grounds))
 
 

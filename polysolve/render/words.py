@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from polysolve.puzzle.answers import Solution, Verdict, rests_on_search
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.parts import Piece
 from polysolve.puzzle.reasons import SEARCHED
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.slides import Disassembly
@@ -30,6 +31,14 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     ('1 cell', '1,656 cells')
     """
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def copies_of(piece: Piece) -> str:
+    if piece.least == piece.most:
+        return "" if piece.least == 1 else f" × {piece.least}"
+    if piece.most is None:
+        return f" × {piece.least} or more" if piece.least else " × any"
+    return f" × {piece.least}–{piece.most}"
 
 
 def solution_summary(solution: Solution) -> str:
@@ -96,10 +105,12 @@ def reason_lines(verdicts: Verdicts) -> list[str]:
     lines = [f"{some_of(each, len(each), most)}: {reason}" for reason, each in names.items()]
     if len(failures) > MOST_EXPLAINED:
         ending = (
-            f"Those are among the first {MOST_EXPLAINED:,} of {len(failures):,}; --json has all."
+            f"Those are among the first {MOST_EXPLAINED:,} of {len(failures):,}; the JSON has all."
         )
         return [*lines[:MOST_NAMED], ending]
-    return [*lines[:MOST_NAMED], "--json gives the other reasons."] if lines[MOST_NAMED:] else lines
+    return (
+        [*lines[:MOST_NAMED], "The JSON gives the other reasons."] if lines[MOST_NAMED:] else lines
+    )
 
 
 def some_of(names: Iterable[str], total: int, most: int = FEW) -> str:

@@ -7,7 +7,8 @@ restarted, the memo, and CP-SAT. Before the first round come a quick search and 
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import count
+from dataclasses import replace
+from itertools import chain, count
 from math import inf
 
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from polysolve.clock import Deadline, clock, parts_of
 from polysolve.cover.engines import AUTO, engine_for, useful_options
 from polysolve.cover.problem import joined
-from polysolve.cover.reduction import Branch, Remainder, remainder
+from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
 from polysolve.cover.search import Search, Setup
 from polysolve.solving.count.memo import MEMO, start_memo
 from polysolve.solving.instance import Instance
@@ -25,6 +26,7 @@ from polysolve.solving.threads import affordable_threads, thread_pool
 
 QUICK_STEPS = 20_000
 FIRST_ROUND_STEPS = 100_000
+MOMENT = 0.02  # seconds
 SHORTEST_RESTART = 2_000
 FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
 
@@ -57,6 +59,19 @@ def quick_search(
 ) -> Result:
     """Make only the first attempt of `find_solution`."""
     return _pruned(instance, branch, settings).restart(QUICK_STEPS, deadline)
+
+
+def search_in_rounds(
+    instance: Instance, settings: Settings, deadline: Deadline
+) -> Iterator[Result]:
+    """Yield the end of each round of our own searches, for a caller who has a turn between them.
+
+    The first round is a moment's work, however large the matrix.
+    """
+    step_seconds = engine_for(instance.matrix).factory.step_seconds(instance.matrix)
+    settings = replace(settings, budget=int(MOMENT / step_seconds))
+    rounds = _pruned(instance, WHOLE, settings).rounds(deadline, with_cpsat=False)
+    return map(first_decided, rounds)
 
 
 def _pruned(instance: Instance, branch: Branch, settings: Settings) -> "_Searches":
@@ -116,7 +131,7 @@ class _Searches:
             for helper in helpers:
                 helper.add_done_callback(lambda _: shared.cancel())
             if threads:
-                own = first_decided(self._rounds(shared))
+                own = first_decided(chain.from_iterable(self.rounds(shared)))
             else:
                 own = _pursue(*self._start(), inf, shared)
         return first_decided([own, *(each.result() for each in helpers if not each.cancelled())])
@@ -130,22 +145,25 @@ class _Searches:
             result, steps = _pursue(*self._start(), length, deadline), steps - length
         return result
 
-    def _rounds(self, deadline: Deadline) -> Iterator[Result]:
+    def rounds(self, deadline: Deadline, with_cpsat: bool = True) -> Iterator[Iterator[Result]]:
         settings, steady = self._settings, self._start()
         steps, spent = min(FIRST_ROUND_STEPS, settings.budget or 1), 0
         automatic = settings.engine == AUTO
         memo = start_memo(self._rest, self._instance.orders, settings.memory) if automatic else None
-        while not deadline.passed:
+
+        def attempts(steps: int, spent: int) -> Iterator[Result]:
             if memo and not memo.found:  # it can refute, but has no solution to show
                 for _ in memo.slices(deadline, steps):
                     pass
                 yield exhausted(MEMO.name) if memo.done and not memo.found else Undecided()
             yield self.restart(steps, deadline)
             yield _pursue(*steady, steps, deadline)
-            spent += 2 * steps
-            if automatic and spent >= settings.budget:
+            if with_cpsat and automatic and spent >= settings.budget:
                 effort = FIRST_CPSAT_EFFORT * spent / settings.budget
                 yield ask_cpsat(self._rest, settings.seed + spent, effort, deadline)
+
+        while not deadline.passed:
+            yield attempts(steps, spent := spent + 2 * steps)
             steps *= 2
 
     def _start(self) -> tuple[str, Search, Remainder]:

@@ -4,6 +4,7 @@ Each free cell takes the most awkward piece that is still needed and fits from t
 must be filled takes any piece that has a copy left, and one that need not may stay empty.
 """
 
+from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
@@ -39,32 +40,54 @@ class _Stock(NamedTuple):
 
 
 def pack_greedily(encoding: Encoding, seed: int, deadline: Deadline) -> Result:
-    """Make a few attempts, each further from the order of awkwardness. It refutes nothing."""
-    kit, cells, random = encoding.kit, len(encoding.cells), Random(seed)
+    """Make a few attempts at a solution. It refutes nothing."""
+    kit, allowed = encoding.kit, encoding.puzzle.max_empty
     has_room = encoding.optional.any() or (encoding.most[kit.sizes == 1] > 1).any()
     if encoding.quotas or not has_room:
         return Undecided()
+    for packing in _attempts(encoding, encoding.least, encoding.most, [], seed, deadline):
+        is_tight_enough = allowed is None or packing.is_free.sum() <= allowed
+        if is_tight_enough and (packing.copies >= encoding.least).all():
+            return Solved(ENGINE, packing.chosen.tolist())
+    return Undecided()
+
+
+def greedy_packings(
+    encoding: Encoding, markers: list[int], seed: int, deadline: Deadline
+) -> Iterator[list[int]]:
+    """Yield the options of some markers and of as many pieces as happen to fit round them."""
+    stock = encoding.most.copy()
+    stock[encoding.cube] -= bool(markers and encoding.single)
+    taken = encoding.matrix.items[encoding.matrix.starts[markers]].tolist()
+    for packing in _attempts(encoding, stock, stock, taken, seed, deadline):
+        yield [*markers, *packing.chosen.tolist()]
+
+
+def _attempts(
+    encoding: Encoding,
+    least: Numbers,
+    most: Numbers,
+    taken: list[int],
+    seed: int,
+    deadline: Deadline,
+) -> Iterator[_Packing]:
+    """Yield those that do not get stuck, each further from the order of awkwardness."""
+    kit, cells, random = encoding.kit, len(encoding.cells), Random(seed)
     piece, spots = kit.orientations.piece, encoding.spots[: encoding.placement_count]
-    stock = _Stock(spots, piece, encoding.least, encoding.most, encoding.optional)
+    stock = _Stock(spots, piece, least, most, encoding.optional)
     for attempt in range(min(MOST_TRIES // (cells * len(piece) + 1) + 1, MOST_ATTEMPTS)):
         if deadline.passed:
             break
         noise = np.array([random.random() for _ in piece]) * (1 + attempt // 2)
-        chosen = _attempt(encoding.matrix, stock, np.argsort(kit.ease[piece] + noise))
-        if chosen is not None:
-            gaps = cells - kit.sizes[encoding.piece[chosen]].sum()
-            if encoding.puzzle.max_empty is None or gaps <= encoding.puzzle.max_empty:
-                return Solved(ENGINE, chosen.tolist())
-    return Undecided()
-
-
-def _attempt(matrix: Matrix, stock: _Stock, order: Numbers) -> Numbers | None:
-    cells, placed = len(stock.optional), 0
-    packing = _Packing(np.ones(cells, np.bool_), 0 * stock.least, np.empty(cells, np.int64))
-    for part in parts_of(cells, 4 * len(order)):
-        if (placed := _fill(matrix, stock, order, packing, part.start, part.stop, placed)) == STUCK:
-            return None
-    return packing.chosen[:placed] if (packing.copies >= stock.least).all() else None
+        order, placed = np.argsort(kit.ease[piece] + noise), 0
+        packing = _Packing(np.ones(cells, np.bool_), 0 * least, np.empty(cells, np.int64))
+        packing.is_free[taken] = False
+        for part in parts_of(cells, 4 * len(order)):
+            placed = _fill(encoding.matrix, stock, order, packing, part.start, part.stop, placed)
+            if placed == STUCK:
+                break
+        else:
+            yield packing._replace(chosen=packing.chosen[:placed])
 
 
 @kernel

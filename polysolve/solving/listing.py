@@ -5,10 +5,12 @@ from contextlib import closing
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.clock import Deadline
 from polysolve.cover.engines import engine_for
-from polysolve.cover.reduction import remainder
+from polysolve.cover.group import Mask
+from polysolve.cover.reduction import Remainder, greatest_depth, remainder
 from polysolve.cover.search import Setup
 from polysolve.errors import LimitReached
 from polysolve.solving.count.plan import Plan
@@ -16,21 +18,28 @@ from polysolve.solving.instance import Instance
 from polysolve.solving.settings import Settings
 from polysolve.solving.sieved import Sieved
 
-LISTED_AT_ONCE = 256
+SIFTED_AT_ONCE = 256
+LISTED_AT_ONCE = 1 << 17  # options, of some solutions and of their images
+
+Rows = NDArray[np.intp]  # the options of a solution in each, padded with -1
 
 
-def list_solutions(
+def survivors_of(instance: Instance, settings: Settings) -> Mask:
+    """Mark the options that the leaders of the orbits are made of."""
+    return Plan(instance.matrix, instance.group, instance.orders, settings).survivors()
+
+
+def list_in_batches(
     instance: Instance, settings: Settings, raw: bool, deadline: Deadline
-) -> Iterator[list[int]]:
-    """Yield the options of one solution of each orbit, or if `raw`, of the whole orbit."""
+) -> Iterator[Rows]:
+    """Yield one solution of each orbit, or if `raw`, the whole orbit."""
     search, listed = None, 0
     with deadline.heeded():
-        plan = Plan(instance.matrix, instance.group, instance.orders, settings)
-        alive, orbits = plan.survivors(), instance.orbits
+        alive, orbits = survivors_of(instance, settings), instance.orbits
         rest = remainder(instance.matrix, alive=alive)
         rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
         engine = engine_for(rest.matrix, settings.engine)
-        search = engine.factory(rest.matrix, Setup(LISTED_AT_ONCE, settings.seed))
+        search = engine.factory(rest.matrix, Setup(_batch_size(instance, rest), settings.seed))
         if instance.may_lock:
             sifter = instance.sifter(settings.memory)
             search = Sieved(search, rest, sifter, partial(orbits.leads, alive))
@@ -38,16 +47,30 @@ def list_solutions(
         raise out_of_time(listed)
     with closing(search):
         for _ in search.slices(deadline):
-            images = orbits.images(rest.restore(search.take()))
-            for leader in images.leaders(alive).tolist():
-                if deadline.passed:
-                    raise out_of_time(listed)
-                for options in images.orbit(leader) if raw else [images.original(leader)]:
-                    listed += 1
-                    yield options
+            if len(found := rest.restore(search.take())):
+                leaders = found[orbits.leads(alive, found)]
+                yield (batch := orbits.images(leaders).members() if raw else leaders)
+                listed += len(batch)
     if not search.done:
         raise out_of_time(listed)
 
 
+def list_solutions(
+    instance: Instance, settings: Settings, raw: bool, deadline: Deadline
+) -> Iterator[list[int]]:
+    listed = 0
+    for batch in list_in_batches(instance, settings, raw, deadline):
+        for options in batch:
+            if deadline.passed:
+                raise out_of_time(listed)
+            listed += 1
+            yield options.tolist()
+
+
 def out_of_time(listed: int) -> LimitReached:
     return LimitReached(f"the time limit was reached after {listed:,} solutions", listed)
+
+
+def _batch_size(instance: Instance, rest: Remainder) -> int:
+    options = (greatest_depth(rest.matrix) + 1) * max(len(instance.symmetries), 1)
+    return SIFTED_AT_ONCE if instance.may_lock else max(LISTED_AT_ONCE // options, SIFTED_AT_ONCE)

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Literal
 
 from polysolve.clock import Deadline
-from polysolve.cover.engines import AUTO, CHOICES
+from polysolve.cover.engines import AUTO, CHOICES, LISTERS
 from polysolve.errors import InputError, quoted, unknown
 from polysolve.limits import MAX_THREADS
 from polysolve.values import whole
@@ -19,7 +19,7 @@ DEFAULT_MEMORY = 1024  # megabytes for the memo, or for the moves of one assembl
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    engine: str = AUTO  # one of CHOICES; a benchmark may also ask for an engine that only counts
+    engine: str = AUTO  # one of CHOICES
     threads: int = 1
     seed: int = 0
     time_limit: float | None = None
@@ -45,11 +45,17 @@ def read_settings(
     confirm: bool = False,
     certify: bool = False,
     buildable: bool = False,
+    only_counts: bool = False,
 ) -> Settings:
     if confirm and buildable:
         raise InputError("CP-SAT cannot confirm what is buildable; ask for one or the other")
     if str(engine).casefold() not in CHOICES:
         raise unknown("engine", engine, CHOICES)
+    if engine.casefold() not in LISTERS and (buildable or not only_counts):
+        raise InputError(
+            f"the {engine.casefold()} engine only counts, and this needs solutions; "
+            f"choose from {', '.join(LISTERS)}"
+        )
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise InputError(f"the time limit must be seconds from 0, not {quoted(time_limit)}")
     return Settings(

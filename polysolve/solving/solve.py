@@ -1,6 +1,6 @@
 """Solve one puzzle or exact cover, or list its solutions, and have every answer checked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -61,22 +61,44 @@ def solve_one(
 def solve_all(
     subject: Subject, convention: Convention, settings: Settings, deadline: Deadline
 ) -> Iterator[Answer]:
-    instance = None
-    result: Result = Undecided()
-    # A listing has no restarts and no proofs, so it might never learn that it is empty.
+    if instance := instance_to_list(subject, convention, settings, deadline):
+        listed = list_solutions(instance, settings, convention == "raw", deadline)
+        yield from answers_of(instance, listed, settings, deadline)
+
+
+def instance_to_list(
+    subject: Subject, convention: Convention, settings: Settings, deadline: Deadline
+) -> Instance | None:
+    """Return None if there is no solution.
+
+    A listing has no restarts and no proofs, so it might never learn that it is empty.
+    """
     with deadline.heeded():
         instance, result = _decide(subject, convention == "rotations-only", settings, deadline)
-    if isinstance(result, Refuted):
-        return
-    if instance is None:
-        raise out_of_time(0)
-    listed = list_solutions(instance, settings, convention == "raw", deadline)
+        return None if isinstance(result, Refuted) else instance
+    raise out_of_time(0)
+
+
+def answers_of(
+    instance: Instance, listed: Iterable[list[int]], settings: Settings, deadline: Deadline
+) -> Iterator[Answer]:
     if not settings.buildable:
-        yield from map(instance.answer, listed)
-        return
+        return map(instance.answer, listed)
     with clock.paused():
         from polysolve.solving.buildable import with_disassemblies
-    yield from with_disassemblies(instance, listed, settings.memory, deadline)
+    return with_disassemblies(instance, listed, settings.memory, deadline)
+
+
+def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
+    prove, result = partial(instance.by_weights, deadline), instance.at_a_glance()
+    is_free_to_choose = settings.engine == AUTO and settings.budget
+    if isinstance(result, Undecided) and instance.encoding and is_free_to_choose:
+        result = pack_greedily(instance.encoding, settings.seed, deadline)
+    if isinstance(result, Undecided):
+        result = find_solution(instance, WHOLE, settings, deadline, prove)
+    if isinstance(result, Refuted) and not result.proof:
+        result = first_decided([prove(), result])  # a proof can be checked, and a search cannot
+    return result
 
 
 def _decide(
@@ -86,12 +108,4 @@ def _decide(
     if isinstance(result := by_volume(subject), Refuted):
         return None, result
     instance = Instance(subject, rotations_only, settings.buildable)
-    prove, result = partial(instance.by_weights, deadline), instance.at_a_glance()
-    is_free_to_choose = settings.engine == AUTO and settings.budget
-    if isinstance(result, Undecided) and instance.encoding and is_free_to_choose:
-        result = pack_greedily(instance.encoding, settings.seed, deadline)
-    if isinstance(result, Undecided):
-        result = find_solution(instance, WHOLE, settings, deadline, prove)
-    if isinstance(result, Refuted) and not result.proof:
-        result = first_decided([prove(), result])  # a proof can be checked, and a search cannot
-    return instance, result
+    return instance, decide_instance(instance, settings, deadline)

@@ -125,14 +125,8 @@ def test_pictures_are_saved(cli, tmp_path, command, name, mark):
     assert mark in (tmp_path / name).read_bytes()
 
 
-def test_jupyter_shows_pictures():
-    report = ps.verify("heart")
-    things = [report, report.puzzle, report.positions[0].solution, report.puzzle.target.shape]
-    assert all("<svg" in thing._repr_svg_() for thing in things)
-
-
 def test_bench_compares_the_engines(cli):
-    engines = cli("bench", "soma", "--json").json["engines"]
+    engines = cli("bench", "soma", "--rounds", 1, "--json").json["engines"]
     assert {each["engine"] for each in engines} >= {"dlx", "bitset", "cpsat"}
     assert {each["count"] for each in engines if each["complete"]} == {240}
 

@@ -61,7 +61,7 @@ def test_two_entries_of_one_shape_are_different_pieces(samples):
 def test_without_a_number_the_first_problem_is_read_and_the_others_are_named(samples, caplog):
     assert ps.load(samples / "typed.xml").name == "Screw and cubes"
     assert (
-        "took the first problem; --problem picks one of 1 'Screw and cubes', 2 'Bars'"
+        "took the first problem; `problem=` picks one of 1 'Screw and cubes', 2 'Bars'"
         in caplog.text
     )
 

@@ -175,7 +175,7 @@ def test_names_stay_text_and_nothing_is_fetched(view):
         requests = []
         each.on("request", lambda request, requests=requests: requests.append(request.url))
         each.reload()
-        assert requests == [each.url]
+        assert requests == [each.url.split("#")[0]]
         assert each.evaluate("[window.ran, document.images.length]") == [None, 0]
     assert each.inner_text("h1") == name
 
@@ -277,7 +277,7 @@ def test_a_page_too_small_for_all_positions_keeps_the_failures(view, monkeypatch
     assert page.inner_text("#grounds").startswith("no piece can cover cell [0, 4, 0]")
     page.get_by_label("Position").fill("29 30")
     page.keyboard.press("Enter")
-    assert "one of the 857 that only --at can show" in page.get_by_role("status").inner_text()
+    assert "one of the 857 that the page has no room for" in page.get_by_role("status").inner_text()
 
 
 def test_labels_stay_text(view):

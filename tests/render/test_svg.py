@@ -112,3 +112,30 @@ def test_every_text_is_inside_the_picture():
         width, height = int(root.get("width")), int(root.get("height"))
         assert width <= 900
         assert all(0 < x < width and 0 < -y < height for s in texts(thing).values() for x, y in s)
+
+
+def test_a_long_shape_lies_along_the_page_with_its_hand_kept():
+    spots = texts(packing({"O": [(0, 0, 0)], "X": [(1, 0, 0)], "Y": [(0, 11, 0)]}))
+    assert np.sign(spots["Y"][0] - spots["O"][0]).tolist() == [1, 0]
+    assert np.sign(spots["X"][0] - spots["O"][0]).tolist() == [0, -1]
+
+
+def test_a_sheet_has_one_scale_and_one_style():
+    picture = ElementTree.fromstring(svg(ps.Puzzle({"A": "#", "S": SCREW, "I": "1x1x14"}, "19x1")))
+    cubes = [node for node in picture.iter() if node.get("stroke-width") and len(node) > 1]
+    assert {cube[0].text for cube in cubes} == {"A", "S", "I"}  # the flat one is a solid too
+    tops = [re.findall(r"[ML](\S+) ", cube[1].get("d")) for cube in cubes if cube[0].text != "I"]
+    widths = [np.ptp(list(map(float, xs))) for xs in tops]
+    assert max(widths) == pytest.approx(widths[0], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("view", "seen"),
+    [("both", "NNF"), ("layers", "NF"), ("solid", "N"), ("back", "NF"), ("below", "F")],
+)
+def test_a_view_and_a_title_can_be_chosen(view, seen, tmp_path):
+    solution = packing({"N": [(1, 0, 1)], "F": [(0, 1, 0)]})
+    ps.save(solution, path := tmp_path / "a.svg", view=view, title="<Mine>")
+    words = [node.text for node in ElementTree.parse(path).iter(NAMESPACE + "text")]
+    assert words[0] == "<Mine>"
+    assert sorted(word for word in words if word in "NF") == sorted(seen)

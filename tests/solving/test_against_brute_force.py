@@ -4,10 +4,13 @@ import random
 from collections import Counter
 from contextlib import suppress
 from functools import cache
+from itertools import product
 
 import pytest
 
 import polysolve as ps
+from polysolve.cover.engines import CHOICES
+from polysolve.cover.search import Unsuited
 from tests import brute
 
 SEEDS = range(200)
@@ -41,17 +44,16 @@ def test_solving_and_listing(engine):
 
 
 @pytest.mark.parametrize("raw", [True, False])
-def test_every_engine_counts_alike_with_symmetry_broken_twice(cli, tmp_path, raw, monkeypatch):
+def test_every_engine_counts_alike_with_symmetry_broken_twice(raw, monkeypatch):
     monkeypatch.setattr("polysolve.solving.count.plan.WORTH_A_SECOND_PIVOT", 0)
     monkeypatch.setattr("polysolve.solving.count.plan.WORTH_PLANNING", 0)
-    engines, path = Counter(), tmp_path / "puzzle.json"
-    for seed in SEEDS:
+    engines = Counter()
+    for seed, engine in product(SEEDS, CHOICES):
         puzzle, expected, orbits = case(seed)
-        ps.save(puzzle, path)
-        run = cli("bench", path, "--threads", 1, "--time-limit", 60, "--json", *["--raw"] * raw)
-        for timing in run.json["engines"]:
-            assert timing["count"] == len(expected if raw else orbits), (seed, timing)
-            engines[timing["engine"]] += timing["count"] > 0
+        with suppress(Unsuited):
+            found = ps.count(puzzle, raw=raw, engine=engine, threads=1)
+            assert found == len(expected if raw else orbits), (seed, engine)
+            engines[engine] += found > 0
     assert len(engines) >= 6 and min(engines.values()) > 50
 
 

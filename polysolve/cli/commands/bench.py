@@ -1,21 +1,44 @@
 """polysolve bench"""
 
-import typer
-from rich.table import Table
+from pathlib import Path
+from typing import Annotated
 
-from polysolve.api import run_bench
+import typer
+
+from polysolve.api import run_bench, save
 from polysolve.cli import options
-from polysolve.cli.exits import Exit
-from polysolve.cli.output import console, print_json
-from polysolve.cli.progress import duration, progress_bar
-from polysolve.cover.engines import ENGINES
-from polysolve.inputs import Amendment, open_subject
-from polysolve.solving.settings import read_convention, read_settings
-from polysolve.values import long_numbers
+from polysolve.cli.exits import Exit, with_flags
+from polysolve.cli.output import check_not_input, print_json
+from polysolve.cli.progress import progress_bar
+from polysolve.formats.files import check_destination
+from polysolve.formats.results import benchmark_document
+from polysolve.inputs import Amendment
+from polysolve.solving.settings import read_convention
+from polysolve.timings import ANSWERED, DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
 
 
 def run(
-    puzzle: options.PuzzleArgument,
+    puzzles: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PUZZLE]...", help="Puzzles.", show_default="the standard suite"),
+    ] = None,
+    job: Annotated[
+        str | None,
+        typer.Option(
+            metavar="count|solve|verify",
+            help="What to time.",
+            show_default="count, or all of the suite",
+        ),
+    ] = None,
+    solvers: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAMES",
+            help="Such as auto,dlx,xcover.",
+            show_default="every engine and installed peer",
+        ),
+    ] = None,
+    rounds: Annotated[int, typer.Option(metavar="N", help="Runs of each.")] = DEFAULT_ROUNDS,
     pieces: options.Pieces = None,
     problem: options.ProblemNumber = None,
     open_cells: options.Open = None,
@@ -23,30 +46,41 @@ def run(
     at: options.At = None,
     raw: options.Raw = False,
     rotations_only: options.RotationsOnly = False,
-    threads: options.Threads = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save a chart (.svg), .json, .csv or .md."
+        ),
+    ] = None,
+    threads: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="For our engines.", show_default="all cores, or 1 beside a peer"
+        ),
+    ] = None,
     seed: options.Seed = 0,
-    time_limit: options.TimeLimit = 5,
+    time_limit: options.TimeLimit = DEFAULT_LIMIT,
     json: options.Json = False,
 ) -> None:
-    """Time each of our engines at counting a puzzle; the time limit is for each."""
-    settings = read_settings("auto", threads, seed, time_limit)
-    convention = read_convention(raw, rotations_only)
-    subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
-    timings = []
+    """Time our engines and other solvers side by side; the time limit is for each run."""
+    if output:
+        check_destination(Benchmark, output)
+        check_not_input(output, *puzzles or (), pieces)
+    names = None if solvers is None else solvers.replace(",", " ").split()
+    opening = pieces, problem, Amendment(open_cells, moving, at)
+    means = rounds, threads, seed, time_limit
     with progress_bar() as update:
-        for timing in run_bench(subject, convention, settings):
-            timings.append(timing)
-            update(f"timed {timing.engine}", len(timings) / (1 + len(ENGINES)))
+        convention = read_convention(raw, rotations_only)
+        benchmark = run_bench(puzzles or None, names, job, opening, convention, *means, update)
     if json:
-        print_json({"engines": [timing._asdict() for timing in timings]})
+        print_json(benchmark_document(benchmark))
     else:
-        table = Table("engine", "count", "time", "against the fastest", box=None, pad_edge=False)
-        fastest = min((each.seconds for each in timings if each.complete), default=None)
-        for engine, count, complete, seconds in timings:
-            over = "" if complete else "over "
-            ratio = f"{over}{seconds / fastest:,.1f}×" if fastest else ""
-            with long_numbers():
-                found = f"{'' if complete else 'at least '}{count:,}"
-            table.add_row(engine, found, over + duration(seconds), ratio)
-        console().print(table)
-    raise typer.Exit(Exit.YES if any(timing.complete for timing in timings) else Exit.UNKNOWN)
+        print(with_flags(str(benchmark)))
+    if output:
+        save(benchmark, output)
+    if any(each.status == "wrong" for each in benchmark):
+        raise typer.Exit(Exit.NO)
+    unanswered = {each[:2] for each in benchmark} - {
+        each[:2] for each in benchmark if each.status in ANSWERED
+    }
+    raise typer.Exit(Exit.UNKNOWN if unanswered else Exit.YES)

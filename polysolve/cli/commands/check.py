@@ -11,10 +11,8 @@ from polysolve.cli import options
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import print_json, say
 from polysolve.cli.progress import progress_bar
-from polysolve.formats.audit import Audit, audit_file
+from polysolve.formats.audit import audit_file
 from polysolve.puzzle.documents import Document
-from polysolve.puzzle.slides import in_words
-from polysolve.render.words import counted
 
 MOST_LISTED = 20
 HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}
@@ -23,9 +21,7 @@ HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}
 def run(
     report: Annotated[
         Path,
-        typer.Argument(
-            metavar="REPORT", help="The JSON of verify, solve or count, or a BurrTools file."
-        ),
+        typer.Argument(metavar="REPORT", help="The JSON of a result, or a BurrTools file."),
     ],
     problem: options.ProblemNumber = None,
     strict: Annotated[
@@ -35,26 +31,17 @@ def run(
 ) -> None:
     """Check a saved result's solutions, moves, proofs and certificates again, with no search."""
     with progress_bar() as update:
-        audit = audit_file(report, problem, lambda so_far, share: update(_passed(so_far), share))
-    is_incomplete = strict and (audit.unchecked or audit.unknown)
-    status = Exit.NO if audit.faults else Exit.UNKNOWN if is_incomplete else Exit.YES
+        audit = audit_file(report, problem, lambda so_far, share: update(so_far.summary, share))
+    audit.strict = strict
+    status = Exit.YES if audit.ok else Exit.NO if audit.faults else Exit.UNKNOWN
     if json:
-        print_json({"ok": status == Exit.YES, **asdict(audit)})
+        print_json({"ok": audit.ok, **asdict(audit)})
     else:
-        say(f"{HEADLINES[status]}: {_passed(audit)}.")
+        say(f"{HEADLINES[status]}: {audit.summary}.")
         _list("Wrong", audit.faults)
         _list("Not checked, as that would take a search", audit.unchecked)
         _list("Undecided", audit.unknown)
     raise typer.Exit(status)
-
-
-def _passed(audit: Audit) -> str:
-    passed = [counted(audit.solutions, "solution"), counted(audit.proofs, "proof")]
-    if audit.certificates:
-        passed.append(counted(audit.certificates, "certified verdict"))
-    if audit.disassemblies:
-        passed.append(counted(audit.disassemblies, "disassembly", "disassemblies"))
-    return f"{in_words(passed)} passed"
 
 
 def _list(heading: str, entries: list[Document]) -> None:

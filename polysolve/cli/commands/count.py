@@ -32,7 +32,7 @@ def run(
         bool, typer.Option("--by-position", help="Count, raw, for each position of the promise.")
     ] = False,
     memory: options.Memory = DEFAULT_MEMORY,
-    engine: options.Engine = "auto",
+    engine: options.Counter = "auto",
     threads: options.Threads = None,
     seed: options.Seed = 0,
     time_limit: options.TimeLimit = None,
@@ -41,7 +41,15 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Count the solutions; what BurrTools calls assemblies, or with --buildable, solutions."""
-    settings = read_settings(engine, threads, seed, time_limit, memory=memory, buildable=buildable)
+    settings = read_settings(
+        engine,
+        threads,
+        seed,
+        time_limit,
+        memory=memory,
+        buildable=buildable,
+        only_counts=not by_position,
+    )
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     if limit is not None and (estimate or by_position):
         raise InputError("--limit goes with neither --estimate nor --by-position")

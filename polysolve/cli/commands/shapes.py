@@ -40,8 +40,7 @@ def run(
     named = ((box, box) for box in boxes(volume, flat))
     if random is not None:
         grown = random_shapes(volume, random, flat=flat, ragged=ragged, seed=seed)
-        kind = "ragged" if ragged else "random"
-        named = ((f"{kind}-{seed}-{n}", shape.drawing()) for n, shape in enumerate(grown, 1))
+        named = ((shape.name, shape.drawing()) for shape in grown)
     shapes = ({"version": PLAIN_VERSION, "name": name, "target": target} for name, target in named)
     if not (output or json):
         for shape in shapes:

@@ -17,9 +17,10 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
 from polysolve.puzzle.parts import Piece, Target
 from polysolve.puzzle.volume import volumes
+from polysolve.render.look import BOTH
 from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 from polysolve.render.terminal import solution_text, target_text
-from polysolve.render.words import MOST_NAMED, some_of, title_of
+from polysolve.render.words import MOST_NAMED, copies_of, some_of, title_of
 from polysolve.values import printable
 
 
@@ -36,6 +37,8 @@ def run(
             "--output", "-o", metavar="FILE", help="Save a sheet (.svg) or pieces to print (.stl)."
         ),
     ] = None,
+    view: options.View = BOTH,
+    title: options.Title = None,
     cube_size: Annotated[
         float, typer.Option(metavar="MM", help="A cube's side, in an .stl.")
     ] = CUBE_SIZE,
@@ -48,7 +51,7 @@ def run(
     opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output:
         check_not_input(output, puzzle, pieces)
-        save(opened, output, cube_size=cube_size, clearance=clearance)
+        save(opened, output, view=view, title=title, cube_size=cube_size, clearance=clearance)
     if json:
         print_json(puzzle_document(opened))
     elif not output:
@@ -84,14 +87,9 @@ def _print_promise(puzzle: Puzzle) -> None:
 
 
 def _piece_text(piece: Piece, width: int) -> Text:
-    most = "any" if piece.most is None else piece.most
-    copies = (
-        ""
-        if piece.least == most == 1
-        else f" × {most}"
-        if piece.least == most
-        else f" × {piece.least} to {most}"
-    )
     return Text.assemble(
-        (printable(piece.name), "bold"), copies, "\n", target_text(Target(piece.shape), width)
+        (printable(piece.name), "bold"),
+        copies_of(piece),
+        "\n",
+        target_text(Target(piece.shape), width),
     )

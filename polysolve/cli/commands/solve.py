@@ -21,6 +21,7 @@ from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.documents import Document
 from polysolve.render.arguments import argument_of
+from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
 from polysolve.render.words import level_words, why
 from polysolve.solving.settings import DEFAULT_MEMORY, read_settings
@@ -44,6 +45,8 @@ def run(
             "--output", "-o", metavar="FILE", help="Save it or its proof: .svg, .html, .stl, ..."
         ),
     ] = None,
+    view: options.View = BOTH,
+    title: options.Title = None,
     engine: options.Engine = "auto",
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -63,6 +66,7 @@ def run(
         certify=certify,
         buildable=buildable or hardest,
     )
+    look = read_look(view, title)
     subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output and isinstance(subject, ExactCover):
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
@@ -82,7 +86,7 @@ def run(
     if json:
         print_json(result_document(subject, fields))
     if output and (verdict.solution or (takes_proofs and argument_of(verdict))):
-        save(verdict, output)
+        save(verdict, output, **look._asdict())
     elif output:
         complain(f"{output} was not written, as there is no solution to save")
     raise typer.Exit(EXIT_OF_STATUS[verdict.status])

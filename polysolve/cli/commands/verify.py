@@ -15,6 +15,7 @@ from polysolve.errors import InputError
 from polysolve.formats import streams
 from polysolve.inputs import Amendment
 from polysolve.puzzle import catalogue
+from polysolve.render.look import BOTH, read_look
 from polysolve.solving.settings import DEFAULT_MEMORY, read_settings
 
 
@@ -46,6 +47,8 @@ def run(
             "--output", "-o", metavar="FILE", help="Save it: .html, .svg, .json, .jsonl, .csv."
         ),
     ] = None,
+    view: options.View = BOTH,
+    title: options.Title = None,
     engine: options.Engine = "auto",
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -81,7 +84,9 @@ def run(
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
     if output:
         check_not_input(output, pieces)  # open_sources guards the puzzles
-    presenter = Presenter(chosen[0] if chosen else None, output, show_solutions, settings)
+    presenter = Presenter(
+        chosen[0] if chosen else None, output, read_look(view, title), show_solutions, settings
+    )
     arguments = puzzles or list(catalogue.section("shapes"))
     amendment = Amendment(open_cells, moving, at)
     sources = batches.open_sources(arguments, pieces, problem, amendment, output, checkpoint)

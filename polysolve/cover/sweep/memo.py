@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.clock import heed
 from polysolve.compiled.bits import either, int64, peek, poke, trailing_zeros
 from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.problem import Matrix
@@ -39,7 +40,7 @@ WINDOW, STATE, FITS, START = range(4)  # a child that waits; its search of the t
 BOTTOM, BEGAN, COUNT = range(2, 5)  # a frame has these after WINDOW and STATE
 DEPTH, TOP, SHARED, STEPS, OVERFLOWING, SALT = range(6)
 CHILD = 4  # words
-STEP_SECONDS = 35e-9
+STEP_SECONDS, STEPS_PER_CALL = 35e-9, 1 << 19
 
 Words = NDArray[np.int64]
 
@@ -56,8 +57,8 @@ class MemoCounter(Search):
     _path: Path
 
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
-        self._sweep = lay_out(matrix, setup.order)
-        self._shared, self._slots = SharedTable(self._sweep, setup.memory), (0, 0)
+        self.sweep = lay_out(matrix, setup.order)
+        self._shared, self._slots = SharedTable(self.sweep, setup.memory), (0, 0)
         self._start_with(np.array([0, 0, -1, 0]), salt=0)
 
     @staticmethod
@@ -74,11 +75,20 @@ class MemoCounter(Search):
             frames, status[OVERFLOWING] = np.pad(frames, ((0, 0), (0, table.limbs - limbs))), False
             self._path = self._path._replace(frames=frames)
         is_stale, self._slots = self._slots != table[1:3], table[1:3]
-        self._shared.add(table, _advance(self._sweep, table, self._path, is_stale, steps, room))
+        self._shared.add(table, _advance(self.sweep, table, self._path, is_stale, steps, room))
         depth, top, _, self.steps, *_ = status.tolist()
         sums = frames[: depth + 1, COUNT:].sum(axis=0, dtype=object)
         self.found = sum(limb << LIMB_BITS * place for place, limb in enumerate(sums))
         self.done = not (depth or top)
+
+    def count_below(self, window: int, state: int) -> int:
+        """Count from any node, with all that the table has learnt so far."""
+        self._start_with(np.array([window, state, -1, 0]), salt=0)
+        self.done, self._slots = False, (0, 0)  # so that the node is looked up afresh
+        while not self.done:
+            heed()
+            self.advance(STEPS_PER_CALL)
+        return self.found
 
     def split(self) -> "MemoCounter | None":
         """Give away the child that has waited longest."""
@@ -94,7 +104,7 @@ class MemoCounter(Search):
         return other
 
     def _start_with(self, child: Words, salt: int) -> None:
-        depth = greatest_depth(self._sweep) + 2
+        depth = greatest_depth(self.sweep) + 2
         frames = np.zeros((depth, COUNT + 1), np.int64)
         stack = np.empty(64 * CHILD * depth, np.int64)
         stack[:CHILD], self.found, self.steps = child, 0, 0

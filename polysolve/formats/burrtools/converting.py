@@ -22,7 +22,7 @@ def convert_burrtools(source: PathLike, path: PathLike, problem: int | None) -> 
         book = Book(read_file(source, problem)[1])
         if not is_burrtools(path) and problem is None and len(book.titles) > 1:
             choices = listed(book.titles)
-            raise InputError(f"{ending} holds one problem; pick it with --problem: {choices}")
+            raise InputError(f"{ending} holds one problem; pick it with `problem=`: {choices}")
         result = book.text().encode() if is_burrtools(path) else book.puzzle(book.chosen)
     if isinstance(result, bytes):
         write_atomically(path, gzip.compress(result, mtime=0) if ending == ".xmpuzzle" else result)

@@ -89,7 +89,9 @@ class Book:
     @cached_property
     def chosen(self) -> int:
         if not self._problems:
-            raise InputError("the file has shapes but no problem; add one, or use it with --pieces")
+            raise InputError(
+                "the file has shapes but no problem; add one, or use it with `pieces=`"
+            )
         return self._contents.choose(self.titles)
 
     def puzzle(self, problem: int) -> Puzzle:

@@ -2,14 +2,22 @@
  * The data comes from page.py. Users' names reach the page only as text nodes and attributes. */
 "use strict";
 
-const { shapes, signs } = JSON.parse(document.getElementById("data").textContent);
+const { shapes, signs, view } = JSON.parse(document.getElementById("data").textContent);
 
-const stage = new Stage();
+const stage = new Stage(view);
 const narrow = matchMedia("(max-width: 820px)");
+const isFramed = location.protocol === "about:"; // in a notebook, with no address of its own
 let chosen = null; // the card whose position is on the stage
+let isReady = false; // from then on, the address follows the chosen position
 
 const cellName = (shape, cell) => shape.labels[cell] || `[${shape.cells[cell].join(", ")}]`;
 const where = (shape, { cells }) => cells.map((cell) => cellName(shape, cell)).join(" ");
+
+/** The link to a position: the number of its shape, and its labels or cells. */
+function addressOf(shape, cells) {
+  const name = (cell) => encodeURIComponent(shape.labels[cell] ?? "") || shape.cells[cell].join();
+  return `#${shapes.indexOf(shape) + 1}/${cells.map(name).join("+")}`;
+}
 
 function unpacked(shape, packed) {
   const [cells, ground, given, count] = packed;
@@ -26,6 +34,9 @@ function present(shape, position, card) {
   chosen = card;
   byId("subject").textContent = `${shape.name}, position ${where(shape, position)}: ${status}`;
   byId("grounds").textContent = grounds + (count ? `; solutions: ${count}` : "");
+  byId("link").href = addressOf(shape, position.cells);
+  if (isReady && !isFramed) history.replaceState(null, "", byId("link").hash);
+  byId("diagram").replaceChildren(...(position.solution ? [solutionDiagram(shape, position)] : []));
   showProof(shape, position);
   placeStage();
   stage.show(shape, position.solution, position);
@@ -136,7 +147,7 @@ class Picker {
     const cells = choices.find((each) => this.byKey.has(Picker.key(each)));
     if (cells) return this.show(this.byKey.get(Picker.key(cells)), cells);
     const { leftOut } = this.shape;
-    const room = leftOut ? `, or is one of the ${leftOut} that only --at can show` : "";
+    const room = leftOut ? `, or is one of the ${leftOut} that the page has no room for` : "";
     this.message.textContent = `“${asked}” is no position of the promise${room}.`;
   }
 
@@ -147,26 +158,6 @@ class Picker {
     this.message.textContent = "";
     present(this.shape, position, this.card);
   }
-}
-
-/** Draw each layer from above, as a drawing does: x to the right and y up the page. */
-function layerFigures(shape, tiles) {
-  const [columns, rows, height] = [0, 1, 2].map((axis) => extent(shape.drawn, axis));
-  const layers = new Map();
-  shape.drawn.forEach(([x, y], number) => {
-    const z = shape.cells[number][2];
-    if (!layers.has(z))
-      layers.set(
-        z,
-        element("div", { className: "layer", style: `--columns:${columns};--rows:${rows}` }),
-      );
-    tiles[number].style.gridArea = `${rows - y} / ${x + 1}`;
-    layers.get(z).append(tiles[number]);
-  });
-  const caption = (z) => (height > 1 ? [element("figcaption", {}, [`z = ${z}`])] : []);
-  return [...layers]
-    .sort(([a], [b]) => a - b)
-    .map(([z, layer]) => element("figure", {}, [layer, ...caption(z)]));
 }
 
 /** Arrows move within a layer, and the page keys between layers. */
@@ -181,7 +172,8 @@ function moveByKey(event, shape) {
   }[event.key];
   if (!step) return;
   event.preventDefault();
-  const [axis, sign] = step;
+  const lying = [[1, step[1]], [0, -step[1]], step][step[0]];
+  const [axis, sign] = shape.lying ? lying : step;
   const cellOf = (button) => shape.cells[shape.tiles.indexOf(button)];
   const from = cellOf(event.target);
   const cost = (button) =>
@@ -199,7 +191,7 @@ function moveByKey(event, shape) {
 
 const hasSeveralCells = (shape) => shape.positions[0]?.[0].length > 1;
 
-/** Return a shape's card, and a function that shows its first position. */
+/** Return a shape's card, and a function that shows one of its positions. */
 function shapeCard(shape) {
   const card = element("section", { className: "card" });
   for (const [place, proof] of Object.entries(shape.proofs)) shape.positions[place].proof = proof;
@@ -220,9 +212,33 @@ function shapeCard(shape) {
     signs[shape.status],
   ]);
   const heading = element("h2", {}, [badge, shape.name]);
-  card.append(heading, element("p", {}, [shape.summary]), map, ...(picker ? picker.controls() : []));
-  const [first] = shape.positions;
-  return [card, () => (picker ? picker.show(first) : present(shape, unpacked(shape, first), card))];
+  const remarks = [shape.summary, shape.lying].filter(Boolean).map((it) => element("p", {}, [it]));
+  card.append(heading, ...remarks, map, ...(picker ? picker.controls() : []));
+  const show = (packed) => present(shape, unpacked(shape, packed), card);
+  return [card, picker ? (packed) => picker.show(packed) : show];
+}
+
+/** Show the position that the address names, if it names one. */
+function followAddress() {
+  const shape = shapes[parseInt(location.hash.slice(1)) - 1];
+  const packed = shape?.positions.find(([cells]) => addressOf(shape, cells) === location.hash);
+  if (!packed) return;
+  shape.show(packed);
+  shape.card.scrollIntoView({ block: "nearest" });
+}
+
+/** Paper cannot be clicked, so it gets every position, with its solution or its reason. */
+function prepareToPrint() {
+  for (const shape of shapes.filter(({ card }) => !card.querySelector(".printed"))) {
+    const entries = shape.positions.map((packed) => {
+      const position = unpacked(shape, packed);
+      const title = element("h3", {}, [`${where(shape, position)}: ${position.status}`]);
+      const reason = () => element("p", {}, [position.grounds]);
+      return element("div", {}, [title, position.solution ? solutionDiagram(shape, position) : reason()]);
+    });
+    const leftOut = shape.leftOut ? [`The page has no room for ${shape.leftOut} more.`] : [];
+    shape.card.append(element("div", { className: "printed" }, [...entries, ...leftOut]));
+  }
 }
 
 function showReports() {
@@ -231,24 +247,29 @@ function showReports() {
     if (hasSeveralCells(shape)) return "a cell that may stay open";
     return shape.staysEmpty ? "a cell that stays empty" : "a place for the single cube";
   });
-  const hint = element("p", {}, [
+  const hint = element("p", { id: "hint" }, [
     `Each square is ${[...new Set(meanings)].join(" or ")}. Choose one to see its solution.`,
   ]);
   document.querySelector("header").append(hint);
   let showFirst = null;
   // Shapes that break the promise come first: they are what the reader is looking for.
   for (const shape of new Set([...trouble, ...shapes])) {
-    const [card, show] = shapeCard(shape);
-    byId("shapes").append(card);
-    if (shape.positions.length) showFirst ??= show;
+    [shape.card, shape.show] = shapeCard(shape);
+    byId("shapes").append(shape.card);
+    if (shape.positions.length) showFirst ??= () => shape.show(shape.positions[0]);
   }
+  byId("link").hidden = isFramed;
   if (showFirst) showFirst();
   else byId("stage").hidden = true;
+  followAddress();
+  isReady = true;
   narrow.onchange = placeStage;
+  onhashchange = followAddress;
+  onbeforeprint = matchMedia("print").onchange = prepareToPrint;
 }
 
 if (shapes.length && !shapes[0].positions) {
-  document.body.className = "solution";
+  document.body.className = isFramed ? "solution framed" : "solution";
   byId("grounds").textContent = "Drag to turn, scroll or pinch to zoom.";
   stage.show(shapes[0], shapes[0].solution);
 } else {

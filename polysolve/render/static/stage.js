@@ -21,13 +21,15 @@ class Stage {
   static SLIDE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 650;
   static PAUSE_MS = 900; // from one step to the next, while playing
   static FLAT_VIEW = { yaw: 12, pitch: 58 };
+  static VIEWS = { layers: { yaw: 0, pitch: 90 }, back: { yaw: 210 }, below: { pitch: -32 } };
   static MARKS = { solvable: "#ffffff", unsolvable: "#d6334f", unknown: "#f2a122" };
   static LOOKS = { solid: 1, "see-through": 0.22, hidden: 0 };
   static ASIDE = 0.12; // the opacity of all else, while a group is built aside
 
   viewer = new PolycubeViewer(byId("view"));
 
-  constructor() {
+  constructor(view) {
+    this.chosenView = Stage.VIEWS[view];
     const stepTo = (step) => {
       this.pause();
       this.goTo(step);
@@ -49,7 +51,7 @@ class Stage {
   /** Show a solution, or the bare shape if there is none, with the position's cells marked. */
   show(shape, solution, position) {
     if (shape !== this.shape)
-      this.viewer.setHome(extent(shape.drawn, 2) === 1 ? Stage.FLAT_VIEW : {});
+      this.viewer.setHome(this.homeFor(shape));
     Object.assign(this, { shape, position, whyNoSteps: solution?.whyNoSteps, explosion: null });
     this.pieces = (solution?.pieces ?? []).map(([label, colour, numbers]) => {
       const cells = numbers.map((number) => shape.drawn[number]);
@@ -61,12 +63,17 @@ class Stage {
       return { moved, direction, distance, group, text, backwards };
     });
     this.room = roomFor(this.pieces, this.steps);
-    byId("controls").hidden = !solution;
+    byId("controls").hidden = !solution || solution.isBare;
     byId("stepper").hidden = byId("exploder").hidden = !this.steps.length;
     byId("level").textContent = solution?.level ?? "";
     byId("step").max = this.steps.length;
     this.listButtons();
     this.rest(byId("explode").value);
+  }
+
+  homeFor({ drawn, lying }) {
+    const flat = { ...Stage.FLAT_VIEW, yaw: Stage.FLAT_VIEW.yaw + (lying ? 90 : 0) };
+    return this.chosenView ?? (extent(drawn, 2) === 1 ? flat : {});
   }
 
   listButtons() {

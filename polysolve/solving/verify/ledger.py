@@ -40,7 +40,7 @@ class Ledger:
         if len(promise) * depth > MAX_REPORT_ENTRIES:
             raise InputError(
                 f"{len(promise):,} positions with up to {depth:,} pieces each are past the limit "
-                f"of {MAX_REPORT_ENTRIES:,} placements in a report; fix one position with --at"
+                f"of {MAX_REPORT_ENTRIES:,} placements in a report; fix one position with `at=`"
             )
         self.log = empty_log(len(promise.leaders), depth)
         self.checker = BulkChecker(promise.puzzle, promise.single)

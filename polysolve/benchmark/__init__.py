@@ -1,0 +1,1 @@
+"""Benchmarks: `race` times anything, and `compare` sets solvers against each other."""

@@ -1,0 +1,89 @@
+"""What a benchmark runs: the user's puzzles, or the standard suite."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, get_args
+
+from polysolve.batch.sources import as_list
+from polysolve.benchmark.trials import Case, Job
+from polysolve.cover.problem import ExactCover
+from polysolve.errors import InputError, located, unknown
+from polysolve.formats.contents import NOT_A_PUZZLE
+from polysolve.inputs import Amendment, Pieces, open_subject
+from polysolve.puzzle.lookup import as_puzzle
+from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.single import single_cube
+from polysolve.solving.settings import Convention
+
+JOBS: tuple[Job, ...] = get_args(Job)
+
+
+def read_cases(
+    puzzles: Any,
+    job: str | None,
+    convention: Convention,
+    pieces: Pieces,
+    problem: int | None,
+    amendment: Amendment,
+) -> list[Case]:
+    wanted = None if job is None else _read_job(job)
+    if puzzles is not None:
+        open_one = partial(open_subject, pieces=pieces, problem=problem, amendment=amendment)
+        return _own_cases(puzzles, wanted or "count", convention, open_one)
+    if pieces is not None or problem is not None or amendment:
+        raise InputError("the standard suite has its own pieces and positions; name a puzzle")
+    return _standard_cases(wanted, convention)
+
+
+def _read_job(job: object) -> Job:
+    for each in JOBS:
+        if str(job).strip().casefold() == each:
+            return each
+    raise unknown("job", job, JOBS)
+
+
+def _standard_cases(job: Job | None, convention: Convention) -> list[Case]:
+    """They are small, so that the slower solvers finish most of them."""
+    suite: dict[Job, dict[str, Puzzle]] = {
+        "count": {
+            "Soma cube": as_puzzle("soma"),
+            "pentominoes 4x15": Puzzle("pentominoes", "4x15"),
+            "pentominoes 2x3x10": Puzzle("pentominoes", "2x3x10"),
+            "dominoes 6x8": Puzzle({"D": {"shape": "##", "count": "any"}}, "6x8"),
+        },
+        "solve": {
+            "pentominoes 3x4x5": Puzzle("pentominoes", "3x4x5"),
+            "35 hexominoes": as_puzzle("hexominoes"),
+        },
+        "verify": {name: as_puzzle(name) for name in ("heart", "3x4x5", "calendar")},
+    }
+    return [
+        Case(name, each, puzzle, convention)
+        for each in ([job] if job else JOBS)
+        for name, puzzle in suite[each].items()
+    ]
+
+
+def _own_cases(
+    puzzles: Any, job: Job, convention: Convention, open_one: Callable[[Any], Subject]
+) -> list[Case]:
+    """A table names its puzzles. Otherwise each has its own name, or its number."""
+    if not isinstance(puzzles, Mapping):
+        puzzles = dict(
+            enumerate([puzzles] if isinstance(puzzles, ExactCover) else as_list(puzzles), 1)
+        )
+    if not puzzles:
+        raise InputError("the list of puzzles is empty; give None for the standard suite")
+    cases: dict[str, Case] = {}
+    for key, given in puzzles.items():
+        subject = open_one(given)
+        own = getattr(subject, "name", given if isinstance(given, str) else "")
+        name = key if isinstance(key, str) else own or f"puzzle {key}"
+        name += f" ({len(cases) + 1})" * (name in cases)
+        if job == "verify":
+            with located(name):
+                if not isinstance(subject, Puzzle):
+                    raise InputError(NOT_A_PUZZLE)
+                single_cube(subject)
+        cases[name] = Case(name, job, subject, convention)
+    return list(cases.values())

@@ -1,0 +1,75 @@
+"""The exact covers that another solver is given, so that it has the same search to make as we do.
+
+They are pruned and have their symmetry broken, and the time for that is not the solver's.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain, count, islice
+
+from polysolve.clock import Deadline
+from polysolve.cover.problem import ExactCover, with_tally, wrap
+from polysolve.cover.reduction import WHOLE, Remainder, remainder
+from polysolve.cover.search import Unsuited
+from polysolve.puzzle.encoding import Encoding
+from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.promise import Promise
+from polysolve.solving.count.tasks import Progress, Task, TaskCounter
+from polysolve.solving.count.terms import TERMS_PER_FAMILY, Terms
+from polysolve.solving.settings import Convention, Settings
+
+
+class SharedCount:
+    """The solver counts the parts of the plain terms, and we add the few symmetric solutions."""
+
+    def __init__(self, puzzle: Puzzle, convention: Convention) -> None:
+        self._terms = Terms(puzzle, convention, Settings())
+        if self._terms.listed:
+            raise Unsuited("the distinct solutions have to be listed; ask for `raw=`")
+
+    def parts(self) -> Iterator[tuple[int, ExactCover]]:
+        """Yield each cover with the weight of its solutions."""
+        assert self._terms.instance.encoding is not None
+        for term, weight in self._terms:
+            if not term % TERMS_PER_FAMILY:
+                (plan := self._terms.plan(term)).refine()
+                for part in plan.parts():
+                    rest = remainder(plan.matrix, alive=part.alive)
+                    yield weight * part.weight, _named(rest, self._terms.instance.encoding)
+
+    def total(self, weighted: int, deadline: Deadline) -> Fraction | None:
+        """Return the count that the parts lead to, or None at the deadline."""
+        counter = TaskCounter(self._terms, progress := Progress(self._terms.divisor, weighted))
+        symmetric = (Task(t, weight, WHOLE) for t, weight in self._terms if t % TERMS_PER_FAMILY)
+        is_done = all(counter.count(task, deadline) for task in symmetric)
+        return Fraction(progress.subtotal, progress.divisor) if is_done else None
+
+
+def whole_cover(subject: Subject) -> ExactCover:
+    if isinstance(subject, ExactCover):
+        return subject
+    encoding = Encoding(subject, tuned=True)
+    return _named(remainder(encoding.matrix), encoding)
+
+
+def position_covers(promise: Promise) -> Iterator[ExactCover | None]:
+    """Yield one for each orbit of positions, or None where the single cube may not lie."""
+    encoding = promise.encoding
+    for leader in promise.leaders.tolist():
+        branch = encoding.branch_at(promise.cells(leader))
+        yield (
+            _named(remainder(encoding.matrix, branch), encoding)
+            if min(branch.chosen) >= 0
+            else None
+        )
+
+
+def _named(rest: Remainder, encoding: Encoding) -> ExactCover:
+    """Items keep their names. An option whose items all bind nothing gets one that does not."""
+    extras = (("extra", number) for number in count(1))
+    last = int(rest.items.max(initial=0))
+    names = list(islice(chain(encoding.exact_cover().items, extras), last + 1))
+    own, is_empty = [names[item] for item in rest.items.tolist()], rest.matrix.lengths() == 0
+    if is_empty.any():
+        return wrap(with_tally(rest.matrix, is_empty, 0), [*own, "free"])
+    return wrap(rest.matrix, own)

@@ -1,0 +1,69 @@
+"""Other people's solvers, each at its best: large pieces first, and its input built beforehand."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from polysolve.cover.problem import ExactCover, unwrap
+from polysolve.cover.search import Unsuited
+
+MINIEXACT_FOUND = 10
+
+Options = list[list[int]]
+Lister = Callable[[Options, list[int], list[int]], Callable[[], Iterator[Any]]]
+
+
+def installed() -> list[str]:
+    return [name for name in PEERS if find_spec(name)]
+
+
+def prepare(name: str, wants_solution: bool, cover: ExactCover) -> Callable[[], Any]:
+    matrix = unwrap(cover)
+    if (matrix.most != 1).any() or not matrix.option_sums(matrix.exact()).all():
+        raise Unsuited("it takes no copies of a piece, and no option without an exact item")
+    if not (matrix.item_sums(np.ones(matrix.option_count)) >= matrix.least).all():
+        return lambda: 0  # neither can be given an item with no option,
+    if not matrix.option_count:
+        return lambda: 1  # or no option at all
+    order = np.argsort(-matrix.lengths(), kind="stable")
+    ordered, exact = matrix.take(order), matrix.exact()
+    options = [ordered.items[start:end].tolist() for start, end in pairwise(ordered.starts)]
+    listed = PEERS[name](options, np.flatnonzero(exact).tolist(), np.flatnonzero(~exact).tolist())
+    if wants_solution:
+        return lambda: next((order[read()] for read in listed()), None)
+    return listed
+
+
+def _xcover(options: Options, exact: list[int], optional: list[int]) -> Callable[[], Iterator[Any]]:
+    with warnings.catch_warnings(action="ignore"):  # numba's, about its code
+        from xcover.dancing_cells import algorithm_c
+        from xcover.solvers import input_as_arrays
+
+    list(algorithm_c(*input_as_arrays([[0], [1], [0, 1]], [0, 1], [])))  # so that it is compiled
+    arrays = input_as_arrays(options, exact, optional)
+    return lambda: (solution.copy for solution in algorithm_c(*arrays))
+
+
+def _miniexact(
+    options: Options, exact: list[int], optional: list[int]
+) -> Callable[[], Iterator[Any]]:
+    import miniexact
+
+    solver = miniexact.miniexacts_x()
+    numbers = {item: solver.primary(f"i{item}") for item in exact}
+    numbers |= {item: solver.secondary(f"i{item}") for item in optional}
+    for option in options:
+        solver.add([numbers[item] for item in option])
+
+    def read() -> list[int]:
+        return [number - 1 for number in solver.selected_options()]
+
+    return lambda: (read for _ in iter(lambda: solver.solve() == MINIEXACT_FOUND, False))
+
+
+# Each yields, for each solution, a function that reads its options. A count does not pay for that.
+PEERS: dict[str, Lister] = {"xcover": _xcover, "miniexact": _miniexact}

@@ -1,0 +1,136 @@
+"""One run of one job: by an engine of ours, or by another solver, whose solutions are checked."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, islice
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from polysolve.benchmark.covers import SharedCount, position_covers, whole_cover
+from polysolve.benchmark.race import Reply, Stopwatch
+from polysolve.clock import Deadline
+from polysolve.cover.problem import ExactCover, check_cover, unwrap
+from polysolve.cover.search import Unsuited
+from polysolve.errors import WrongAnswer, quoted
+from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.report import verdicts_of
+from polysolve.solving.count.driver import count_solutions
+from polysolve.solving.settings import Convention, Settings
+from polysolve.solving.solve import solve_one
+from polysolve.solving.verify.verifier import verify_puzzle
+from polysolve.values import is_integer, is_list
+
+Job = Literal["count", "solve", "verify"]
+NO, CLAIMED, SHOWN = range(3)  # what a solver says of one position: a solution is shown to be right
+# From a cover to the search of it. Only the search is timed, so a peer's input costs it nothing.
+Preparer = Callable[[ExactCover], Callable[[], Any]]
+
+
+class Case(NamedTuple):
+    name: str
+    job: Job
+    subject: Subject
+    convention: Convention = "distinct"
+
+
+class _Failure(Exception):
+    """Ends the trial of another solver with a Reply."""
+
+
+def try_engine(case: Case, settings: Settings, stopwatch: Stopwatch) -> Reply:
+    """A count's answer is a number. That of another job has NO or SHOWN for each position."""
+    try:
+        with stopwatch.running():
+            if case.job == "count":
+                found, is_done, *_ = count_solutions(case.subject, case.convention, settings)
+                return Reply(found, "ok" if is_done else "timeout")
+            if case.job == "solve":
+                statuses = [solve_one(case.subject, settings)[0].status]
+            else:
+                assert isinstance(case.subject, Puzzle)
+                verdicts = verdicts_of(verify_puzzle(case.subject, settings, None))
+    except Unsuited as reason:
+        return Reply(None, "unsuited", str(reason))
+    if case.job == "verify":
+        statuses = np.take([each.status for each in verdicts.grounds], verdicts.ground).tolist()
+    if "unknown" in statuses:
+        return Reply(None, "timeout")
+    return Reply(bytes(SHOWN if each == "solvable" else NO for each in statuses))
+
+
+def try_solver(case: Case, prepare: Preparer, stopwatch: Stopwatch) -> Reply:
+    subject, ask = case.subject, partial(_ask, prepare, stopwatch)
+    try:
+        if case.job == "solve":
+            return Reply(bytes([_judged(cover := whole_cover(subject), ask(cover, _first))]))
+        if isinstance(subject, ExactCover):
+            return Reply(ask(subject, _number))
+        if case.job == "verify":
+            covers = position_covers(promise := Promise(subject))
+            by_orbit = [_judged(each, ask(each, _first)) if each else NO for each in covers]
+            return Reply(np.array(by_orbit, np.uint8)[promise.orbit].tobytes())
+        shared = SharedCount(subject, case.convention)
+        weighted = sum(weight * ask(cover, _number) for weight, cover in shared.parts())
+        total = shared.total(weighted, Deadline(stopwatch.limit))
+    except Unsuited as reason:
+        return Reply(None, "unsuited", str(reason))
+    except _Failure as failure:
+        return Reply(None, *failure.args)
+    if total is None:
+        return Reply(None, "unsuited", "its symmetric solutions take too long to count")
+    if total.denominator > 1:
+        return Reply(None, "wrong", "its counts of the parts make no whole number of solutions")
+    return Reply(total.numerator)
+
+
+def as_preparer(solver: Callable[[ExactCover], Any], cover: ExactCover) -> Callable[[], Any]:
+    return partial(solver, cover)
+
+
+def _ask(
+    prepare: Preparer, stopwatch: Stopwatch, cover: ExactCover, read: Callable[[Any], Any]
+) -> Any:
+    """The answer is read on the clock too, since a generator does its work only then."""
+    try:
+        search = prepare(cover)
+        with stopwatch.running(guarded=True):
+            return read(search())
+    except Unsuited:
+        raise
+    except (Exception, SystemExit) as error:
+        raise _Failure("error", f"{type(error).__name__}: {error}"[:200]) from None
+
+
+def _number(answer: Any) -> int:
+    if is_integer(answer):
+        return int(answer)
+    if is_list(answer):
+        return sum(1 for _ in answer)
+    raise TypeError(f"expected a count or the solutions, not {quoted(answer)}")
+
+
+def _first(answer: Any) -> list[Any] | bool:
+    """Return the options of a solution, or only whether there is one."""
+    if not is_list(answer):
+        if answer is None or isinstance(answer, bool | np.bool_) or is_integer(answer):
+            return bool(answer)
+        raise TypeError(f"expected a solution or None, not {quoted(answer)}")
+    head = list(islice(members := iter(answer), 1))
+    return list(head[0] if head and is_list(head[0]) else chain(head, members))
+
+
+def _judged(cover: ExactCover, answer: list[Any] | bool) -> int:
+    if isinstance(answer, bool):
+        return CLAIMED if answer else NO
+    matrix = unwrap(cover)
+    if not answer and matrix.least.any():  # an empty list of solutions
+        return NO
+    try:
+        if strays := [o for o in answer if not (is_integer(o) and 0 <= o < matrix.option_count)]:
+            raise WrongAnswer(f"{quoted(strays[0])} is not the number of an option")
+        check_cover(matrix, answer)
+    except WrongAnswer as fault:
+        raise _Failure("wrong", f"in its solution, {fault}") from None
+    return SHOWN

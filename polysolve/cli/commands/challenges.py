@@ -1,0 +1,81 @@
+"""polysolve challenges"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from polysolve.api import run_challenges, save
+from polysolve.cli import options
+from polysolve.cli.exits import Exit, complain
+from polysolve.cli.output import check_not_input, console, print_json, say
+from polysolve.cli.progress import progress_bar
+from polysolve.formats.files import check_destination
+from polysolve.formats.results import challenges_document
+from polysolve.inputs import Amendment, open_puzzle
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.challenge import DEFAULT_NUMBER, Challenge
+from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.positions import only_position
+from polysolve.render.look import BOTH, read_look
+from polysolve.render.terminal import solution_text
+from polysolve.render.words import copies_of, counted
+from polysolve.solving.settings import read_settings
+
+
+def run(
+    puzzle: options.PuzzleArgument,
+    number: Annotated[int, typer.Option(metavar="N", help="How many.")] = DEFAULT_NUMBER,
+    grade: Annotated[
+        str | None,
+        typer.Option(metavar="easy|fair|hard", help="Only this.", show_default="equal shares"),
+    ] = None,
+    pieces: options.Pieces = None,
+    problem: options.ProblemNumber = None,
+    open_cells: options.Open = None,
+    moving: options.Moving = None,
+    at: options.At = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save a booklet (.html), .svg or .json."
+        ),
+    ] = None,
+    view: options.View = BOTH,
+    title: options.Title = None,
+    seed: options.Seed = 0,
+    time_limit: options.TimeLimit = None,
+    json: options.Json = False,
+) -> None:
+    """Place pieces in advance so that exactly one solution remains, for the box's booklet."""
+    settings, look = read_settings(seed=seed, time_limit=time_limit), read_look(view, title)
+    opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
+    if output:
+        check_destination(Challenge, output)
+        check_not_input(output, puzzle, pieces)
+    with progress_bar() as update:
+        made, shortfall, is_unsolvable = run_challenges(
+            opened, number, grade, settings, lambda n: update(counted(n, "challenge"), n / number)
+        )
+    if output and made:
+        save(made, output, **look._asdict())
+    if json:
+        print_json(challenges_document(made))
+    elif output and made:
+        say(f"Saved {counted(len(made), 'challenge')} in {output}.")
+    else:
+        for each in enumerate(made, 1):
+            _print_challenge(*each)
+    if shortfall:
+        complain(shortfall)
+    raise typer.Exit(Exit.NO if is_unsolvable else Exit.UNKNOWN if shortfall else Exit.YES)
+
+
+def _print_challenge(number: int, challenge: Challenge) -> None:
+    puzzle = challenge.puzzle
+    left = ", ".join(piece.name + copies_of(piece) for piece in challenge.to_place)
+    position = position_name(only_position(puzzle) or (), dict(puzzle.target.labels))
+    task = f"leave {position} open, and place" if position else "place"
+    tries = counted(challenge.tries, "try", "tries")
+    say(f"Challenge {number}, {challenge.grade} ({tries}): {task} {left}")
+    console().print(solution_text(Solution(puzzle, puzzle.placed), console().width), end="\n\n")

@@ -1,0 +1,52 @@
+"""Check a result that is an object, by the document that it would be saved as."""
+
+import json
+import os
+from collections.abc import Iterable
+
+from polysolve.errors import InputError, quoted
+from polysolve.formats.audit import Audit, audit_document, audit_file, audit_verdict
+from polysolve.formats.contents import check_one_problem
+from polysolve.formats.disk import PathLike
+from polysolve.formats.results import challenges_document, packing_document
+from polysolve.formats.streams import JSON_LINES
+from polysolve.puzzle.answers import Solution, Verdict
+from polysolve.puzzle.challenge import Challenge
+from polysolve.puzzle.packing import Packing
+from polysolve.puzzle.report import BadInput, Report
+from polysolve.values import is_list
+
+Result = Solution | Verdict | Report | BadInput | Packing | Challenge
+Checkable = Result | Iterable[Result] | PathLike
+
+
+def audit_anything(thing: Checkable, problem: int | None) -> Audit:
+    if isinstance(thing, str | os.PathLike):
+        return audit_file(thing, problem, lambda *_: None)
+    check_one_problem(problem)
+    audit, is_empty = Audit(), True
+    for result in thing if is_list(thing) and not isinstance(thing, Result) else [thing]:
+        _add(result, audit)
+        is_empty = False
+    if is_empty:
+        raise InputError("the list is empty, so there is nothing to check")
+    return audit
+
+
+def _add(result: object, audit: Audit) -> None:
+    match result:
+        case Solution(puzzle=puzzle):
+            audit_verdict(Verdict(status="solvable", solution=result), puzzle, audit)
+        case Verdict(solution=Solution(puzzle=puzzle)) | Verdict(puzzle=puzzle) if puzzle:
+            audit_verdict(result, puzzle, audit)
+        case Report() | BadInput():
+            audit_document(json.loads("".join(JSON_LINES.entry(result.name, result))), audit)
+        case Packing():
+            audit_document(packing_document(result), audit)
+        case Challenge():
+            audit_document(challenges_document([result]), audit)
+        case _:
+            raise InputError(
+                f"cannot check {quoted(result)}; give a solution, a verdict, a report, a packing, "
+                "a challenge, a list of those, or a file"
+            )

@@ -1,0 +1,62 @@
+"""A challenge: a puzzle with so many pieces placed in advance that one solution remains."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from polysolve.display import Shown
+from polysolve.errors import unknown
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.parts import Piece
+
+Grade = Literal["easy", "fair", "hard"]
+GRADES: tuple[Grade, ...] = get_args(Grade)
+DEFAULT_NUMBER = 12
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Challenge(Shown):
+    """A `puzzle` whose raw count is 1, and that `solution`. It prints with its placed pieces.
+
+    `tries` measures the search that is left, and sets the `grade`. See docs/challenges.md.
+    """
+
+    puzzle: Puzzle
+    grade: Grade
+    solution: Solution
+    tries: int
+
+    def __repr__(self) -> str:
+        left = len(self.solution) - len(self.puzzle.placed)
+        return f"<Challenge {self.puzzle.name!r}: {self.grade}, {left} to place>"
+
+    def __str__(self) -> str:
+        return str(Solution(self.puzzle, self.puzzle.placed))
+
+    @property
+    def to_place(self) -> tuple[Piece, ...]:
+        """The pieces that are not yet placed, with the counts that are left of them."""
+        used = Counter(placement.piece for placement in self.puzzle.placed)
+        return tuple(
+            Piece(
+                piece.name,
+                piece.shape,
+                (
+                    max(piece.least - used[piece.name], 0),
+                    piece.most and piece.most - used[piece.name],
+                ),
+                colours=piece.colours,
+            )
+            for piece in self.puzzle.pieces
+            if piece.most != used[piece.name]
+        )
+
+
+def read_grade(grade: object) -> Grade:
+    for each in GRADES:
+        if str(grade).strip().casefold() == each:
+            return each
+    raise unknown("grade", grade, GRADES)

@@ -1,0 +1,46 @@
+"""A booklet to print: the challenges, and from a new page on their answers. It has no script."""
+
+from collections.abc import Sequence
+from string import Template
+
+from polysolve.puzzle.challenge import Challenge
+from polysolve.render.figures import Figure, as_text, document
+from polysolve.render.look import BOTH, LAYERS, Look
+from polysolve.render.page import static
+from polysolve.render.sheets import challenge_figure
+from polysolve.render.views import side_for, solution_figure
+from polysolve.render.words import counted, title_of
+
+BOOKLET_VERSION = 1
+CARD_WIDTH = 440  # pixels, before the page scales it
+MOST_IN_HALF = 16  # cells along a board, on a card of half the page's width
+STARS = {"easy": "★☆☆", "fair": "★★☆", "hard": "★★★"}
+
+
+def booklet(challenges: Sequence[Challenge], look: Look) -> str:
+    tasks, answers = [], []
+    is_wide = any(max(each.puzzle.target.shape.size[:2]) > MOST_IN_HALF for each in challenges)
+    width = CARD_WIDTH * (1 + is_wide)
+    for number, each in enumerate(challenges, 1):
+        grade = f"<span>{STARS[each.grade]} {each.grade}</span>"
+        figure = challenge_figure(each, width, look.view)
+        tasks.append(_card(f"Challenge {number}", figure, width, grade))
+        view, side = LAYERS if look.view == BOTH else look.view, side_for(each.puzzle.target, 24)
+        figure = solution_figure(each.solution, width, view, side, says_axes=False)
+        answers.append(_card(f"Answer {number}", figure, width))
+    has_layers = any(each.puzzle.target.shape.size[2] > 1 for each in challenges)
+    layers = " Each layer is drawn from above, and z = 0 is the bottom one." * has_layers
+    return Template(static("booklet.html")).substitute(
+        version=BOOKLET_VERSION,
+        layout="wide" if is_wide else "narrow",
+        title=as_text(look.titled(title_of(challenges[0].puzzle))),
+        summary=f"{counted(len(challenges), 'challenge')}. Put the coloured pieces where they are "
+        f"shown, and fill the white cells with the others. There is exactly one way.{layers}",
+        challenges="".join(tasks),
+        answers="".join(answers),
+    )
+
+
+def _card(title: str, figure: Figure, width: float, aside: str = "") -> str:
+    picture = document(figure._replace(width=max(figure.width, width)), title, margin=4)
+    return f"<article><h3>{title}{aside}</h3>\n{picture}</article>\n"

@@ -1,0 +1,34 @@
+"""What a user may choose about a picture: its view and its title."""
+
+from typing import NamedTuple
+
+from polysolve.errors import InputError, quoted, unknown
+from polysolve.geometry.transforms import Transform
+from polysolve.puzzle.parts import is_text
+
+BOTH, LAYERS, SOLID = "both", "layers", "solid"
+TURNS = {  # that a solid is given, for each view of it alone
+    SOLID: Transform((0, 1, 2), (1, 1, 1)),
+    "back": Transform((0, 1, 2), (-1, -1, 1)),
+    "below": Transform((1, 0, 2), (1, 1, -1)),  # just the faces that the first one hides
+}
+VIEWS = (BOTH, LAYERS, *TURNS)
+
+
+class Look(NamedTuple):
+    view: str = BOTH
+    title: str | None = None
+
+    def titled(self, own: str) -> str:
+        return own if self.title is None else self.title
+
+
+USUAL = Look()
+
+
+def read_look(view: object, title: object) -> Look:
+    if (name := str(view).strip().casefold()) not in VIEWS:
+        raise unknown("view", view, VIEWS)
+    if title is None or is_text(title):
+        return Look(name, title)
+    raise InputError(f"the title must be some text, not {quoted(title)}")

@@ -1,0 +1,114 @@
+"""Sheets: pieces side by side, all at one scale and in one style, and the target that they fill."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+
+from polysolve.geometry.polycube import Polycube
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.challenge import Challenge
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.opening import position_name
+from polysolve.puzzle.parts import Piece, Target
+from polysolve.puzzle.positions import only_position
+from polysolve.render.bodies import Body, closed_up, has_long_gap
+from polysolve.render.figures import Figure, caption, column, flow, heading, row, shortened
+from polysolve.render.isometric import cubes_in_sight, isometric
+from polysolve.render.look import BOTH, LAYERS, SOLID, TURNS, Look
+from polysolve.render.palette import DARK_INK, grey, piece_colours
+from polysolve.render.plans import plans
+from polysolve.render.views import (
+    AIR,
+    WIDTH,
+    bodies_of,
+    key_to,
+    notes_of,
+    rest_of,
+    side_for,
+    turned,
+    views,
+)
+from polysolve.render.words import copies_of, counted, title_of
+
+MOST_TURNED = 30  # cubes of a piece for which the clearest orientation is sought
+
+
+def sheet(puzzle: Puzzle, look: Look) -> Figure:
+    """Draw the pieces of a puzzle, then its target."""
+    target = puzzle.target
+    detail = f"{counted(len(puzzle.pieces), 'kind')} of piece, moves: {puzzle.moves}"
+    figures = [
+        heading(look.titled(title_of(puzzle)), detail),
+        pieces_figure(puzzle.pieces, piece_colours(puzzle), 22, WIDTH, look.view),
+        target_figure(target, bodies_of(Solution(puzzle, puzzle.placed)), look.view),
+    ]
+    if target.colours or any(piece.colours for piece in puzzle.pieces):
+        where = "after a colon" if target.labels else "in a cell"
+        figures.append(caption(f"A number {where} is {'a' if target.labels else 'its'} colour."))
+    return column(figures, 24)
+
+
+def target_figure(target: Target, placed: list[Body], view: str) -> Figure:
+    bodies = placed + rest_of(target.cells - target.optional, placed)
+    bodies += rest_of(target.optional, placed, hollow=True)
+    optional = f", of which {len(target.optional):,} (dashed) may stay empty"
+    about = f"Target: {counted(len(target), 'cell')}{optional if target.optional else ''}"
+    figure = views(bodies, side_for(target, 24), notes_of(target.colours, target.labels), view=view)
+    return column([caption(about, 13), figure, *key_to(placed, WIDTH)], 10)
+
+
+def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
+    """Draw what is placed, and below it only the pieces that are still to place."""
+    puzzle, target = challenge.puzzle, challenge.puzzle.target
+    placed, position = bodies_of(Solution(puzzle, puzzle.placed)), only_position(puzzle) or ()
+    labels = dict(target.labels)
+    bodies = placed + [Body(frozenset([cell]), grey(1), "✕", "stays open") for cell in position]
+    bodies += rest_of(target.cells - target.optional, bodies, AIR)
+    bodies += rest_of(target.optional, bodies, hollow=True)
+    taken = {cell for body in placed for cell in body.cells}
+    notes = {c: n for c, n in notes_of(target.colours, target.labels).items() if c not in taken}
+    board = views(bodies, side_for(target, 24), notes, width=width, view=view, says_axes=False)
+    is_named = position and all(cell in labels for cell in position)
+    named = position_name(position, labels) if is_named else "each dark cell"
+    task = f"Leave {shortened(named, 40)} open, and place:" if position else "Place:"
+    pieces = [_clearest(piece, puzzle.moves) for piece in challenge.to_place]
+    is_flat = all(piece.shape.size[2] == 1 for piece in pieces)
+    is_clear = all(not p.colours and cubes_in_sight(p.shape.cells) == len(p.shape) for p in pieces)
+    style = SOLID if is_clear and not is_flat else BOTH
+    to_place = pieces_figure(pieces, piece_colours(puzzle), 15, width, style)
+    return column([board, *key_to(placed, width), caption(task, 13), to_place], 10)
+
+
+def pieces_figure(
+    pieces: Sequence[Piece], colours: Mapping[str, str], side: float, width: float, view: str
+) -> Figure:
+    """If any piece has several layers, the flat ones are drawn as solids too."""
+    sizes = [Polycube(closed_up(piece.shape.cells).values()).size for piece in pieces]
+    longest = max(map(max, sizes))
+    side = min(side if longest <= 8 else 0.6 * side, 0.4 * width / longest)
+    if view == BOTH and all(layers == 1 for *_, layers in sizes):
+        view = LAYERS
+    figures = [_piece(piece, colours[piece.name], side, width, view) for piece in pieces]
+    remarks = ["Long gaps are drawn shorter."] * any(has_long_gap(p.shape.cells) for p in pieces)
+    return column([flow(figures, width, 1.1 * side, align=1), *map(caption, remarks)], 8)
+
+
+def _piece(piece: Piece, colour: str, side: float, width: float, view: str) -> Figure:
+    bodies, figures = [Body(piece.shape.cells, colour, title=shortened(piece.name, 100))], []
+    if view != LAYERS:
+        figures.append(isometric(turned(bodies, TURNS.get(view, TURNS[SOLID])), side, inf))
+        width -= figures[0].width + side
+    if view not in TURNS:
+        cell = side if view == LAYERS else 0.7 * side
+        figures.append(flow(plans(bodies, cell, notes_of(piece.colours)), width, 8))
+    name = caption(shortened(piece.name, 32) + copies_of(piece), 13, DARK_INK, bold=True)
+    return column([row(figures, 0.5 * side, 0.5), name], 5)
+
+
+def _clearest(piece: Piece, moves: str) -> Piece:
+    """Turn a piece so that most of its cubes show, and it lies low."""
+    if piece.colours or moves not in ("rotate", "mirror") or len(piece.shape) > MOST_TURNED:
+        return piece
+    shape = min(
+        piece.shape.orientations(), key=lambda each: (-cubes_in_sight(each.cells), each.size[::-1])
+    )
+    return Piece(piece.name, shape, (piece.least, piece.most))

@@ -1,0 +1,107 @@
+"""Some bodies as one figure: in isometric view, in layers, or both side by side."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import sqrt
+
+from polysolve.geometry.cells import Cell, bounds
+from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.transforms import Transform
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.parts import Colouring, Labels, Target
+from polysolve.render.bodies import Body, closed_up, has_long_gap, lies_better
+from polysolve.render.figures import Figure, caption, column, flow, row, shortened
+from polysolve.render.isometric import isometric
+from polysolve.render.look import BOTH, TURNS
+from polysolve.render.palette import solution_colours
+from polysolve.render.plans import plans
+
+WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
+PLAIN, AIR = "#ead9bd", "#ffffff"
+LYING = "It is drawn lying: y runs to the right, and x down the page."
+_HEIGHT = 640  # that many layers shrink toward, while their cells stay legible
+_SMALLEST_CELL, _LEGIBLE_CELL, _LABELLED_CELL = 8, 18, 38
+_LONGEST_LABEL = 6  # longer names go into a key
+_CLOCKWISE = Transform((1, 0, 2), (1, -1, 1))
+
+
+def views(
+    bodies: Sequence[Body],
+    side: float,
+    notes: Mapping[Cell, str] = {},
+    *,
+    width: float = WIDTH,
+    view: str = BOTH,
+    says_axes: bool = True,
+) -> Figure:
+    """Draw bodies with cells of about `side` pixels. Both views of a flat thing are one plan."""
+    cells = [cell for body in bodies for cell in body.cells]
+    remarks = ["Long gaps are drawn shorter."] * has_long_gap(cells)
+    if view in TURNS:
+        figure = isometric(turned(bodies, TURNS[view]), side, min(width, 16 * side))
+        return column([figure, *map(caption, remarks)], 8)
+    columns, rows, layers = (last + 1 for last in bounds(closed_up(cells).values())[1])
+    figures = []
+    if layers > 1 and view == BOTH:
+        figures.append(isometric(bodies, side, min(11 * side, 0.5 * width)))
+        width, side = width - figures[0].width - side, 0.8 * side
+    if lies_better(columns, rows):
+        bodies, notes = turned(bodies, _CLOCKWISE), {_CLOCKWISE(c): n for c, n in notes.items()}
+        columns, rows, remarks = rows, columns, remarks + [LYING] * says_axes
+    roomy = sqrt(width * _HEIGHT / (layers * (columns + 1) * (rows + 1)))
+    cell = max(_SMALLEST_CELL, min(side, width / columns, max(roomy, _LEGIBLE_CELL)))
+    figures.append(flow(plans(bodies, cell, notes), width, 15))
+    figure = row(figures, 1.1 * side, 0.5 if figures[-1].height < 2 * figures[0].height else 0)
+    return column([figure, *map(caption, remarks)], 8)
+
+
+def turned(bodies: Iterable[Body], turn: Transform) -> list[Body]:
+    return [body._replace(cells=frozenset(turn(cell) for cell in body.cells)) for body in bodies]
+
+
+def bodies_of(solution: Solution) -> list[Body]:
+    names = solution.labels()
+    labels = names
+    if any(len(name) > _LONGEST_LABEL for name in names):
+        labels = [str(number) for number in range(1, len(names) + 1)]
+    cells = [frozenset(placement.cells) for placement in solution]
+    titles = [shortened(name, 100) for name in names]
+    return list(map(Body, cells, solution_colours(solution), labels, titles))
+
+
+def rest_of(
+    cells: frozenset[Cell], bodies: Iterable[Body], colour: str = PLAIN, *, hollow: bool = False
+) -> list[Body]:
+    """Return those of the cells that no body has, as one body or none."""
+    rest = cells.difference(*(body.cells for body in bodies))
+    return [Body(rest, AIR if hollow else colour, hollow=hollow)] if rest else []
+
+
+def key_to(pieces: Sequence[Body], width: float) -> list[Figure]:
+    """Explain the labels, if numbers stand for names."""
+    if all(piece.label == piece.title for piece in pieces):
+        return []
+    entries = [
+        row([*plans([piece._replace(cells=Polycube("#").cells)], 22), caption(piece.title)], 6, 0.5)
+        for piece in pieces
+    ]
+    return [flow(entries, min(width, 640), 10)]
+
+
+def notes_of(colours: Colouring, labels: Labels = ()) -> dict[Cell, str]:
+    notes, colon = dict(labels), ":" if labels else ""
+    return notes | {cell: f"{notes.get(cell, '')}{colon}{colour}" for cell, colour in colours}
+
+
+def side_for(target: Target, side: float) -> float:
+    return _LABELLED_CELL if target.labels else side
+
+
+def solution_figure(
+    solution: Solution, width: float, view: str, side: float = 38, says_axes: bool = True
+) -> Figure:
+    pieces = bodies_of(solution)
+    bodies = pieces + rest_of(solution.puzzle.target.cells, pieces, hollow=True)
+    filled = {cell for piece in pieces for cell in piece.cells}
+    notes = {cell: label for cell, label in solution.puzzle.target.labels if cell not in filled}
+    figure = views(bodies, side, notes, width=width, view=view, says_axes=says_axes)
+    return column([figure, *key_to(pieces, width)], 16)

@@ -1,0 +1,94 @@
+"""Draw solutions, each exactly as likely as any other: count them, draw ranks, and fetch those.
+
+A listing fetches them as it passes. Where there are too many to list, the memo knows how many lie
+below each node, and so can walk straight to any rank.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
+
+from polysolve.clock import Deadline
+from polysolve.cover.reduction import Remainder, remainder
+from polysolve.cover.sweep.memo import MemoCounter
+from polysolve.cover.sweep.ranks import Ranking
+from polysolve.errors import LimitReached, WrongAnswer
+from polysolve.puzzle.answers import Answer
+from polysolve.puzzle.model import Subject
+from polysolve.solving.count.driver import count_solutions
+from polysolve.solving.count.memo import start_memo
+from polysolve.solving.instance import Instance
+from polysolve.solving.listing import Rows, list_in_batches, survivors_of
+from polysolve.solving.settings import Convention, Settings
+from polysolve.solving.solve import answers_of
+from polysolve.solving.threads import Job, run_jobs
+
+MOST_LISTED = 200_000  # solutions, past which the memo is asked if the puzzle fits it
+OUT_OF_TIME = "the time limit was reached before the solutions were counted and drawn"
+
+
+def sample_solutions(
+    subject: Subject, number: int, convention: Convention, settings: Settings
+) -> list[Answer]:
+    deadline, random, raw = settings.deadline(), Random(settings.seed), convention == "raw"
+    counted = count_solutions(subject, convention, settings)
+    if not counted.complete:
+        raise LimitReached(counted.obstacle or OUT_OF_TIME, counted.found)
+    if not (counted.found and number):
+        return []
+    settings = replace(settings, seed=0)  # the draws are to follow from the ranks alone
+    with deadline.heeded():
+        instance = Instance(subject, convention == "rotations-only", settings.buildable)
+        drawn = None
+        if counted.found > MOST_LISTED and not instance.may_lock:
+            drawn = _by_memo(instance, number, raw, random, settings, deadline)
+        if drawn is None:
+            ranks = [random.randrange(counted.found) for _ in range(number)]
+            drawn = _by_listing(list_in_batches(instance, settings, raw, deadline), ranks)
+        return list(answers_of(instance, drawn, settings, deadline))
+    raise LimitReached(OUT_OF_TIME, counted.found)
+
+
+def _by_listing(batches: Iterable[Rows], ranks: list[int]) -> list[list[int]]:
+    wanted, found, passed = sorted(set(ranks)), dict[int, list[int]](), 0
+    for batch in batches:
+        for rank in wanted[len(found) : bisect_left(wanted, passed + len(batch))]:
+            found[rank] = batch[rank - passed].tolist()
+        if len(found) == len(wanted):
+            return [found[rank] for rank in ranks]
+        passed += len(batch)
+    raise WrongAnswer("fewer solutions were listed than were counted")
+
+
+def _by_memo(
+    instance: Instance,
+    number: int,
+    raw: bool,
+    random: Random,
+    settings: Settings,
+    deadline: Deadline,
+) -> list[list[int]] | None:
+    """Each orbit has one leader, so the draws that lead theirs are uniform over the orbits."""
+    alive = None if raw else survivors_of(instance, settings)
+    rest = remainder(instance.matrix, alive=alive)
+    if not (ranking := _ranking(instance, rest, settings, deadline)):
+        return None
+    drawn: list[list[int]] = []
+    while len(drawn) < number:
+        ranks = [random.randrange(ranking.total) for _ in range(max(number - len(drawn), 16))]
+        rows = rest.restore(ranking.solutions(ranks))
+        drawn += (rows if alive is None else rows[instance.orbits.leads(alive, rows)]).tolist()
+        if deadline.passed and len(drawn) < number:
+            raise LimitReached(OUT_OF_TIME, len(drawn))
+    return drawn[:number]
+
+
+def _ranking(
+    instance: Instance, rest: Remainder, settings: Settings, deadline: Deadline
+) -> Ranking | None:
+    if not isinstance(memo := start_memo(rest, instance.orders, settings.memory), MemoCounter):
+        return None
+    if not run_jobs([Job(lambda: memo, lambda *_: None)], settings.threads, deadline):
+        raise LimitReached(OUT_OF_TIME)
+    return Ranking(memo, rest.matrix.option_count)
