@@ -87,6 +87,30 @@ def listing() -> Rows:
             ]
 
 
+def jobs() -> Rows:
+    yield ["job", "s", "peak MB"]
+    crosses, dominoes = (
+        puzzles.any_number([".#./###/.#."], "10x10"),
+        puzzles.any_number(DOMINOES, "12x12"),
+    )
+    calls = {
+        "20 challenges for 3x4x5": lambda: len(ps.challenges("3x4x5", 20)),
+        "pack X pentominoes in 10x10": lambda: ps.pack(crosses, threads=1).bound,
+        "pack the 35 hexominoes in 14x15": lambda: (
+            ps.pack("14x15", pieces="hexominoes", threads=1).bound
+        ),
+        "pack 2x30, with the single cube in a corner": lambda: (
+            ps.pack("2x30", at="0,0", threads=1).bound
+        ),
+        "1,000 samples of dominoes in 12x12, raw": lambda: len(
+            ps.sample(dominoes, 1000, raw=True, threads=1)
+        ),
+        "1,000 samples of the 60-cube set in 4x15": lambda: len(ps.sample("4x15", 1000, threads=1)),
+    }
+    for name, runs in race_calls(calls, ROUNDS).items():
+        yield [name, digits(runs.seconds), f"{runs.megabytes:.0f}"]
+
+
 def placements() -> Rows:
     yield ["60-cube set in", "cells", "placements", "ms", "peak MB", "ns each", "bytes each"]
     for target in ("3x4x5", "6x10x10", "15x20x20"):
@@ -179,7 +203,7 @@ def _count_up_to(puzzle: ps.Puzzle, limit: int) -> int:
 def main() -> None:
     sections = {
         each.__name__: each
-        for each in (kernels, threads, memo, listing, placements, sizes, loose, startup)
+        for each in (kernels, threads, memo, listing, jobs, placements, sizes, loose, startup)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="|".join(sections), help="all by default")

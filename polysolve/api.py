@@ -58,10 +58,10 @@ from polysolve.puzzle.answers import (
     Verdict,
     rests_on_search,
 )
-from polysolve.puzzle.challenge import DEFAULT_NUMBER, Challenge, read_grade
+from polysolve.puzzle.challenge import DEFAULT_NUMBER, GRADES, Challenge
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.opening import At
-from polysolve.puzzle.packing import Most, Packing, loosened, read_most
+from polysolve.puzzle.packing import MEASURES, Packing, loosened
 from polysolve.puzzle.parts import Piece, Placement, Target
 from polysolve.puzzle.positions import position_size
 from polysolve.puzzle.report import BadInput, Report
@@ -77,7 +77,7 @@ from polysolve.solving.settings import (
     read_settings,
 )
 from polysolve.timings import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
-from polysolve.values import whole
+from polysolve.values import one_of, whole
 
 if TYPE_CHECKING:
     from polysolve.design.challenges import Made
@@ -488,7 +488,7 @@ def pack(
     """
     settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving))
-    return run_pack(opened, at, read_most(most), settings)
+    return run_pack(opened, at, most, settings)
 
 
 def disassemble(
@@ -646,7 +646,7 @@ def design_sets(
     findings = run_design(sources, at, sizes, count, flat, all_different, sets, settings, batch)
     if not (findings.designs or findings.complete):
         raise LimitReached(f"none of the {findings.tried.total():,} sets tried keeps the promise")
-    return findings.ranked()
+    return Gallery(findings.ranked())
 
 
 def bench(
@@ -777,13 +777,13 @@ def run_by_position(
 def run_pack(
     puzzle: Puzzle,
     at: At,
-    most: Most,
+    most: str,
     settings: Settings,
     watch: Callable[[Packing], None] = lambda _: None,
 ) -> Packing:
     with clock.paused():
         from polysolve.solving.pack import pack_most
-    return pack_most(loosened(puzzle, at), most, settings, watch)
+    return pack_most(loosened(puzzle, at), one_of("measure", most, MEASURES), settings, watch)
 
 
 def run_grade(report: Report, settings: Settings) -> Report:
@@ -826,7 +826,7 @@ def run_challenges(
         from polysolve.design.challenges import make_challenges
     number = whole("the number of challenges", number, 1, MAX_CHALLENGES)
     return make_challenges(
-        puzzle, number, None if grade is None else read_grade(grade), settings, watch
+        puzzle, number, None if grade is None else one_of("grade", grade, GRADES), settings, watch
     )
 
 

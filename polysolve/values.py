@@ -2,12 +2,14 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, TypeVar
 
-from polysolve.errors import InputError, quoted
+from polysolve.errors import InputError, quoted, unknown
+
+Word = TypeVar("Word", bound=str)
 
 
 def is_integer(value: object) -> TypeGuard[int]:
@@ -39,6 +41,14 @@ def whole(name: str, value: object, least: int, most: int | None = None) -> int:
         span = f"from {least}" + ("" if most is None else f" to {most:,}")
         raise InputError(f"{name} must be a whole number {span}, not {quoted(value)}")
     return int(value)
+
+
+def one_of(kind: str, given: object, choices: Sequence[Word]) -> Word:
+    """Return the choice that a user means, in whatever case it was typed."""
+    for choice in choices:
+        if str(given).strip().casefold() == choice:
+            return choice
+    raise unknown(kind, given, choices)
 
 
 def printable(text: str) -> str:

@@ -7,13 +7,14 @@ from typing import Any, get_args
 from polysolve.batch.sources import as_list
 from polysolve.benchmark.trials import Case, Job
 from polysolve.cover.problem import ExactCover
-from polysolve.errors import InputError, located, unknown
+from polysolve.errors import InputError, located
 from polysolve.formats.contents import NOT_A_PUZZLE
 from polysolve.inputs import Amendment, Pieces, open_subject
 from polysolve.puzzle.lookup import as_puzzle
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.single import single_cube
 from polysolve.solving.settings import Convention
+from polysolve.values import one_of
 
 JOBS: tuple[Job, ...] = get_args(Job)
 
@@ -26,20 +27,13 @@ def read_cases(
     problem: int | None,
     amendment: Amendment,
 ) -> list[Case]:
-    wanted = None if job is None else _read_job(job)
+    wanted = None if job is None else one_of("job", job, JOBS)
     if puzzles is not None:
         open_one = partial(open_subject, pieces=pieces, problem=problem, amendment=amendment)
         return _own_cases(puzzles, wanted or "count", convention, open_one)
     if pieces is not None or problem is not None or amendment:
         raise InputError("the standard suite has its own pieces and positions; name a puzzle")
     return _standard_cases(wanted, convention)
-
-
-def _read_job(job: object) -> Job:
-    for each in JOBS:
-        if str(job).strip().casefold() == each:
-            return each
-    raise unknown("job", job, JOBS)
 
 
 def _standard_cases(job: Job | None, convention: Convention) -> list[Case]:

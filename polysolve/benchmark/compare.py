@@ -15,10 +15,10 @@ from polysolve.benchmark import peers
 from polysolve.benchmark.race import Reply, Runs, Trial, race
 from polysolve.benchmark.trials import NO, SHOWN, Case, as_preparer, try_engine, try_solver
 from polysolve.cover.engines import AUTO, CHOICES, LISTERS
-from polysolve.errors import InputError, WrongAnswer, quoted, unknown
+from polysolve.errors import InputError, WrongAnswer, quoted
 from polysolve.solving.settings import Settings, all_cores
 from polysolve.timings import ANSWERED, Benchmark, Timing
-from polysolve.values import is_list
+from polysolve.values import is_list, one_of
 
 Solver = str | Callable[[Any], Any]
 
@@ -86,8 +86,7 @@ def hardware() -> str:
 
 
 def _known(name: str) -> str:
-    if (key := name.strip().casefold()) not in (*CHOICES, *peers.PEERS):
-        raise unknown("solver", name, (*CHOICES, *peers.PEERS))
+    key = one_of("solver", name, (*CHOICES, *peers.PEERS))
     if key in peers.PEERS and key not in peers.installed():
         raise InputError(f"the solver {key} is not installed; pip install {key}")
     return key

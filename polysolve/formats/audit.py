@@ -18,7 +18,7 @@ from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.formats import result_kinds as kinds
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import check_one_problem
-from polysolve.formats.disk import PathLike, read_text
+from polysolve.formats.disk import PathLike, read_contents
 from polysolve.formats.evidence import CERTIFICATE_VERSION, read_certificate, read_proof
 from polysolve.formats.files import format_of, read_file
 from polysolve.formats.jsonl import is_json_lines
@@ -158,9 +158,7 @@ def read_documents(
 ) -> list[Thing]:
     """Read the one document of a JSON file, or each of JSON Lines."""
     check_one_problem(problem)
-    text, things = read_text(path, MAX_REPORT_BYTES), []
-    if not text.strip():
-        raise InputError("the file is empty")
+    text, things = read_contents(path, MAX_REPORT_BYTES), []
     with long_numbers(MAX_COUNT_DIGITS):
         if not is_json_lines(str(path)):
             return [read(parse_json(text))]

@@ -56,6 +56,15 @@ def read_text(path: PathLike, limit: int | None = MAX_FILE_BYTES) -> str:
     return re.sub(r"\r?\r?\n|\r", "\n", text) if "\r" in text else text
 
 
+def read_contents(path: PathLike, limit: int) -> str:
+    """Read a file that has to say something, and leave out any code fence round it."""
+    if not (text := read_text(path, limit)).strip():
+        raise InputError("the file is empty")
+    # Text copied from a chat or a README comes in one. Its lines keep their numbers.
+    fenced = re.fullmatch(r"(\s*)```\w* *(\n.*\n)```\s*", text, re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Write a file whole or not at all, leaving an earlier one as it was on any failure."""
     data = content.encode() if isinstance(content, str) else content

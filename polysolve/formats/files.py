@@ -1,7 +1,6 @@
 """Load and save anything, in the format that a file's ending names."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,7 +11,7 @@ from typing import Any
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.formats.contents import NOT_A_PUZZLE, Contents, PieceSet, check_one_problem
-from polysolve.formats.disk import PathLike, check_writable, opened, read_text, write_atomically
+from polysolve.formats.disk import PathLike, check_writable, opened, read_contents, write_atomically
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
 from polysolve.formats.streams import save_results
 from polysolve.geometry.polycube import Polycube
@@ -152,12 +151,7 @@ def read_file(path: PathLike, problem: int | None = None) -> tuple[Format, Conte
         with opened(path):  # if the file is missing, that is the better thing to say
             readable = [each.ending for each in FORMATS if each.read]
             raise unknown("file ending", Path(path).suffix.lower(), readable)
-    text = read_text(path, kind.limit)
-    if not text.strip():
-        raise InputError("the file is empty")
-    # Text copied from a chat or a README comes in a code fence. Its lines keep their numbers.
-    if fenced := re.fullmatch(r"(\s*)```\w* *(\n.*\n)```\s*", text, re.DOTALL):
-        text = fenced[1] + fenced[2]
+    text = read_contents(path, kind.limit)
     if kind.ending == ".txt":
         kind = next((each for each in FORMATS if each.recognises and each.recognises(text)), kind)
     if not kind.several:

@@ -11,7 +11,7 @@ from polysolve.display import Gallery
 from polysolve.errors import InputError, located, quoted
 from polysolve.formats import result_kinds as kinds
 from polysolve.formats.audit import audit_document, read_documents
-from polysolve.formats.disk import PathLike, read_text
+from polysolve.formats.disk import PathLike, read_contents
 from polysolve.formats.evidence import read_certificate, read_proof
 from polysolve.formats.files import format_of, load
 from polysolve.formats.jsonl import is_json_lines
@@ -38,7 +38,7 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
     framing = kind.stream if (kind := format_of(path)) else None
     if framing is CSV:
         with located(path):
-            return _read_rows(read_text(path, MAX_REPORT_BYTES))
+            return _read_rows(read_contents(path, MAX_REPORT_BYTES))
     if not is_json_lines(str(path)):
         try:
             return load(path, problem)
@@ -56,7 +56,7 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
 
 def _looks_like_a_result(path: PathLike) -> bool:
     with located(path):
-        return bool(_KEY_OF_A_RESULT.search(read_text(path, MAX_REPORT_BYTES)))
+        return bool(_KEY_OF_A_RESULT.search(read_contents(path, MAX_REPORT_BYTES)))
 
 
 def _read_document(document: Any) -> Any:

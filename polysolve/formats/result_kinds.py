@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from polysolve.errors import InputError, quoted
 from polysolve.puzzle.answers import STATUSES
 from polysolve.puzzle.challenge import GRADES
+from polysolve.puzzle.packing import MEASURES
 from polysolve.puzzle.reading import check_keys
 from polysolve.values import is_integer
 
@@ -99,7 +100,7 @@ _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
         ("a whole number from 0", lambda it: is_integer(it) and it >= 0),
     ),
     "grade": _one_of(*GRADES),
-    "most": _one_of("cubes", "pieces"),
+    "most": _one_of(*MEASURES),
     "assemblies": ("a whole number or null", lambda it: it is None or (is_integer(it) and it >= 0)),
     "confirmed": ("true or a number", lambda it: isinstance(it, int)),
     "status": _one_of(*STATUSES),

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from polysolve.display import Shown
-from polysolve.errors import unknown
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece
@@ -53,10 +52,3 @@ class Challenge(Shown):
             for piece in self.puzzle.pieces
             if piece.most != used[piece.name]
         )
-
-
-def read_grade(grade: object) -> Grade:
-    for each in GRADES:
-        if str(grade).strip().casefold() == each:
-            return each
-    raise unknown("grade", grade, GRADES)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from polysolve.display import Shown
-from polysolve.errors import InputError, unknown
+from polysolve.errors import InputError
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import At
@@ -17,6 +17,7 @@ from polysolve.puzzle.positions import names_positions
 from polysolve.puzzle.single import fixed_at, mover, unplaced_cubes
 
 Most = Literal["cubes", "pieces"]
+MEASURES: tuple[Most, ...] = get_args(Most)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -66,13 +67,6 @@ class Packing(Shown):
         claim = f"proven to be the most {self.most}"
         doubt = f"not proven best; at most {self.bound:,} {self.most} fit"
         return f"{', '.join(facts)}; {claim if self.optimal else doubt}"
-
-
-def read_most(most: object) -> Most:
-    for unit in ("cubes", "pieces"):
-        if str(most).strip().casefold() == unit:
-            return unit
-    raise unknown("measure", most, ["cubes", "pieces"])
 
 
 def loosened(puzzle: Puzzle, at: At) -> Puzzle:

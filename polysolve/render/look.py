@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from polysolve.errors import InputError, quoted, unknown
+from polysolve.errors import InputError, quoted
 from polysolve.geometry.transforms import Transform
 from polysolve.puzzle.parts import is_text
+from polysolve.values import one_of
 
 BOTH, LAYERS, SOLID = "both", "layers", "solid"
 TURNS = {  # that a solid is given, for each view of it alone
@@ -27,8 +28,6 @@ USUAL = Look()
 
 
 def read_look(view: object, title: object) -> Look:
-    if (name := str(view).strip().casefold()) not in VIEWS:
-        raise unknown("view", view, VIEWS)
     if title is None or is_text(title):
-        return Look(name, title)
+        return Look(one_of("view", view, VIEWS), title)
     raise InputError(f"the title must be some text, not {quoted(title)}")

@@ -58,7 +58,7 @@ def _frame(html: str, height: int) -> str:
 
 def _gallery(things: Sequence[Any]) -> str | None:
     shown = things[:MOST_SHOWN]
-    pictures = [picture(each) for each in shown]
+    pictures = [each._repr_svg_() if hasattr(each, "_repr_svg_") else None for each in shown]
     if not any(pictures):
         return None
     parts = [

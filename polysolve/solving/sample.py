@@ -14,7 +14,7 @@ from polysolve.cover.reduction import Remainder, remainder
 from polysolve.cover.sweep.memo import MemoCounter
 from polysolve.cover.sweep.ranks import Ranking
 from polysolve.errors import LimitReached, WrongAnswer
-from polysolve.puzzle.answers import Answer
+from polysolve.puzzle.answers import Answer, Counted
 from polysolve.puzzle.model import Subject
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.memo import start_memo
@@ -24,7 +24,7 @@ from polysolve.solving.settings import Convention, Settings
 from polysolve.solving.solve import answers_of
 from polysolve.solving.threads import Job, run_jobs
 
-MOST_LISTED = 200_000  # solutions, past which the memo is asked if the puzzle fits it
+MOST_LISTED = 200_000  # solutions, which are listed in a moment
 OUT_OF_TIME = "the time limit was reached before the solutions were counted and drawn"
 
 
@@ -41,13 +41,18 @@ def sample_solutions(
     with deadline.heeded():
         instance = Instance(subject, convention == "rotations-only", settings.buildable)
         drawn = None
-        if counted.found > MOST_LISTED and not instance.may_lock:
+        if _suits_the_memo(counted) and not instance.may_lock:
             drawn = _by_memo(instance, number, raw, random, settings, deadline)
         if drawn is None:
             ranks = [random.randrange(counted.found) for _ in range(number)]
             drawn = _by_listing(list_in_batches(instance, settings, raw, deadline), ranks)
         return list(answers_of(instance, drawn, settings, deadline))
     raise LimitReached(OUT_OF_TIME, counted.found)
+
+
+def _suits_the_memo(counted: Counted) -> bool:
+    """Where neither kind of sweep has won the count, the memo would be slower than a listing."""
+    return counted.found > MOST_LISTED and counted.engine in ("memo", "sweep")
 
 
 def _by_listing(batches: Iterable[Rows], ranks: list[int]) -> list[list[int]]:

@@ -113,10 +113,17 @@ def test_kernels_run_where_there_is_no_folder_for_a_cache(tmp_path):
 
 
 def test_a_change_to_a_constant_reaches_the_kernels_that_use_it(checkout, tmp_path):
-    program = "import polysolve as ps; print(len(list(ps.solutions('soma', engine='bitset'))))"
-    for _ in range(2):
-        assert python(tmp_path / "cache", "-B", "-c", program, cwd=checkout).stdout == "240\n"
-        edit(checkout / "polysolve/cover/bitset/layout.py", r"(?m)^UNROLLED = \d+", "UNROLLED = 4")
+    (constants := checkout / "polysolve/sides.py").write_text("SIDE = 3\n")
+    (checkout / "polysolve/area.py").write_text(
+        "from polysolve.compiled.jit import kernel\n"
+        "from polysolve.sides import SIDE\n"
+        "area = kernel(lambda length: SIDE * length)\n"
+    )
+    program = "from polysolve.area import area; print(area(10))"
+    assert python(tmp_path / "cache", "-B", "-c", program, cwd=checkout).stdout == "30\n"
+    assert len(files_in(tmp_path / "cache")) == 1
+    edit(constants, "3", "4")
+    assert python(tmp_path / "cache", "-B", "-c", program, cwd=checkout).stdout == "40\n"
 
 
 def test_the_files_of_an_older_version_are_removed(checkout, tmp_path):

@@ -15,7 +15,7 @@ from polysolve.formats.files import check_destination
 from polysolve.formats.results import packing_document
 from polysolve.inputs import Amendment, open_puzzle
 from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.packing import Packing, read_most
+from polysolve.puzzle.packing import Packing
 from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
 from polysolve.solving.settings import read_settings
@@ -43,14 +43,9 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Fit as much as can be, where not everything fits. Ctrl-C shows the best so far."""
-    settings, unit = (
-        read_settings(threads=threads, seed=seed, time_limit=time_limit),
-        read_most(most),
-    )
-    look, opened = (
-        read_look(view, title),
-        open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving)),
-    )
+    settings = read_settings(threads=threads, seed=seed, time_limit=time_limit)
+    opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving))
+    look = read_look(view, title)
     if output:
         check_destination(Solution, output)
         check_not_input(output, puzzle, pieces)
@@ -62,7 +57,7 @@ def run(
 
     try:
         with progress_bar() as update:
-            best = run_pack(opened, at, unit, settings, watch)
+            best = run_pack(opened, at, most, settings, watch)
         status = Exit.YES if best.optimal else Exit.UNKNOWN
     except KeyboardInterrupt:
         status = Exit.INTERRUPTED
