@@ -30,10 +30,10 @@ from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIE
 from polysolve.display import Gallery
 from polysolve.errors import InputError, LimitReached, WrongAnswer
 from polysolve.formats import files
-from polysolve.formats.audit import Audit
 from polysolve.formats.checking import Checkable, audit_anything
 from polysolve.formats.disk import PathLike
 from polysolve.formats.files import Saveable, stored_solutions
+from polysolve.formats.findings import Audit
 from polysolve.formats.reloading import load_anything
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube

@@ -146,9 +146,9 @@ def _judged(reply: Reply, right: Any, at_least: int) -> Reply:
     return Reply(answer, "wrong", fault) if differing else reply
 
 
-def _in_words(case: Case, answer: Any) -> int | str | None:
+def _in_words(case: Case, answer: int | bytes | None) -> int | str | None:
     if not isinstance(answer, bytes):
-        return answer  # type: ignore[no-any-return]
+        return answer
     if case.job == "solve":
         return "solvable" if answer[0] else "unsolvable"
     return f"{len(answer) - answer.count(NO):,} of {len(answer):,} solvable"

@@ -3,11 +3,8 @@
 Every claim is checked, or else listed as unchecked. A result that contradicts itself is a fault.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from math import isclose
 from typing import Any, TypeVar
@@ -21,6 +18,7 @@ from polysolve.formats.contents import check_one_problem
 from polysolve.formats.disk import PathLike, read_contents
 from polysolve.formats.evidence import CERTIFICATE_VERSION, read_certificate, read_proof
 from polysolve.formats.files import format_of, read_file
+from polysolve.formats.findings import Audit
 from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import parse_json
 from polysolve.formats.result_kinds import Kind, Table, kind_of, tables_in
@@ -46,9 +44,7 @@ from polysolve.puzzle.proof_checker import ProofChecker
 from polysolve.puzzle.reading import read_placement
 from polysolve.puzzle.report import worst_status
 from polysolve.puzzle.single import cells_to_fill, mover, single_cube
-from polysolve.puzzle.slides import in_words
 from polysolve.puzzle.verdicts import labels_of
-from polysolve.render.words import counted
 from polysolve.values import is_integer, long_numbers
 
 MOST_MISSING = 100_000  # positions of one result that are named
@@ -61,46 +57,6 @@ _CONTRADICTING = {
 }
 
 Thing = TypeVar("Thing")
-
-
-@dataclass(repr=False)
-class Audit:
-    """What a check found. An entry has a `name`, a `reason`, and its position's keys, if any.
-
-    It is true if it is `ok`: it has no faults, and if `strict`, nothing unchecked or unknown.
-    """
-
-    solutions: int = 0
-    proofs: int = 0
-    certificates: int = 0  # verdicts that rest on one, which several may share
-    disassemblies: int = 0
-    faults: list[Document] = field(default_factory=list)
-    unchecked: list[Document] = field(default_factory=list)  # only a search could check it
-    unknown: list[Document] = field(default_factory=list)
-    strict: bool = False
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __repr__(self) -> str:
-        lists = {"wrong": self.faults, "unchecked": self.unchecked, "unknown": self.unknown}
-        rest = [
-            f"; {len(each):,} {word} ({each[0]['reason']})" for word, each in lists.items() if each
-        ]
-        return f"<Audit: {self.summary}{''.join(rest)}>"
-
-    @property
-    def ok(self) -> bool:
-        return not (self.faults or (self.strict and (self.unchecked or self.unknown)))
-
-    @property
-    def summary(self) -> str:
-        passed = [counted(self.solutions, "solution"), counted(self.proofs, "proof")]
-        if self.certificates:
-            passed.append(counted(self.certificates, "certified verdict"))
-        if self.disassemblies:
-            passed.append(counted(self.disassemblies, "disassembly", "disassemblies"))
-        return f"{in_words(passed)} passed"
 
 
 class _Progress:

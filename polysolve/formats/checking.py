@@ -5,9 +5,10 @@ import os
 from collections.abc import Iterable
 
 from polysolve.errors import InputError, quoted
-from polysolve.formats.audit import Audit, audit_document, audit_file, audit_verdict
+from polysolve.formats.audit import audit_document, audit_file, audit_verdict
 from polysolve.formats.contents import check_one_problem
 from polysolve.formats.disk import PathLike
+from polysolve.formats.findings import Audit
 from polysolve.formats.results import challenges_document, packing_document
 from polysolve.formats.streams import JSON_LINES
 from polysolve.puzzle.answers import Solution, Verdict

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping
 from io import StringIO
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import Any
 
 from polysolve.display import Gallery
@@ -39,7 +39,7 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
     if framing is CSV:
         with located(path):
             return _read_rows(read_contents(path, MAX_REPORT_BYTES))
-    if not is_json_lines(str(path)):
+    if not (has_lines := is_json_lines(str(path))):
         try:
             return load(path, problem)
         except InputError:
@@ -47,11 +47,8 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
                 raise
     with located(path):
         results = read_documents(path, problem, _read_document)
-    if not is_json_lines(str(path)):
-        return results[0]
-    return Gallery(
-        each for result in results for each in (result if isinstance(result, list) else [result])
-    )
+    lists = (each if isinstance(each, list) else [each] for each in results)
+    return Gallery(chain.from_iterable(lists)) if has_lines else results[0]
 
 
 def _looks_like_a_result(path: PathLike) -> bool:
