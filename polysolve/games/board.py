@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.cells import Cell
@@ -11,6 +12,11 @@ from polysolve.puzzle.positions import names_positions
 
 MAX_GAME_CELLS = 1_000
 MAX_GAME_PIECES = 64
+
+
+class Misfit(NamedTuple):
+    reason: str
+    cell: Cell | None = None
 
 
 class Board:
@@ -37,16 +43,18 @@ class Board:
         """Return a cell of the placement that is outside the shape, if it has one."""
         return next((cell for cell in placement.cells if cell not in self._bits), None)
 
-    def misfit(self, placement: Placement, placed: Iterable[Placement]) -> str | None:
+    def misfit(self, placement: Placement, placed: Iterable[Placement]) -> Misfit | None:
         """Say why a piece cannot lie there, or return None if it can."""
         piece = f"piece {quoted(placement.piece)}"
         if stray := self.stray_cell(placement):
-            return f"{piece} must lie wholly inside the shape, and {list(stray)} is outside"
+            inside = f"{piece} must lie wholly inside the shape"
+            return Misfit(f"{inside}, and {list(stray)} is outside", stray)
         if placement not in self.masks[placement.piece]:
-            return f"those cells do not have the shape of {piece}"
+            return Misfit(f"those cells do not have the shape of {piece}")
         for other in placed:
             if shared := set(other.cells) & set(placement.cells):
-                return f"{piece} would overlap {quoted(other.piece)} at {list(min(shared))}"
+                cell = min(shared)
+                return Misfit(f"{piece} would overlap {quoted(other.piece)} at {list(cell)}", cell)
         return None
 
     def _mask(self, cells: Iterable[Cell]) -> int:

@@ -9,19 +9,23 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from polysolve.errors import InputError, quoted, unknown
 from polysolve.games.moves import Move, as_move
+from polysolve.geometry.cells import Cell
 
 State = TypeVar("State")
 
 
 class IllegalMove(InputError):
-    """The move breaks a rule. `rule` is its number in docs/games.md, and `reason` says how."""
+    """The move breaks a rule. `rule` is its number in docs/games.md, and `reason` says how.
 
-    def __init__(self, game: str, rule: int, reason: str) -> None:
+    Where one cell is at fault, that is `cell`.
+    """
+
+    def __init__(self, game: str, rule: int, reason: str, cell: Cell | None = None) -> None:
         super().__init__(f"{game} rule {rule}: {reason}")
-        self.game, self.rule, self.reason = game, rule, reason
+        self.game, self.rule, self.reason, self.cell = game, rule, reason, cell
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return IllegalMove, (self.game, self.rule, self.reason)
+        return IllegalMove, (self.game, self.rule, self.reason, self.cell)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +109,8 @@ class Game(ABC, Generic[State]):
     def _after(self, move: Move) -> State:
         """Return the state that a move leads to, or raise IllegalMove."""
 
-    def _illegal(self, rule: int, reason: str) -> IllegalMove:
-        return IllegalMove(self.name, rule, reason)
+    def _illegal(self, rule: int, reason: str, cell: Cell | None = None) -> IllegalMove:
+        return IllegalMove(self.name, rule, reason, cell)
 
 
 def number(setting: str, value: Any, least: float, most: float) -> float:

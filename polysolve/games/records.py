@@ -8,16 +8,16 @@ from polysolve.errors import InputError, located, quoted
 from polysolve.formats.disk import PathLike, read_text, write_atomically
 from polysolve.formats.native import json_text, parse_json
 from polysolve.games.blocking.rules import Blocking
-from polysolve.games.game import Game, one_of
+from polysolve.games.game import Game, number, one_of
 from polysolve.games.moves import move_document, read_move
 from polysolve.games.race.rules import Race
 from polysolve.games.tower.rules import Tower
 from polysolve.puzzle.documents import Document, check_version, puzzle_document, read_puzzle
 from polysolve.puzzle.reading import check_keys
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2  # which adds "used"; a record without it is still written as version 1
 GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}
-_OPTIONAL_KEYS = ["version", "settings", "shapes", "scores", "outcome", "seats"]
+_OPTIONAL_KEYS = ["version", "settings", "shapes", "scores", "outcome", "seats", "used"]
 _SETTINGS = {
     "race": ["players", "rounds", "seconds"],
     "blocking": ["rounds", "first"],
@@ -33,44 +33,57 @@ def save(game: Game[Any], path: PathLike) -> None:
 def load(path: PathLike) -> Game[Any]:
     """Replay a record, checking every move, and return the match as it was saved."""
     with located(path):
-        return read_record(parse_json(read_text(path)))
+        game = read_record(parse_json(read_text(path)))
+    if isinstance(game, Race):
+        game.resume()
+    return game
 
 
 def record_document(game: Game[Any]) -> Document:
     name, outcome = game.name.lower(), game.outcome()
     moves = list(map(move_document, game.moves))
+    clock = {}
     if isinstance(game, Race):
         moves = [move | {"at": at} for move, at in zip(moves, game.times, strict=True)]
+        if game.phase == "build":
+            clock["used"] = game.seconds_used()
     shapes = game.shapes if isinstance(game, Race | Blocking) else ()
     return {
-        "version": RECORD_VERSION,
+        "version": RECORD_VERSION if clock else 1,
         "game": name,
         "scores": list(game.scores),
         "outcome": outcome and asdict(outcome),
         "settings": {key: getattr(game, key) for key in _SETTINGS[name]},
         "shapes": list(map(puzzle_document, shapes)),
         "moves": moves,
+        **clock,
     }
 
 
 def read_record(document: Any) -> Game[Any]:
+    """Replay a record. The clock of a Race is left paused."""
     if not isinstance(document, Mapping) or "game" not in document:
         raise InputError("this is no game record: the key 'game' is missing")
     check_version(document, RECORD_VERSION)
     check_keys(document, ["game", "moves"], _OPTIONAL_KEYS)
     name = one_of("game", document["game"], GAMES)
     shapes = []
-    for number, shape in enumerate(_listed(document, "shapes"), 1):
-        with located(f"shape {number}"):
+    for nth, shape in enumerate(_listed(document, "shapes"), 1):
+        with located(f"shape {nth}"):
             shapes.append(read_puzzle(shape))
     game = new_game(name, shapes, document.get("settings", {}))
-    for number, move in enumerate(_listed(document, "moves"), 1):
-        with located(f"move {number}"):
+    for nth, move in enumerate(_listed(document, "moves"), 1):
+        with located(f"move {nth}"):
             _replay(game, move)
     if document.get("scores", list(game.scores)) != list(game.scores):
         raise InputError(
             f"the moves score {list(game.scores)}, but the record says {quoted(document['scores'])}"
         )
+    if isinstance(game, Race) and game.phase == "build":
+        used = document.get("used", game.times[-1])
+        game.pause(at=number("used", used, game.times[-1], game.time_limit))
+    elif "used" in document:
+        raise InputError("the key 'used' is for a Race whose clock has been started")
     return game
 
 

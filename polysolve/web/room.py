@@ -15,14 +15,15 @@ from polysolve.puzzle.documents import Document
 from polysolve.puzzle.lookup import as_puzzle
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.reading import check_keys
+from polysolve.web.refusals import refusal_view
 from polysolve.web.table import Table
-from polysolve.web.views import menu_view, table_view
+from polysolve.web.views import clock_view, menu_view, table_view
 
-ACTIONS = ("new", "open", "move", "advance", "undo", "hint")
+ACTIONS = ("new", "open", "move", "advance", "undo", "hint", "judge", "watch", "pause")
 
 
 class Room:
-    """Every change raises the revision, and a request made at an older one changes nothing.
+    """Every new position raises the revision, and a request made at an older one changes nothing.
 
     So a double click, a second tab or a move that arrives after the time limit does no harm.
     """
@@ -45,32 +46,46 @@ class Room:
 
     def record(self) -> Document:
         with self._lock:
+            self._call_time()
             return self._seated().record()
 
     def act(self, action: str, request: Any) -> Document:
-        """Carry out one of ACTIONS and return the new view."""
+        """Carry out one of ACTIONS and return the new view; "judge" and "watch" return less."""
         with self._lock:
             self._call_time()
-            if one_of("action", action, ACTIONS) in ("new", "open"):
+            action = one_of("action", action, ACTIONS)
+            if action in ("new", "open"):
                 self._table = self._set_up(request) if action == "new" else self._open(request)
-            else:
-                check_keys(request, ["revision"], ["move"])
-                if request["revision"] != self._revision:
-                    return self._view()
-                if action == "hint":
-                    return {"hint": self._seated().hint(), **self._view()}
-                self._change(self._seated(), action, request)
-            self._revision += 1
+                self._revision += 1
+                return self._view()
+            check_keys(request, ["revision"], ["move"])
+            if action == "pause" and self._table:  # at any revision: a closing page cannot retry
+                self._table.timekeeper.pause()
+            elif request["revision"] == self._revision:
+                table = self._seated()
+                if action == "judge":
+                    return {"refusal": refusal_view(table.game, read_move(request.get("move")))}
+                if action == "watch":  # comes every second, so it gets no new list of moves
+                    table.timekeeper.watch()
+                    return {"revision": self._revision, "clock": clock_view(table.game)}
+                return self._carry_out(table, action, request) | self._view()
             return self._view()
 
-    def _change(self, table: Table, action: str, request: Document) -> None:
+    def _carry_out(self, table: Table, action: str, request: Document) -> Document:
+        """Return what the reply holds besides the view."""
+        extras = {}
         match action:
+            case "hint":
+                extras["hint"] = table.hint()
             case "move":
                 table.play(read_move(request.get("move")))
             case "advance":
                 table.advance()
             case "undo":
                 table.undo()
+        self._revision += action != "hint"
+        table.timekeeper.hear()
+        return extras
 
     def _set_up(self, request: Any) -> Table:
         check_keys(request, ["game"], ["shapes", "settings", "seats"])
@@ -93,7 +108,7 @@ class Room:
         return self._table
 
     def _call_time(self) -> None:
-        if self._table and self._table.call_time():
+        if self._table and self._table.timekeeper.call_time():
             self._revision += 1
 
     def _view(self) -> Document:

@@ -34,7 +34,6 @@ def create_app(room: Room) -> FastAPI:
 
     @app.exception_handler(InputError)
     def refuse(_request: Request, error: InputError) -> Response:
-
         return _json({"detail": str(error)}, 400)
 
     @app.get("/api/menu")

@@ -6,7 +6,7 @@ from secrets import randbits
 from typing import Any
 
 from polysolve.errors import InputError, located, quoted
-from polysolve.games import Blocking, Computer, Game, Race, Stop
+from polysolve.games import Blocking, Computer, Game, Race
 from polysolve.games.effort import LEVELS
 from polysolve.games.game import one_of
 from polysolve.games.moves import Move, move_document
@@ -14,6 +14,7 @@ from polysolve.games.records import read_record, record_document
 from polysolve.games.rounds import Result
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.reading import check_keys
+from polysolve.web.timekeeper import Timekeeper
 
 MAX_NAME = 40
 
@@ -32,11 +33,18 @@ class Table:
         with located("seats"):
             self.seats = _read_seats(seats, game.players)
         self._seed = randbits(32) if seed is None else seed
-        self._results_seen = len(self._results())
+        self.timekeeper = Timekeeper(game)
+        self._results_seen = len(_results(self.game))
 
     @classmethod
     def from_record(cls, document: Any, seed: int | None = None) -> "Table":
-        return cls(read_record(document), document.get("seats"), seed)
+        """Open a match: on its last result if nobody has moved since, and with its clock held."""
+        table = cls(read_record(document), document.get("seats"), seed)
+        if table.game.moves:
+            before = table.game.copy()
+            before.undo()
+            table._results_seen = len(_results(before))
+        return table
 
     def record(self) -> Document:
         return record_document(self.game) | {"seats": list(map(asdict, self.seats))}
@@ -44,7 +52,7 @@ class Table:
     @property
     def on_show(self) -> Result | None:
         """The round or attempt that has just ended, until someone goes on."""
-        results = self._results()
+        results = _results(self.game)
         is_new = len(results) > self._results_seen
         return results[-1] if results and (is_new or self.game.turn is None) else None
 
@@ -62,13 +70,6 @@ class Table:
     def can_undo(self) -> bool:
         return self._undone() is not None
 
-    def call_time(self) -> bool:
-        """End a Race attempt whose time has run out, and say whether there was one."""
-        if isinstance(self.game, Race) and self.game.seconds_left() <= 0:
-            self.game.play(Stop())
-            return True
-        return False
-
     def play(self, move: Move) -> None:
         self._expect("person")
         self.game.play(move)
@@ -76,7 +77,7 @@ class Table:
     def advance(self) -> None:
         """Go on to the next round, or let the computer move."""
         if self.waits_for == "next":
-            self._results_seen = len(self._results())
+            self._results_seen = len(_results(self.game))
             return
         self._expect("computer")
         computer = self._computer(self.seats[self.game.turn or 0].level or "hard")
@@ -88,7 +89,7 @@ class Table:
         if (earlier := self._undone()) is None:
             raise InputError("there is no move to undo")
         self.game = earlier
-        self._results_seen = len(self._results())
+        self._results_seen = len(_results(self.game))
 
     def hint(self) -> Document:
         """Return a good `move`, or in Race the pieces to take back."""
@@ -111,12 +112,13 @@ class Table:
     def _computer(self, level: str) -> Computer:
         return Computer(level, seed=self._seed * 1_000 + len(self.game.moves))
 
-    def _results(self) -> tuple[Result, ...]:
-        return self.game.results if isinstance(self.game, Race | Blocking) else ()
-
     def _expect(self, mover: str) -> None:
         if self.waits_for != mover:
             raise InputError(f"it is not the turn of a {mover}")
+
+
+def _results(game: Game[Any]) -> tuple[Result, ...]:
+    return game.results if isinstance(game, Race | Blocking) else ()
 
 
 def _read_seats(given: Any, players: int) -> list[Seat]:

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from itertools import cycle
+from typing import Any
 
-from polysolve.games import Blocking, Race, Tower
+from polysolve.games import Blocking, Game, Race, Tower
 from polysolve.games.moves import move_document
 from polysolve.games.race.rules import MAX_PLAYERS, SECONDS
 from polysolve.games.rounds import Result
-from polysolve.games.tower.chimney import RING
+from polysolve.games.tower.chimney import RING, Chimney
 from polysolve.games.tower.sets import SETS
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.documents import Document
@@ -16,6 +17,8 @@ from polysolve.puzzle.lookup import shape_class
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
 from polysolve.render.palette import PALETTE, ink_on, piece_colours
+from polysolve.web.refusals import why_unplayable
+from polysolve.web.standings import fallen, history, places
 from polysolve.web.table import Table
 
 SEAT_COLOURS = tuple(PALETTE[number] for number in (0, 4, 2, 6, 5, 1, 8, 12))
@@ -43,7 +46,8 @@ def menu_view(shapes: Mapping[str, Puzzle]) -> Document:
 
 def table_view(table: Table) -> Document:
     game, outcome = table.game, table.game.outcome()
-    view = {
+    moves = _moves(table)
+    view: Document = {
         "game": game.name,
         "seats": [
             {**asdict(seat), "score": score, "colour": colour}
@@ -54,16 +58,53 @@ def table_view(table: Table) -> Document:
         "waitsFor": table.waits_for,
         "canUndo": table.can_undo,
         "outcome": outcome and asdict(outcome),
-        "moves": _moves(table),
+        "moves": moves,
+        "held": _held(table, moves),
+        "history": history(game),
+        "places": places(game),
     }
     if isinstance(game, Tower):
-        return view | _tower_view(game)
-    assert isinstance(game, Race | Blocking)
-    result = table.on_show
+        view |= _tower_view(game)
+    else:
+        assert isinstance(game, Race | Blocking)
+        view |= _round_view(game, table.on_show)
+    playable = {move.get("piece") for move in moves}
+    stuck = [piece for piece in _to_play(table) if piece not in playable]
+    return view | {"stuck": {piece: why_unplayable(game, piece) for piece in stuck}}
+
+
+def clock_view(game: Game[Any]) -> Document:
+    if not isinstance(game, Race):
+        return {}
+    return {"secondsLeft": game.seconds_left(), "paused": game.paused}
+
+
+def _held(table: Table, moves: list[Document]) -> Document | None:
+    """Return what the rules put in a person's hand: the single cube, a touched piece or a stone."""
+    game = table.game
+    is_touched = isinstance(game, Tower) and game.touch and game.phase == "place"
+    is_forced = is_touched or game.phase in ("fix", "stone")
+    return {"piece": moves[0].get("piece")} if moves and is_forced else None
+
+
+def _to_play(table: Table) -> Collection[str]:
+    """Return the pieces from which a person now has to choose one to place."""
+    match table.game:
+        case _ if table.waits_for != "person":
+            return ()
+        case Race(phase="build") as race:
+            return race.hand
+        case Blocking(phase="place", turn=int(turn)) as blocking:
+            return blocking.hands[turn]
+        case Tower(phase="pick" | "place") as tower:
+            return tower.stock
+    return ()
+
+
+def _round_view(game: Race | Blocking, result: Result | None) -> Document:
     details = _race_view(game, result) if isinstance(game, Race) else _blocking_view(game, result)
     puzzle = (result or game).puzzle
     return {
-        **view,
         **details,
         "rounds": game.rounds,
         "shapeName": puzzle.name,
@@ -87,9 +128,12 @@ def _race_view(game: Race, result: Result | None) -> Document:
     return {
         "round": attempt // game.players + 1,
         "solver": attempt % game.players,
-        "secondsLeft": None if result else game.seconds_left(),
+        **clock_view(game),
+        **({"secondsLeft": None} if result else {}),
         **_pieces_view(_shapes(board.puzzle), colours, board.placed),
-        "trays": [{"title": "Pieces", "pieces": _unplaced(colours, board.placed)}],
+        "trays": [
+            {"title": "Pieces", "pieces": _unplaced(colours, board.placed), "slots": [*colours]}
+        ],
     }
 
 
@@ -99,25 +143,33 @@ def _blocking_view(game: Blocking, result: Result | None) -> Document:
     shapes = _shapes(board.puzzle)
     colours = {name: SEAT_COLOURS[owners[name]] if name in owners else UNOWNED for name in shapes}
     left = _unplaced(shapes, board.placed)
-    trays: list[Document] = [
-        {"seat": seat, "pieces": [name for name in left if owners.get(name) == seat]}
-        for seat in (0, 1)
-    ]
+    trays: list[Document] = []
+    for seat in (0, 1):
+        picked = [name for name, owner in owners.items() if owner == seat]
+        slots = picked + [None] * (len(shapes) // 2 - len(picked))
+        trays.append(
+            {"seat": seat, "pieces": [name for name in left if name in picked], "slots": slots}
+        )
     if pool := [name for name in left if name not in owners]:
-        trays.insert(0, {"title": "To pick from", "pieces": pool})
+        trays.insert(0, {"title": "To pick from", "pieces": pool, "slots": [*shapes]})
     return {"round": round_, **_pieces_view(shapes, colours, board.placed), "trays": trays}
 
 
 def _tower_view(game: Tower) -> Document:
-    shapes = SETS[game.pieces].pieces
+    shapes, chimney = SETS[game.pieces].pieces, Chimney.built_by(game.moves)
     return {
         "cells": [(x, y, 0) for x, y in RING],
         **_pieces_view(shapes, dict(zip(shapes, cycle(PALETTE))), game.placed),
-        "trays": [{"title": "Stock", "pieces": list(game.stock)}],
+        "trays": [{"title": "Stock", "pieces": list(game.stock), "slots": [*shapes]}],
         "stones": game.stones,
+        "columns": [
+            {"above": chimney.above(column), "capped": column in chimney.capped}
+            for column in range(len(RING))
+        ],
         "height": game.height,
         "goal": game.goal,
         "toppledBy": game.toppled_by,
+        "fallen": fallen(game),
     }
 
 

@@ -35,7 +35,7 @@ def test_a_race_saved_midway_resumes_at_its_last_move(tmp_path):
 @pytest.mark.parametrize(
     ("name", "change", "complaint"),
     [
-        ("tower", {"version": 2}, "version 2 needs a newer polysolve"),
+        ("tower", {"version": 3}, "version 3 needs a newer polysolve"),
         ("tower", {"game": "chess"}, "unknown game 'chess'"),
         ("tower", {"scores": [99, 0]}, "but the record says [99, 0]"),
         ("tower", {"moves": 3}, "moves must be a list, not 3"),

@@ -204,7 +204,7 @@ def board(open_page):  # noqa: F811
         pieces: [{ cells: [[0, 0, 0], [1, 0, 0]], colour: "#f2a122" }],
         stones: [{ cell: [0, 0, 1] }],
         ghost: [[0, 0, 0], [1, 0, 0], [2, 0, 0]],
-        preview: { cells: [[1, 0, 1]], colour: "#78c9ea" },
+        previews: [{ cells: [[2, 0, 1]], colour: "#78c9ea" }],
       });
       viewer.draw();
     }""")
@@ -221,6 +221,8 @@ def test_the_viewer_picks_what_is_under_the_pointer(board):
     assert board.evaluate("tapped") == ["ghost", [2, 0, 0], [1, 0, 0]]
     board.mouse.click(*at(0, -0.28, 0.8))
     assert board.evaluate("tapped") == ["stone", [0, 0, 1], [0, -1, 0]]
+    board.mouse.click(*at(2, -0.5, 1))
+    assert board.evaluate("tapped") == ["preview", [2, 0, 1], [0, -1, 0]]
     board.mouse.click(2, 2)
     assert board.evaluate("tapped") is None
 

@@ -142,9 +142,9 @@ def test_the_table_calls_time():
     clock = Clock()
     table = Table(play(games.Race("6x10", clock=clock), row("A", 0), games.Start()))
     clock.now += 59
-    assert not table.call_time()
+    assert not table.timekeeper.call_time()
     clock.now += 1
-    assert table.call_time()
+    assert table.timekeeper.call_time()
     assert table_view(table)["penalties"] == (59, 0)
 
 

@@ -123,7 +123,7 @@ class Blocking(GameOfRounds[_State]):
             rule = 4 if self.placed else 3
             raise self._illegal(rule, f"the player to place does not hold {quoted(move.piece)}")
         if misfit := self._state.board.misfit(move, self.placed):
-            raise self._illegal(4, misfit)
+            raise self._illegal(4, *misfit)
         hand = tuple(piece for piece in self.hands[player] if piece != move.piece)
         hands, placed = _with_hand(self.hands, player, hand), (*self.placed, move)
         return self._handed_to(1 - player, replace(self._state, hands=hands, placed=placed))

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from polysolve.api import verify
 from polysolve.errors import InputError, located, quoted, unknown
-from polysolve.games.game import number
+from polysolve.games.game import IllegalMove, number
 from polysolve.games.moves import Move, Start, Stop, TakeBack
 from polysolve.games.race.hints import Hint, find_hint
 from polysolve.games.rounds import GameOfRounds, Result, RoundState
@@ -60,6 +61,7 @@ class Race(GameOfRounds[_State]):
         for board in self._boards:
             _fair_starts(board.puzzle)
         self._clock, self._started = clock, 0.0
+        self._paused_at: float | None = None
         self._times: tuple[float, ...] = ()
         super().__init__(players, _State(board=self._board_after(0)))
 
@@ -95,12 +97,31 @@ class Race(GameOfRounds[_State]):
         return self._times
 
     @property
+    def durations(self) -> tuple[float, ...]:
+        """Beside `results`: the seconds that each attempt took."""
+        steps = zip(self._times, pairwise(self._states), strict=True)
+        return tuple(at for at, (old, new) in steps if len(new.results) > len(old.results))
+
+    @property
+    def paused(self) -> bool:
+        """Whether the clock stands still in the middle of an attempt."""
+        return self._paused_at is not None
+
+    @property
     def time_limit(self) -> float:
         """The seconds allowed for this round's shape."""
         return self.seconds[shape_class(self.puzzle.target.shape)]
 
+    def seconds_used(self) -> float:
+        if self.phase != "build":
+            return 0.0
+        if self._paused_at is not None:
+            return self._paused_at
+        used = max(round(self._clock() - self._started, 3), self._times[-1])
+        return min(used, self.time_limit)
+
     def seconds_left(self) -> float:
-        return self.time_limit - self._seconds_used()
+        return self.time_limit - self.seconds_used()
 
     def legal_moves(self) -> list[Move]:
         if self.phase == "fix":
@@ -118,23 +139,31 @@ class Race(GameOfRounds[_State]):
 
     def play(self, move: Move, *, at: float | None = None) -> None:
         """Make a move, or raise IllegalMove. `at` first sets the solver's clock, as in a replay."""
-        used = self._seconds_used()
-        if at is not None and self.phase == "build":
-            used = number("at", at, self._times[-1], self.time_limit)
+        used = self._reading(at)
         if used >= self.time_limit and not isinstance(move, Stop):
             raise self._illegal(2, "time has run out; the only move is to stop")
-        sets_clock = at is not None or self.phase != "build"
+        sets_clock = at is not None or self.phase != "build" or self.paused
         super().play(move)
         self._times += (used,)
         if sets_clock:
-            self._started = self._clock() - used
+            self._run_from(used)
+
+    def pause(self, *, at: float | None = None) -> None:
+        """Hold the solver's clock until `resume` or the next move. `at` sets it, as in `play`."""
+        if self.phase == "build":
+            self._paused_at = self._reading(at)
+
+    def resume(self) -> None:
+        if self._paused_at is not None:
+            self._run_from(self._paused_at)
 
     def undo(self) -> Move:
         """Take back the last move. A running clock runs on, and a stopped one resumes."""
+        self.resume()
         was_running = self.phase == "build"
         move = super().undo()
         if not was_running:
-            self._started = self._clock() - self._times[-1]
+            self._run_from(self._times[-1])
         self._times = self._times[:-1]
         return move
 
@@ -144,11 +173,13 @@ class Race(GameOfRounds[_State]):
             raise InputError("there is no hint until the single cube is fixed for an attempt")
         return find_hint(self.puzzle, self.placed, number("time_limit", time_limit, 0.001, 3_600))
 
-    def _seconds_used(self) -> float:
-        if self.phase != "build":
-            return 0.0
-        used = max(round(self._clock() - self._started, 3), self._times[-1])
-        return min(used, self.time_limit)
+    def _run_from(self, used: float) -> None:
+        self._started, self._paused_at = self._clock() - used, None
+
+    def _reading(self, at: float | None) -> float:
+        if at is None or self.phase != "build":
+            return self.seconds_used()
+        return number("at", at, self._times[-1], self.time_limit)
 
     def _after(self, move: Move) -> _State:
         state = self._state
@@ -156,7 +187,7 @@ class Race(GameOfRounds[_State]):
             case "fix", Placement() as cube if cube in _fair_starts(self.puzzle):
                 return replace(state, phase="start", placed=(cube,))
             case "fix", _:
-                raise self._illegal(*self._fault_in_fixing(move))
+                raise self._fault_in_fixing(move)
             case "start", Start():
                 return self._ended_if_built(replace(state, phase="build"))
             case "start", _:
@@ -170,16 +201,18 @@ class Race(GameOfRounds[_State]):
             case _, Placement() as placement:
                 others = self._without(placement.piece)
                 if misfit := state.board.misfit(placement, others):
-                    raise self._illegal(3 if state.board.stray_cell(placement) else 2, misfit)
+                    raise self._illegal(3 if state.board.stray_cell(placement) else 2, *misfit)
                 return self._ended_if_built(replace(state, placed=(*others, placement)))
         raise self._illegal(2, "the solver may place a piece, take one back, or stop")
 
-    def _fault_in_fixing(self, move: Move) -> tuple[int, str]:
+    def _fault_in_fixing(self, move: Move) -> IllegalMove:
         if not isinstance(move, Placement) or move.piece != single_cube(self.puzzle):
-            return 1, "an attempt begins with fixing the single cube"
+            return self._illegal(1, "an attempt begins with fixing the single cube")
         if misfit := self._state.board.misfit(move, ()):
-            return 1, misfit
-        return 3, f"zero must be possible, and is not with the cube at {list(move.cells[0])}"
+            return self._illegal(1, *misfit)
+        [cell] = move.cells
+        reason = f"zero must be possible, and is not with the cube at {list(cell)}"
+        return self._illegal(3, reason, cell)
 
     def _without(self, piece: str) -> tuple[Placement, ...]:
         """Return what is placed, less a piece that the solver wants to lift."""

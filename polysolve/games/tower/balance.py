@@ -49,7 +49,7 @@ def stands(
     True
     """
     graph = support_graph(pieces)
-    needs = [_needs(cells, stones, stone_weight) for cells in pieces]
+    needs = [support_needed(cells, stones, stone_weight) for cells in pieces]
     # The board takes any force, so heaps that touch only through it stand or fall apart.
     heaps = nx.weakly_connected_components(graph.subgraph(range(len(pieces))))
     # Most heaps need no push from the side, which a much smaller program shows.
@@ -82,9 +82,9 @@ def _can_push(
     equations = {piece: [solver.Constraint(sum_, sum_) for sum_ in needs[piece]] for piece in needs}
     for pusher, pushed in graph.in_edges(needs):
         faces = [face for face in graph.edges[pusher, pushed]["faces"] if face.axis in axes]
-        for axis, corner in _corners(faces, margin):
+        for axis, corner in corners(faces, margin):
             force = solver.NumVar(0, solver.infinity(), "")
-            for row, amount in _wrench(axis, corner):
+            for row, amount in wrench(axis, corner):
                 equations[pushed][row].SetCoefficient(force, amount)
                 if pusher != BOARD:
                     equations[pusher][row].SetCoefficient(force, -amount)
@@ -94,7 +94,9 @@ def _can_push(
     return bool(status == solver.OPTIMAL)
 
 
-def _needs(cells: Collection[Cell], stones: Collection[Cell], stone_weight: float) -> list[float]:
+def support_needed(
+    cells: Collection[Cell], stones: Collection[Cell], stone_weight: float
+) -> list[float]:
     """Return the three forces and three moments that hold up a piece and the stones on it."""
     loads = [(x, y, 1.0) for x, y, _ in cells]
     loads += [(x, y, stone_weight) for x, y, z in stones if (x, y, z - 1) in cells]
@@ -102,7 +104,7 @@ def _needs(cells: Collection[Cell], stones: Collection[Cell], stone_weight: floa
     return [0, 0, sum(w for _, _, w in loads), about_x, about_y, 0]
 
 
-def _corners(faces: list[Face], margin: float) -> Iterator[tuple[int, Point]]:
+def corners(faces: list[Face], margin: float) -> Iterator[tuple[int, Point]]:
     """Yield each face's axis and corners, with the middle of a cell at its coordinates.
 
     Where a push acts along its own line makes no difference, so that coordinate is left at 0.
@@ -113,7 +115,7 @@ def _corners(faces: list[Face], margin: float) -> Iterator[tuple[int, Point]]:
         yield from ((axis, corner) for corner in product(*spans))
 
 
-def _wrench(axis: int, point: Point) -> tuple[tuple[int, float], ...]:
-    """Return the rows, in the order of `_needs`, that a unit push along an axis adds to."""
+def wrench(axis: int, point: Point) -> tuple[tuple[int, float], ...]:
+    """Return the rows, in the order of `support_needed`, that a unit push along an axis adds to."""
     second, third = (axis + 1) % 3, (axis + 2) % 3
     return (axis, 1.0), (3 + second, point[third]), (3 + third, -point[second])

@@ -1,11 +1,12 @@
 """The tower as geometry: eight columns round a hollow centre, and where a piece comes to rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from polysolve.games.moves import Move, Stone
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.parts import Placement
@@ -49,6 +50,16 @@ class Chimney:
     tops: tuple[int, ...] = (BOARD,) * len(RING)  # by column: whose cube that is
     capped: frozenset[int] = frozenset()  # the columns with a stone on that cube
 
+    @classmethod
+    def built_by(cls, moves: Iterable[Move]) -> "Chimney":
+        chimney = cls()
+        for move in moves:
+            if isinstance(move, Placement):
+                chimney = chimney.with_piece(move)
+            elif isinstance(move, Stone):
+                chimney = chimney.with_stone(move.cell)
+        return chimney
+
     def landing(self, pose: Pose) -> int:
         """Return the height at which a lowered piece would meet a cube or the board."""
         return max(self.heights[column] - z for column, z in pose.underside)
@@ -75,12 +86,16 @@ class Chimney:
             if self.capped.isdisjoint(contacts) and self.covers_enough(pose, contacts, cover):
                 yield pose, height
 
+    def above(self, column: int) -> Cell:
+        """Return the cell just above a column's highest cube, or above the board."""
+        return (*RING[column], self.heights[column])
+
     def stone_places(self) -> list[Cell]:
         """Return the cells just above the cubes that are bare and open to the sky."""
         return [
-            (x, y, self.heights[column])
-            for column, (x, y) in enumerate(RING)
-            if self.tops[column] != BOARD and column not in self.capped
+            self.above(column)
+            for column, top in enumerate(self.tops)
+            if top != BOARD and column not in self.capped
         ]
 
     def with_piece(self, placement: Placement) -> "Chimney":

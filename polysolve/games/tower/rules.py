@@ -200,7 +200,7 @@ class Tower(Game[_State]):
         for cell in placement.cells:
             if cell[:2] not in COLUMN:
                 where = "above the centre" if cell[:2] == (1, 1) else "outside the ring"
-                raise self._illegal(1, f"{list(cell)} is {where}")
+                raise self._illegal(1, f"{list(cell)} is {where}", cell)
         height = min((z for _, _, z in placement.cells), default=0)
         lowered = tuple((x, y, z - height) for x, y, z in placement.cells)
         pose = poses(self._shape(placement.piece)).get(lowered)
@@ -210,8 +210,8 @@ class Tower(Game[_State]):
         contacts = chimney.contacts(pose, landing)
         if height < landing:
             raise self._illegal(4, f"{piece} comes from above, and stops at height {landing}")
-        if not chimney.capped.isdisjoint(contacts):
-            raise self._illegal(6, f"{piece} would rest on a stone")
+        if capped := chimney.capped.intersection(contacts):
+            raise self._illegal(6, f"{piece} would rest on a stone", chimney.above(min(capped)))
         if height > landing:
             raise self._illegal(4, f"{piece} hangs in the air; it rests at height {landing}")
         if not chimney.covers_enough(pose, contacts, self.cover):
@@ -225,7 +225,8 @@ class Tower(Game[_State]):
             raise self._illegal(7, "a stone may not go on a stone")
         if (x, y) in COLUMN and 0 <= z < chimney.heights[COLUMN[x, y]]:
             raise self._illegal(7, "a stone may not go under a piece, or inside one")
-        raise self._illegal(2, f"a stone goes on a piece, and none is just below {list(cell)}")
+        reason = f"a stone goes on a piece, and none is just below {list(cell)}"
+        raise self._illegal(2, reason, cell)
 
     def _shape(self, piece: str) -> Polycube:
         return SETS[self.pieces].pieces[piece]

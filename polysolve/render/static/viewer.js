@@ -6,27 +6,31 @@
  *   viewer.show(scene);                                  // replaces the whole scene
  *
  * scene, every key optional; colours are "#rrggbb":
- *   pieces      [{cells, colour, label, opacity = 1, offset = [0, 0, 0]}], offsets in cells
+ *   pieces      [{cells, colour, label, opacity = 1, offset = [0, 0, 0], tilt}], offsets in cells.
+ *               A tilt is {pivot, spin}: a turn about the axis `spin`, by its length in radians.
+ *               It is for looks, so keep it small: cubes are ordered and picked as if upright.
  *   ghost       the target's cells, drawn in the canvas's CSS `color` where no piece fills them
  *   ghostStyle  "walls" (the default: an open mould) or "wire"
- *   stones      [{cell, colour, opacity}]: a small block on the floor of `cell`, so a stone that
- *               stands on the cube [x, y, z] has the cell [x, y, z + 1]
- *   preview     {cells, colour}: a translucent piece, seen through the rest and never picked
+ *   stones      [{cell, colour, opacity, offset, tilt}]: a small block on the floor of `cell`, so
+ *               a stone that stands on the cube [x, y, z] has the cell [x, y, z + 1]
+ *   previews    [{cells, colour, opacity = 1}]: translucent pieces, seen through the rest
  *   highlights  [{cell, colour}]: glowing cells, seen through the rest and never picked
  *   frame       cells whose box is kept in view; by default the pieces, ghost and stones
  *
  * options:
  *   yaw, pitch  the home view in degrees. Pitch 90 with yaw 0 looks down on a drawing.
- *   onHover(hit, event)  the mouse has moved onto another cell or face, or off them all (null)
+ *   onHover(hit, event)  the mouse has moved onto another cell or face, or off them all (null),
+ *               or has moved at all since the scene changed
  *   onTap(hit, event)    a click or tap that was no drag; null for the background
  *   onView(view)         the view has been turned or zoomed
  *   keys        false leaves the keyboard alone. Otherwise, while the canvas has the focus,
  *               arrows turn, + and - zoom, and 0 goes home.
  * Dragging turns; the wheel and pinching zoom.
  *
- * A hit is {kind: "piece" | "ghost" | "stone", index, cell, face, behind}. `index` counts in the
- * scene's list, `cell` is as given there, and `face` is the outward normal where the ray enters,
- * so cell + face is the cell in front. `behind` lists the further hits on the ray, nearest first.
+ * A hit is {kind: "piece" | "ghost" | "stone" | "preview", index, cell, face, behind}. `index`
+ * counts in the scene's list, `cell` is as given there, and `face` is the outward normal where the
+ * ray enters, so cell + face is the cell in front. `behind` lists the further hits on the ray,
+ * nearest first.
  *
  *   viewer.pick(x, y)         the hit at CSS pixels from the canvas's corner, or null
  *   viewer.project(point)     the [x, y] of a point of space, in the same pixels
@@ -55,8 +59,20 @@ globalThis.PolycubeViewer = (() => {
   const add = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
   const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
   const unit = (axis, sign = 1) => ORIGIN.map((_, i) => (i === axis % 3 ? sign : 0));
+  const crossProduct = (a, b) =>
+    [1, 2, 3].map((i) => a[i % 3] * b[(i + 1) % 3] - a[(i + 1) % 3] * b[i % 3]);
   const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
   const keys = (cells) => new Set(cells.map(String));
+
+  /** Turn a vector about `spin`, by Rodrigues' formula. */
+  function spun(vector, spin) {
+    const angle = Math.hypot(...spin);
+    if (angle < EPSILON) return vector;
+    const across = crossProduct(spin, vector);
+    const inward = crossProduct(spin, across);
+    const swung = add(vector, across, Math.sin(angle) / angle);
+    return add(swung, inward, (1 - Math.cos(angle)) / angle ** 2);
+  }
 
   const channels = (colour) => [1, 3, 5].map((i) => parseInt(colour.slice(i, i + 2), 16));
   const shaded = (colour, light) => `rgb(${channels(colour).map((c) => Math.round(c * light))})`;
@@ -88,21 +104,30 @@ globalThis.PolycubeViewer = (() => {
     }));
   }
 
-  function bodyBoxes(kind, { cells, colour = "#9aa5b1", opacity = 1, offset = ORIGIN }, index) {
+  function tilted({ centre, faces }, { pivot, spin }) {
+    const turn = (vector) => spun(vector, spin);
+    return {
+      centre: add(pivot, turn(add(centre, pivot, -1))),
+      faces: faces.map((f) => ({ ...f, normal: turn(f.normal), corners: f.corners.map(turn) })),
+    };
+  }
+
+  function bodyBoxes(kind, look, index, size = 1) {
+    const { cells, colour = "#9aa5b1", opacity = 1, offset = ORIGIN, tilt } = look;
     const body = keys(cells);
     return cells.map((cell, number) => {
-      const place = { centre: add(cell, offset), size: 1, faces: surface(cell, body) };
+      const upright = { centre: add(cell, [0, 0, (size - 1) / 2]), faces: surface(cell, body) };
+      const { centre, faces } = tilt ? tilted(upright, tilt) : upright;
+      const place = { centre: add(centre, offset), size, faces };
       return { kind, index: index ?? number, cell, colour, opacity, ...place };
     });
   }
 
-  function stoneBox({ cell, colour = "#f4f1ea", opacity = 1 }, index) {
-    const offset = [0, 0, (STONE_SIZE - 1) / 2];
-    const [box] = bodyBoxes("stone", { cells: [cell], colour, opacity, offset }, index);
-    return { ...box, size: STONE_SIZE };
-  }
+  const stoneBoxes = ({ cell, colour = "#f4f1ea", ...look }, index) =>
+    bodyBoxes("stone", { ...look, cells: [cell], colour }, index, STONE_SIZE);
 
-  function build({ pieces = [], ghost = [], stones = [], highlights = [], preview, ...scene }) {
+  function build(scene) {
+    const { pieces = [], ghost = [], stones = [], highlights = [], previews = [] } = scene;
     const cubes = pieces.flatMap((piece, i) =>
       piece.opacity === 0 ? [] : bodyBoxes("piece", piece, i),
     );
@@ -113,14 +138,13 @@ globalThis.PolycubeViewer = (() => {
     const open = bodyBoxes("ghost", { cells: ghost }).filter(
       (box) => !filled.has(String(box.cell)),
     );
-    const boxes = [...open, ...cubes, ...stones.map(stoneBox)];
-    const glows = [
-      ...highlights.map(({ cell, colour = "#ffd23f" }) => ({ cells: [cell], colour })),
-      ...(preview ? [preview] : []),
-    ];
+    const boxes = [...open, ...cubes, ...stones.flatMap(stoneBoxes)];
     return {
       boxes,
-      glows: glows.flatMap((glow) => bodyBoxes("glow", glow)),
+      previews: previews.flatMap((preview, i) => bodyBoxes("preview", preview, i)),
+      glows: highlights.flatMap(({ cell, colour = "#ffd23f" }) =>
+        bodyBoxes("glow", { cells: [cell], colour }),
+      ),
       labels: pieces.map((piece) => piece.label),
       walls: scene.ghostStyle !== "wire",
       offGrid: cubes.some((box) => !box.centre.every(Number.isInteger)),
@@ -252,7 +276,9 @@ globalThis.PolycubeViewer = (() => {
         if (box.kind === "ghost") this.ghost(box, model.walls);
         else this.solid(box);
       }
-      for (const box of backToFront(model.glows, this.camera, false)) this.glow(box);
+      for (const glows of [model.previews, model.glows]) {
+        for (const box of backToFront(glows, this.camera, false)) this.glow(box);
+      }
       this.labels(boxes, model.labels);
     }
 
@@ -285,7 +311,8 @@ globalThis.PolycubeViewer = (() => {
     glow(box) {
       for (const face of this.facing(box)) {
         const fill = shaded(box.colour, this.camera.light(face.normal));
-        this.face(box, face, [fill, 0.58], ["#fff", 0.35], [shaded(box.colour, 0.55), 1]);
+        const crease = [shaded(box.colour, 0.55), 1];
+        this.face(box, face, [fill, 0.58 * box.opacity], ["#fff", 0.35], crease);
       }
     }
 
@@ -404,6 +431,7 @@ globalThis.PolycubeViewer = (() => {
 
     show(scene) {
       this.#model = build(scene);
+      this.#hovered = null;
       this.#drawSoon();
     }
 
@@ -418,7 +446,7 @@ globalThis.PolycubeViewer = (() => {
     pick(x, y) {
       const camera = this.#camera();
       const point = camera.unproject(x, y);
-      const [hit, ...behind] = this.#model.boxes
+      const [hit, ...behind] = [...this.#model.boxes, ...this.#model.previews]
         .map((box) => ({ ...camera.cross(point, box.centre, box.size), box }))
         .filter(({ face }) => face)
         .reverse() // so that a translucent piece goes before the ghost cell that it shares

@@ -1,7 +1,6 @@
 // Cells are [x, y, z], with z up.
 
 export const plus = (a, b, times = 1) => a.map((value, axis) => value + times * b[axis]);
-export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const distance = (a, b) => Math.hypot(...plus(a, b, -1));
 export const same = (a, b) => String(a) === String(b);
 export const includes = (cells, cell) => cells.some((each) => same(each, cell));
@@ -18,8 +17,10 @@ export function least(items, cost) {
   return items[costs.findIndex((each) => each < cheapest)];
 }
 
+export const sorted = (cells) => [...cells].sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+
 /** Slide cells to the origin and sort them, so that equal shapes are equal lists. */
 export function atOrigin(cells) {
   const low = lowest(cells);
-  return cells.map((cell) => plus(cell, low, -1)).sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+  return sorted(cells.map((cell) => plus(cell, low, -1)));
 }

@@ -17,13 +17,15 @@ export function minutes(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-let noticeTimer;
+/** Open a dialog, and resolve to the value of the button that closes it; "" for Escape. */
+export function ask(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}
 
-/** Show a complaint for a few seconds. */
-export function notify(text) {
-  Object.assign($("notice"), { textContent: text, hidden: false });
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => ($("notice").hidden = true), 6000);
+export function download(name, text) {
+  element("a", { download: name, href: URL.createObjectURL(new Blob([text], { type: "application/json" })) }).click();
 }
 
 /** Settings and the piece in hand outlast a reload, unless the browser forbids storage. */

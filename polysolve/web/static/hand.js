@@ -1,139 +1,168 @@
-// The piece or stone in a person's hand: how it is turned, where it is aimed, where it would land.
-// It only ever chooses among the legal moves that the server has listed.
+// The piece or stone in a person's hand, and its preview on the board.
+//
+// Aiming is the same in every game, by mouse or by finger. Pointing at a cell puts the preview over
+// that cell, legally if it can be. A legal preview that is pointed at stays where it is, and a
+// click on it plays it. What is legal is the server's to say: it has listed those moves.
 
-import { atOrigin, distance, dot, includes, least, middle, plus, same } from "./cells.js";
+import { atOrigin, distance, includes, least, middle, plus, same, sorted } from "./cells.js";
 
 const TURNS = {
   turn: ([x, y, z]) => [y, -x, z],
   flip: ([x, y, z]) => [-x, y, -z],
   tip: ([x, y, z]) => [x, -z, y],
 };
-const SNAP = 1.5; // how far a piece jumps to find room, unless it lands on the cell aimed at
+const WIDEST_GAP = 8; // that an arrow key carries a piece across
 
 export const cellsOf = (move) => move.cells ?? [move.cell];
 
 export class Hand {
   piece = null; // a name; null for a stone, or for nothing
   shape = null; // the cells as turned; null if the hand is empty
-  aim = null;
+  preview = null; // the cells that it would fill; null until the player aims
+  hint = null; // a move of what is held, which stays on show until that is turned or put down
   #table;
-  #spots = []; // the legal moves of what is held, each with its shape and its grip
-  #tour = null; // what "next fit" has still to show
+  #moves = new Map(); // the legal moves of what is held, by their cells as text
+  #aim = null; // the cell pointed at, which the preview covers
+  #tour = []; // the moves that "next fit" has still to show
 
-  /** Take up a new position, with an empty hand unless there is only one thing to hold. */
+  /** Begin a new position, with an empty hand unless the rules have filled it. */
   deal(table) {
     this.#table = table;
-    this.drop();
-    const pieces = this.playable();
-    if (table.phase === "stone" && table.moves.length) this.hold(null);
-    else if (pieces.length === 1) this.hold(pieces[0]);
+    this.putDown();
+    if (table.held) this.hold(table.held.piece);
   }
 
-  playable() {
-    return [...new Set(this.#table.moves.filter(({ move }) => move === "place").map(({ piece }) => piece))];
-  }
-
-  drop() {
-    this.piece = this.shape = this.#tour = null;
-    this.#spots = [];
-  }
-
-  /** Take a piece, as it lies in the tray if it fits so, and put it near the last aim. */
+  /** Take a piece, or a stone for null. It comes as it lies in the tray, if it fits anywhere so. */
   hold(piece) {
-    const moves = this.#table.moves.filter((each) =>
-      piece === null ? each.move === "stone" : each.move === "place" && each.piece === piece,
-    );
-    if (!moves.length) return;
+    this.putDown();
+    const moves = this.#table.moves.filter((each) => ["place", "stone"].includes(each.move) && each.piece == piece);
+    this.#moves = new Map(moves.map((move) => [String(cellsOf(move)), move]));
+    const shapes = moves.map((move) => atOrigin(cellsOf(move)));
+    const inTray = atOrigin(this.#table.pieces.find(({ name }) => name === piece)?.cells ?? [[0, 0, 0]]);
     this.piece = piece;
-    this.#spots = moves.map((move) => ({ move, shape: atOrigin(cellsOf(move)), grip: this.#grip(cellsOf(move)) }));
-    this.shape = atOrigin(this.#table.pieces.find(({ name }) => name === piece)?.cells ?? [[0, 0, 0]]);
-    const near = this.aim ?? middle(this.#table.cells.filter((cell) => cell[2] === this.#table.cells[0][2]));
-    const spots = this.#asTurned().length ? this.#asTurned() : this.#spots;
-    this.#goTo(least(spots, ({ grip }) => distance(grip, near)));
+    this.shape = shapes.find((shape) => same(shape, inTray)) ?? shapes[0];
+  }
+
+  putDown() {
+    this.piece = this.shape = this.preview = this.hint = this.#aim = null;
+    this.#tour = [];
   }
 
   /** Hold the piece of a legal move just where that move puts it. */
   show(move) {
     this.hold(move.piece ?? null);
-    const spot = this.#spots.find((each) => same(cellsOf(each.move), cellsOf(move)));
-    if (spot) this.#goTo(spot);
+    this.#moveTo(cellsOf(move));
   }
 
-  pointAt(cell) {
-    const aim = this.#flattened(cell);
-    if (!same(aim, this.aim)) this.#tour = null;
-    this.aim = aim;
+  showHint(move) {
+    this.show(move);
+    this.hint = move;
+  }
+
+  /** The legal move that the preview shows, if it shows one. */
+  get move() {
+    return this.preview && this.#moves.get(String(this.preview));
+  }
+
+  /** The move that the preview shows, legal or not. */
+  get attempt() {
+    if (this.piece === null) return { move: "stone", cell: this.preview[0] };
+    return { move: "place", piece: this.piece, cells: this.preview };
+  }
+
+  /** Say whether a target {cell, onPreview, onHint} is on a preview that can be played. */
+  wouldPlay({ cell, onPreview }) {
+    return Boolean(this.move && (onPreview || this.#covers(this.preview, cell)));
+  }
+
+  pointAt(target) {
+    const { cell, onHint } = target;
+    if (this.hint && (onHint || this.#covers(cellsOf(this.hint), cell))) this.#moveTo(cellsOf(this.hint));
+    else if (cell && !this.wouldPlay(target)) this.#cover(cell, this.move && this.preview);
   }
 
   rotate(kind) {
     this.shape = atOrigin(this.shape.map(TURNS[kind]));
-    this.#tour = null;
+    this.hint = null;
+    this.#cover(this.#pointedAt());
   }
 
-  /** Move to the nearest place in a direction that has room for the piece as it is turned. */
+  /** Move the preview a step, or more to cross a gap, as long as it stays on the board. */
   slide(direction) {
-    const from = this.#landing()?.grip ?? this.aim;
-    const ahead = ({ grip }) => dot(plus(grip, from, -1), direction);
-    const spots = this.#asTurned().filter((spot) => ahead(spot) > 0);
-    if (spots.length) this.#goTo(least(spots, (spot) => 3 * distance(spot.grip, from) - 2 * ahead(spot)));
+    if (!this.preview) return this.#cover(this.#pointedAt());
+    for (let steps = 1; steps <= WIDEST_GAP; steps++) {
+      const cells = this.#lowered(this.preview.map((cell) => plus(cell, direction, steps)));
+      if (this.#astray(cells) < cells.length) return this.#moveTo(cells);
+    }
   }
 
-  /** Step through all the legal moves, beginning with those on the cell aimed at. */
+  /** Step through all the legal moves, beginning with those on the cell pointed at. */
   nextFit() {
-    const cost = (spot) => (this.#covers(spot) ? 0 : 100) + distance(spot.grip, this.aim);
-    const now = this.#landing();
-    const others = () => this.#spots.filter((spot) => spot !== now).sort((a, b) => cost(a) - cost(b));
-    const [next, ...rest] = this.#tour?.length ? this.#tour : [...others(), ...(now ? [now] : [])];
-    this.#goTo(next);
+    const aim = this.#pointedAt();
+    const cost = (cells) => {
+      if (same(cells, this.preview)) return Infinity;
+      return (this.#covers(cells, aim) ? 0 : 1000) + distance(this.#grip(cells), aim);
+    };
+    const nearestFirst = () => [...this.#moves.values()].map(cellsOf).sort((a, b) => cost(a) - cost(b));
+    const [next, ...rest] = this.#tour.length ? this.#tour : nearestFirst();
+    this.#moveTo(next);
     this.#tour = rest;
+    if (!same(next, this.hint && cellsOf(this.hint))) this.hint = null;
   }
 
-  /** The legal move that placing would make, if there is one. */
-  get move() {
-    return this.#landing()?.move;
+  /** Put one of the cubes on a cell. Of the legal ways, a step on `from` is best, so one can nudge. */
+  #cover(cell, from = null) {
+    const aim = this.#flattened(cell);
+    const ways = this.shape.map((cube) => this.#lowered(this.shape.map((each) => plus(each, plus(aim, cube, -1)))));
+    const offCentre = (cells) => distance(this.#grip(cells), aim);
+    const isNudge = (cells) => from && distance(this.#grip(cells), this.#grip(from)) <= 1;
+    const legal = ways.filter((cells) => this.#moves.has(String(cells)));
+    this.preview = legal.length
+      ? least(legal, (cells) => (isNudge(cells) ? -1 : offCentre(cells)))
+      : least(ways, (cells) => 1000 * this.#astray(cells) + offCentre(cells));
+    this.#aim = aim;
+    this.#tour = [];
   }
 
-  /** The cells to show: where the piece would land, or else where it is held in vain. */
-  get cells() {
-    if (this.move) return cellsOf(this.move);
-    const offset = plus(this.aim, this.#grip(this.shape), -1);
-    return this.shape.map((cell) => plus(cell, [offset[0], offset[1], this.#table.height ?? offset[2]]));
+  #moveTo(cells) {
+    const onBoard = cells.filter((cell) => !this.#astray([cell]));
+    Object.assign(this, { preview: cells, shape: atOrigin(cells) });
+    this.#aim = this.#grip(onBoard);
+    this.#tour = [];
   }
 
-  covers(cell) {
-    return includes(this.cells.map((each) => this.#flattened(each)), this.#flattened(cell));
+  /** Until the player has pointed, that is the middle of the board's floor. */
+  #pointedAt() {
+    const floor = Math.min(...this.#table.cells.map(([, , z]) => z));
+    return this.#aim ?? this.#grip(this.#table.cells.filter(([, , z]) => z === floor));
   }
 
-  #landing() {
-    if (!this.shape) return undefined;
-    const spots = this.#asTurned();
-    const covering = spots.filter((spot) => this.#covers(spot));
-    const away = ({ grip }) => distance(grip, this.aim);
-    const reach = this.#table.game === "Tower" ? Infinity : SNAP;
-    return least(covering.length ? covering : spots.filter((spot) => away(spot) <= reach), away);
+  #covers(cells, cell) {
+    return Boolean(cell) && includes(cells.map((each) => this.#flattened(each)), this.#flattened(cell));
   }
 
-  #asTurned() {
-    return this.#spots.filter(({ shape }) => same(shape, this.shape));
+  /** Count the cubes that are off the board. */
+  #astray(cells) {
+    return cells.filter((cell) => !includes(this.#table.cells, this.#flattened(cell))).length;
   }
 
-  #covers({ move }) {
-    return cellsOf(move).some((cell) => same(this.#flattened(cell), this.aim));
-  }
-
-  #goTo({ shape, grip }) {
-    Object.assign(this, { shape, aim: grip });
-    this.#tour = null;
-  }
-
-  /** A piece is held by the cube nearest its middle, so pointing there reaches each of its moves. */
+  /** Return the cube nearest the middle, by which a piece is held. */
   #grip(cells) {
     const centre = middle(cells);
     return this.#flattened(least(cells, (cell) => distance(cell, centre)));
   }
 
-  /** In Tower things drop as far as they can, so one aims at a column. */
+  // In Tower one points at a column, and things come down until they meet a cube or the table.
+
   #flattened([x, y, z]) {
-    return [x, y, this.#table.game === "Tower" ? 0 : z];
+    return [x, y, this.#table.columns ? 0 : z];
+  }
+
+  #lowered(cells) {
+    const { columns } = this.#table;
+    if (!columns) return sorted(cells);
+    const height = (x, y) => columns.find(({ above }) => above[0] === x && above[1] === y)?.above[2] ?? 0;
+    const lift = Math.max(...cells.map(([x, y, z]) => height(x, y) - z));
+    return sorted(cells.map(([x, y, z]) => [x, y, z + lift]));
   }
 }

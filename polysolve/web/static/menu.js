@@ -1,7 +1,7 @@
 // The form that sets up a match.
 
-import { homeView } from "./board.js";
 import { $, element, memory } from "./dom.js";
+import { homeView } from "./solid.js";
 
 const ROUNDS = { race: [3, 1, 2, 5], blocking: [4, 1, 2, 6] }; // the official number first
 const LEVELS = ["easy", "medium", "hard"];
@@ -12,8 +12,8 @@ const form = $("menu");
 const field = (name) => form.elements[name];
 let choices; // what the server offers
 
-/** Build the form. `onPlay` gets the request for a new match, and `onOpen` a record's file. */
-export function setUpMenu(offered, onPlay, onOpen) {
+/** Build the form. `onBegin` gets "new" and the request for a match, or "open" and a record. */
+export function setUpMenu(offered, onBegin) {
   choices = offered;
   $("shapes").replaceChildren(...choices.shapes.map(shapeChoice));
   field("shape")[0].checked = true;
@@ -26,12 +26,13 @@ export function setUpMenu(offered, onPlay, onOpen) {
   form.onchange = ({ target }) => refresh(target.name === "game");
   form.onsubmit = (event) => {
     event.preventDefault();
-    onPlay(newMatch());
+    onBegin("new", JSON.stringify(newMatch()));
   };
   $("open").onclick = () => $("record-file").click();
   $("record-file").onchange = async ({ target }) => {
-    if (target.files.length) await onOpen(target.files[0]);
+    const record = await target.files[0]?.arrayBuffer();
     target.value = "";
+    if (record) onBegin("open", record);
   };
 }
 

@@ -4,25 +4,37 @@ import { counted, minutes } from "./dom.js";
 
 const BY_TOUCH = matchMedia("(pointer: coarse)").matches;
 const CLICK = BY_TOUCH ? "tap" : "click";
+const AIM = BY_TOUCH ? "Tap where it should go." : "Point at where it should go.";
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
-const named = (table, seats) => seats.map((seat) => table.seats[seat].name).join(" and ");
+const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+const named = (table, seats) => listed(seats.map((seat) => table.seats[seat].name));
 
-export function prompt(table, hand) {
-  if (table.outcome) return [verdict(table), ending(table)];
+export const isSoloTower = (table) => table.game === "Tower" && table.seats.length === 1;
+
+export function subtitle(table) {
+  if (table.game !== "Tower") return `round ${table.round} of ${table.rounds}`;
+  return isSoloTower(table) ? `goal: build ${table.goal}` : "most cubes win";
+}
+
+/** Return the headline and the advice. */
+export function prompt(table, hand, isPaused) {
+  if (table.outcome) return table.game === "Tower" ? towerEnding(table) : totalsEnding(table);
   if (table.waitsFor === "next") return [roundResult(table), "Cubes left over count against you."];
   const name = named(table, [table.turn]);
   if (table.waitsFor === "computer") {
     return [table.phase === "fix" ? "The computer is fixing the single cube…" : `${name} is thinking…`, ""];
   }
-  const [headline, advice] = task(table, hand);
+  const [headline, advice] = isPaused ? ["paused.", "The clock stands still until you resume."] : task(table, hand);
   return [table.seats.length > 1 ? `${name}: ${headline}` : capital(headline), advice];
 }
 
+// During play
+
 function task(table, hand) {
-  const confirm = BY_TOUCH ? "Tap a spot, then Place." : "Point at a spot and click.";
+  const aiming = hand.move ? `${capital(CLICK)} the green, or Place, to play it.` : AIM;
   switch (table.phase) {
     case "fix":
-      return [`fix the single cube for ${named(table, [table.solver])}.`, `Make it awkward. ${confirm}`];
+      return [`fix the single cube for ${named(table, [table.solver])}.`, `Make it awkward. ${aiming}`];
     case "start":
       return ["ready?", `You have ${minutes(table.secondsLeft)} to fill the shape round the single cube.`];
     case "pick":
@@ -30,16 +42,15 @@ function task(table, hand) {
         ? ["choose a piece.", "The one that you touch must be played."]
         : ["pick a piece.", "You will place these in the shape; any that find no room count against you."];
     case "stone":
-      return ["put a stone on the tower.", `No piece may rest on it. ${confirm}`];
+      return ["put a stone on the tower.", `No piece may rest on it. ${aiming}`];
   }
   const headline = { Race: "fill the shape.", Blocking: "place a piece.", Tower: "add a piece." }[table.game];
-  if (hand.move) return [headline, `It lands on the green. ${confirm}`];
-  if (hand.shape) return [headline, "It does not fit there this way round. Turn it, or try Next fit."];
-  return [headline, emptyHanded(table, hand)];
+  return [headline, hand.shape ? `You hold ${hand.piece}. ${aiming}` : emptyHanded(table)];
 }
 
-function emptyHanded(table, hand) {
+function emptyHanded(table) {
   const choose = `${capital(CLICK)} one of the pieces to take it.`;
+  if (isSoloTower(table)) return `${choose} Place them all, as ${table.goal} as you can.`;
   if (table.game === "Tower") return `${choose} Big ones score more, but do not topple the tower.`;
   if (table.game === "Blocking") {
     const last = table.pieces.find(({ name }) => name === table.placed.at(-1)?.piece);
@@ -47,27 +58,8 @@ function emptyHanded(table, hand) {
     return `${choose} ${goesAgain ? "Your opponent is out of moves." : "Leave your opponent no room."}`;
   }
   const takeBack = `${capital(CLICK)} a placed piece to take it back.`;
-  if (!hand.playable().length) return `Nothing else fits. ${takeBack}`;
+  if (!table.moves.some(({ move }) => move === "place")) return `Nothing else fits. ${takeBack}`;
   return table.placed.length > 1 ? `Choose the next piece. ${takeBack}` : choose;
-}
-
-function roundResult(table) {
-  const left = (seat) => `${named(table, [seat])}: ${counted(table.penalties[seat], "cube")} left over.`;
-  if (table.game === "Blocking") return `Nothing else fits. ${left(0)} ${left(1)}`;
-  return table.penalties[table.solver] ? left(table.solver) : `${named(table, [table.solver])} filled the shape!`;
-}
-
-function verdict(table) {
-  const { winners } = table.outcome;
-  if (table.seats.length > 1) return `${named(table, winners)} ${winners.length > 1 ? "share the win" : "wins"}!`;
-  if (table.game === "Race") return `Your total is ${table.seats[0].score}.`;
-  return winners.length ? `Built, ${counted(table.height, "cube")} high!` : "Not this time.";
-}
-
-function ending(table) {
-  if (table.game !== "Tower") return `${roundResult(table)} The lowest total wins.`;
-  if (table.toppledBy !== null) return `${named(table, [table.toppledBy])} toppled the tower.`;
-  return `${capital(table.outcome.reason)}.`;
 }
 
 export function hintText({ move, finishable, takeBack }) {
@@ -77,10 +69,53 @@ export function hintText({ move, finishable, takeBack }) {
   }
   if (!move) return "No hint was found in time.";
   if (move.move === "pick") return `Hint: pick ${move.piece}.`;
-  return `${finishable ? "It can still be finished. " : ""}Hint: put it as shown, with Place.`;
+  return `${finishable ? "It can still be finished. " : ""}Hint: ${CLICK} the piece shown on the board, to play it.`;
 }
 
-export function subtitle(table) {
-  if (table.game !== "Tower") return `round ${table.round} of ${table.rounds}`;
-  return table.seats.length === 1 ? `build it ${table.goal}` : "highest score wins";
+export const handIsFull = (held, placed) => `To take ${placed} back, first put ${held} down.`;
+
+// After a round, and at the end
+
+function roundResult(table) {
+  const left = (seat) => counted(table.penalties[seat], "cube");
+  if (table.game === "Blocking") {
+    return `Nothing else fits. ${named(table, [0])} keeps ${left(0)}, and ${named(table, [1])} ${left(1)}.`;
+  }
+  const [name, attempt] = [named(table, [table.solver]), table.history.at(-1).at(-1)];
+  if (!attempt.score) return `${name} filled the shape!`;
+  return `${attempt.timedOut ? `Time ran out for ${name}` : `${name} stopped`}, with ${left(table.solver)} left over.`;
+}
+
+function totalsEnding(table) {
+  const { winners } = table.outcome;
+  const total = counted(table.seats[winners[0]].score, "cube");
+  if (table.seats.length === 1) return [`Your total is ${total}.`, `${roundResult(table)} The best possible is 0.`];
+  const [verdict, why] =
+    winners.length > 1
+      ? ["share the win", `Equal totals share it, and each has ${total} left over in all.`]
+      : ["wins", `That is the lowest total, with ${total} left over in all.`];
+  return [`${named(table, winners)} ${verdict}!`, `${why} In the last round: ${roundResult(table)}`];
+}
+
+function towerEnding(table) {
+  const { outcome, seats, toppledBy, height } = table;
+  const ending = toppledBy === null ? `${capital(outcome.reason)}.` : fall(table);
+  if (isSoloTower(table)) {
+    const goal = `The goal was to place every piece, as ${table.goal} as possible.`;
+    if (outcome.winners.length) return [`Built, ${counted(height, "cube")} high!`, goal];
+    return [`${toppledBy === null ? "Stuck" : "Toppled"} at ${counted(height, "cube")} high.`, `${ending} ${goal}`];
+  }
+  const [first, second] = outcome.ranking;
+  const why = [ending];
+  if (toppledBy !== null) why.unshift(`${named(table, [toppledBy])} toppled the tower, and so loses.`);
+  if (second !== toppledBy) {
+    const isTie = seats[first].score === seats[second].score;
+    why.push(isTie ? "On equal scores the later player wins." : `The highest score ${toppledBy === null ? "" : "of the others "}wins.`);
+  }
+  return [`${named(table, [first])} wins!`, why.join(" ")];
+}
+
+function fall({ fallen }) {
+  const pieces = listed(fallen.map(({ piece }) => piece));
+  return fallen.length === 1 ? `Piece ${pieces} lost its balance.` : `Pieces ${pieces} lost their balance.`;
 }
