@@ -1,6 +1,6 @@
 """The clock of a Race at the table, which runs only while its player watches the board."""
 
-import time
+from time import monotonic
 from typing import Any
 
 from polysolve.games import Game, Race, Stop
@@ -23,7 +23,7 @@ class Timekeeper:
         """Run the clock for a player who says that they can see the board."""
         if self._race:
             self._race.resume()
-            self._heard = time.monotonic(), self._race.seconds_used()
+            self._heard = monotonic(), self._race.seconds_used()
 
     def pause(self) -> None:
         if self._race:
@@ -32,13 +32,13 @@ class Timekeeper:
     def hear(self) -> None:
         """Take a move or a hint as a sign of life."""
         if self._race and self._heard:
-            self._heard = time.monotonic(), self._race.seconds_used()
+            self._heard = monotonic(), self._race.seconds_used()
 
     def call_time(self) -> bool:
         """End an attempt whose time has run out, and say whether there was one."""
         if not self._race or self._race.phase != "build" or self._race.paused:
             return False
-        if self._heard and time.monotonic() - self._heard[0] > PATIENCE:
+        if self._heard and monotonic() - self._heard[0] > PATIENCE:
             self._race.pause(at=self._heard[1])
         elif self._race.seconds_left() <= 0:
             self._race.play(Stop())

@@ -165,3 +165,20 @@ def test_the_hard_level_builds_the_whole_shape_and_the_easy_one_does_not():
     while game.turn is not None:
         game.play(row("A", 2, y=5) if game.phase == "fix" else seats[game.turn].choose(game))
     assert game.scores[0] == 0 < game.scores[1]
+
+
+def test_a_paused_clock_stands_until_it_is_resumed_or_a_move_is_made():
+    clock = Clock()
+    game = play(Race("6x10", clock=clock), row("A", 0), Start())
+    for going_on in game.resume, lambda: game.play(row("B", 1, 2)), game.undo:
+        clock.now += 10
+        game.pause()
+        left = game.seconds_left()
+        clock.now += 1_000
+        assert (game.paused, game.seconds_left()) == (True, left)
+        going_on()
+        assert (game.paused, game.seconds_left()) == (False, left)
+    clock.now += 1
+    game.play(Stop())
+    game.pause()
+    assert (game.paused, game.durations) == (False, (31,))

@@ -5,6 +5,7 @@ import pytest
 
 import polysolve as ps
 from polysolve import games
+from polysolve.games.records import read_record
 from tests.games.helpers import Clock, play, row
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -22,20 +23,36 @@ def test_a_record_of_version_1_replays_and_saves_as_it_was(name, tmp_path):
     assert json.loads((tmp_path / "again.json").read_text()) == record
 
 
-def test_a_race_saved_midway_resumes_at_its_last_move(tmp_path):
+def test_a_race_saved_midway_goes_on_from_the_time_used(tmp_path):
     clock = Clock()
     game = play(games.Race("6x10", seconds=9_000, clock=clock), row("A", 0), games.Start())
     clock.now += 4_000
-    games.save(play(game, row("B", 1, 2)), tmp_path / "race.json")
+    game.play(row("B", 1, 2))
+    clock.now += 2_000
+    games.save(game, tmp_path / "race.json")
     resumed = games.load(tmp_path / "race.json")
-    assert (resumed.placed, resumed.times) == (game.placed, (0, 0, 4_000))
-    assert 4_000 < resumed.seconds_left() <= 5_000
+    assert (resumed.placed, resumed.times, resumed.paused) == (game.placed, (0, 0, 4_000), False)
+    assert 2_000 < resumed.seconds_left() <= 3_000
+
+
+@pytest.mark.parametrize(("version", "used"), [(1, 5), (2, 44.25)])
+def test_each_version_of_an_unfinished_race_opens(version, used):
+    game = read_record(json.loads((SAMPLES / f"race-midway-v{version}.json").read_text()))
+    assert (len(game.placed), game.seconds_used()) == (2, used)
+
+
+@pytest.mark.parametrize("used", [4.9, 60.1, "44", None, True, float("nan")])
+def test_a_time_used_that_cannot_be_is_refused(used):
+    record = json.loads((SAMPLES / "race-midway-v2.json").read_text())
+    with pytest.raises(ps.InputError, match="used must be from 5 to 60"):
+        read_record(record | {"used": used})
 
 
 @pytest.mark.parametrize(
     ("name", "change", "complaint"),
     [
         ("tower", {"version": 3}, "version 3 needs a newer polysolve"),
+        ("race", {"used": 3}, "the key 'used' is for a Race whose clock has been started"),
         ("tower", {"game": "chess"}, "unknown game 'chess'"),
         ("tower", {"scores": [99, 0]}, "but the record says [99, 0]"),
         ("tower", {"moves": 3}, "moves must be a list, not 3"),

@@ -6,7 +6,7 @@ import time
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=20_000)  # the first move may wait for the compiler
+expect.set_options(timeout=60_000)  # the first move may wait for the compiler
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}

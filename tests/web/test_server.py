@@ -3,6 +3,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import httpx
@@ -11,6 +12,7 @@ import pytest
 import polysolve as ps
 from polysolve import games
 from polysolve.cli.commands import play as play_command
+from polysolve.web import timekeeper
 from polysolve.web.guard import MAX_BODY
 from polysolve.web.room import Room
 from polysolve.web.server import listen
@@ -148,16 +150,40 @@ def test_the_table_calls_time():
     assert table_view(table)["penalties"] == (59, 0)
 
 
+def test_the_time_for_which_a_page_is_silent_is_given_back(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr(timekeeper, "monotonic", clock)
+    table = Table(play(games.Race("6x10", clock=clock), row("A", 0), games.Start()))
+    for _ in range(10):
+        clock.now += 1
+        assert not table.timekeeper.call_time()
+        table.timekeeper.watch()
+    clock.now += 3_600
+    assert not table.timekeeper.call_time()
+    assert (table.game.paused, table.game.seconds_left()) == (True, 50)
+
+
+def test_judging_a_move_does_not_make_it_or_tell_of_a_topple(client):
+    view = post(client, "new", game="tower")
+    cells = [[0, 0, 0], [0, 0, 1], [1, 0, 1], [2, 0, 1]]
+    move = {"move": "place", "piece": "F", "cells": cells}
+    assert post(client, "judge", revision=view["revision"], move=move) == {"refusal": None}
+    assert client.get("api/view").json() == view
+    table = post(client, "move", revision=view["revision"], move=move)["table"]
+    assert [each["piece"] for each in table["fallen"]] == ["F"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a signal")
-def test_the_command_serves_a_record_on_the_loopback_address_until_interrupted():
-    command = ["play", SAMPLES / "tower-record-v1.json", "--no-browser", "--json"]
+def test_the_command_serves_a_record_with_its_clock_held_until_interrupted():
+    command = ["play", SAMPLES / "race-midway-v2.json", "--no-browser", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-m", "polysolve", *command], **pipes) as server:
         try:
             url = json.loads(server.stdout.readline())["url"]
             assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", url)
+            time.sleep(0.2)
             view = httpx.get(url + "api/view", trust_env=False, timeout=60).json()
-            assert view["table"]["phase"] == "over"
+            assert view["table"]["secondsLeft"] == 60 - 44.25
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
