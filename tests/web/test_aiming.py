@@ -190,3 +190,16 @@ def test_a_click_on_a_placed_piece_places_nothing_and_the_hand_can_be_emptied(si
         player.click(place)
         assert (player.moves[-1]["move"], player.held) == ("take back", [])
     expect(player.page.locator("#put-down")).to_be_disabled()
+
+
+@by_mouse_and_touch
+def test_the_top_of_a_placed_piece_aims_above_it_until_the_hand_is_emptied(sit_down, device):
+    player, top = sit_down(race("5x4x3", row("B", 2, 3)), device), [2, 0, 0.5]
+    player.click("#proceed")
+    player.click(piece("C"))
+    player.aim(top)
+    assert player.preview == (GREEN, [[1, 0, 1], [2, 0, 1], [3, 0, 1]])
+    player.sees("#advice", "To take B back, first put C down.")
+    player.click("#put-down")
+    player.click(top)
+    assert [move["move"] for move in player.moves[3:]] == ["take back"]

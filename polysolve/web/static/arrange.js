@@ -14,7 +14,8 @@ const LEAST_VIEW = 120;
  * It gives up a third of its size for large squares, and more for squares that a finger can hit.
  * Where even that is too little, the two `takeTurns`.
  */
-export function arrange({ width, height }, extent) {
+export function arrange({ width, height }, extent, isTall) {
+  const side = (box) => Math.min(box.width * (isTall ? 2 : 1), box.height); // the size of a view
   const whole = { left: 0, top: 0, width, height };
   if (!extent.count) return { square: 0, view: whole, maps: [], takeTurns: false };
   for (let square = SQUARE.most; square >= SQUARE.least; square--) {
@@ -25,7 +26,6 @@ export function arrange({ width, height }, extent) {
   return inTurns({ left: 0, top: SWITCH, width, height: height - SWITCH }, extent);
 }
 
-const side = ({ width, height }) => Math.min(width, height);
 const span = (count, size) => count * (size + GAP) - GAP;
 const mapSize = ({ across, deep }, square) => ({ width: across * square, height: deep * square + CAPTION });
 

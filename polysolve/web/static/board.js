@@ -52,7 +52,7 @@ export class Board {
   #arrange() {
     const { clientWidth: width, clientHeight: height } = $("board");
     if (!this.#maps.extent || !width) return;
-    const { square, view, maps, takeTurns } = arrange({ width, height }, this.#maps.extent);
+    const { square, view, maps, takeTurns } = arrange({ width, height }, this.#maps.extent, $("table").dataset.game === "Tower");
     $("swap").hidden = !takeTurns;
     $("swap").textContent = this.#prefersMaps ? "Show it in 3D" : "Show the layers";
     $("view").hidden = takeTurns && this.#prefersMaps;

@@ -70,7 +70,7 @@ export class Hand {
     return { move: "place", piece: this.piece, cells: this.preview };
   }
 
-  /** Say whether a target {cell, onPreview, onHint} is on a preview that can be played. */
+  /** Say whether a target (see board.js) is on a preview that can be played. */
   wouldPlay({ cell, onPreview }) {
     return Boolean(this.move && (onPreview || this.#covers(this.preview, cell)));
   }

@@ -17,17 +17,18 @@ import { handIsFull, hintText, prompt } from "./words.js";
 const match = new Match(receive);
 const clock = new Clock(match, draw);
 const hand = new Hand();
-const board = new Board({ onHover: hover, onClick: click });
+const board = new Board({ onHover: pointAt, onClick: click });
 
 let hint = null; // the server's, for this position
-let remark = null; // the answer to a click that did nothing, until the hand changes
+let remark = null; // on the piece last pointed at, until the hand changes
 
 // What the server says
 
-function receive(reply) {
-  const [{ table }, { isNew, isBegun }] = [match, reply];
+function receive({ isNew, isBegun, hint: newHint }) {
+  const { table } = match;
   clock.update();
-  showMenu(!table || !(isBegun || $("menu").hidden));
+  const isChoosing = !$("menu").hidden && !isBegun;
+  showMenu(!table || isChoosing);
   if (!table) return;
   if (isNew) {
     hint = stillToTakeBack(table);
@@ -35,7 +36,7 @@ function receive(reply) {
     hand.deal(table);
     showPosition(table, choose);
   }
-  if (reply.hint) takeHint(reply.hint);
+  if (newHint) takeHint(newHint);
   draw();
 }
 
@@ -57,7 +58,7 @@ function draw() {
   const { table, revision } = match;
   const refusal = hand.preview && !hand.move ? match.refusalOf(hand.attempt, draw) : null;
   const [headline, advice] = prompt(table, hand, clock.isPaused);
-  const [className, textContent] = (!clock.isPaused && news(refusal)) || ["", advice];
+  const [className, textContent] = (!clock.isPaused && news(refusal, advice)) || ["", advice];
   $("headline").textContent = headline;
   Object.assign($("advice"), { className, textContent });
   board.show(table, hand, { crossedOut: hint?.takeBack ?? [], fault: refusal?.cell });
@@ -67,9 +68,9 @@ function draw() {
 }
 
 /** Return the style and the words of whatever matters more than the usual advice. */
-function news(refusal) {
+function news(refusal, advice) {
   if (hand.preview && !hand.move) return ["wrong", `${refusal?.words ?? "It may not go there."} ${remark ?? ""}`];
-  if (remark) return ["wrong", remark];
+  if (remark && !hand.hint) return hand.move ? ["", `${advice} ${remark}`] : ["wrong", remark];
   const isHintOnShow = hint && (hint.move && hint.move.move !== "pick" ? hand.hint : !hand.shape);
   return isHintOnShow ? ["hint", hintText(hint)] : null;
 }
@@ -93,19 +94,19 @@ function handle(change) {
   draw();
 }
 
-function hover(target) {
-  handle(() => hand.pointAt(target));
+function pointAt(target) {
+  if (!hand.shape) return;
+  const before = `${hand.preview} ${remark}`;
+  hand.pointAt(target);
+  remark = legal("take back", target.piece) ? handIsFull(hand.piece, target.piece) : null;
+  if (before !== `${hand.preview} ${remark}`) draw();
 }
 
+/** A click on a legal preview plays it. Any other click aims, or takes back if the hand is empty. */
 function click(target) {
-  if (!hand.shape) return takeBack(target.piece);
-  const before = String(hand.preview);
-  const isOnPreview = hand.wouldPlay(target);
-  handle(() => {
-    hand.pointAt(target);
-    if (!hand.move && legal("take back", target.piece)) remark = handIsFull(hand.piece, target.piece);
-  });
-  if (isOnPreview && before === String(hand.preview)) place();
+  if (!hand.shape) takeBack(target.piece);
+  else if (hand.wouldPlay(target)) place();
+  else pointAt(target);
 }
 
 function place() {
