@@ -106,6 +106,8 @@ class Player:
         download.value.save_as(path)
 
     def settle(self):
+        if self.by_touch:  # the click of a tap comes a moment after the finger has lifted
+            self.page.evaluate("new Promise(requestAnimationFrame)")
         self.page.evaluate(_SETTLED)
 
     def _press_at(self, point):

@@ -40,7 +40,8 @@ export class Board {
       const look = table.pieces.find(({ name }) => name === piece);
       return { ...look, cells, label: piece, ...(crossedOut.includes(piece) && CROSSED_OUT) };
     });
-    const picture = { pieces, preview: hand.preview, isLegal: Boolean(hand.move), hint: hand.hint && cellsOf(hand.hint), fault };
+    const hint = hand.hint && cellsOf(hand.hint);
+    const picture = { pieces, preview: hand.preview, isLegal: Boolean(hand.move), hint, fault };
     this.#solid.paint(table, picture);
     this.#maps.paint(table, picture);
   }
@@ -52,7 +53,8 @@ export class Board {
   #arrange() {
     const { clientWidth: width, clientHeight: height } = $("board");
     if (!this.#maps.extent || !width) return;
-    const { square, view, maps, takeTurns } = arrange({ width, height }, this.#maps.extent, $("table").dataset.game === "Tower");
+    const isTall = $("table").dataset.game === "Tower";
+    const { square, view, maps, takeTurns } = arrange({ width, height }, this.#maps.extent, isTall);
     $("swap").hidden = !takeTurns;
     $("swap").textContent = this.#prefersMaps ? "Show it in 3D" : "Show the layers";
     $("view").hidden = takeTurns && this.#prefersMaps;

@@ -3,7 +3,16 @@
 import { $ } from "./dom.js";
 import { choices } from "./trays.js";
 
-const BUTTONS = { r: "turn", f: "flip", t: "tip", n: "next-fit", h: "hint", u: "undo", "?": "show-rules", Escape: "put-down" };
+const BUTTONS = {
+  r: "turn",
+  f: "flip",
+  t: "tip",
+  n: "next-fit",
+  h: "hint",
+  u: "undo",
+  "?": "show-rules",
+  Escape: "put-down",
+};
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const LAYERS = { PageUp: [0, 0, 1], PageDown: [0, 0, -1] };
 

@@ -46,7 +46,7 @@ function takeHint(given) {
   else hand.deal(match.table);
 }
 
-/** A hint to take back several pieces holds until they are all out, or anything else is placed. */
+/** A hint to take back several pieces holds until they are all out, or another move is made. */
 function stillToTakeBack({ placed, phase }) {
   const takeBack = hint?.takeBack?.filter((piece) => placed.some((each) => each.piece === piece));
   return phase === "build" && takeBack?.length && takeBack.length < hint.takeBack.length ? { ...hint, takeBack } : null;
@@ -56,6 +56,7 @@ function stillToTakeBack({ placed, phase }) {
 
 function draw() {
   const { table, revision } = match;
+  if (!table) return; // a late answer about a match that the server no longer has
   const refusal = hand.preview && !hand.move ? match.refusalOf(hand.attempt, draw) : null;
   const [headline, advice] = prompt(table, hand, clock.isPaused);
   const [className, textContent] = (!clock.isPaused && news(refusal, advice)) || ["", advice];

@@ -42,7 +42,7 @@ export class Maps {
       const column = columns?.find(({ above }) => same(above.slice(0, 2), cell.slice(0, 2)));
       const shown = column ? [cell[0], cell[1], column.above[2] - 1] : cell;
       const piece = pieces.find((each) => includes(each.cells, shown));
-      square.textContent = column ? `${column.above[2]}${column.capped ? "●" : ""}` : (piece?.label.slice(0, 2) ?? "");
+      square.textContent = column ? `${column.above[2]}${column.capped ? "●" : ""}` : piece?.label.slice(0, 2);
       square.dataset.piece = piece?.name ?? "";
       Object.assign(square.style, { background: piece?.colour ?? "", color: piece?.ink ?? "" });
       square.className = includes(previewed, cell) ? `preview ${isLegal ? "legal" : "illegal"}` : "";

@@ -17,7 +17,8 @@ export function showResults(table) {
   ];
   const turn = (round, seat) => {
     if (!round[seat]) return entry();
-    return entry(isSoloTower(table) ? `height ${round[seat].height}` : round[seat].score, element("small", {}, " ", detail(round[seat])));
+    const figure = isSoloTower(table) ? `height ${round[seat].height}` : round[seat].score;
+    return entry(figure, element("small", {}, " ", detail(round[seat])));
   };
   $("results").replaceChildren(
     element("thead", {}, row("", name), ...totals.filter(Boolean)),

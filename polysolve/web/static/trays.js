@@ -3,8 +3,6 @@
 import { $, counted, element } from "./dom.js";
 import { homeView } from "./solid.js";
 
-const thumbnail = (cells, colour, view) => PolycubeViewer.thumbnail({ cells, colour }, { size: 72, maxScale: 18, ...view });
-
 /** Return the buttons of the pieces that can be chosen now. */
 export const choices = () => [...$("trays").querySelectorAll("[aria-disabled=false]")];
 
@@ -27,9 +25,10 @@ function tray(table, { title, seat, pieces, slots }, onChoose) {
   const look = (piece) => table.pieces.find(({ name }) => name === piece);
   const cubes = pieces.reduce((sum, piece) => sum + look(piece).cells.length, 0);
   const note = pieces.some((piece) => Object.hasOwn(table.stuck, piece)) ? "dimmed: cannot be played now · " : "";
-  const heading = element("h2", {}, element("span", {}, title ?? table.seats[seat].name), element("small", {}, note, counted(cubes, "cube")));
-  const filled = slots.map((piece) => (pieces.includes(piece) ? button(table, look(piece), onChoose) : element("span")));
-  return element("section", {}, heading, element("div", { className: "slots" }, ...filled));
+  const name = element("span", {}, title ?? table.seats[seat].name);
+  const heading = element("h2", {}, name, element("small", {}, note, counted(cubes, "cube")));
+  const slot = (piece) => (pieces.includes(piece) ? button(table, look(piece), onChoose) : element("span"));
+  return element("section", {}, heading, element("div", { className: "slots" }, ...slots.map(slot)));
 }
 
 function button(table, { name, cells, colour }, onChoose) {
@@ -44,7 +43,7 @@ function button(table, { name, cells, colour }, onChoose) {
       ariaDisabled: !table.moves.some(({ move, piece }) => piece === name && move !== "take back"),
       onclick: () => onChoose(name),
     },
-    thumbnail(cells, colour, homeView(cells)),
+    PolycubeViewer.thumbnail({ cells, colour }, { size: 72, maxScale: 18, ...homeView(cells) }),
     element("small", {}, name),
   );
 }

@@ -110,7 +110,8 @@ function towerEnding(table) {
   if (toppledBy !== null) why.unshift(`${named(table, [toppledBy])} toppled the tower, and so loses.`);
   if (second !== toppledBy) {
     const isTie = seats[first].score === seats[second].score;
-    why.push(isTie ? "On equal scores the later player wins." : `The highest score ${toppledBy === null ? "" : "of the others "}wins.`);
+    const highest = toppledBy === null ? "The highest score wins." : "The highest score of the others wins.";
+    why.push(isTie ? "On equal scores the later player wins." : highest);
   }
   return [`${named(table, [first])} wins!`, why.join(" ")];
 }
