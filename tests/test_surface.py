@@ -26,6 +26,7 @@ FILES = {
     "cover.dlx": "a b\na\nb\n",
     "forged.json": '{"status": "solvable", "solution": [], "puzzle": {"target": "2x2"}}',
 }
+OF_PEERS = (".solvers[]", ".unsuited[]")  # keys of `bench` that depend on what is installed
 JSON_COMMANDS = [
     "verify row.toml missing.toml --confirm --json",
     "verify row.toml --jsonl",
@@ -130,7 +131,8 @@ def output_facts():
         for name, text in FILES.items():
             Path(name).write_text(text)
         for command in JSON_COMMANDS:
-            yield from (f"{command}: {key}" for key in keys_in(json.loads(printed(command))))
+            keys = keys_in(json.loads(printed(command)))
+            yield from (f"{command}: {key}" for key in keys if not key.startswith(OF_PEERS))
         columns = printed("verify row.toml --csv").splitlines()[0].split(",")
         yield from (f"verify --csv column {place}: {name}" for place, name in enumerate(columns))
 

@@ -45,7 +45,9 @@ def test_a_batch_on_a_cluster_says_what_threads_say(client):
 
 
 def test_buildable_solutions_are_counted_on_a_cluster(client):
-    assert ps.count(caged("soma", (3, 3, 3), 2), buildable=True, client=client) == 41
+    puzzle = caged("soma", (3, 3, 3), 2)
+    assert ps.count(puzzle, buildable=True) == 41  # first, or each worker would compile the kernels
+    assert ps.count(puzzle, buildable=True, client=client) == 41
 
 
 def test_the_commands_take_a_scheduler(cli, client, tmp_path):

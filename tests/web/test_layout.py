@@ -66,9 +66,8 @@ def test_a_shape_too_large_for_both_swaps_its_maps_and_its_3d_view(sit_down):
         player.click("#swap")
 
 
-@on_a_phone
-def test_the_maps_and_the_trays_hold_still_during_play(sit_down, device):
-    player = sit_down(race(), device)
+def test_the_maps_and_the_trays_hold_still_during_play(sit_down):
+    player = sit_down(race(), PHONE)
     player.click("#proceed")
     before = boxes(player, ".grid div, .slots > *")
     for _ in range(6):
@@ -77,13 +76,13 @@ def test_the_maps_and_the_trays_hold_still_during_play(sit_down, device):
         assert boxes(player, ".grid div, .slots > *") == before
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_cells_stand_out_from_holes(sit_down, scheme):
+def test_cells_stand_out_from_holes(sit_down):
     player = sit_down(Race("well"), PHONE)
-    player.page.emulate_media(color_scheme=scheme)
     lightness = "(node) => Number(getComputedStyle(node).backgroundColor.match(/\\d+/g)[1])"
-    cell, hole = (player.page.eval_on_selector(each, lightness) for each in (".grid div", ".grid"))
-    assert cell > hole + 25
+    for scheme in "dark", "light":
+        player.page.emulate_media(color_scheme=scheme)
+        cell, hole = (player.page.eval_on_selector(x, lightness) for x in (".grid div", ".grid"))
+        assert cell > hole + 25
 
 
 def test_the_stones_mark_has_a_legend(sit_down):
