@@ -3,7 +3,8 @@
 from typing import Any
 
 from polysolve.games import Game, IllegalMove, Move, Pick, Tower
-from polysolve.games.tower.chimney import Chimney, poses
+from polysolve.games.tower.chimney import poses
+from polysolve.games.tower.rules import chimney_of
 from polysolve.puzzle.documents import Document
 
 
@@ -18,11 +19,17 @@ def why_unplayable(game: Game[Any], piece: str) -> str:
     """Say why a piece of the player to move has no legal move."""
     if not isinstance(game, Tower):
         return f"Piece {piece} finds no room in the shape, however it is turned."
-    chimney = Chimney.built_by(game.moves)
-    tries = [pose.at(piece, chimney.landing(pose)) for pose in poses(game.stock[piece]).values()]
-    moves: list[Move] = [Pick(piece)] if game.phase == "pick" else [*tries]
-    broken = sorted({_words(each) for move in moves if (each := _refusal(game, move))})
+    broken = sorted(
+        {_words(each) for move in _tries(game, piece) if (each := _refusal(game, move))}
+    )
     return " ".join([f"Piece {piece} cannot be played anywhere now.", *broken])
+
+
+def _tries(game: Tower, piece: str) -> list[Move]:
+    if game.phase == "pick":
+        return [Pick(piece)]
+    landing = chimney_of(game).landing
+    return [pose.at(piece, landing(pose)) for pose in poses(game.stock[piece]).values()]
 
 
 def _refusal(game: Game[Any], move: Move) -> IllegalMove | None:

@@ -62,30 +62,29 @@ class Room:
             if action == "pause" and self._table:  # at any revision: a closing page cannot retry
                 self._table.timekeeper.pause()
             elif request["revision"] == self._revision:
-                table = self._seated()
-                if action == "judge":
-                    return {"refusal": refusal_view(table.game, read_move(request.get("move")))}
-                if action == "watch":  # comes every second, so it gets no new list of moves
-                    table.timekeeper.watch()
-                    return {"revision": self._revision, "clock": clock_view(table.game)}
-                return self._carry_out(table, action, request) | self._view()
+                return self._carry_out(self._seated(), action, request)
             return self._view()
 
     def _carry_out(self, table: Table, action: str, request: Document) -> Document:
-        """Return what the reply holds besides the view."""
-        extras = {}
         match action:
+            case "judge":
+                return {"refusal": refusal_view(table.game, read_move(request.get("move")))}
+            case "watch":  # comes every second, so it gets no new list of moves
+                table.timekeeper.watch()
+                return {"revision": self._revision, "clock": clock_view(table.game)}
             case "hint":
-                extras["hint"] = table.hint()
+                hint = table.hint()
+                table.timekeeper.hear()
+                return {"hint": hint, **self._view()}
             case "move":
                 table.play(read_move(request.get("move")))
             case "advance":
                 table.advance()
             case "undo":
                 table.undo()
-        self._revision += action != "hint"
         table.timekeeper.hear()
-        return extras
+        self._revision += 1
+        return self._view()
 
     def _set_up(self, request: Any) -> Table:
         check_keys(request, ["game"], ["shapes", "settings", "seats"])

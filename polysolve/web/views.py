@@ -9,7 +9,8 @@ from polysolve.games import Blocking, Game, Race, Tower
 from polysolve.games.moves import move_document
 from polysolve.games.race.rules import MAX_PLAYERS, SECONDS
 from polysolve.games.rounds import Result
-from polysolve.games.tower.chimney import RING, Chimney
+from polysolve.games.tower.chimney import RING
+from polysolve.games.tower.rules import chimney_of
 from polysolve.games.tower.sets import SETS
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.documents import Document
@@ -156,7 +157,7 @@ def _blocking_view(game: Blocking, result: Result | None) -> Document:
 
 
 def _tower_view(game: Tower) -> Document:
-    shapes, chimney = SETS[game.pieces].pieces, Chimney.built_by(game.moves)
+    shapes, chimney = SETS[game.pieces].pieces, chimney_of(game)
     return {
         "cells": [(x, y, 0) for x, y in RING],
         **_pieces_view(shapes, dict(zip(shapes, cycle(PALETTE))), game.placed),

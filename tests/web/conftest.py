@@ -9,7 +9,7 @@ from tests.browser import chromium  # noqa: F401
 
 @pytest.fixture(scope="module")
 def tabs(chromium):  # noqa: F811
-    """A tab for each device, by its options. A new one for each test would double their time."""
+    """A tab for each device, by its options. It is slow to open one for each test."""
     return {}
 
 

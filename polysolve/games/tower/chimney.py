@@ -1,12 +1,11 @@
 """The tower as geometry: eight columns round a hollow centre, and where a piece comes to rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from polysolve.games.moves import Move, Stone
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.parts import Placement
@@ -49,16 +48,6 @@ class Chimney:
     heights: tuple[int, ...] = (0,) * len(RING)  # by column: the top of its highest cube
     tops: tuple[int, ...] = (BOARD,) * len(RING)  # by column: whose cube that is
     capped: frozenset[int] = frozenset()  # the columns with a stone on that cube
-
-    @classmethod
-    def built_by(cls, moves: Iterable[Move]) -> "Chimney":
-        chimney = cls()
-        for move in moves:
-            if isinstance(move, Placement):
-                chimney = chimney.with_piece(move)
-            elif isinstance(move, Stone):
-                chimney = chimney.with_stone(move.cell)
-        return chimney
 
     def landing(self, pose: Pose) -> int:
         """Return the height at which a lowered piece would meet a cube or the board."""

@@ -233,3 +233,8 @@ class Tower(Game[_State]):
 
     def _fits(self, piece: str, chimney: Chimney) -> bool:
         return any(chimney.landings(self._shape(piece), self.cover))
+
+
+def chimney_of(game: Tower) -> Chimney:
+    """Return the tower as it stands. It is no method, so as to stay out of the public surface."""
+    return game._state.chimney

@@ -17,6 +17,12 @@ export function least(items, cost) {
   return items[costs.findIndex((each) => each < cheapest)];
 }
 
+/** Sort items by a cost that is worked out once for each. */
+export function cheapestFirst(items, cost) {
+  const priced = items.map((item) => ({ item, price: cost(item) }));
+  return priced.sort((a, b) => a.price - b.price).map(({ item }) => item);
+}
+
 export const sorted = (cells) => [...cells].sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
 
 /** Slide cells to the origin and sort them, so that equal shapes are equal lists. */
@@ -24,3 +30,8 @@ export function atOrigin(cells) {
   const low = lowest(cells);
   return sorted(cells.map((cell) => plus(cell, low, -1)));
 }
+
+// In Tower one points at a column, which its cell at height 0 stands for.
+
+export const flattened = ({ columns }, [x, y, z]) => [x, y, columns ? 0 : z];
+export const columnAt = ({ columns }, [x, y]) => columns?.find(({ above }) => above[0] === x && above[1] === y);

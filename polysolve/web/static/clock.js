@@ -34,7 +34,7 @@ export class Clock {
   }
 
   pause() {
-    const wasRunning = this.#isAttempt && this.#watched;
+    const wasRunning = this.#isRunning;
     this.#hold();
     if (wasRunning) this.#match.act("pause");
   }
@@ -53,13 +53,17 @@ export class Clock {
     return table?.phase === "build" && table.waitsFor === "person";
   }
 
+  get #isRunning() {
+    return this.#isAttempt && this.#watched;
+  }
+
   get #secondsLeft() {
     const { seconds, at } = this.#read;
-    return this.#isAttempt && this.#watched ? seconds - (performance.now() - at) / 1000 : seconds;
+    return this.#isRunning ? seconds - (performance.now() - at) / 1000 : seconds;
   }
 
   #tick() {
-    if (!this.#isAttempt || !this.#watched) return;
+    if (!this.#isRunning) return;
     this.#show();
     const isDue = performance.now() - this.#read.at > HEARTBEAT || this.#secondsLeft <= 0;
     if (isDue && !this.#match.isBusy) this.#beat();

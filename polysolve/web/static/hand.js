@@ -4,7 +4,8 @@
 // that cell, legally if it can be. A legal preview that is pointed at stays where it is, and a
 // click on it plays it. What is legal is the server's to say: it has listed those moves.
 
-import { atOrigin, distance, includes, least, middle, plus, same, sorted } from "./cells.js";
+import { atOrigin, cheapestFirst, columnAt, distance, flattened, includes } from "./cells.js";
+import { least, middle, plus, same, sorted } from "./cells.js";
 
 const TURNS = {
   turn: ([x, y, z]) => [y, -x, z],
@@ -103,8 +104,8 @@ export class Hand {
       if (same(cells, this.preview)) return Infinity;
       return (this.#covers(cells, aim) ? 0 : 1000) + distance(this.#grip(cells), aim);
     };
-    const nearestFirst = () => [...this.#moves.values()].map(cellsOf).sort((a, b) => cost(a) - cost(b));
-    const [next, ...rest] = this.#tour.length ? this.#tour : nearestFirst();
+    const fits = [...this.#moves.values()].map(cellsOf);
+    const [next, ...rest] = this.#tour.length ? this.#tour : cheapestFirst(fits, cost);
     this.#moveTo(next);
     this.#tour = rest;
     if (!same(next, this.hint && cellsOf(this.hint))) this.hint = null;
@@ -112,7 +113,7 @@ export class Hand {
 
   /** Put one of the cubes on a cell. Of the legal ways, a step on `from` is best, so one can nudge. */
   #cover(cell, from = null) {
-    const aim = this.#flattened(cell);
+    const aim = flattened(this.#table, cell);
     const ways = this.shape.map((cube) => this.#lowered(this.shape.map((each) => plus(each, plus(aim, cube, -1)))));
     const offCentre = (cells) => distance(this.#grip(cells), aim);
     const isNudge = (cells) => from && distance(this.#grip(cells), this.#grip(from)) <= 1;
@@ -138,31 +139,24 @@ export class Hand {
   }
 
   #covers(cells, cell) {
-    return Boolean(cell) && includes(cells.map((each) => this.#flattened(each)), this.#flattened(cell));
+    return Boolean(cell) && includes(cells.map((each) => flattened(this.#table, each)), flattened(this.#table, cell));
   }
 
   /** Count the cubes that are off the board. */
   #astray(cells) {
-    return cells.filter((cell) => !includes(this.#table.cells, this.#flattened(cell))).length;
+    return cells.filter((cell) => !includes(this.#table.cells, flattened(this.#table, cell))).length;
   }
 
   /** Return the cube nearest the middle, by which a piece is held. */
   #grip(cells) {
     const centre = middle(cells);
-    return this.#flattened(least(cells, (cell) => distance(cell, centre)));
+    return flattened(this.#table, least(cells, (cell) => distance(cell, centre)));
   }
 
-  // In Tower one points at a column, and things come down until they meet a cube or the table.
-
-  #flattened([x, y, z]) {
-    return [x, y, this.#table.columns ? 0 : z];
-  }
-
+  /** In Tower things come down until they meet a cube or the table. */
   #lowered(cells) {
-    const { columns } = this.#table;
-    if (!columns) return sorted(cells);
-    const height = (x, y) => columns.find(({ above }) => above[0] === x && above[1] === y)?.above[2] ?? 0;
-    const lift = Math.max(...cells.map(([x, y, z]) => height(x, y) - z));
+    if (!this.#table.columns) return sorted(cells);
+    const lift = Math.max(...cells.map((cell) => (columnAt(this.#table, cell)?.above[2] ?? 0) - cell[2]));
     return sorted(cells.map(([x, y, z]) => [x, y, z + lift]));
   }
 }

@@ -1,6 +1,6 @@
 // The board seen from above: a map of each layer, or in Tower one of the columns' heights.
 
-import { highest, includes, lowest, same } from "./cells.js";
+import { columnAt, flattened, highest, includes, lowest } from "./cells.js";
 import { $, element } from "./dom.js";
 
 export class Maps {
@@ -33,13 +33,13 @@ export class Maps {
   }
 
   /** Paint the placed `pieces`, with the `preview` and the `hint` over them and the `fault` marked. */
-  paint({ cells, columns }, { pieces, preview, isLegal, hint, fault }) {
-    const seenFromAbove = (some) => (some ?? []).map(([x, y, z]) => [x, y, columns ? 0 : z]);
+  paint(table, { pieces, preview, isLegal, hint, fault }) {
+    const seenFromAbove = (some) => (some ?? []).map((cell) => flattened(table, cell));
     const [previewed, hinted, faulty] = [preview, hint, fault && [fault]].map(seenFromAbove);
-    for (const cell of cells) {
+    for (const cell of table.cells) {
       const square = this.#squares.get(String(cell));
       if (!square) continue;
-      const column = columns?.find(({ above }) => same(above.slice(0, 2), cell.slice(0, 2)));
+      const column = columnAt(table, cell);
       const shown = column ? [cell[0], cell[1], column.above[2] - 1] : cell;
       const piece = pieces.find((each) => includes(each.cells, shown));
       square.textContent = column ? `${column.above[2]}${column.capped ? "●" : ""}` : piece?.label.slice(0, 2);
