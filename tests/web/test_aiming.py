@@ -136,7 +136,10 @@ def test_a_double_click_on_the_last_piece_does_not_skip_the_result(sit_down):
 
 def test_a_held_key_acts_once_and_quick_turns_all_count(sit_down):
     player = sit_down(play(race(), Stop()))
-    for _ in range(4):
+    player.page.keyboard.down("Enter")
+    player.page.wait_for_timeout(500)  # a keyboard waits that long before it repeats
+    player.press("n")  # so that another Enter would have a move to make
+    for _ in range(3):
         player.page.keyboard.down("Enter")
     player.page.keyboard.up("Enter")
     player.settle()

@@ -11,7 +11,7 @@ export function stopEchoes() {
   let pressWasEcho = false;
 
   function follows(event, isAlike) {
-    const isEcho = event.timeStamp - last.timeStamp < ECHO_TIME && isAlike(last);
+    const isEcho = event.repeat || (event.timeStamp - last.timeStamp < ECHO_TIME && isAlike(last));
     last = event;
     return isEcho && !event.target.closest(REPEATABLE);
   }
