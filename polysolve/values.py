@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, TypeGuard, TypeVar
@@ -43,7 +43,7 @@ def whole(name: str, value: object, least: int, most: int | None = None) -> int:
     return int(value)
 
 
-def one_of(kind: str, given: object, choices: Sequence[Word]) -> Word:
+def one_of(kind: str, given: object, choices: Collection[Word]) -> Word:
     """Return the choice that a user means, in whatever case it was typed."""
     for choice in choices:
         if str(given).strip().casefold() == choice:

@@ -7,13 +7,13 @@ from polysolve.errors import InputError, quoted
 from polysolve.games.blocking import opponent as blocking
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.effort import LEVELS, Effort
-from polysolve.games.game import Game, number, one_of
+from polysolve.games.game import Game, number
 from polysolve.games.moves import Move
 from polysolve.games.race import opponent as race
 from polysolve.games.race.rules import Race
 from polysolve.games.tower import opponent as tower
 from polysolve.games.tower.rules import Tower
-from polysolve.values import whole
+from polysolve.values import one_of, whole
 
 
 class Computer:

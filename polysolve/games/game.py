@@ -2,12 +2,11 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from polysolve.errors import InputError, quoted, unknown
+from polysolve.errors import InputError, quoted
 from polysolve.games.moves import Move, as_move
 from polysolve.geometry.cells import Cell
 
@@ -118,10 +117,3 @@ def number(setting: str, value: Any, least: float, most: float) -> float:
     if not (is_number and least <= value <= most):
         raise InputError(f"{setting} must be from {least:g} to {most:g}, not {quoted(value)}")
     return float(value)
-
-
-def one_of(setting: str, value: object, choices: Iterable[str]) -> str:
-    name = str(value).strip().casefold()
-    if name not in choices:
-        raise unknown(setting, value, choices)
-    return name

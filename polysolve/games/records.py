@@ -8,12 +8,13 @@ from polysolve.errors import InputError, located, quoted
 from polysolve.formats.disk import PathLike, read_text, write_atomically
 from polysolve.formats.native import json_text, parse_json
 from polysolve.games.blocking.rules import Blocking
-from polysolve.games.game import Game, number, one_of
+from polysolve.games.game import Game, number
 from polysolve.games.moves import move_document, read_move
 from polysolve.games.race.rules import Race
 from polysolve.games.tower.rules import Tower
 from polysolve.puzzle.documents import Document, check_version, puzzle_document, read_puzzle
 from polysolve.puzzle.reading import check_keys
+from polysolve.values import one_of
 
 RECORD_VERSION = 2  # which adds "used"; a record without it is still written as version 1
 GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}

@@ -6,7 +6,6 @@ from secrets import randbits
 from typing import Any
 
 from polysolve.errors import InputError, quoted, unknown
-from polysolve.games.game import one_of
 from polysolve.games.moves import read_move
 from polysolve.games.records import GAMES, new_game
 from polysolve.geometry.drawing import read_box
@@ -15,6 +14,7 @@ from polysolve.puzzle.documents import Document
 from polysolve.puzzle.lookup import as_puzzle
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.reading import check_keys
+from polysolve.values import one_of
 from polysolve.web.refusals import refusal_view
 from polysolve.web.table import Table
 from polysolve.web.views import clock_view, menu_view, table_view

@@ -8,12 +8,12 @@ from typing import Any
 from polysolve.errors import InputError, located, quoted
 from polysolve.games import Blocking, Computer, Game, Race
 from polysolve.games.effort import LEVELS
-from polysolve.games.game import one_of
 from polysolve.games.moves import Move, move_document
 from polysolve.games.records import read_record, record_document
 from polysolve.games.rounds import Result
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.reading import check_keys
+from polysolve.values import one_of
 from polysolve.web.timekeeper import Timekeeper
 
 MAX_NAME = 40

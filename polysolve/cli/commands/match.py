@@ -9,10 +9,9 @@ from polysolve.cli import options
 from polysolve.cli.output import console, print_json
 from polysolve.errors import InputError
 from polysolve.games import Blocking, Computer, Game, Tower, save
-from polysolve.games.game import one_of
 from polysolve.games.records import record_document
 from polysolve.inputs import open_puzzle
-from polysolve.values import printable, whole
+from polysolve.values import one_of, printable, whole
 
 
 def run(

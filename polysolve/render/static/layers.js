@@ -24,11 +24,6 @@ function layerFigures(shape, tiles) {
     .map(([z, layer]) => element("figure", {}, [layer, ...caption(z)]));
 }
 
-function inkOn(colour) {
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return 0.299 * red + 0.587 * green + 0.114 * blue > 125 ? "#14181f" : "#ffffff";
-}
-
 /** Draw a position's solution. Every tile names its piece, so that it reads in black and white. */
 function solutionDiagram(shape, { cells, solution: { pieces } }) {
   const names = pieces.map(([name]) => name);
@@ -37,7 +32,7 @@ function solutionDiagram(shape, { cells, solution: { pieces } }) {
     element("div", { className: "bare" }, [shape.labels[cell] ?? ""]),
   );
   pieces.forEach(([title, colour, own], piece) => {
-    const style = `background:${colour};color:${inkOn(colour)}`;
+    const style = `background:${colour};color:${PolycubeViewer.inkOn(colour)}`;
     for (const cell of own)
       tiles[cell] = element("div", { title, style }, [needsKey ? `${piece + 1}` : title]);
   });

@@ -41,6 +41,7 @@
  *   viewer.destroy()          stops listening
  *   PolycubeViewer.thumbnail(piece, {size = 64, yaw, pitch, maxScale})
  *                             a new, still canvas of one piece; maxScale caps the pixels a cube
+ *   PolycubeViewer.inkOn(colour)  dark or white, whichever reads on that colour
  */
 "use strict";
 
@@ -415,6 +416,8 @@ globalThis.PolycubeViewer = (() => {
       }
       this.#resizing.observe(canvas);
     }
+
+    static inkOn = inkOn;
 
     static thumbnail(
       piece,
