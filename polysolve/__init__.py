@@ -12,7 +12,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 _IMPORTED_AT = time.time()  # a source file that changes later may not be the code that runs
 
 if TYPE_CHECKING:

@@ -28,13 +28,13 @@ from polysolve.cover.engines import AUTO, CHOICES
 from polysolve.cover.problem import ExactCover
 from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Findings
 from polysolve.display import Gallery
-from polysolve.errors import InputError, LimitReached, WrongAnswer
+from polysolve.errors import InputError, LimitReached, Unsuited, WrongAnswer
 from polysolve.formats import files
 from polysolve.formats.checking import Checkable, audit_anything
-from polysolve.formats.disk import PathLike
 from polysolve.formats.files import Saveable, stored_solutions
 from polysolve.formats.findings import Audit
 from polysolve.formats.reloading import load_anything
+from polysolve.formats.uses import PathLike, guarding_inputs
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import (
@@ -107,6 +107,7 @@ __all__ = [
     "Slide",
     "Solution",
     "Target",
+    "Unsuited",
     "Verdict",
     "WrongAnswer",
     "bench",
@@ -145,7 +146,7 @@ def verify(
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
-    buildable: bool = False,
+    buildable: bool | None = None,
     confirm: bool = False,
     certify: bool = False,
     budget: int | None = None,
@@ -162,8 +163,8 @@ def verify(
     CP-SAT takes over a position after `budget` steps of search. With `confirm` it decides every
     position again, and a disagreement raises WrongAnswer. Positions still open at the time limit
     are "unknown", and so is the report while any position is unconfirmed. With `certify`, an
-    unsolvable position that has no proof gets a certificate of its search. With `buildable`, only
-    a solution that comes apart will do.
+    unsolvable position that has no proof gets a certificate of its search. `buildable` is as
+    for `decide`.
 
     >>> report = verify("2x30")
     >>> report, sorted({p.cell[1] for p in report.positions if p.status == "unsolvable"})
@@ -193,7 +194,7 @@ def verify_many(
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
-    buildable: bool = False,
+    buildable: bool | None = None,
     confirm: bool = False,
     certify: bool = False,
     budget: int | None = None,
@@ -239,7 +240,7 @@ def decide(
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
-    buildable: bool = False,
+    buildable: bool | None = None,
     hardest: bool = False,
     certify: bool = False,
     budget: int | None = None,
@@ -251,7 +252,10 @@ def decide(
 ) -> Verdict:
     """Solve a puzzle, and say on what grounds if it has no solution. A limit gives "unknown".
 
-    With `certify`, a search that finds none leaves a certificate.
+    A solution comes apart by slides. If the pieces fit but no way is found to take them apart, the
+    verdict is "unknown" and has that assembly. With `buildable=True`, a solution has its moves, and
+    it is "unsolvable" if none comes apart. With `buildable=False`, any assembly will do. With
+    `certify`, a search that finds none leaves a certificate.
 
     >>> decide("4x4", pieces="soma").reason
     'the volumes differ: the pieces have 27 cubes and the target has 16 cells'
@@ -264,7 +268,8 @@ def decide(
         budget,
         memory,
         certify=certify,
-        buildable=buildable or hardest,
+        buildable=buildable,
+        hardest=hardest,
     )
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
     return run_solve(opened, settings, hardest)[0]
@@ -281,7 +286,7 @@ def solve(  # type: ignore[misc]
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
-    buildable: bool = False,
+    buildable: bool | None = None,
     hardest: bool = False,
     certify: bool = False,
     budget: int | None = None,
@@ -293,9 +298,10 @@ def solve(  # type: ignore[misc]
 ) -> Solution | tuple[int, ...] | None:
     """Return one solution, or None if there is none. Raise LimitReached if that is not known.
 
-    With `buildable`, only a solution that comes apart will do, and it has its `disassembly`. With
-    `hardest`, it is one of the highest level. With `certify`, the search behind a None is replayed
-    by the checker, or else a warning is logged that says why not.
+    It is one that comes apart. If none is found, an assembly is returned with no `disassembly`, and
+    a warning is logged; `buildable` is as for `decide`. With `hardest`, it is one of the highest
+    level. With `certify`, the search behind a None is replayed by the checker, or else a warning is
+    logged that says why not.
 
     >>> print(solve("2x2", pieces={"O": "##/##"}))
     O O
@@ -309,11 +315,14 @@ def solve(  # type: ignore[misc]
         budget,
         memory,
         certify=certify,
-        buildable=buildable or hardest,
+        buildable=buildable,
+        hardest=hardest,
     )
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     verdict, answer = run_solve(subject, settings, hardest)
-    if verdict.status == "unknown":
+    if verdict.comes_apart is False:
+        logging.getLogger("polysolve").warning("note: %s", verdict.reason)
+    elif verdict.status == "unknown":
         raise LimitReached(str(verdict.reason))
     if certify and rests_on_search(verdict):
         with clock.paused():
@@ -348,7 +357,9 @@ def solutions(  # type: ignore[misc]
     >>> len(list(solutions("3x20", pieces="pentominoes")))
     2
     """
-    settings = read_settings(engine, threads, seed, time_limit, memory=memory, buildable=buildable)
+    settings = read_settings(
+        engine, threads, seed, time_limit, memory=memory, buildable=bool(buildable)
+    )
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     with clock.paused():
@@ -414,7 +425,9 @@ def sample(  # type: ignore[misc]
     >>> [len(each) for each in sample("12x12", 2, pieces={"D": {"shape": "##", "count": 72}})]
     [72, 72]
     """
-    settings = read_settings(AUTO, threads, seed, time_limit, memory=memory, buildable=buildable)
+    settings = read_settings(
+        AUTO, threads, seed, time_limit, memory=memory, buildable=bool(buildable)
+    )
     convention, n = read_convention(raw, rotations_only), whole("n", n, 0, MAX_SAMPLES)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     with clock.paused():
@@ -453,7 +466,13 @@ def count(
     (240, 480, 11520)
     """
     settings = read_settings(
-        engine, threads, seed, time_limit, memory=memory, buildable=buildable, only_counts=True
+        engine,
+        threads,
+        seed,
+        time_limit,
+        memory=memory,
+        buildable=bool(buildable),
+        only_counts=True,
     )
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
@@ -590,20 +609,21 @@ def challenges(
     open: Opening = None,
     moving: str | None = None,
     at: At = None,
+    buildable: bool | None = None,
     seed: int = 0,
     time_limit: float | None = None,
 ) -> list[Challenge]:
     """Place pieces in advance so that exactly one solution remains, in `number` different ways.
 
-    They are "easy", "fair" and "hard" in equal shares, unless `grade` chooses, and no two have the
-    same solution. If there are too few solutions or too little time, the list is shorter, and a
-    warning is logged. An empty list proves that the puzzle has no solution; if that is not known,
-    raise LimitReached.
+    They are "easy", "fair" and "hard" in equal shares as far as the puzzle allows, unless `grade`
+    chooses. No two have the same solution, and `buildable` is as for `decide`. If there are too few
+    solutions or too little time, the list is shorter, and a warning is logged. An empty list proves
+    that the puzzle has no solution; if that is not known, raise LimitReached.
 
     >>> [each.grade for each in challenges("3x4x5", 3)]
     ['easy', 'fair', 'hard']
     """
-    settings = read_settings(seed=seed, time_limit=time_limit)
+    settings = read_settings(seed=seed, time_limit=time_limit, buildable=buildable)
     opened = open_puzzle(puzzle, pieces, None, Amendment(open, moving, at))
     made, shortfall, is_unsolvable = run_challenges(opened, number, grade, settings)
     if shortfall and not (made or is_unsolvable):
@@ -668,9 +688,9 @@ def bench(
     """Time solvers side by side at a `job`: "count", "solve" or "verify". Compare their answers.
 
     A solver is the name of an engine or a peer, or a function of an ExactCover that returns the
-    count, or a solution or None, or yields every solution. The time limit is for each run, and
-    holds for any solver. With no puzzles, the standard suite runs; with no solvers, every engine
-    and every installed peer.
+    count, or a solution or None, or yields every solution; it may raise Unsuited to decline. The
+    time limit is for each run, and holds for any solver. With no puzzles, the standard suite runs;
+    with no solvers, every engine and every installed peer.
 
     >>> [(each.solver, each.status) for each in bench("soma", {"guess": lambda cover: 0})]
     [('auto', 'ok'), ('guess', 'wrong')]
@@ -680,11 +700,11 @@ def bench(
     return run_bench(puzzles, solvers, job, opening, convention, rounds, threads, seed, time_limit)
 
 
-def check(thing: Checkable, *, strict: bool = False, problem: int | None = None) -> Audit:
+def check(thing: Checkable, *, strict: bool = True, problem: int | None = None) -> Audit:
     """Check a result again with no search, as `polysolve check` does: its solutions and evidence.
 
     It is a solution, a verdict, a report, a packing, a challenge, a list of those, or a file. The
-    audit is true if nothing is wrong; and with `strict`, if nothing is unchecked or unknown.
+    audit is true if nothing is wrong, unchecked or unknown; `strict=False` minds only the wrong.
 
     >>> check(verify("heart"))
     <Audit: 60 solutions and 0 proofs passed>
@@ -718,12 +738,19 @@ def save(
     `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
     A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
     A report with several open cells may take some seconds to draw, to find its hardest positions.
-    A Packing, a Verdict or a Position is saved as its solution, or drawn with its proof.
+    A Packing, a Verdict or a Position is a result in .json, and elsewhere its solution or proof.
+    The pieces to print of a puzzle are those of a solution, which is searched for.
     """
     look = read_look(view, title)
-    if isinstance(thing, Report) and not files.check_destination(Report, path).stream:
-        thing = run_grade(thing, Settings())
-    files.save(thing, path, solutions, look=look, cube_size=cube_size, clearance=clearance)
+    with guarding_inputs():
+        if isinstance(thing, Report) and not files.check_destination(Report, path).stream:
+            thing = run_grade(thing, Settings())
+        if isinstance(thing, Puzzle) and files.check_destination(Puzzle, path).ending == ".stl":
+            with clock.paused():
+                from polysolve.solving.printing import pieces_to_print
+
+            thing = pieces_to_print(thing)
+        files.save(thing, path, solutions, look=look, cube_size=cube_size, clearance=clearance)
 
 
 # The functions above and the command line share those below, which are not public. They take
@@ -844,9 +871,9 @@ def run_design(
 ) -> Findings:
     with clock.paused():
         from polysolve.design.search import candidates_for, read_shapes, search
-    targets = read_shapes(shapes, at)
+    targets, deadline = read_shapes(shapes, at), settings.deadline()
     candidates = candidates_for(targets, sizes, count, flat, all_different)
-    return search(targets, candidates, sets, settings, batch, watch)
+    return search(targets, candidates, sets, settings, batch, deadline, watch)
 
 
 def _verify_entry(settings: Settings, entry: Entry, cancel: Deadline) -> Report | BadInput:

@@ -14,6 +14,10 @@ class InputError(ValueError):
     """The input is wrong. The message names the cause and the place."""
 
 
+class Unsuited(InputError):
+    """The problem does not fit an engine. A solver that `bench` times may raise this too."""
+
+
 class LimitReached(Exception):
     """A search stopped at a limit, having shown that at least `found` solutions exist."""
 

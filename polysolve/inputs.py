@@ -11,7 +11,7 @@ from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, located
 from polysolve.formats import files
 from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem
-from polysolve.formats.disk import PathLike
+from polysolve.formats.uses import PathLike
 from polysolve.puzzle.lookup import as_puzzle, is_built_in
 from polysolve.puzzle.model import PiecesLike, Puzzle, Subject
 from polysolve.puzzle.opening import At, Named

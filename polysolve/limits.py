@@ -6,6 +6,7 @@ MAX_PIECES = 4_096  # kinds of piece
 MAX_CUBES = 20_000_000  # of all pieces that are given as boxes
 MAX_COLOUR = 63
 MAX_GROUP = 65_535
+MAX_HANDLED = 63  # pieces whose moves are searched together; by default, more are a tiling
 MAX_ENTRIES = 150_000_000  # cells of all placements together
 MAX_POSITIONS = 10_000_000  # of a promise
 MAX_POSITION_ENTRIES = 100_000_000  # cells of all positions together

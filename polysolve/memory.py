@@ -7,6 +7,7 @@ from math import inf
 from pathlib import Path
 
 from polysolve.errors import InputError
+from polysolve.quotas import memory_left
 
 TRIFLE = 1 << 27  # bytes that are not worth a look at the system
 
@@ -35,9 +36,7 @@ def _free_bytes() -> float:
         free = 1024 * sum(_numbers("/proc/meminfo", "MemAvailable:|SwapFree:"))
         if (cap := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
             free = min(free, cap - 1024 * _numbers("/proc/self/status", "VmSize:")[0])
-        [cap] = _numbers("/sys/fs/cgroup/memory.max", "")[:1] or [2**63]
-        free = min(free, cap - _numbers("/sys/fs/cgroup/memory.stat", "anon")[0])
-    return max(free, 0)
+    return max(min(free, memory_left()), 0)
 
 
 def _numbers(path: str, label: str) -> list[int]:

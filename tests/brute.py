@@ -301,6 +301,8 @@ def random_promise(seed):
         cubes = [piece.name for piece in puzzle.pieces if len(piece.shape) == size == 1]
         moving = cubes[0] if cubes and not puzzle.placed and seed % 2 else None
         opened = rng.choice([size if len(cells) < 10 else groups, groups, [groups[0]] * size])
+        picks = list(product(*opened)) if isinstance(opened, list) else [cells]
+        skip = [entry for entry in skip if any(set(pick) >= set(entry) for pick in picks)]
         puzzle = puzzle.replace(open=opened, skip=skip, moving=moving)
         solutions = {each: solutions_at(puzzle, each) for each in positions_of(puzzle)}
         if any(solutions.values()):

@@ -16,7 +16,7 @@ from random import SystemRandom
 from typing import Any
 
 from polysolve.errors import InputError
-from polysolve.formats.disk import PathLike
+from polysolve.formats.uses import PathLike
 from polysolve.puzzle.documents import puzzle_document
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import ungrouped

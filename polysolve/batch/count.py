@@ -8,10 +8,9 @@ from math import inf
 from polysolve.batch.checkpoint import Checkpoint, content_key, open_checkpoint
 from polysolve.batch.ledger import TALLY, Ledger
 from polysolve.batch.settings import BatchSettings
-from polysolve.batch.subtrees import Subtree, SubtreeCounter, numbering_of, priced
+from polysolve.batch.subtrees import Subtotal, Subtree, SubtreeCounter, numbering_of, priced
 from polysolve.batch.workers.base import Slot
 from polysolve.clock import Deadline
-from polysolve.cover.engines import engine_for
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.solving.count.driver import Runner
 from polysolve.solving.count.tasks import Progress, Watcher, root_tasks
@@ -50,12 +49,11 @@ class _BatchRunner(Runner):
         if not self.resumed:
             ledger.begin([priced(terms, task) for task in root_tasks(terms)])
         progress = ledger.progress
-        progress.engine = engine_for(terms.instance.matrix, settings.engine).name
         share = 1 if self._batch.client is not None else settings.threads
         alone = replace(settings, threads=1, memory=max(settings.memory // share, 1))
         grain = _grain(progress.total_seconds, settings.time_limit)
         counter = SubtreeCounter(*self._question, alone, numbering, grain, terms.listed)
-        taken: dict[int, Slot[Subtree, int | list[Subtree]]] = {}
+        taken: dict[int, Slot[Subtree, Subtotal | list[Subtree]]] = {}
         with self._batch.workers(settings.threads) as workers:
             watch(progress)
             while not deadline.passed:

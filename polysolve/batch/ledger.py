@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 
 from polysolve.batch.checkpoint import Checkpoint, packed, unpacked
-from polysolve.batch.subtrees import Subtree
+from polysolve.batch.subtrees import Subtotal, Subtree
 from polysolve.cover.reduction import Branch
 from polysolve.solving.count.tasks import Progress, Task
 
@@ -23,6 +23,7 @@ class Ledger:
         if (tally := checkpoint.get(TALLY)) is not None:
             self.progress.subtotal = int(tally["subtotal"], 16)
             self.progress.done_seconds = tally["seconds"]
+            self.progress.engine = tally.get("engine")
             with checkpoint.transaction() as database:
                 self._update_total(database)
 
@@ -42,14 +43,15 @@ class Ledger:
                     return number, Subtree(Task(term, weight, branch), seconds)
         return None
 
-    def settle(self, number: int, subtree: Subtree, result: int | list[Subtree]) -> None:
+    def settle(self, number: int, subtree: Subtree, result: Subtotal | list[Subtree]) -> None:
         """Replace a leaf by its subtotal or by its children, in one transaction."""
         with self._checkpoint.transaction() as database:
             database.execute("DELETE FROM tasks WHERE id = ?", [number])
             if isinstance(result, list):
                 self._add(database, result)
             else:
-                self.progress.subtotal += subtree.task.weight * result
+                self.progress.subtotal += subtree.task.weight * result.solutions
+                self.progress.engine = self.progress.engine or result.engine
                 self.progress.done_seconds += subtree.seconds
                 self._save_tally(database)
 
@@ -64,5 +66,9 @@ class Ledger:
 
     def _save_tally(self, database: Connection) -> None:
         # Hexadecimal, because Python refuses to write a very long number in decimal.
-        tally = {"subtotal": hex(self.progress.subtotal), "seconds": self.progress.done_seconds}
+        tally = {
+            "subtotal": hex(self.progress.subtotal),
+            "seconds": self.progress.done_seconds,
+            "engine": self.progress.engine,
+        }
         database.execute("REPLACE INTO results VALUES (?, ?)", [TALLY, packed(tally)])

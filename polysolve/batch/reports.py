@@ -7,6 +7,7 @@ from math import inf
 import numpy as np
 
 from polysolve.batch.checkpoint import Checkpoint, content_key
+from polysolve.clock import clock
 from polysolve.formats.evidence import certificate_document, read_certificate
 from polysolve.formats.steps import read_slides, slides_document
 from polysolve.puzzle.answers import Position, Proof, Solution, Verdict, rests_on_search
@@ -14,6 +15,8 @@ from polysolve.puzzle.documents import Document
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
 from polysolve.puzzle.positions import every_position, free_cells
+from polysolve.puzzle.pulls import is_flat
+from polysolve.puzzle.reasons import NOT_BUILDABLE
 from polysolve.puzzle.report import Report, verdicts_of
 from polysolve.puzzle.single import unplaced_cubes
 from polysolve.puzzle.verdicts import PlacementTable, Verdicts
@@ -35,12 +38,26 @@ class KeptReports:
         return inf if self.settings.time_limit is None else self.settings.time_limit
 
     def knows(self, puzzle: Puzzle) -> bool:
-        return any(map(self.checkpoint.get, {self._key(puzzle), content_key(puzzle)}))
+        keys = {self._key(puzzle), _key_of_fit(puzzle), _key_for_hands(puzzle), content_key(puzzle)}
+        return any(map(self.checkpoint.get, keys))
 
     def get(self, puzzle: Puzzle) -> Report | None:
-        own = self.checkpoint.get(key := self._key(puzzle))
-        may_be_old = ":" in key and not self.settings.buildable
-        record = own or (may_be_old and self.checkpoint.get(content_key(puzzle)))
+        key = self._key(puzzle)
+        report = self._under(key, puzzle)
+        if report is not None or self.settings.buildable:
+            return report
+        if key == _key_of_fit(puzzle):
+            return self._of_first_release(puzzle)
+        fit = self._under(_key_of_fit(puzzle), puzzle)
+        fit = self._of_first_release(puzzle) if fit is None else fit
+        return None if fit is None else _if_all_plain(fit)
+
+    def _of_first_release(self, puzzle: Puzzle) -> Report | None:
+        report = self._under(content_key(puzzle), puzzle) if unplaced_cubes(puzzle)[1:] else None
+        return report if report is not None and _moves_the_same_cube(report) else None
+
+    def _under(self, key: str, puzzle: Puzzle) -> Report | None:
+        record = self.checkpoint.get(key)
         if not record or (
             record["stopped_at"] is not None and record["stopped_at"] < self.time_limit
         ):
@@ -49,21 +66,52 @@ class KeptReports:
         report = Report(puzzle, read(record, puzzle), record["seconds"], self.settings.confirm)
         if self.settings.certify and len(verdicts_of(report).where(_was_not_certified)):
             return None
-        return report if own or _moves_the_same_cube(report) else None
+        return report
 
     def put(self, report: Report) -> None:
-        is_cut_short = report.seconds >= self.time_limit or verdicts_of(report).tally["unknown"]
-        stopped_at = self.time_limit if is_cut_short else None
-        if verdicts_of(report).tally["unknown"] and self.time_limit == inf:
-            return  # for want of memory, of which the next run may have more
-        record = _record_of(report) | {"stopped_at": stopped_at}
+        is_unfinished = bool(len(verdicts_of(report).where(_met_a_limit)))
+        if is_unfinished and self.time_limit == inf:
+            return  # for want of memory or patience, of which the next run may have more
+        is_cut_short = is_unfinished or report.seconds >= self.time_limit
+        record = _record_of(report) | {"stopped_at": self.time_limit if is_cut_short else None}
         self.checkpoint.put(self._key(report.puzzle), record, version=2)
 
     def _key(self, puzzle: Puzzle) -> str:
-        """A content key ignores the pieces' order, which says which single cube moves."""
-        cubes, buildable = unplaced_cubes(puzzle), self.settings.buildable
-        cube = f":{cubes[0]!a}" if len(cubes) > 1 else ""
-        return "buildable " * buildable + content_key(puzzle, buildable) + cube
+        if self.settings.buildable:
+            return f"buildable {content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
+        return _key_for_hands(puzzle) if self.settings.for_hands else _key_of_fit(puzzle)
+
+
+def _key_of_fit(puzzle: Puzzle) -> str:
+    return content_key(puzzle) + _cube_in_key(puzzle)
+
+
+def _key_for_hands(puzzle: Puzzle) -> str:
+    if is_flat(puzzle):
+        return _key_of_fit(puzzle)
+    return f"hands {content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
+
+
+def _cube_in_key(puzzle: Puzzle) -> str:
+    """A content key ignores the pieces' order, which says which single cube moves."""
+    cubes = unplaced_cubes(puzzle)
+    return f":{cubes[0]!a}" if len(cubes) > 1 else ""
+
+
+def _if_all_plain(fit: Report) -> Report | None:
+    """Let a report of the fit alone serve for hands, unless some assembly in it needs moves."""
+    with clock.paused():
+        from polysolve.puzzle.bulk_pulls import HELD, PLAIN, sort_by_pulls
+
+    verdicts = verdicts_of(fit)
+    kinds = sort_by_pulls(fit.puzzle, verdicts.table, verdicts.solutions)
+    if HELD in kinds[verdicts.having("solvable")]:
+        return None
+    return Report(fit.puzzle, verdicts.with_pulls_passed(kinds == PLAIN), fit.seconds, fit.confirm)
+
+
+def _met_a_limit(ground: Verdict) -> bool:
+    return ground.status == "unknown" and not str(ground.reason).endswith(NOT_BUILDABLE)
 
 
 def _was_not_certified(ground: Verdict) -> bool:
@@ -83,9 +131,9 @@ def _record_of(report: Report) -> Document:
     """The positions follow from the puzzle. Its pieces may come in another order next time."""
     verdicts = verdicts_of(report).compact()
     arrays = *verdicts.table, verdicts.ground, verdicts.solutions, verdicts.confirmed
-    steps = {n: slides_document(each) for n, each in (verdicts.disassemblies or {}).items()}
+    steps = {n: slides_document(each) for n, each in verdicts.disassemblies.items()}
     return {
-        **({"steps": steps} if report.buildable else {}),
+        **({"steps": steps} if report.buildable else {"needed_steps": steps} if steps else {}),
         "seconds": report.seconds,
         "pieces": [piece.name for piece in report.puzzle.pieces],
         "grounds": [
@@ -93,6 +141,7 @@ def _record_of(report: Report) -> Document:
             | {"proof": each.proof and [each.proof.kind, each.proof.weights, each.proof.modulus]}
             | ({"certificate": certificate_document(each.certificate)} if each.certificate else {})
             | ({"uncertified": each.uncertified} if each.uncertified else {})
+            | ({} if each.comes_apart is None else {"comes_apart": each.comes_apart})
             for each in verdicts.grounds
         ],
         "arrays": [
@@ -113,10 +162,9 @@ def _verdicts_in(record: Document, puzzle: Puzzle) -> Verdicts:
     grounds = [Verdict(**_with_evidence(each)) for each in record["grounds"]]
     table = PlacementTable(starts, numbers[items], colours)
     found = Verdicts(puzzle, *every_position(puzzle), grounds, ground, table, solutions, confirmed)
-    if "steps" not in record:
-        return found
-    steps = {int(number): read_slides(each) for number, each in record["steps"].items()}
-    return replace(found, disassemblies=steps)
+    listed = record.get("steps") or record.get("needed_steps", {})
+    steps = {int(number): read_slides(each) for number, each in listed.items()}
+    return replace(found, disassemblies=steps, buildable="steps" in record)
 
 
 def _positions_in(record: Document, puzzle: Puzzle) -> tuple[Position, ...]:

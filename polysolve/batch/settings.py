@@ -7,7 +7,7 @@ from typing import Any
 from polysolve.batch.workers.base import Threads, Workers
 from polysolve.clock import clock
 from polysolve.errors import InputError
-from polysolve.formats.disk import PathLike
+from polysolve.formats.uses import PathLike
 
 
 @dataclass(frozen=True, slots=True)

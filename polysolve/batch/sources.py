@@ -1,25 +1,38 @@
 """From files, folders, globs and JSON Lines to puzzles, one at a time."""
 
 import glob
+import gzip
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from io import UnsupportedOperation
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from polysolve import inputs
 from polysolve.errors import InputError, located, quoted
 from polysolve.formats import files, jsonl
 from polysolve.formats.contents import PieceSet
-from polysolve.formats.disk import PathLike
+from polysolve.formats.uses import PathLike, is_reserved, note_input
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import AS_IT_IS, Amendment, PuzzleLike
 from polysolve.puzzle.lookup import is_built_in
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Target
+
+_HEAD_BYTES = 1 << 16
+_OUR_OUTPUT = re.compile(
+    rb'SQLite format 3|\{"version": \d+, ("shapes": \[|"name": .*?, "source": .*?, "verdict": )'
+)
 
 
 class Entry(NamedTuple):
@@ -34,9 +47,10 @@ class _Unread(NamedTuple):
     read: Callable[[], Puzzle]
 
 
-def as_list(given: Any) -> Iterable[PuzzleLike]:
+def as_list(given: Any) -> Iterable[PuzzleLike] | Mapping[str, PuzzleLike]:
     """Take one puzzle or path for a list of one."""
-    if isinstance(given, str | os.PathLike | Puzzle | Target | Polycube):
+    is_flat_array = isinstance(given, np.ndarray) and given.ndim == 2
+    if is_flat_array or isinstance(given, str | os.PathLike | Puzzle | Target | Polycube):
         return [given]
     if not isinstance(given, Iterable):
         raise InputError(f"expected a list of puzzles, a folder or a glob, not {quoted(given)}")
@@ -45,12 +59,15 @@ def as_list(given: Any) -> Iterable[PuzzleLike]:
 
 @dataclass(frozen=True)
 class Sources:
-    """The puzzles of a batch, in order. Files among `ours` are passed over in folders and globs."""
+    """The puzzles of a batch, in order. Those of a table take their keys as names.
 
-    given: Iterable[PuzzleLike]
+    Folders and globs pass over the file `of_pieces`, and what an earlier run of the command wrote.
+    """
+
+    given: Iterable[PuzzleLike] | Mapping[str, PuzzleLike]
     pieces: PieceSet | None = None
     problem: int | None = None
-    ours: tuple[PathLike, ...] = ()
+    of_pieces: PathLike | None = None
     amendment: Amendment = AS_IT_IS
 
     def __iter__(self) -> Iterator[Entry]:
@@ -72,40 +89,84 @@ class Sources:
             return None
         return sum(1 for _ in self._unread())
 
+    def note_inputs(self) -> None:
+        """Make known every file that the names in a list stand for, without reading any."""
+        for name in (each for each in self.given if isinstance(each, str)):
+            for member in self._members(name):
+                if member == jsonl.STANDARD_INPUT:
+                    with suppress(UnsupportedOperation):
+                        note_input(sys.stdin.fileno())
+                elif not isinstance(member, _Unread):
+                    note_input(member)
+
     def _unread(self) -> Iterator[_Unread]:
+        if isinstance(self.given, Mapping):
+            for key, given in self.given.items():
+                yield _Unread(str(key), partial(self._open_as, str(key), given))
+            return
         for number, given in enumerate(self.given, 1):
             if isinstance(given, str | os.PathLike):
-                yield from self._expand(given)
+                yield from chain.from_iterable(map(self._entries, self._members(given)))
             else:
                 name = given.name if isinstance(given, Puzzle | Target | Polycube) else ""
-                yield self._one(name or f"shape {number}", given)
+                name = name or f"shape {number}"
+                yield _Unread(name, partial(self._open_as, name, given))
 
-    def _one(self, source: str, given: PuzzleLike) -> _Unread:
-        return _Unread(source, partial(inputs.open_puzzle, given, problem=self.problem))
+    def _open(self, given: PuzzleLike) -> Puzzle:
+        return inputs.open_puzzle(given, problem=self.problem)
 
-    def _expand(self, given: PathLike) -> Iterator[_Unread]:
+    def _open_as(self, name: str, given: PuzzleLike) -> Puzzle:
+        puzzle = self._open(given)
+        return puzzle if puzzle.name == name else puzzle.replace(name=name)
+
+    def _members(self, given: PathLike) -> Iterator[PathLike | _Unread]:
+        """Yield the files of a folder or a glob, or any other name as it is, or a complaint."""
         name = os.fspath(given)
         try:
             if isinstance(given, str) and is_built_in(given):
-                yield self._one(name, given)
+                yield _Unread(name, partial(self._open, given))
             elif os.path.isdir(name):  # noqa: PTH112 (Path would raise on a long drawing)
                 yield from self._all_of(_listed(name), f"{name}: the folder has no puzzle files")
             elif (matches := _matches(name)) is not None:
                 yield from self._all_of(matches, f"{name}: no puzzle file matches")
-            elif jsonl.is_json_lines(name):
-                yield from _lines(name)
             else:
-                yield self._one(name, given)
+                yield given
         except InputError as error:
             yield _Unread(name, partial(_raise, error))
 
-    def _all_of(self, paths: Iterable[str], complaint: str) -> Iterator[_Unread]:
-        ours = set(map(os.path.realpath, self.ours))
-        wanted = [path for path in paths if os.path.realpath(path) not in ours]
+    def _all_of(self, paths: Iterable[str], complaint: str) -> Iterator[PathLike | _Unread]:
+        wanted = [path for path in paths if not self._is_passed_over(path)]
         if not wanted:
             raise InputError(complaint)
         for path in sorted(wanted, key=_natural_order):
-            yield from self._expand(Path(path))
+            yield from self._members(Path(path))
+
+    def _is_passed_over(self, path: str) -> bool:
+        if self.of_pieces and os.path.realpath(path) == os.path.realpath(self.of_pieces):
+            return True
+        return is_reserved(path) and _is_earlier_output(path)
+
+    def _entries(self, member: PathLike | _Unread) -> Iterator[_Unread]:
+        if isinstance(member, _Unread):
+            yield member
+        elif not jsonl.is_json_lines(name := os.fspath(member)):
+            yield _Unread(name, partial(self._open, member))
+        else:
+            try:
+                yield from _lines(name)
+            except InputError as error:
+                yield _Unread(name, partial(_raise, error))
+
+
+def _is_earlier_output(path: str) -> bool:
+    """Say whether a file is empty, or begins as a batch's report or a checkpoint does."""
+    opener = gzip.open if path.lower().endswith(".gz") else open
+    try:
+        with opener(path, "rb") as file:
+            head = file.read(_HEAD_BYTES)
+    except (OSError, EOFError, zlib.error):
+        return False
+    return not head or bool(_OUR_OUTPUT.match(head))
 
 
 def _lines(name: str) -> Iterator[_Unread]:

@@ -29,6 +29,11 @@ class Subtree(NamedTuple):
     seconds: float  # a guess; infinite if there is none
 
 
+class Subtotal(NamedTuple):
+    solutions: int  # without the task's weight
+    engine: str | None
+
+
 def priced(terms: Terms, task: Task) -> Subtree:
     wanted = ENGINES.get(terms.settings.engine)
     return Subtree(task, search_seconds(terms, task) * (wanted.slowness if wanted else 1))
@@ -46,13 +51,13 @@ class SubtreeCounter:
     listed: bool
     token: str = field(default_factory=lambda: uuid4().hex)
 
-    def __call__(self, subtree: Subtree, cancel: Deadline) -> int | list[Subtree]:
-        """Return the subtotal without the task's weight, or subtrees to count in its stead."""
+    def __call__(self, subtree: Subtree, cancel: Deadline) -> Subtotal | list[Subtree]:
+        """Return the subtotal, or subtrees to count in its stead."""
         with cancel.heeded():
             return self._count_or_split(subtree, cancel)
         return [subtree]
 
-    def _count_or_split(self, subtree: Subtree, cancel: Deadline) -> int | list[Subtree]:
+    def _count_or_split(self, subtree: Subtree, cancel: Deadline) -> Subtotal | list[Subtree]:
         terms, (task, seconds) = _terms_of(self), subtree
         counter, once = TaskCounter(terms, progress := Progress(1)), task._replace(weight=1)
         if 2 * self.grain < seconds < inf:
@@ -66,14 +71,15 @@ class SubtreeCounter:
             finished = counter.count(once, Deadline(OVERRUN * self.grain, cancel))
             seconds = max(seconds, OVERRUN * self.grain)
         if finished:
-            return progress.subtotal
+            return Subtotal(progress.subtotal, progress.engine)
         if (parts := split(terms, task, 1)) != [task]:  # by symmetry, so of very unequal sizes
             return [priced(terms, part) for part in parts]
         parts = split(terms, task, ceil(min(seconds / self.grain, MOST_CHILDREN)))
         if parts != [task]:
             return [Subtree(part, seconds / len(parts)) for part in parts]
         progress.subtotal = 0  # no item needs cover, so there is none to split on
-        return progress.subtotal if counter.count(once, cancel) else [subtree]
+        finished = counter.count(once, cancel)
+        return Subtotal(progress.subtotal, progress.engine) if finished else [subtree]
 
 
 def numbering_of(terms: Terms) -> str:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 from functools import partial
 from importlib.metadata import version
 from math import inf
@@ -16,7 +18,8 @@ from polysolve.benchmark.race import Reply, Runs, Trial, race
 from polysolve.benchmark.trials import NO, SHOWN, Case, as_preparer, try_engine, try_solver
 from polysolve.cover.engines import AUTO, CHOICES, LISTERS
 from polysolve.errors import InputError, WrongAnswer, quoted
-from polysolve.solving.settings import Settings, all_cores
+from polysolve.quotas import all_cores
+from polysolve.solving.settings import Settings
 from polysolve.timings import ANSWERED, Benchmark, Timing
 from polysolve.values import is_list, one_of
 
@@ -130,13 +133,15 @@ def _judged(reply: Reply, right: Any, at_least: int) -> Reply:
     answer = reply.answer
     if reply.status != "ok":
         return reply
+    if isinstance(answer, Fraction):  # the counts of the parts make no whole number
+        return _miscounted(answer, right)
     if isinstance(answer, int) and right is None and answer < at_least:
         return Reply(answer, "wrong", f"at least {at_least:,} solutions exist")
     if right is None:
         is_shown = isinstance(answer, bytes) and set(answer) == {SHOWN}
         return reply if is_shown else Reply(answer, "unconfirmed", "no engine of ours finished")
     if isinstance(answer, int):
-        return reply if answer == right else Reply(answer, "wrong", f"the count is {quoted(right)}")
+        return reply if answer == right else _miscounted(answer, right)
     differing = {
         own for own, ours in zip(answer, right, strict=True) if (own == NO) != (ours == NO)
     }
@@ -144,6 +149,16 @@ def _judged(reply: Reply, right: Any, at_least: int) -> Reply:
         raise WrongAnswer("another solver shows a solution where our engines find none")
     fault = "it misses a solution" if NO in differing else "it claims a solution where none exists"
     return Reply(answer, "wrong", fault) if differing else reply
+
+
+def _miscounted(given: int | Fraction, right: int | None) -> Reply:
+    expected = "a whole number" if right is None else quoted(right)
+    told = (
+        quoted(given)
+        if isinstance(given, int)
+        else f"{Decimal(given.numerator) / given.denominator:.6g}"
+    )
+    return Reply(round(given), "wrong", f"the count is {expected}, but it gives {told}")
 
 
 def _in_words(case: Case, answer: int | bytes | None) -> int | str | None:

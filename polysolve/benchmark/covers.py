@@ -10,7 +10,7 @@ from itertools import chain, count, islice
 from polysolve.clock import Deadline
 from polysolve.cover.problem import ExactCover, with_tally, wrap
 from polysolve.cover.reduction import WHOLE, Remainder, remainder
-from polysolve.cover.search import Unsuited
+from polysolve.errors import Unsuited
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.promise import Promise

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from polysolve.cover.problem import ExactCover, unwrap
-from polysolve.cover.search import Unsuited
+from polysolve.errors import Unsuited
 
 MINIEXACT_FOUND = 10
 

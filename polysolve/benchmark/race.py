@@ -1,8 +1,8 @@
 """Time several runners in turn, round after round, each in a process of its own.
 
 So all share the machine's noise, none can harm another, and one that never returns can be killed.
-A process is forked where that is possible, since a lambda or a notebook's function has no other
-way to get there.
+On Linux a process is forked. Windows cannot do that, and macOS not safely, so there its trials
+travel by cloudpickle, which takes a lambda or a notebook's function too.
 """
 
 import multiprocessing
@@ -21,6 +21,8 @@ from pathlib import Path
 from pickle import PicklingError
 from statistics import median
 from typing import Any, NamedTuple
+
+import cloudpickle
 
 from polysolve.clock import clock
 from polysolve.errors import InputError
@@ -133,9 +135,7 @@ class _Runner:
 
     def __init__(self, name: str, heats: Sequence[Heat], limit: float) -> None:
         self._name, self._trials, self._limit = name, [heat.get(name) for heat in heats], limit
-        self._context: Any = multiprocessing.get_context(
-            "spawn" if sys.platform == "win32" else "fork"
-        )
+        self._context: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
         self._process: Any = None
 
     def run(self, heat: int) -> Run:
@@ -175,15 +175,26 @@ class _Runner:
             self._context.RawValue(c_double, inf),
             self._context.Pipe(),
         )
-        arguments = self._trials, self._limit, self._alarm, theirs
+        arguments = _Parcel(self._trials), self._limit, self._alarm, theirs
         with closing(theirs):
             try:
                 (process := self._context.Process(target=_serve, args=arguments)).start()
-            except (PicklingError, AttributeError):
+            except (PicklingError, TypeError) as error:
                 raise InputError(
-                    f"solver {self._name!r}: on Windows, it has to be a function of a module"
+                    f"solver {self._name!r}: it cannot be sent to a process of its own: {error}"
                 ) from None
         self._process = process
+
+
+def _may_fork() -> bool:
+    return sys.platform == "linux"
+
+
+class _Parcel(list[Trial | None]):
+    """Trials that are pickled by their values, and not by names that another process may lack."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return cloudpickle.loads, (cloudpickle.dumps(list(self)),)
 
 
 def _serve(trials: list[Trial], limit: float, alarm: c_double, pipe: Any) -> None:

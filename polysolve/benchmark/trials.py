@@ -11,8 +11,7 @@ from polysolve.benchmark.covers import SharedCount, position_covers, whole_cover
 from polysolve.benchmark.race import Reply, Stopwatch
 from polysolve.clock import Deadline
 from polysolve.cover.problem import ExactCover, check_cover, unwrap
-from polysolve.cover.search import Unsuited
-from polysolve.errors import WrongAnswer, quoted
+from polysolve.errors import Unsuited, WrongAnswer, quoted
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.promise import Promise
 from polysolve.puzzle.report import verdicts_of
@@ -80,9 +79,7 @@ def try_solver(case: Case, prepare: Preparer, stopwatch: Stopwatch) -> Reply:
         return Reply(None, *failure.args)
     if total is None:
         return Reply(None, "unsuited", "its symmetric solutions take too long to count")
-    if total.denominator > 1:
-        return Reply(None, "wrong", "its counts of the parts make no whole number of solutions")
-    return Reply(total.numerator)
+    return Reply(total.numerator if total.denominator == 1 else total)
 
 
 def as_preparer(solver: Callable[[ExactCover], Any], cover: ExactCover) -> Callable[[], Any]:

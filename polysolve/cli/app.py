@@ -3,8 +3,10 @@
 import atexit
 import gc
 import logging
+import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated, TextIO
 
@@ -14,6 +16,7 @@ from polysolve import __version__
 from polysolve.cli import commands
 from polysolve.cli.exits import with_flags
 from polysolve.cli.output import standard_streams
+from polysolve.formats.uses import guarding_inputs
 
 COMMANDS = (
     *("verify", "solve", "count", "pack", "check", "list", "show", "enumerate", "convert", "bench"),
@@ -41,11 +44,31 @@ def _root(
 
 
 def build_app(commands_wanted: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
     app.callback()(_root)
     for name in commands_wanted:
-        app.command(name)(import_module(f"{commands.__name__}.{name}").run)
+        command = import_module(f"{commands.__name__}.{name}").run
+        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """End on a request to terminate, or with the terminal, as tidily as on Ctrl-C."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    fatal = [number for number in known if signal.getsignal(number) is signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def run(arguments: list[str]) -> None:
@@ -54,7 +77,7 @@ def run(arguments: list[str]) -> None:
     notices = logging.getLogger("polysolve")
     notices.handlers = [_Notices(sys.stderr)]
     notices.setLevel(logging.INFO)
-    with standard_streams():
+    with standard_streams(), guarding_inputs(), _interruptible():
         # Only the command that is named is loaded; help and mistakes need them all.
         named = [name for name in arguments[:1] if name in COMMANDS]
         build_app(named or COMMANDS)(arguments, prog_name="polysolve")

@@ -1,6 +1,5 @@
 """The arguments of commands that run batches, and the sources that they name."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ from typer import Option
 
 from polysolve.batch.sources import Sources
 from polysolve.errors import InputError
+from polysolve.formats.uses import reserve
 from polysolve.inputs import Amendment, open_pieces, open_puzzle, share_problem
 
 Checkpoint = Annotated[
@@ -26,23 +26,17 @@ def open_sources(
     pieces: str | None,
     problem: int | None,
     amendment: Amendment,
-    *written: Path | None,
+    checkpoint: Path | None,
 ) -> Sources:
-    """Read the pieces now and the puzzles lazily. The files to be `written` are no puzzles."""
-    ours = tuple(path for path in written if path is not None)
-    check_apart([*arguments, pieces or ""], ours)
+    """Read the pieces now and the puzzles lazily. Refuse at once to write over any of them."""
+    if checkpoint:
+        reserve(checkpoint, "checkpoint")
     problem, of_pieces = share_problem(arguments, pieces, problem)
     piece_set = open_pieces(pieces, of_pieces)
-    passed_over = (*ours, Path(pieces)) if pieces and _has_no_target(pieces) else ours
-    return Sources(arguments, piece_set, problem, passed_over, amendment)
-
-
-def check_apart(read: list[str], written: tuple[Path, ...]) -> None:
-    taken = {os.path.realpath(name) for name in read if os.path.exists(name)}  # noqa: PTH110
-    for path in written:
-        if (real := os.path.realpath(path)) in taken:
-            raise InputError(f"{path}: this file has another use in the command; name another")
-        taken.add(real)
+    passed_over = Path(pieces) if pieces and _has_no_target(pieces) else None
+    sources = Sources(arguments, piece_set, problem, passed_over, amendment)
+    sources.note_inputs()
+    return sources
 
 
 def _has_no_target(argument: str) -> bool:

@@ -15,6 +15,7 @@ from polysolve.cover.problem import ExactCover
 from polysolve.formats.results import result_document, verdict_document
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.pulls import is_flat
 from polysolve.render.words import counted
 from polysolve.solving.settings import Convention, Settings
 from polysolve.values import printable
@@ -42,6 +43,15 @@ class Question(NamedTuple):
         if isinstance(self.subject, ExactCover):
             return "of the exact cover"
         return f"({CONVENTIONS[self.convention]}; moves: {self.subject.moves})"
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        """Name one of what is counted, and several. In a solid, they need not come apart."""
+        is_solid = isinstance(self.subject, Puzzle) and not is_flat(self.subject)
+        return ("assembly", "assemblies") if is_solid else ("solution", "solutions")
+
+    def counted(self, number: int) -> str:
+        return counted(number, *self.nouns)
 
     def keywords(self, *names: str) -> dict[str, Any]:
         """Return some settings as the public functions take them."""
@@ -77,7 +87,7 @@ def exact(question: Question, limit: int | None, batch: BatchSettings) -> Reply:
         "seconds": round(seconds, 6),
         "engine": result.engine,
     }
-    found = counted(result.found, "solution")
+    found = question.counted(result.found)
     if question.settings.buildable:
         fields["assemblies"] = total = _assemblies(question, seconds) if result.complete else None
         found = counted(result.found, "buildable solution")
@@ -97,7 +107,7 @@ def _assemblies(question: Question, seconds_spent: float) -> int | None:
     limit = question.settings.time_limit
     seconds = max(seconds_spent, ASSEMBLY_SECONDS)
     seconds = seconds if limit is None else max(min(seconds, limit - seconds_spent), 0)
-    settings = replace(question.settings, buildable=False, time_limit=seconds)
+    settings = replace(question.settings, buildable=False, keeps_groups=True, time_limit=seconds)
     result = api.run_count(question.subject, question.asked, settings, BatchSettings(), None)
     return result.found if result.complete else None
 
@@ -117,5 +127,9 @@ def estimated(question: Question) -> Reply:
         "seconds": round(clock.now() - began, 6),
     }
     if not value:
-        return Reply(question, fields, "The samples met no solution; there may still be some.")
-    return Reply(question, fields, f"About {value:.3g} ± {error:.2g} solutions {question.terms}.")
+        return Reply(
+            question, fields, f"The samples met no {question.nouns[0]}; there may still be some."
+        )
+    return Reply(
+        question, fields, f"About {value:.3g} ± {error:.2g} {question.nouns[1]} {question.terms}."
+    )

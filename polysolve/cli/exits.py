@@ -45,7 +45,11 @@ def with_flags(message: str) -> str:
     >>> with_flags("fix one position with `at=`")
     'fix one position with --at'
     """
-    return re.sub(r"`([a-z_]+)=`", lambda keyword: "--" + keyword[1].replace("_", "-"), message)
+
+    def flag(keyword: re.Match[str]) -> str:
+        return ("--no-" if keyword[2] else "--") + keyword[1].replace("_", "-")
+
+    return re.sub(r"`([a-z_]+)=(False)?`", flag, message)
 
 
 def complain(problem: object) -> None:

@@ -51,7 +51,15 @@ Certify = Annotated[
     bool, Option("--certify", help="Write down each search that finds no solution, for check.")
 ]
 Buildable = Annotated[
-    bool, Option("--buildable", help="Take only solutions that come apart by slides.")
+    bool | None,
+    Option(
+        "--buildable/--no-buildable",
+        help="Demand the moves that take a solution apart, or take any assembly.",
+        show_default="one that comes apart, or else unknown",
+    ),
+]
+OnlyBuildable = Annotated[
+    bool, Option("--buildable/--no-buildable", help="Count only those that come apart by slides.")
 ]
 View = Annotated[
     str, Option(metavar="NAME", help=f"What a saved picture shows: {', '.join(VIEWS)}.")

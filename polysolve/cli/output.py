@@ -5,12 +5,10 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 from rich.console import Console
 
-from polysolve.errors import InputError
 from polysolve.puzzle.documents import Document
 from polysolve.values import long_numbers, printable
 
@@ -37,14 +35,6 @@ def _flush() -> None:
     except OSError:  # Python would try again as it exits, and complain
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise
-
-
-def check_not_input(output: Path, *inputs: str | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    for name in filter(None, inputs):
-        with suppress(OSError):
-            if output.samefile(name):
-                raise InputError(f"{output}: this is an input, and would be lost; use another name")
 
 
 def console(stderr: bool = False) -> Console:

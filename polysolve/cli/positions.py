@@ -62,8 +62,9 @@ def by_position(question: Question, estimate: bool, json: bool) -> Reply:
 
     counts, total = np.array(values, float if estimate else object), sum(values)
     note = empty_cell_note(puzzle)
+    found = f"About {total:.3g} {question.nouns[1]}" if estimate else question.counted(total)
     lines = [
-        f"{f'About {total:.3g} solutions' if estimate else counted(total, 'solution')} "
+        f"{found} "
         f"{question.terms} at {counted(len(counts), 'position')}{f'; {note}' if note else ''}.",
         *grading_lines(counts, name),
     ]
@@ -102,7 +103,10 @@ def _map(
     )
     ending = printable(f"Hardest: {hardest}. Easiest: {easiest}.")
     return Text.assemble(
-        f"Solutions for each {each}:\n", marked_layers(marks, console().width), "\n", ending
+        f"{question.nouns[1].capitalize()} for each {each}:\n",
+        marked_layers(marks, console().width),
+        "\n",
+        ending,
     )
 
 

@@ -39,11 +39,13 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
     for _, argument in islice(arguments_in(verdicts), int(alone)):
         print_argument(argument, ending="\n\n")
     solved = verdicts.having("solvable")
-    caption = "With {} left empty:" if report.note else "With the single cube on {}:"
-    for number in solved if all_solutions else solved[:alone]:
-        say(caption.format(position_name(verdicts.cells(number), labels)))
-        drawn = solution_text(verdicts.solution(number), screen.width)
-        screen.print(drawn, end="\n\n" if all_solutions else "\n")
+    caption = "With {} left empty" if report.note else "With the single cube on {}"
+    held = verdicts.where(lambda ground: ground.comes_apart is False)
+    for numbers, doubt in ((held, ", and no way found to take it apart"), (solved, "")):
+        for number in numbers if all_solutions else numbers[:alone]:
+            say(caption.format(position_name(verdicts.cells(number), labels)) + f"{doubt}:")
+            drawn = solution_text(verdicts.solution(number), screen.width)
+            screen.print(drawn, end="\n\n" if all_solutions else "\n")
     if alone and not has_one_cell and len(solved) > 1 and not all_solutions:
         say(picking_hint(position_name(verdicts.cells(solved[-1]), labels)))
 

@@ -4,7 +4,10 @@ The solver runs in a thread of its own, since it cannot pause; `advance` only wa
 """
 
 import atexit
+import platform
+import sys
 import threading
+import time
 from queue import Empty, Full, Queue
 
 import numpy as np
@@ -18,6 +21,7 @@ from polysolve.cover.search import SLICE_SECONDS, Search, Setup, Solutions
 from polysolve.errors import WrongAnswer
 from polysolve.memory import check_memory
 
+STOPPING_SECONDS = 10  # after which a solver that does not stop is left to itself
 OPTION_BYTES, ENTRY_BYTES = 200, 24  # at least
 
 
@@ -67,7 +71,8 @@ class CpSat(Search):
 
     def close(self) -> None:
         self._collector.closed = True
-        while self._thread.ident is not None and not self._ended.is_set():
+        give_up = time.monotonic() + STOPPING_SECONDS
+        while self._thread.ident and not self._ended.is_set() and time.monotonic() < give_up:
             self._solver.stop_search()
             self._ended.wait(SLICE_SECONDS / 4)
         atexit.unregister(self.close)
@@ -112,7 +117,9 @@ class Maximiser(CpSat):
             self._model.add_hint(option, hint)
         self.bound = bound
         self._solver.best_bound_callback = self._lower_bound
-        self._solver.parameters.num_workers = threads  # a second one brings local searches
+        # A second worker brings local searches, but on Apple silicon the two can deadlock.
+        is_apple = (sys.platform, platform.machine()) == ("darwin", "arm64")
+        self._solver.parameters.num_workers = 1 if is_apple else threads
 
     def _lower_bound(self, bound: float) -> None:
         self.bound = int(min(self.bound, bound + 1e-6))
@@ -148,6 +155,7 @@ def _solver(seed: int, effort: float | None, linear: bool) -> cp_model.CpSolver:
     parameters = solver.parameters
     parameters.num_workers = 1  # we bring our own threads, and one worker repeats its results
     parameters.catch_sigint_signal = False  # or Ctrl-C would never reach Python again
+    parameters.cp_model_presolve = False  # in 9.15 it can call a feasible model infeasible
     parameters.random_seed = seed % 2**31
     parameters.linearization_level = 2 if linear else 0
     if effort is None:

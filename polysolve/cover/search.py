@@ -12,16 +12,11 @@ from numpy.typing import NDArray
 from polysolve.clock import Deadline
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Order
-from polysolve.errors import InputError
 
 SLICE_SECONDS = 0.02  # Ctrl-C and time limits wait for a slice to end
 Solutions = NDArray[np.int32]  # a row of option numbers for each, padded with -1
 # From the options that some nodes have chosen to pairs: a node, and an option or -1 for all.
 Barred = Callable[[Solutions], tuple[NDArray[np.intp], NDArray[np.intp]]]
-
-
-class Unsuited(InputError):
-    """The matrix does not fit the engine."""
 
 
 class Setup(NamedTuple):

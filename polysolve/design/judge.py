@@ -40,7 +40,7 @@ def pieces_of(candidate: Candidate) -> list[Piece]:
 def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Judgement:
     promises = []
     for puzzle in puzzles:
-        promises.append(Promise(puzzle))
+        promises.append(Promise(puzzle, settings.minds_locks))
         if (status := promise_status(promises[-1], settings, cancel)) != "solvable":
             return Judgement(status)
     return Judgement("solvable", [_solutions(each, settings, cancel) for each in promises])

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from operator import le
 
 from polysolve.batch.checkpoint import content_key, open_checkpoint
 from polysolve.batch.settings import BatchSettings
 from polysolve.batch.sources import Entry
 from polysolve.batch.workers.base import Slot
+from polysolve.clock import Deadline
 from polysolve.design.candidates import Candidate, Candidates, quotas_of
 from polysolve.design.findings import LARGEST_PIECE, Design, Findings
 from polysolve.design.judge import Judgement, judge, pieces_of
@@ -86,11 +88,12 @@ def search(
     sets: int,
     settings: Settings,
     batch: BatchSettings,
+    deadline: Deadline,
     watch: Callable[[Findings], None] = lambda _: None,
 ) -> Findings:
     """Go on until `sets` keep the promise, all are tried, or the time is up."""
     sets, findings = whole("the number of sets", sets, 1), Findings(candidates.total)
-    work = partial(judge, replace(settings, threads=1, time_limit=SHAPE_SECONDS))
+    work = partial(judge, replace(settings, threads=1, time_limit=SHAPE_SECONDS, for_hands=True))
     with ExitStack() as stack:
         checkpoint = stack.enter_context(open_checkpoint(batch.checkpoint))
         checkpoint.claim(command="design", list_of_shapes=list(map(content_key, shapes)))
@@ -106,7 +109,7 @@ def search(
 
         workers = stack.enter_context(batch.workers(settings.threads))
         slots = map(slot, candidates.in_order(settings.seed))
-        for puzzles, (status, solutions) in workers.fill(work, slots, keep, settings.deadline()):
+        for puzzles, (status, solutions) in workers.fill(work, slots, keep, deadline):
             findings.tried[status] += 1
             if status == "solvable":
                 findings.designs.append(Design(puzzles, tuple(Estimate(*e) for e in solutions)))
@@ -130,4 +133,9 @@ def _volume(shape: Puzzle) -> int:
 
 def _fits(shape: Polycube, shapes: Puzzles) -> bool:
     piece = Piece("piece", shape)
-    return all(any(Checker(puzzle).ways_to_place(piece)) for puzzle in shapes)
+    sides = sorted(shape.size)
+    return all(
+        all(map(le, sides, sorted(puzzle.target.shape.size)))
+        and any(Checker(puzzle).ways_to_place(piece))
+        for puzzle in shapes
+    )

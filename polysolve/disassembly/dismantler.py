@@ -8,12 +8,12 @@ import numpy as np
 
 from polysolve.clock import heed
 from polysolve.disassembly.crowds import layers_of
+from polysolve.disassembly.facing import standard_turn, turned
 from polysolve.disassembly.gaps import FIELD, Numbers, shapes_of
 from polysolve.disassembly.maze import (
     FREE,
     FULL,
     HEAD,
-    MOST_PIECES,
     PARENT,
     PAUSED,
     PLACES,
@@ -26,9 +26,11 @@ from polysolve.disassembly.maze import (
 from polysolve.disassembly.sifting import STUCK, group_code, sieve_for, sift
 from polysolve.errors import TooHard
 from polysolve.geometry.cells import Cell
+from polysolve.limits import MAX_HANDLED
 from polysolve.memory import how_many_fit
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.groups import may_stay_together
+from polysolve.puzzle.pulls import pulls_apart
 from polysolve.puzzle.slide_checker import check_disassembly
 from polysolve.puzzle.slides import WAYS, Disassembly, Slide
 
@@ -42,8 +44,23 @@ Way = tuple[Numbers, int, int]  # the places of a part's pieces at each state; w
 
 def disassembled(solution: Solution, memory: int) -> Solution | None:
     """Return a solution with its disassembly, or None if it has none. `memory` is in megabytes."""
-    if (steps := _Dismantler(solution, memory, shortest=True).take_apart()) is None:
+    if len(solution) > MAX_HANDLED or pulls_apart(solution):
+        steps = _Dismantler(solution, memory, shortest=True).take_apart()
+        if steps is None:
+            return None
+        if all(step.distance is None for step in steps):  # so it keeps its handiest moves
+            return _checked(solution, steps)
+    turn = standard_turn(solution)
+    steps = _Dismantler(
+        turned(solution, turn), memory, shortest=True, is_upright=False
+    ).take_apart()
+    if steps is None:
         return None
+    back = {turn(direction): direction for direction in DIRECTIONS}
+    return _checked(solution, [replace(step, direction=back[step.direction]) for step in steps])
+
+
+def _checked(solution: Solution, steps: list[Slide]) -> Solution:
     check_disassembly(solution, disassembly := Disassembly(tuple(steps)))
     return replace(solution, disassembly=disassembly)
 
@@ -54,13 +71,18 @@ def comes_apart(solution: Solution, memory: int) -> bool:
 
 
 class _Dismantler:
-    def __init__(self, solution: Solution, memory: int, shortest: bool) -> None:
+    """An assembly that `is_upright` is taken apart from the top; of any other, the lighter side."""
+
+    def __init__(
+        self, solution: Solution, memory: int, shortest: bool, is_upright: bool = True
+    ) -> None:
+        self._is_upright = is_upright
         self._memory, self._shortest, self._labels = memory, shortest, solution.labels()
         self._cells = [placement.cells for placement in solution]
         named = {piece.name: piece for piece in solution.puzzle.pieces}
         self._pieces = [named[placement.piece] for placement in solution]
         cubes = np.fromiter(chain.from_iterable(chain(*self._cells)), np.int64).reshape(-1, 3)
-        most = min(len(solution), MOST_PIECES) or 1
+        most = min(len(solution), MAX_HANDLED) or 1
         self._shapes = shapes_of(cubes, list(map(len, self._cells)), most * CACHE_ROWS_PER_PIECE)
         self._maze, self._places = maze_for(most, QUICK_STATES), np.zeros(len(solution), np.int64)
         self._steps: list[Slide] = []
@@ -77,7 +99,7 @@ class _Dismantler:
                 self._steps.append(self._slide(part, side, None))
             if len(part) < 2 or self._is_one_group(part):
                 continue
-            parts, side = self._break_up(part) if len(part) > MOST_PIECES else self._split(part)
+            parts, side = self._break_up(part) if len(part) > MAX_HANDLED else self._split(part)
             if len(parts) > 1:
                 waiting += [(parts.pop(), None), *((each, side) for each in reversed(parts))]
                 continue
@@ -95,7 +117,7 @@ class _Dismantler:
         parts, side = layers_of({piece: self._cells[piece] for piece in part})
         if len(parts) == 1:
             raise TooHard(
-                f"{len(part):,} pieces of an assembly hold one another, and at most {MOST_PIECES} "
+                f"{len(part):,} pieces of an assembly hold one another, and at most {MAX_HANDLED} "
                 "can be searched for moves"
             )
         return parts, side
@@ -115,7 +137,10 @@ class _Dismantler:
             self._steps.append(self._slide(moved, 2 * axis + (step < 0), abs(step) >> FIELD * axis))
         self._places[part] = states[-1]
         leaving = [piece for number, piece in enumerate(part) if going >> number & 1]
-        return [leaving, [piece for piece in part if piece not in leaving]], side
+        staying = [piece for piece in part if piece not in leaving]
+        if not self._is_upright and self._cubes_in(leaving) > self._cubes_in(staying):
+            return [staying, leaving], side ^ 1
+        return [leaving, staying], side
 
     def _way_out(self, part: Part) -> Way | None:
         """Before a long search, look for a small lock, and then decide by the least moves."""

@@ -42,7 +42,6 @@ from polysolve.disassembly.links import (
     separation,
 )
 
-MOST_PIECES = 63
 PIECES, HUB, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a maze's status
 PARENT, SLOT, PLACES = range(3)  # where a state has each
 FREE, LOCKED, FULL, PAUSED = range(4)  # how a search ends

@@ -17,7 +17,6 @@ from polysolve.disassembly.locks import Locks, has_lock, locks_for, remember
 from polysolve.disassembly.maze import (
     FREE,
     LOCKED,
-    MOST_PIECES,
     PLACES,
     QUICK_STATES,
     WORK,
@@ -27,6 +26,7 @@ from polysolve.disassembly.maze import (
     maze_for,
     start,
 )
+from polysolve.limits import MAX_HANDLED
 
 # Verdicts: stuck by a known lock or by a search, first separated at once or later, and undecided.
 KNOWN, STUCK, AT_ONCE, LATER, HARD = range(5)
@@ -54,7 +54,7 @@ def group_code(group: object) -> int:
 
 
 def sieve_for(bodies: Numbers, shapes: Shapes, most_pieces: int) -> Sieve:
-    pieces = min(most_pieces, MOST_PIECES)
+    pieces = min(most_pieces, MAX_HANDLED)
     maze, locks = maze_for(pieces, QUICK_STATES), locks_for(len(bodies))
     members, links, parts = (np.empty(pieces * each, np.int64) for each in (1, ROW, 1))
     return Sieve(bodies, shapes, maze, locks, members, links, parts, np.array([FIRST_CREDIT, 0, 0]))

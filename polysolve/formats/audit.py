@@ -4,43 +4,46 @@ Every claim is checked, or else listed as unchecked. A result that contradicts i
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from math import isclose
 from typing import Any, TypeVar
 
 import numpy as np
 
-from polysolve.errors import InputError, WrongAnswer, located, quoted
+from polysolve.errors import InputError, LimitReached, WrongAnswer, located, quoted
 from polysolve.formats import result_kinds as kinds
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import check_one_problem
-from polysolve.formats.disk import PathLike, read_contents
+from polysolve.formats.disk import read_contents
 from polysolve.formats.evidence import CERTIFICATE_VERSION, read_certificate, read_proof
 from polysolve.formats.files import format_of, read_file
 from polysolve.formats.findings import Audit
 from polysolve.formats.jsonl import is_json_lines
-from polysolve.formats.native import parse_json
+from polysolve.formats.native import parse_json, parse_toml
 from polysolve.formats.result_kinds import Kind, Table, kind_of, tables_in
 from polysolve.formats.results import (
     RESULT_VERSION,
     Summary,
     moving_document,
     position_document,
-    verdict_document,
+    solved_document,
 )
 from polysolve.formats.steps import check_steps
+from polysolve.formats.uses import PathLike
 from polysolve.geometry.cells import as_cell
-from polysolve.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
-from polysolve.puzzle.answers import Certificate, Position, Proof, Solution, Verdict
+from polysolve.limits import MAX_COUNT_DIGITS, MAX_HANDLED, MAX_REPORT_BYTES
+from polysolve.puzzle.answers import Certificate, Proof, Solution
 from polysolve.puzzle.certificate_checker import CertificateChecker
 from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.documents import Document, check_version, puzzle_document, read_puzzle
-from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.documents import Document, check_version, read_puzzle
+from polysolve.puzzle.level_checker import check_level
 from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.packing import Packing
-from polysolve.puzzle.positions import every_position, names_positions
+from polysolve.puzzle.positions import every_position, is_position, names_positions
 from polysolve.puzzle.proof_checker import ProofChecker
+from polysolve.puzzle.pulls import pulls_apart
 from polysolve.puzzle.reading import read_placement
 from polysolve.puzzle.report import worst_status
 from polysolve.puzzle.single import cells_to_fill, mover, single_cube
@@ -49,11 +52,17 @@ from polysolve.values import is_integer, long_numbers
 
 MOST_MISSING = 100_000  # positions of one result that are named
 SOLUTION_SIZE = 100  # characters of a certificate that take as long to check
-_OF_A_SOLUTION = ("solution", "level", "steps", "build_order")
+_MOVES = ("level", "steps", "build_order")
+_OF_A_SOLUTION = ("solution", "comes_apart", *_MOVES)
 _CONTRADICTING = {
     "solvable": ("proof", "reason", "certificate", "uncertified"),
     "unsolvable": _OF_A_SOLUTION,
     "unknown": (*_OF_A_SOLUTION, "proof", "certificate", "uncertified", "confirmed"),
+}
+_CONTRADICTING_A_FIT = (*_MOVES, "proof", "certificate", "uncertified")  # with no way apart found
+_LISTS = {
+    kinds.BOOKLET: ("challenge", kinds.CHALLENGE),
+    kinds.SOLUTIONS: ("solution", kinds.SOLVED),
 }
 
 Thing = TypeVar("Thing")
@@ -85,12 +94,17 @@ class _Progress:
 
 
 def audit_file(path: PathLike, problem: int | None, watch: Callable[[Audit, float], None]) -> Audit:
-    """Check a result's JSON, a batch's JSON Lines, or a BurrTools file's solutions."""
-    if (kind := format_of(path)) and kind.solutions:
-        return _audit_burrtools(path, problem)
-    progress = _Progress(Audit(), watch)
+    """Check a result's JSON, a batch's JSON Lines, or the solutions in a file of puzzles."""
+    progress, kind = _Progress(Audit(), watch), format_of(path)
     with located(path):
-        read_documents(path, problem, lambda each: _audit_document(each, progress), progress)
+        if kind and kind.solutions:
+            _audit_burrtools(Book(read_file(path, problem)[1]), progress.audit)
+        elif kind and kind.ending == ".toml":
+            _audit_document(parse_toml(read_file(path, problem)[1].text), progress)
+        elif kind and kind.ending == ".csv":
+            raise InputError("CSV has only totals, which cannot be checked; save .json or .jsonl")
+        else:
+            read_documents(path, problem, lambda each: _audit_document(each, progress), progress)
     return progress.audit
 
 
@@ -98,12 +112,6 @@ def audit_document(document: Any, audit: Audit | None = None) -> Audit:
     """Add what is found to an audit, or to a new one."""
     _audit_document(document, progress := _Progress(Audit() if audit is None else audit))
     return progress.audit
-
-
-def audit_verdict(verdict: Verdict, puzzle: Puzzle, audit: Audit) -> None:
-    cells = verdict.cells if isinstance(verdict, Position) else ()
-    auditor = _Auditor({"puzzle": puzzle_document(puzzle)}, _Progress(audit))
-    auditor.verdict(verdict_document(verdict), cells, single_cube(puzzle) if cells else None)
 
 
 def read_documents(
@@ -124,29 +132,46 @@ def read_documents(
     return things
 
 
-def _audit_burrtools(path: PathLike, problem: int | None) -> Audit:
-    with located(path):
-        book = Book(read_file(path, problem)[1])
-        stored, audit = book.solutions(book.chosen), Audit()
-    for number, (solution, fault, lacks_moves) in enumerate(stored, 1):
-        audit.solutions += 1
-        audit.disassemblies += solution.disassembly is not None
-        if fault:
-            audit.faults.append(_entry(solution.puzzle.name, fault))
-        if lacks_moves:
-            reason = f"stored solution {number} has a level, but not its moves"
-            audit.unchecked.append(_entry(solution.puzzle.name, reason))
-    return audit
+def _audit_burrtools(book: Book, audit: Audit) -> None:
+    if not (problems := book.problems_with_solutions()):
+        audit.unchecked.append(_entry("the file", "it stores no solution, so nothing was checked"))
+    for problem in problems:
+        for number, (solution, fault, unchecked) in enumerate(book.solutions(problem), 1):
+            audit.solutions += 1
+            if solution.disassembly:
+                audit.disassemblies += 1
+                place = f"problem {problem + 1}: stored solution {number}"
+                try:
+                    check_level(solution, solution.disassembly)
+                except WrongAnswer as wrong:
+                    fault = f"{place}: {wrong}"
+                except LimitReached as limit:
+                    unchecked = f"{place}: {limit}"
+            if fault:
+                audit.faults.append(_entry(solution.puzzle.name, fault))
+            if unchecked:
+                audit.unchecked.append(_entry(solution.puzzle.name, unchecked))
+
+
+def _as_result(document: Any) -> Any:
+    """Take a puzzle for the claim that its placed pieces solve it."""
+    if not (isinstance(document, Mapping) and {"target", "placed"} <= document.keys()):
+        return document
+    return solved_document(Solution(puzzle := read_puzzle(document), puzzle.placed))
 
 
 def _audit_document(document: Any, progress: _Progress) -> None:
-    kind = kind_of(document)
+    kind = kind_of(document := _as_result(document))
     check_version(document, RESULT_VERSION)
-    if kind is kinds.BOOKLET:
+    if kind in _LISTS:
         kind.check(document)
-        for number, challenge in enumerate(tables_in(document, "challenges"), 1):
-            with located(f"challenge {number}"):
-                _audit_result(challenge, kinds.CHALLENGE, progress, Summary())
+        noun, of_each = _LISTS[kind]
+        if not (members := tables_in(document, f"{noun}s")):
+            reason = f"it has no {noun}, so nothing was checked"
+            progress.audit.unchecked.append(_entry("the file", reason))
+        for number, member in enumerate(members, 1):
+            with located(f"{noun} {number}"):
+                _audit_result(member, of_each, progress, Summary())
         return
     if kind is not kinds.REPORT:
         _audit_result(document, kind, progress, Summary())
@@ -183,7 +208,7 @@ def _audit_result(result: Table, kind: Kind, progress: _Progress, summary: Summa
     elif kind is kinds.PACKING:
         _Auditor(result, progress).packing()
     elif kind is kinds.SOLVED:
-        _Auditor(result, progress).verdict(result)
+        _Auditor(result, progress).solved()
     else:
         _Auditor(result, progress).count(kind)
 
@@ -202,18 +227,39 @@ class _Auditor:
         self._expect({"name": puzzle.name, "moves": puzzle.moves}, "its puzzle")
 
     def shape(self, summary: Summary) -> None:
-        cube, statuses, confirmed = single_cube(self._puzzle), [], 0
+        cube, statuses, confirmed = single_cube(self._puzzle), Counter[str](), 0
         for number, cells, position in self._positions(kinds.POSITION):
             self.verdict(position, cells, cube, number)
-            statuses.append(position["status"])
+            statuses[position["status"]] += 1
             confirmed += position.get("confirmed") is True
-        status = worst_status(statuses, "confirmed" in self._result and confirmed < len(statuses))
+        if unreached := self._result.get("unreached"):
+            statuses["unknown"] += unreached
+            self._note(self._audit.unknown, (), f"{unreached:,} positions were not reached")
+        status = worst_status(
+            statuses, "confirmed" in self._result and confirmed < statuses.total()
+        )
         summary.add(status, statuses)
         expected = {"ok": status == "solvable", "verdict": status, "confirmed": confirmed}
         self._expect(expected, "its positions")
 
+    def solved(self) -> None:
+        """Check the result of solve, or one position that was saved alone."""
+        result = self._result
+        if not result.keys() & {"cell", "cells", "labels"}:
+            self.verdict(result)
+        elif not is_position(self._puzzle, cells := self._cells_of(result)):
+            self._note(self._audit.faults, cells, "this is no position of the promise")
+        else:
+            self._check_labels(result, cells)
+            self.verdict(result, cells, single_cube(self._puzzle))
+
     def count(self, kind: Kind) -> None:
         result, key = self._result, "count" if "count" in self._result else "estimate"
+        if (assemblies := result.get("assemblies")) is not None:
+            if "proof" in result:  # which shows that nothing fits
+                self._expect({"assemblies": 0}, "its proof")
+            elif assemblies < result["count"]:
+                self._note(self._audit.faults, (), "it has fewer assemblies than solutions")
         if result.keys() & {"status", "reason", "proof"}:
             if result.get("status") != "unsolvable":
                 raise InputError("a count has a status only if it is 0, and then it is unsolvable")
@@ -235,7 +281,8 @@ class _Auditor:
 
     def packing(self) -> None:
         result, faults = self._result, len(self._audit.faults)
-        self.verdict({**result, "status": "solvable"})
+        is_held = result.get("comes_apart") is False and not result.keys() & _MOVES
+        self.verdict({**result, "status": "solvable", **({"comes_apart": None} if is_held else {})})
         if len(self._audit.faults) > faults:
             return
         solution = Solution(self._puzzle, tuple(map(read_placement, result["solution"])))
@@ -254,6 +301,7 @@ class _Auditor:
         """Check the verdict for one position, or with no `cells`, that for the whole puzzle."""
         status, audit = verdict["status"], self._audit
         proof, certificate = verdict.get("proof"), verdict.get("certificate")
+        only_fits = verdict.get("comes_apart") is False
         if isinstance(certificate, dict):  # a newer format is bad input, and not a wrong answer
             with located("certificate"):
                 check_version(certificate, CERTIFICATE_VERSION)
@@ -263,6 +311,8 @@ class _Auditor:
             if status == "solvable":
                 self._solution(verdict, cells, cube)
             elif status == "unknown":
+                if only_fits:
+                    self._solution(verdict, cells, cube)
                 self._note(audit.unknown, cells, verdict.get("reason", status))
             elif proof is None and certificate is None:
                 reason = verdict.get("uncertified") or verdict.get("reason", status)
@@ -274,7 +324,9 @@ class _Auditor:
                     self._certificate(self._read(certificate, number), cells, cube)
         except (WrongAnswer, InputError) as fault:
             self._note(audit.faults, cells, str(fault))
-        for key in _CONTRADICTING[status]:
+        if only_fits and status != "unknown":
+            self._note(audit.faults, cells, f"it is {status}, yet no way apart was found")
+        for key in _CONTRADICTING_A_FIT if only_fits else _CONTRADICTING[status]:
             if verdict.get(key) not in (None, False):
                 self._note(audit.faults, cells, f"it is {status}, yet has the key {key!r}")
 
@@ -285,9 +337,18 @@ class _Auditor:
         else:
             self._checker.check(placements, cube)
         self._audit.solutions += 1
-        if self._result.get("buildable") or verdict.keys() & {"level", "steps", "build_order"}:
-            check_steps(Solution(self._puzzle, tuple(placements)), verdict)
+        solution = Solution(self._puzzle, tuple(placements))
+        if self._result.get("buildable") or verdict.keys() & _MOVES:
+            disassembly = check_steps(solution, verdict)
             self._audit.disassemblies += 1
+            try:
+                check_level(solution, disassembly)
+            except LimitReached as limit:
+                self._note(self._audit.unchecked, cells, str(limit))
+        elif verdict.get("comes_apart") and (
+            len(solution) > MAX_HANDLED or not pulls_apart(solution)
+        ):
+            raise WrongAnswer("it is said to come apart, but lacks the moves that would show it")
 
     def _proof(self, proof: Proof, cells: Cells, cube: str | None) -> None:
         if cells:
@@ -320,25 +381,35 @@ class _Auditor:
         for number, position in self._progress.through(tables_in(self._result, "positions"), _size):
             with located(f"position {number}"):
                 kind.check(position)
-                if not position.keys() & {"cell", "cells"}:
-                    raise InputError("the key 'cells' is missing")
-                cells = tuple(map(as_cell, position.get("cells") or [position["cell"]]))
-                if "cell" in position and (as_cell(position["cell"]),) != cells:
-                    self._note(faults, cells, "its cell and its cells differ")
+                cells = self._cells_of(position)
             row = sorted(numbers.get(cell, -1) for cell in cells)
             place = bisect_left(rows, row, key=np.ndarray.tolist)
             if place == len(rows) or rows[place].tolist() != row or is_seen[place]:
                 self._note(faults, cells, "this is listed twice, or is no position of the promise")
                 continue
-            if position.get("labels", []) != list(labels_of(cells, self._labels)):
-                self._note(faults, cells, "its labels are not those of its cells")
+            self._check_labels(position, cells)
             is_seen[place] = True
             yield number, cells, position
         missing = np.flatnonzero(~is_seen)
+        if "unreached" in self._result:
+            self._expect({"unreached": len(missing)}, "its positions")
+            return
         for row in rows[missing[:MOST_MISSING]].tolist():
             self._note(faults, tuple(sites[site] for site in row), "this position is missing")
         if len(missing) > MOST_MISSING:
             self._note(faults, (), f"{len(missing) - MOST_MISSING:,} more positions are missing")
+
+    def _cells_of(self, position: Table) -> Cells:
+        if not position.keys() & {"cell", "cells"}:
+            raise InputError("the key 'cells' is missing")
+        cells = tuple(map(as_cell, position.get("cells") or [position["cell"]]))
+        if "cell" in position and (as_cell(position["cell"]),) != cells:
+            self._note(self._audit.faults, cells, "its cell and its cells differ")
+        return cells
+
+    def _check_labels(self, position: Table, cells: Cells) -> None:
+        if position.get("labels", []) != list(labels_of(cells, self._labels)):
+            self._note(self._audit.faults, cells, "its labels are not those of its cells")
 
     def _expect(self, expected: Table, grounds: str) -> None:
         self._audit.faults += _differences(self._puzzle.name, self._result, expected, grounds)

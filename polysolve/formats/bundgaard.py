@@ -14,7 +14,7 @@ from polysolve.geometry.layout import is_side_by_side
 from polysolve.puzzle.model import Puzzle
 
 _HEADER = re.compile(r"^\s*/(SOMA[^/;\n]*)", re.IGNORECASE | re.MULTILINE)
-_CUBES, _EMPTIES = "*#123456789", ".-0"
+_CUBES, _EMPTIES = "*#123456789VLTZABPvltzabp", ".-0"
 
 
 class _Figure(NamedTuple):

@@ -8,6 +8,7 @@ back, and commas part the layers, the bottom one first. Stationary pieces are ho
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from polysolve.errors import InputError, located, quoted, unknown
@@ -37,18 +38,21 @@ def recognises(text: str) -> bool:
 
 def read(contents: Contents) -> Puzzle:
     lines = (
-        (n, line.partition("#")[0].strip()) for n, line in enumerate(contents.text.split("\n"), 1)
+        (number, line.partition("#")[0].strip())
+        for number, line in enumerate(contents.text.split("\n"), 1)
+        if not line.lstrip().startswith("#")
     )
-    definitions = _definitions(line for line in lines if line[1])
+    definitions = _definitions(lines)
     titles = [None] * len(definitions)
     chosen = contents.choose(titles)
     (number, heading), *body = definitions[chosen]
     with located(f"line {number}"):
         settings = _settings(heading, _SIDES, ("oneSide",))
-        sides = (whole(side, unquoted(settings[side]), 1) for side in _SIDES)
+        sides = [whole(side, unquoted(settings[side]), 1) for side in _SIDES]
+        moves = _moves(settings.get("oneSide", "0"))
         free = set(Polycube("x".join(map(str, sides))))
     pieces: dict[str, Piece] = {}
-    for number, name, cells, stationary in _parts(iter(body)):
+    for number, name, cells, stationary in _parts(iter(body), depth=sides[1]):
         with located(f"line {number}"):
             if stationary and not free.issuperset(cells):
                 raise InputError(f"the stationary piece {quoted(name)} leaves the box or overlaps")
@@ -59,14 +63,19 @@ def read(contents: Contents) -> Puzzle:
             else:
                 pieces[name] = Piece(name, Polycube(cells).at_origin())
                 check_kinds(len(pieces))
-    moves = "one-sided" if "oneSide" in settings else "rotate"
     target = sorted(free)
     return Puzzle(pieces, target, name=contents.name_of(chosen, titles), moves=moves)
 
 
+def _moves(one_side: str) -> str:
+    if one_side not in ("", "0", "1"):
+        raise InputError(f"oneSide stands alone, or is 0 or 1, not {quoted(one_side)}")
+    return "rotate" if one_side == "0" else "one-sided"
+
+
 def _definitions(lines: Iterator[Line]) -> list[list[Line]]:
     definitions = []
-    for number, text in lines:
+    for number, text in filter(_says_something, lines):
         if _directive(text) != "D":
             raise InputError(f"line {number}: a puzzle begins with D:xDim=..., not {quoted(text)}")
         definitions.append([(number, text), *_until("~D", lines, number)])
@@ -75,11 +84,15 @@ def _definitions(lines: Iterator[Line]) -> list[list[Line]]:
     return definitions
 
 
-def _parts(lines: Iterator[Line]) -> Iterator[_Part]:
-    for number, text in lines:
+def _says_something(line: Line) -> bool:
+    return bool(line[1])
+
+
+def _parts(lines: Iterator[Line], depth: int) -> Iterator[_Part]:
+    for number, text in filter(_says_something, lines):
         rows = _until("~L", lines, number) if _directive(text) == "L" else None
         with located(f"line {number}"):
-            parts = [_listed(number, text)] if rows is None else _drawn(number, text, rows)
+            parts = [_listed(number, text)] if rows is None else _drawn(number, text, rows, depth)
         yield from parts
 
 
@@ -93,12 +106,13 @@ def _listed(number: int, text: str) -> _Part:
     return _Part(number, settings["name"], as_cell_list(cells), kind == "S")
 
 
-def _drawn(number: int, text: str, rows: list[Line]) -> list[_Part]:
+def _drawn(number: int, text: str, rows: list[Line], depth: int) -> list[_Part]:
+    """Rows count down from the back of the box, and an empty line is a row too."""
     stationary = (
         _settings(text, (), ("stationary",)).get("stationary", "").replace(",", " ").split()
     )
     cells: dict[str, list[Cell]] = defaultdict(list)
-    for y, (_, row) in enumerate(reversed(rows)):
+    for y, (_, row) in zip(count(depth - 1, -1), rows, strict=False):
         for z, layer in enumerate(row.split(",")):
             for x, name in enumerate(layer.split()):
                 if name != ".":

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterable
 
 from polysolve.errors import InputError, quoted
-from polysolve.formats.audit import audit_document, audit_file, audit_verdict
+from polysolve.formats.audit import audit_document, audit_file
 from polysolve.formats.contents import check_one_problem
-from polysolve.formats.disk import PathLike
 from polysolve.formats.findings import Audit
-from polysolve.formats.results import challenges_document, packing_document
+from polysolve.formats.results import challenges_document, packing_document, solved_document
 from polysolve.formats.streams import JSON_LINES
+from polysolve.formats.uses import PathLike
 from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.challenge import Challenge
 from polysolve.puzzle.packing import Packing
@@ -36,10 +36,8 @@ def audit_anything(thing: Checkable, problem: int | None) -> Audit:
 
 def _add(result: object, audit: Audit) -> None:
     match result:
-        case Solution(puzzle=puzzle):
-            audit_verdict(Verdict(status="solvable", solution=result), puzzle, audit)
-        case Verdict(solution=Solution(puzzle=puzzle)) | Verdict(puzzle=puzzle) if puzzle:
-            audit_verdict(result, puzzle, audit)
+        case Solution() | Verdict():
+            audit_document(solved_document(result), audit)
         case Report() | BadInput():
             audit_document(json.loads("".join(JSON_LINES.entry(result.name, result))), audit)
         case Packing():

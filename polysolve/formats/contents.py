@@ -1,10 +1,11 @@
-"""What a format's reader is given, and what it gives back for a set of pieces."""
+"""What a format's reader is given, and the lists that readers and writers deal in."""
 
 import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from polysolve.errors import InputError, quoted
+from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.parts import Piece
 from polysolve.values import is_integer
 
@@ -18,6 +19,7 @@ class Contents(NamedTuple):
     text: str
     name: str
     problem: int | None = None
+    data: bytes = b""  # in place of the text, for a binary format
 
     def choose(self, titles: Sequence[str | None]) -> int:
         """Return the index of the problem asked for, or that of the first with a note."""
@@ -35,6 +37,10 @@ class Contents(NamedTuple):
     def name_of(self, index: int, titles: Sequence[str | None]) -> str:
         """Name a problem by its title, or else after the file."""
         return titles[index] or self.name + (f" {index + 1}" if len(titles) > 1 else "")
+
+
+class SolutionList(list[Solution]):
+    """Solutions that are saved together."""
 
 
 class PieceSet(NamedTuple):

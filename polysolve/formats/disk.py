@@ -1,32 +1,23 @@
-"""Bytes and text to and from the disk, with errors that name the cause."""
+"""Bytes and text from the disk, with errors that name the cause."""
 
-import codecs
 import gzip
+import json
 import os
 import re
-import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
-from uuid import uuid4
 
+from polysolve.clock import clock
 from polysolve.errors import InputError
+from polysolve.formats.uses import PathLike, note_input
 from polysolve.limits import MAX_FILE_BYTES
 
-PathLike = str | os.PathLike[str]
-
-_GZIP = b"\x1f\x8b"
+GZIP_MARK = b"\x1f\x8b"
 _CHUNK = 1 << 20
-# How each wide encoding begins: with its byte-order mark, or with the zeros of an ASCII letter.
-_WIDE_ENCODINGS = {
-    rb"\xff\xfe\0\0|[^\0]\0\0\0": "utf-32-le",
-    rb"\0\0\xfe\xff|\0\0\0[^\0]": "utf-32-be",
-    rb"\xff\xfe|[^\0]\0": "utf-16-le",
-    rb"\xfe\xff|\0[^\0]": "utf-16-be",
-}
 
 
 @contextmanager
@@ -34,6 +25,7 @@ def opened(path: PathLike) -> Iterator[BufferedIOBase]:
     """Open a file to read it, and turn whatever goes wrong into an InputError."""
     try:
         with Path(path).open("rb") as file:
+            note_input(file.fileno())
             yield file
     except FileNotFoundError:
         raise InputError(f"no such file{_likely_file(Path(path))}") from None
@@ -41,15 +33,28 @@ def opened(path: PathLike) -> Iterator[BufferedIOBase]:
         raise InputError(f"cannot be read: {error.strerror}") from None
 
 
-def read_text(path: PathLike, limit: int | None = MAX_FILE_BYTES) -> str:
-    """Read a file, gzipped or plain, in any usual encoding, with "\\n" ending its lines.
-
-    Refuse one of more than `limit` bytes, packed or unpacked. None is no limit.
-    """
+def read_bytes(path: PathLike, limit: int | None) -> bytes:
+    """Read a file, gzipped or plain. Refuse more than `limit` bytes, packed or unpacked."""
     with opened(path) as file:
         _check_size(os.fstat(file.fileno()).st_size, limit, "the file")
         data = _read_all(file, limit, "the file")
-    text = _decode(_unpack(data, limit) if data.startswith(_GZIP) else data)
+    return _unpack(data, limit) if data.startswith(GZIP_MARK) else data
+
+
+def decoded(data: bytes) -> str:
+    """Turn bytes into text: as UTF-8, UTF-16 or UTF-32, or else as Windows-1252."""
+    with clock.paused():
+        from bs4 import UnicodeDammit
+
+    return (
+        UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup
+        or ""
+    )
+
+
+def read_text(path: PathLike, limit: int | None = MAX_FILE_BYTES) -> str:
+    """Read a file as text, with "\\n" ending its lines."""
+    text = decoded(read_bytes(path, limit))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"line {line} holds a NUL byte, so the file is damaged or is not text")
@@ -65,53 +70,12 @@ def read_contents(path: PathLike, limit: int) -> str:
     return fenced[1] + fenced[2] if fenced else text
 
 
-def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Write a file whole or not at all, leaving an earlier one as it was on any failure."""
-    data = content.encode() if isinstance(content, str) else content
-    try:
-        if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(data)  # a pipe or a device must not be replaced
-        else:
-            _replace(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-
-
-def check_writable(path: PathLike) -> None:
-    folder, obstacle = Path(path).parent, None
-    try:
-        if not folder.is_dir():
-            obstacle = f"there is no folder {folder}"
-        elif Path(path).is_dir():
-            obstacle = "it is a folder"
-        elif not os.access(folder, os.W_OK):
-            obstacle = f"the folder {folder} is read-only"
-    except OSError as error:
-        obstacle = error.strerror
-    if obstacle:
-        raise InputError(f"cannot be written: {obstacle}")
-
-
-def _replace(destination: Path, data: bytes) -> None:
-    draft = destination.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if destination.exists():
-                shutil.copymode(destination, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(destination)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _read_all(file: BufferedIOBase, limit: int | None, what: str) -> bytearray:
-    data = bytearray()
+def _read_all(file: BufferedIOBase, limit: int | None, what: str) -> bytes:
+    data = BytesIO()
     while chunk := file.read(_CHUNK):
-        data += chunk
-        _check_size(len(data), limit, what)
-    return data
+        data.write(chunk)
+        _check_size(data.tell(), limit, what)
+    return data.getvalue()
 
 
 def _check_size(size: int, limit: int | None, what: str) -> None:
@@ -119,26 +83,12 @@ def _check_size(size: int, limit: int | None, what: str) -> None:
         raise InputError(f"{what} is past the limit of {limit / 2**20:,g} MiB")
 
 
-def _unpack(data: bytearray, limit: int | None) -> bytearray:
+def _unpack(data: bytes, limit: int | None) -> bytes:
     try:
         with gzip.GzipFile(fileobj=BytesIO(data)) as file:
             return _read_all(file, limit, "the unpacked file")
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"the gzip data is damaged or cut short: {error}") from None
-
-
-def _decode(data: bytearray) -> str:
-    wide = (name for start, name in _WIDE_ENCODINGS.items() if re.match(start, data))
-    encoding = next(wide, "utf-8")
-    try:
-        return data.decode(encoding).lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
-            raise InputError(f"byte {error.start:,} is not {encoding.upper()} text") from None
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
 
 
 def _likely_file(missing: Path) -> str:

@@ -20,6 +20,7 @@ from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.formats.contents import Contents
 from polysolve.limits import MAX_ENTRIES
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.parts import Piece
 
 HEADING = "| polysolve DLX text, version 1"
 
@@ -75,8 +76,14 @@ def _puzzle_text(puzzle: Puzzle) -> str:
     cover = puzzle.exact_cover()
     comments = [f"puzzle {puzzle.name!a}: an option is the cells x,y,z of one piece, and the piece"]
     comments += [f"placed in advance: {p.piece!a} on {list(p.cells)}" for p in puzzle.placed]
+    comments += [f"label {label!a} on {list(cell)}" for cell, label in puzzle.target.labels]
+    comments += [f"piece {p.name!a} is in group {_group(p)}" for p in puzzle.pieces if p.group]
     matrix, kept = _without_idle_items(unwrap(cover))
     return _text(matrix, [cover.items[item] for item in kept], comments)
+
+
+def _group(piece: Piece) -> object:
+    return piece.group if isinstance(piece.group, int) else dict(piece.group)
 
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:

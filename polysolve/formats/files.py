@@ -10,10 +10,18 @@ from typing import Any
 
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError, located, quoted, unknown
-from polysolve.formats.contents import NOT_A_PUZZLE, Contents, PieceSet, check_one_problem
-from polysolve.formats.disk import PathLike, check_writable, opened, read_contents, write_atomically
+from polysolve.formats.contents import (
+    NOT_A_PUZZLE,
+    Contents,
+    PieceSet,
+    SolutionList,
+    check_one_problem,
+)
+from polysolve.formats.disk import opened, read_bytes, read_contents
+from polysolve.formats.output import claim, write_file
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
 from polysolve.formats.streams import save_results
+from polysolve.formats.uses import PathLike
 from polysolve.geometry.polycube import Polycube
 from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.challenge import Challenge
@@ -30,6 +38,7 @@ Saveable = (
     | Target
     | Puzzle
     | Solution
+    | Iterable[Solution]
     | Verdict
     | Packing
     | Report
@@ -44,11 +53,18 @@ _KINDS: dict[type, str] = {
     Polycube: "a polycube",
     Puzzle: "a puzzle",
     Solution: "a solution",
+    SolutionList: "a list of solutions",
     Verdict: "a proof",
+    Packing: "a packing",
     Report: "a report",
     Challenge: "a challenge",
     Benchmark: "a benchmark",
     ExactCover: "an exact cover",
+}
+_MEMBERS: dict[type, tuple[type, ...]] = {  # what a list of each kind may have
+    Report: (Report, BadInput),
+    Challenge: (Challenge,),
+    SolutionList: (Solution,),
 }
 _ONLY_BURRTOOLS = "only a BurrTools file stores solutions beside its puzzle"
 
@@ -86,7 +102,7 @@ def save(
     """Write a file whole or not at all. A writer gets the keywords that its format takes."""
     keywords = {"solutions": list(solutions), **options}
     with located(path):
-        held, given = _sorted_out(thing)
+        held, given = _sorted_out(thing, format_of(path))
     kind = check_destination(held, path)
     if keywords["solutions"] and "solutions" not in kind.takes:
         raise InputError(
@@ -94,9 +110,13 @@ def save(
         )
     if held is Report and kind.stream:
         is_lone = isinstance(given, Report)
-        return save_results([given] if is_lone else given, Path(path), kind.stream, not is_lone)
+        return save_results([given] if is_lone else given, path, kind.stream, not is_lone)
     if held is Report and not isinstance(given, Report):
         given = [each for each in given if isinstance(each, Report)]
+        if not given:
+            raise InputError(f"{path}: every input was bad, so there is nothing to draw")
+    elif held is SolutionList:
+        given = SolutionList(given)
     elif held is Challenge:
         given = [given] if isinstance(given, Challenge) else list(given)
     with located(path):
@@ -104,7 +124,7 @@ def save(
         content = kind.write(
             given, **{name: keywords[name] for name in keywords.keys() & kind.takes}
         )
-    return write_atomically(path, content)
+    return write_file(path, content)
 
 
 def check_destination(held: type, path: PathLike) -> Format:
@@ -118,13 +138,13 @@ def check_destination(held: type, path: PathLike) -> Format:
             raise InputError(
                 f"{kind.ending} cannot hold {_KINDS[held]}; use {', '.join(suitable)}{why}"
             )
-        check_writable(path)
+    claim(path)
     return kind
 
 
 def format_of(path: PathLike) -> Format | None:
-    """Go by the ending. Notepad may have added .txt to that of a puzzle file that we write."""
-    name = Path(path).name.lower()
+    """Go by the ending, less any .gz. Notepad may have added .txt to that of a file of ours."""
+    name = Path(path).name.lower().removesuffix(".gz")
     inner = BY_ENDING.get(Path(name.removesuffix(".txt")).suffix)
     return inner if inner and inner.read and inner.write else BY_ENDING.get(Path(name).suffix)
 
@@ -151,31 +171,39 @@ def read_file(path: PathLike, problem: int | None = None) -> tuple[Format, Conte
         with opened(path):  # if the file is missing, that is the better thing to say
             readable = [each.ending for each in FORMATS if each.read]
             raise unknown("file ending", Path(path).suffix.lower(), readable)
+    if kind.is_binary:
+        return kind, Contents("", _name_of(path), problem, read_bytes(path, kind.limit))
     text = read_contents(path, kind.limit)
     if kind.ending == ".txt":
         kind = next((each for each in FORMATS if each.recognises and each.recognises(text)), kind)
     if not kind.several:
         check_one_problem(problem)
-    name = os.fsencode(Path(path).stem).decode(errors="replace")
-    return kind, Contents(unicodedata.normalize("NFC", text), name, problem)
+    return kind, Contents(unicodedata.normalize("NFC", text), _name_of(path), problem)
 
 
-def _sorted_out(thing: Any) -> tuple[type, Any]:
+def _name_of(path: PathLike) -> str:
+    unpacked = Path(path).with_suffix("") if Path(path).suffix.lower() == ".gz" else Path(path)
+    return os.fsencode(unpacked.stem).decode(errors="replace")
+
+
+def _sorted_out(thing: Any, kind: Format | None) -> tuple[type, Any]:
     """Return a thing's kind, or that of its members, and what its writer is to be given."""
     if isinstance(thing, Packing | Verdict) and thing.solution:
-        thing = thing.solution
+        own = Packing if isinstance(thing, Packing) else Verdict
+        thing = thing if kind and own in kind.holds else thing.solution
     if isinstance(thing, Piece | Target):
         thing = thing.shape
     if held := next((each for each in _KINDS if isinstance(thing, each)), None):
         return held, thing
     members = iter(thing if is_list(thing) else [None])
-    first = list(islice(members, 1))
-    is_booklet = any(isinstance(each, Challenge) for each in first)
+    if not (first := list(islice(members, 1))):
+        raise InputError("the list is empty, so there is nothing to save")
+    held = next((each for each in _MEMBERS if isinstance(first[0], _MEMBERS[each])), Report)
 
     def checked(member: Any) -> Any:
-        if not isinstance(member, Challenge if is_booklet else Report | BadInput):
+        if not isinstance(member, _MEMBERS[held]):
             kinds = ", ".join(_KINDS.values())
             raise InputError(f"cannot save {quoted(thing)}; give {kinds} or a list of reports")
         return member
 
-    return Challenge if is_booklet else Report, map(checked, chain([*map(checked, first)], members))
+    return held, map(checked, chain([checked(first[0])], members))

@@ -23,7 +23,7 @@ class Audit:
     faults: list[Document] = field(default_factory=list)
     unchecked: list[Document] = field(default_factory=list)  # only a search could check it
     unknown: list[Document] = field(default_factory=list)
-    strict: bool = False
+    strict: bool = True
 
     def __bool__(self) -> bool:
         return self.ok

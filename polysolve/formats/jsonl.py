@@ -13,7 +13,7 @@ from itertools import count
 from typing import Any
 
 from polysolve.errors import InputError
-from polysolve.formats.disk import opened
+from polysolve.formats.disk import GZIP_MARK, decoded, opened
 from polysolve.formats.native import parse_json
 from polysolve.geometry.drawing import box_name, is_name
 from polysolve.limits import MAX_FILE_BYTES
@@ -74,8 +74,9 @@ def read_line(line: str, name: str) -> Puzzle:
 
 def _lines(file: Any) -> Iterator[tuple[int, str]]:
     file = file if hasattr(file, "peek") else BufferedReader(file)
-    if file.peek(2).startswith(b"\x1f\x8b"):
+    if file.peek(2).startswith(GZIP_MARK):
         file = gzip.GzipFile(fileobj=file)
+    # Lines are found in the encoding that the file begins in, and then each is decoded alone.
     text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "surrogateescape")
     try:
         for number in count(1):
@@ -83,12 +84,7 @@ def _lines(file: Any) -> Iterator[tuple[int, str]]:
                 return
             if len(line) > MAX_FILE_BYTES:
                 raise InputError(f"line {number} is past the limit of {MAX_FILE_BYTES >> 20} MiB")
-            yield number, _cleaned(line)
+            line = decoded(line.encode(errors="surrogateescape"))
+            yield number, unicodedata.normalize("NFC", line.strip(_PADDING))
     finally:
         text.detach()  # or standard input would be closed with it
-
-
-def _cleaned(line: str) -> str:
-    if re.search("[\udc80-\udcff]", line):  # bytes that are not UTF-8, so Windows wrote them
-        line = line.encode(errors="surrogateescape").decode("cp1252", errors="replace")
-    return unicodedata.normalize("NFC", line.strip(_PADDING))

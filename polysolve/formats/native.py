@@ -12,12 +12,11 @@ import tomli_w
 
 from polysolve.errors import InputError, quoted
 from polysolve.formats.contents import Contents, PieceSet
+from polysolve.formats.solved import is_of_one_solution, puzzle_of_result, with_all_placed
 from polysolve.limits import MAX_NESTING
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.documents import Document, puzzle_document, read_piece_set, read_puzzle
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.positions import names_positions
-from polysolve.puzzle.single import mover, without_promise
 
 _TOO_DEEP = f"lists and tables are nested past the limit of {MAX_NESTING} levels"
 _TOO_LONG = "a number has too many digits"
@@ -81,18 +80,19 @@ class Syntax(NamedTuple):
     spell: Callable[[Document], str]
 
     def read(self, contents: Contents) -> Puzzle:
-        return read_puzzle(self.parse(contents.text), contents.name)
+        if is_of_one_solution(document := self.parse(contents.text)):
+            return puzzle_of_result(document)
+        return read_puzzle(document, contents.name)
 
     def pieces(self, contents: Contents) -> PieceSet:
-        return PieceSet(*read_piece_set(self.parse(contents.text)))
+        document = self.parse(contents.text)
+        return PieceSet(
+            *read_piece_set(document["puzzle"] if is_of_one_solution(document) else document)
+        )
 
     def write(self, thing: Puzzle | Solution) -> str:
-        """A solution becomes its puzzle with every piece placed."""
         if isinstance(thing, Solution):
-            puzzle = thing.puzzle
-            if names_positions(puzzle) and mover(puzzle):  # which has no position once it is placed
-                puzzle = without_promise(puzzle, thing.placements)
-            thing = puzzle.replace(placed=thing.placements)
+            thing = with_all_placed(thing.puzzle, thing.placements)
         return self.spell(puzzle_document(thing))
 
 

@@ -22,7 +22,7 @@ _notes = logging.getLogger("polysolve")
 
 def read(contents: Contents) -> Puzzle:
     """Read a target for the 60-cube set, or pieces together with the shape that they make."""
-    text, name, _ = contents
+    text, name = contents.text, contents.name
     if box_name(text) or is_name(text):
         return Puzzle(catalogue.DEFAULT_SET, text, name=name)
     if re.match(r"\s*\[\s*\[", text):

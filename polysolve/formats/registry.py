@@ -4,15 +4,23 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from polysolve.cover.problem import ExactCover
-from polysolve.formats import bundgaard, busche, dlx, native, plain, streams, yass
+from polysolve.formats import bundgaard, busche, dlx, native, npy, plain, streams, yass
 from polysolve.formats.burrtools import reading, writing
-from polysolve.formats.contents import Contents, PieceSet
-from polysolve.formats.results import benchmark_document, challenges_document
+from polysolve.formats.contents import Contents, PieceSet, SolutionList
+from polysolve.formats.results import (
+    benchmark_document,
+    challenges_document,
+    packing_document,
+    solutions_document,
+    solved_document,
+)
 from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
 from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.challenge import Challenge
+from polysolve.puzzle.documents import puzzle_document
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.packing import Packing
 from polysolve.puzzle.report import Report
 from polysolve.render.booklet import booklet
 from polysolve.render.look import USUAL, Look
@@ -33,21 +41,36 @@ class Format(NamedTuple):
     pieces: Callable[[Contents], PieceSet] | None = None  # by default, those of its puzzle
     solutions: Callable[[Contents], list[Solution]] | None = None  # that it stores
     several: bool = False  # a file may hold several problems
+    is_binary: bool = False  # `read` wants the bytes, and not their text
     shapes: bool = True  # `read` gives a puzzle, and not a bare exact cover
     recognises: Callable[[str], bool] | None = None  # a .txt file that is in this format
     stream: streams.Framing | None = None  # how it takes a batch's reports as they come
 
 
-def _write_json(thing: Puzzle | Solution | list[Challenge] | Benchmark) -> str:
-    if isinstance(thing, Puzzle | Solution):
-        return native.JSON.write(thing)
-    document = challenges_document(thing) if isinstance(thing, list) else benchmark_document(thing)
+def _write_json(thing: Any) -> str:
+    match thing:
+        case Puzzle():
+            document = puzzle_document(thing)
+        case Solution() | Verdict():
+            document = solved_document(thing)
+        case Packing():
+            document = packing_document(thing)
+        case SolutionList():
+            document = solutions_document(thing)
+        case Benchmark():
+            document = benchmark_document(thing)
+        case _:
+            document = challenges_document(thing)
     with long_numbers():
         return native.json_text(document)
 
 
+def _write_lines(solutions: SolutionList) -> str:
+    return "".join(map(_write_json, solutions))
+
+
 def _write_html(thing: Any, look: Look = USUAL) -> str:
-    is_booklet = isinstance(thing, list) and thing and isinstance(thing[0], Challenge)
+    is_booklet = isinstance(thing, list) and isinstance(thing[0], Challenge)
     return booklet(thing, look) if is_booklet else page(thing, look)
 
 
@@ -60,7 +83,7 @@ _BURRTOOLS = Format(
     ".xml",
     reading.read,
     writing.write,
-    _PUZZLES,
+    (*_PUZZLES, SolutionList),
     takes=("solutions",),
     limit=MAX_BULK_BYTES,
     pieces=reading.pieces,
@@ -68,7 +91,9 @@ _BURRTOOLS = Format(
     several=True,
 )
 FORMATS = (
-    Format(".svg", None, svg, (Polycube, Puzzle, *_RESULTS, Benchmark), takes=("look",)),
+    Format(
+        ".svg", None, svg, (Polycube, Puzzle, *_RESULTS, SolutionList, Benchmark), takes=("look",)
+    ),
     Format(".html", None, _write_html, _RESULTS, takes=("look",)),
     Format(".stl", None, stl, (Polycube, Puzzle, Solution), takes=("cube_size", "clearance")),
     Format(".toml", native.TOML.read, native.TOML.write, _PUZZLES, pieces=native.TOML.pieces),
@@ -76,19 +101,20 @@ FORMATS = (
         ".json",
         native.JSON.read,
         _write_json,
-        (*_PUZZLES, Report, Challenge, Benchmark),
+        (Puzzle, *_RESULTS, Packing, SolutionList, Benchmark),
         pieces=native.JSON.pieces,
         stream=streams.JSON,
     ),
     Format(".txt", plain.read, plain.write, _PUZZLES, pieces=plain.pieces),
     Format(".dlx", dlx.read, dlx.write, (Puzzle, ExactCover), limit=MAX_BULK_BYTES, shapes=False),
-    _BURRTOOLS._replace(ending=".xmpuzzle", write=writing.write_gzipped),
+    _BURRTOOLS._replace(ending=".xmpuzzle"),
     _BURRTOOLS,
-    Format(".jsonl", holds=(Report,), stream=streams.JSON_LINES),
-    Format(".ndjson", holds=(Report,), stream=streams.JSON_LINES),
+    Format(".jsonl", None, _write_lines, (Report, SolutionList), stream=streams.JSON_LINES),
+    Format(".ndjson", None, _write_lines, (Report, SolutionList), stream=streams.JSON_LINES),
     Format(".csv", None, streams.timings_csv, (Report, Benchmark), stream=streams.CSV),
     Format(".md", None, _write_markdown, (Benchmark,)),
     Format(".txt", bundgaard.read, several=True, recognises=bundgaard.recognises),
+    Format(".npy", npy.read, pieces=npy.pieces, several=True, is_binary=True),
     Format(".soma", yass.read),
     Format(".def", busche.read, several=True, recognises=busche.recognises),
 )

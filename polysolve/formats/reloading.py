@@ -1,8 +1,9 @@
-"""Saved reports and challenges, back as objects. None is given back unless it passes `check`."""
+"""Saved reports, challenges and solutions, back as objects, unless `check` finds a fault."""
 
 import csv
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from io import StringIO
 from itertools import chain, dropwhile
 from typing import Any
@@ -11,14 +12,15 @@ from polysolve.display import Gallery
 from polysolve.errors import InputError, located, quoted
 from polysolve.formats import result_kinds as kinds
 from polysolve.formats.audit import audit_document, read_documents
-from polysolve.formats.disk import PathLike, read_contents
+from polysolve.formats.disk import read_contents
 from polysolve.formats.evidence import read_certificate, read_proof
 from polysolve.formats.files import format_of, load
 from polysolve.formats.jsonl import is_json_lines
-from polysolve.formats.result_kinds import Table, kind_of
-from polysolve.formats.results import RESULT_VERSION
+from polysolve.formats.result_kinds import Table, kind_of, tables_in
+from polysolve.formats.results import RESULT_VERSION, UNREACHED
 from polysolve.formats.steps import read_slides
 from polysolve.formats.streams import COLUMNS, CSV, JSON, from_text
+from polysolve.formats.uses import PathLike
 from polysolve.geometry.cells import as_cell
 from polysolve.limits import MAX_REPORT_BYTES
 from polysolve.puzzle.answers import STATUSES, Position, Solution
@@ -27,9 +29,9 @@ from polysolve.puzzle.documents import Document, check_version, read_puzzle
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.reading import read_placement
 from polysolve.puzzle.report import BadInput, Report
-from polysolve.puzzle.verdicts import as_verdicts
+from polysolve.puzzle.verdicts import as_verdicts, with_the_rest
 
-_KEY_OF_A_RESULT = re.compile(r'"(shapes|positions|challenges)"\s*:\s*\[\s*\{')
+_KEY_OF_A_RESULT = re.compile(r'"(shapes|positions|challenges|solutions)"\s*:\s*\[\s*[{\]]')
 _NUMBERS = ("positions", *STATUSES, "seconds", "version")
 
 
@@ -57,11 +59,16 @@ def _looks_like_a_result(path: PathLike) -> bool:
 
 
 def _read_document(document: Any) -> Any:
-    if (kind := kind_of(document)) not in (kinds.REPORT, kinds.SHAPE, kinds.ERROR, kinds.BOOKLET):
-        raise InputError("of saved results, only reports and challenges can be loaded")
+    kind = kind_of(document)
+    members = tables_in(document, "solutions") if kind is kinds.SOLUTIONS else [document]
+    are_solved = kind in (kinds.SOLVED, kinds.SOLUTIONS) and all("solution" in m for m in members)
+    if not (are_solved or kind in (kinds.REPORT, kinds.SHAPE, kinds.ERROR, kinds.BOOKLET)):
+        raise InputError("of saved results, only reports, challenges and solutions can be loaded")
     if faults := audit_document(document).faults:
         place = " ".join(map(str, [faults[0]["name"], *faults[0].get("cells", ())])).strip()
         raise InputError(f"it fails its check: {place}: {faults[0]['reason']}")
+    if are_solved:
+        return Gallery(_solution(each, read_puzzle(each["puzzle"])) for each in members)
     if kind is kinds.BOOKLET:
         return Gallery(map(_challenge, document["challenges"]))
     if kind is not kinds.REPORT:
@@ -77,6 +84,8 @@ def _report(shape: Table) -> Report | BadInput:
     for table in shape["positions"]:
         positions.append(_position(table, puzzle, positions))
     verdicts = as_verdicts(puzzle, positions, shape.get("buildable", False))
+    if shape.get("unreached"):
+        verdicts = with_the_rest(verdicts, UNREACHED)
     return Report(puzzle, verdicts, shape.get("seconds", 0.0), "confirmed" in shape)
 
 
@@ -92,7 +101,8 @@ def _position(table: Table, puzzle: Puzzle, earlier: list[Position]) -> Position
         reason=table.get("reason"),
         uncertified=table.get("uncertified"),
         status=table["status"],
-        solution=_solution(table, puzzle) if table["status"] == "solvable" else None,
+        solution=_solution(table, puzzle) if table.get("solution") is not None else None,
+        comes_apart=table.get("comes_apart"),
         proof=read_proof(table["proof"]) if table.get("proof") else None,
         certificate=certificate,
         cell=None,
@@ -102,13 +112,16 @@ def _position(table: Table, puzzle: Puzzle, earlier: list[Position]) -> Position
 
 
 def _solution(table: Table, puzzle: Puzzle) -> Solution:
-    disassembly = read_slides(table["steps"]) if "steps" in table else None
-    return Solution(puzzle, tuple(map(read_placement, table["solution"])), disassembly)
+    solution = Solution(puzzle, tuple(map(read_placement, table["solution"])))
+    if "steps" not in table:
+        return solution
+    return replace(solution, disassembly=read_slides(table["steps"], solution))
 
 
 def _challenge(table: Table) -> Challenge:
     puzzle = read_puzzle(table["puzzle"])
-    return Challenge(puzzle, table["grade"], _solution(table, puzzle), table["tries"])
+    solution = _solution(table, puzzle)
+    return Challenge(puzzle, table["grade"], solution, table["tries"], table.get("comes_apart"))
 
 
 def _read_rows(text: str) -> list[Document]:

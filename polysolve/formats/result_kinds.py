@@ -27,24 +27,29 @@ class Kind(NamedTuple):
                 raise InputError(f"{key} must be {sort}, not {quoted(value)}")
 
 
-_GROUNDS = "engine solution level steps reason proof certificate uncertified"
+_GROUNDS = "engine solution comes_apart level steps reason proof certificate uncertified"
 _PLACE = "cell cells labels"
+_MOVES = "comes_apart level steps build_order"
 _COUNTED = "puzzle complete convention"
 
 REPORT = Kind("shapes ok", "version summary batch")
 SHAPE = Kind(
-    "puzzle positions ok", "version name source verdict moving note buildable confirmed seconds"
+    "puzzle positions ok",
+    "version name source verdict moving note buildable confirmed seconds unreached",
 )
 POSITION = Kind("status", f"{_PLACE} {_GROUNDS} confirmed")
 ERROR = Kind("error name ok verdict", "version source")
-SOLVED = Kind("puzzle status", f"version {_GROUNDS} seconds build_order")
+SOLVED = Kind("puzzle status", f"version {_PLACE} {_GROUNDS} seconds build_order")
+SOLUTIONS = Kind("solutions", "version")
 COUNT = Kind(f"{_COUNTED} count", "version moves seconds status engine reason proof assemblies")
 ESTIMATE = Kind(f"{_COUNTED} estimate error", "version moves seconds")
 COUNTS = Kind(f"{_COUNTED} count positions", "version moves seconds moving note")
 ESTIMATES = Kind(f"{_COUNTED} estimate positions", "version moves seconds moving note")
-PACKING = Kind("puzzle solution most cubes pieces bound optimal", "version left_over seconds")
+PACKING = Kind(
+    "puzzle solution most cubes pieces bound optimal", f"version left_over seconds {_MOVES}"
+)
 BOOKLET = Kind("challenges", "version")
-CHALLENGE = Kind("puzzle grade tries solution", "")
+CHALLENGE = Kind("puzzle grade tries solution", _MOVES)
 COUNT_AT = Kind("count", f"{_PLACE} difficulty")
 ESTIMATE_AT = Kind("estimate error", f"{_PLACE} difficulty")
 
@@ -56,6 +61,7 @@ def kind_of(result: Any) -> Kind:
     for key, kind in (
         ("shapes", REPORT),
         ("challenges", BOOKLET),
+        ("solutions", SOLUTIONS),
         ("bound", PACKING),
         ("count", COUNTS if by_position else COUNT),
         ("estimate", ESTIMATES if by_position else ESTIMATE),
@@ -86,7 +92,7 @@ def _one_of(*words: str) -> tuple[str, Callable[[Any], bool]]:
 _READ_LATER: tuple[str, Callable[[Any], bool]] = "", lambda _: True
 _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     **dict.fromkeys(
-        ("ok", "complete", "buildable", "batch", "optimal"),
+        ("ok", "complete", "buildable", "batch", "optimal", "comes_apart"),
         ("true or false", lambda it: isinstance(it, bool)),
     ),
     **dict.fromkeys(("seconds", "estimate", "error"), ("a number from 0", _is_amount)),
@@ -96,7 +102,7 @@ _SORTS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "cells": ("a list of cells", lambda it: isinstance(it, list) and bool(it)),
     "engine": ("text or null", lambda it: isinstance(it, str | None)),
     **dict.fromkeys(
-        ("count", "bound", "tries"),
+        ("count", "bound", "tries", "unreached"),
         ("a whole number from 0", lambda it: is_integer(it) and it >= 0),
     ),
     "grade": _one_of(*GRADES),

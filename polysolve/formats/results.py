@@ -5,24 +5,31 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import count, islice, pairwise
+from itertools import islice, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.clock import parts_of
 from polysolve.cover.engines import CHOICES
+from polysolve.errors import InputError
 from polysolve.formats.evidence import certificate_document, proof_document
 from polysolve.formats.steps import build_order_document, disassembly_document
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import STATUSES, Certificate, Verdict
+from polysolve.puzzle.answers import STATUSES, Certificate, Position, Solution, Verdict, pieces_fit
 from polysolve.puzzle.challenge import Challenge
 from polysolve.puzzle.documents import Document, placement_document, puzzle_document
 from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.packing import Packing
+from polysolve.puzzle.reasons import OUT_OF_TIME
 from polysolve.puzzle.report import BadInput, Report, verdicts_of
 from polysolve.puzzle.single import empty_cell_note, single_cube
 from polysolve.puzzle.verdicts import Verdicts, labels_of
 from polysolve.timings import ANSWERED, Benchmark
 
 RESULT_VERSION = 1
+UNREACHED = Verdict(status="unknown", reason=OUT_OF_TIME)
+MOST_UNREACHED = 100_000  # positions of a report, past which only their number is written
 
 
 @dataclass
@@ -60,11 +67,16 @@ def report_text(report: Report, head: Document) -> Iterator[str]:
         **({"confirmed": report.confirmed} if report.confirm else {}),
         "seconds": report.seconds,
     }
-    lead, entries = json.dumps(head)[:-1] + ', "positions": [', _position_texts(verdicts)
-    for part in parts_of(len(verdicts), 8 * len(puzzle.target)):
+    listed = verdicts.where(lambda ground: ground != UNREACHED)
+    if len(verdicts) - len(listed) > MOST_UNREACHED:
+        head["unreached"] = len(verdicts) - len(listed)
+    else:
+        listed = np.arange(len(verdicts))
+    lead, entries = json.dumps(head)[:-1] + ', "positions": [', _position_texts(verdicts, listed)
+    for part in parts_of(len(listed), 8 * len(puzzle.target)):
         yield lead + ", ".join(islice(entries, part.stop - part.start))
         lead = ", "
-    yield "]}" if len(verdicts) else lead + "]}"
+    yield "]}" if len(listed) else lead + "]}"
 
 
 def position_document(cells: Sequence[Cell], labels: dict[Cell, str]) -> Document:
@@ -73,7 +85,7 @@ def position_document(cells: Sequence[Cell], labels: dict[Cell, str]) -> Documen
     return document | {"cells": list(map(list, cells))} | ({"labels": list(named)} if named else {})
 
 
-def _position_texts(verdicts: Verdicts) -> Iterator[str]:
+def _position_texts(verdicts: Verdicts, listed: NDArray[np.intp]) -> Iterator[str]:
     labels, placements = dict(verdicts.puzzle.target.labels), _placement_texts(verdicts)
     placed = [json.dumps(placement_document(each)) for each in verdicts.puzzle.placed]
     cells = ["[%d, %d, %d]" % site for site in verdicts.sites]  # noqa: UP031 (it is the fastest)
@@ -81,11 +93,13 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
     grounds = [
         _fields_text(replace(g, certificate=None) if g.certificate else g) for g in verdicts.grounds
     ]
+    has_assembly = list(map(pieces_fit, verdicts.grounds))
     holders: dict[Certificate, int] = {}  # the first position that has each
-    for part in parts_of(len(verdicts), 8 * len(verdicts.puzzle.target)):
+    for part in parts_of(len(listed), 8 * len(verdicts.puzzle.target)):
         columns = verdicts.rows, verdicts.ground, verdicts.solutions, verdicts.confirmed
-        rows = zip(count(part.start), *(column[part].tolist() for column in columns))
-        for number, sites, ground, solution, confirmed in rows:
+        numbers = listed[part]
+        rows = zip(numbers.tolist(), *(column[numbers].tolist() for column in columns), strict=True)
+        for place, (number, sites, ground, solution, confirmed) in enumerate(rows, part.start):
             where = ", ".join(map(cells.__getitem__, sites))
             text = (
                 f'{{"cell": {where}, "cells": [{where}]'
@@ -95,14 +109,14 @@ def _position_texts(verdicts: Verdicts) -> Iterator[str]:
             if labels and (named := [names[site] for site in sites]).count("null") < len(sites):
                 text += f', "labels": [{", ".join(named)}]'
             text += grounds[ground] or _fields_text(verdicts.verdict(number))
-            if verdicts.grounds[ground].status == "solvable":
+            if has_assembly[ground]:
                 own = map(placements.__getitem__, solution[solution.count(-1) :])
                 text += f', "solution": [{", ".join([*placed, *own])}]'
-                if verdicts.disassemblies:
+                if number in verdicts.disassemblies:
                     moves = disassembly_document(verdicts.disassemblies[number])
                     text += ", " + json.dumps(moves)[1:-1]
             elif certificate := verdicts.grounds[ground].certificate:
-                is_first = (holder := holders.setdefault(certificate, number)) == number
+                is_first = (holder := holders.setdefault(certificate, place)) == place
                 told = certificate_document(certificate) if is_first else {"same_as": holder + 1}
                 text += f', "certificate": {json.dumps(told)}'
             yield text + (', "confirmed": true}' if confirmed else "}")
@@ -145,8 +159,26 @@ def result_document(subject: Subject, fields: Document) -> Document:
 def packing_document(packing: Packing) -> Document:
     names = "most", "cubes", "pieces", "left_over", "bound", "optimal"
     fields = {name: getattr(packing, name) for name in names}
-    solution = list(map(placement_document, packing.solution))
-    return result_document(packing.solution.puzzle, fields | {"solution": solution})
+    fields |= _solution_fields(packing.solution) | _claim(packing.comes_apart)
+    return result_document(packing.solution.puzzle, fields)
+
+
+def solved_document(result: Solution | Verdict) -> Document:
+    """Write one answer as solve does, with its position if it has one."""
+    verdict = (
+        Verdict(status="solvable", solution=result) if isinstance(result, Solution) else result
+    )
+    puzzle = verdict.solution.puzzle if verdict.solution else verdict.puzzle
+    if puzzle is None:
+        raise InputError("this verdict has no puzzle, so it cannot stand alone")
+    place = {}
+    if isinstance(verdict, Position):
+        place = position_document(verdict.cells, dict(puzzle.target.labels))
+    return result_document(puzzle, place | verdict_document(verdict))
+
+
+def solutions_document(solutions: Iterable[Solution]) -> Document:
+    return {"version": RESULT_VERSION, "solutions": list(map(solved_document, solutions))}
 
 
 def challenges_document(challenges: Iterable[Challenge]) -> Document:
@@ -155,7 +187,8 @@ def challenges_document(challenges: Iterable[Challenge]) -> Document:
             "puzzle": puzzle_document(each.puzzle),
             "grade": each.grade,
             "tries": each.tries,
-            "solution": list(map(placement_document, each.solution)),
+            **_solution_fields(each.solution),
+            **_claim(each.comes_apart),
         }
         for each in challenges
     ]
@@ -179,11 +212,9 @@ def benchmark_document(benchmark: Benchmark) -> Document:
 
 def verdict_document(verdict: Verdict) -> Document:
     document: Document = {"status": verdict.status, "engine": verdict.engine}
+    document |= _claim(verdict.comes_apart)
     if verdict.solution is not None:
-        document["solution"] = list(map(placement_document, verdict.solution))
-        if disassembly := verdict.solution.disassembly:
-            document |= disassembly_document(disassembly)
-            document["build_order"] = build_order_document(disassembly, verdict.solution.labels())
+        document |= _solution_fields(verdict.solution)
     if verdict.reason is not None:
         document["reason"] = verdict.reason
     if verdict.proof is not None:
@@ -193,3 +224,15 @@ def verdict_document(verdict: Verdict) -> Document:
     if verdict.uncertified is not None:
         document["uncertified"] = verdict.uncertified
     return document
+
+
+def _solution_fields(solution: Solution) -> Document:
+    fields: Document = {"solution": list(map(placement_document, solution))}
+    if disassembly := solution.disassembly:
+        fields |= disassembly_document(disassembly)
+        fields["build_order"] = build_order_document(disassembly, solution.labels())
+    return fields
+
+
+def _claim(comes_apart: bool | None) -> Document:
+    return {} if comes_apart is None else {"comes_apart": comes_apart}

@@ -1,19 +1,22 @@
 """A disassembly as JSON: its `level`, its `steps`, and those run backwards as a `build_order`."""
 
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 from polysolve.errors import InputError, WrongAnswer, located, quoted
 from polysolve.geometry.cells import as_cell
 from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.build_order import build_order
+from polysolve.puzzle.build_order import Step, build_order
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.reading import check_keys
 from polysolve.puzzle.slide_checker import check_disassembly
 from polysolve.puzzle.slides import Disassembly, Slide, opposite
 from polysolve.values import is_whole
 
+Move = TypeVar("Move", Slide, Step)
 _REQUIRED = ("pieces", "placements", "direction")
 
 
@@ -48,46 +51,113 @@ def build_order_document(disassembly: Disassembly, labels: list[str]) -> list[Do
     ]
 
 
-def read_slides(steps: Any) -> Disassembly:
-    """Read `steps`, whose words are not looked at. Only the checker can say if they are right."""
-    return Disassembly(tuple(_slides(steps, "steps")))
+def read_slides(steps: Any, solution: Solution | None = None) -> Disassembly:
+    """Read `steps`. Only the checker can say if they are right."""
+    slides = [_slide(step) for step in _tables(steps, "steps")]
+    return Disassembly(tuple(map(_Relabeller(solution), slides) if solution else slides))
 
 
-def check_steps(solution: Solution, result: Mapping[str, Any]) -> None:
+def check_steps(solution: Solution, result: Mapping[str, Any]) -> Disassembly:
     """Replay the `steps` and the `build_order` of a result, which must have one of them."""
     if "build_order" in result:
-        check_disassembly(solution, _read_build_order(result["build_order"]))
+        disassembly = _check_build_order(solution, result["build_order"])
     if "build_order" not in result or result.keys() & {"level", "steps"}:
-        check_disassembly(solution, disassembly := read_slides(result.get("steps")))
-        if result.get("level", disassembly.level) != disassembly.level:
+        check_disassembly(solution, disassembly := read_slides(result.get("steps"), solution))
+        _check_words("steps", result["steps"], read_slides(result["steps"]).steps)
+        if "level" in result and result["level"] not in _levels(disassembly):
             raise WrongAnswer(f"its level is {quoted(result['level'])}, against its steps")
+    return disassembly
 
 
-def _read_build_order(steps: Any) -> Disassembly:
-    """Return the disassembly that undoes a `build_order`."""
-    undone = reversed(_slides(steps, "build_order"))
-    return Disassembly(tuple(replace(each, direction=opposite(each.direction)) for each in undone))
+def _levels(disassembly: Disassembly) -> tuple[list[int], list[int]]:
+    """Return the level, and its numbers in the order of the steps, as version 0.2 wrote them."""
+    ends = [number for number, step in enumerate(disassembly.steps, 1) if step.distance is None]
+    return disassembly.level, [end - start for start, end in pairwise([0, *ends])]
 
 
-def _slides(steps: Any, key: str) -> list[Slide]:
+def _check_build_order(solution: Solution, tables: Any) -> Disassembly:
+    """Return the disassembly that undoes it. Its groups may be built in any order."""
+    steps, relabelled = list(map(_step, _tables(tables, "build_order"))), _Relabeller(solution)
+    undone = [relabelled(step.undoes) for step in reversed(steps) if step.undoes]
+    check_disassembly(solution, disassembly := Disassembly(tuple(undone)))
+    own = _by_group(build_order(disassembly, solution.labels()))
+    if _by_group(map(relabelled, steps)) != own:
+        raise WrongAnswer("its build_order starts or joins other groups than its moves make")
+    _check_words("build_order", tables, steps)
+    return disassembly
+
+
+def _by_group(steps: Iterable[Step]) -> Counter[tuple[object, ...]]:
+    """Return what is done to each group, whose number matters only if it is 0."""
+    done = defaultdict[int, list[object]](list)
+    for step in steps:
+        done[step.group].append((step.placements, step.labels, step.direction, step.distance))
+    return Counter((group == 0, *each) for group, each in done.items())
+
+
+def _check_words(key: str, tables: list[Document], steps: Iterable[object]) -> None:
+    for number, (table, step) in enumerate(zip(tables, steps, strict=True), 1):
+        if table.get("text", str(step)) != str(step):
+            raise WrongAnswer(
+                f"{key}, step {number}: its text is {quoted(table['text'])}, against its move"
+            )
+
+
+class _Relabeller:
+    """Up to version 0.2, a copy of A was labelled A1 even beside a piece A1. Mend such steps."""
+
+    def __init__(self, solution: Solution) -> None:
+        copies, seen = Counter(each.piece for each in solution), Counter[str]()
+        self._new: dict[tuple[int, str], str] = {}
+        for number, (each, label) in enumerate(zip(solution, solution.labels(), strict=True)):
+            seen[each.piece] += 1
+            joint = "." if each.piece[-1].isdigit() else ""
+            if copies[each.piece] > 1:
+                self._new[number, f"{each.piece}{joint}{seen[each.piece]}"] = label
+
+    def __call__(self, move: Move) -> Move:
+        pairs = zip(move.placements, move.labels, strict=True)
+        return replace(move, labels=tuple(self._new.get(pair, pair[1]) for pair in pairs))
+
+
+def _tables(steps: Any, key: str) -> list[Document]:
     if not isinstance(steps, list):
         raise InputError(f"{key} must be a list of tables, not {quoted(steps)}")
-    slides = []
     for number, step in enumerate(steps, 1):
         with located(f"{key}, step {number}"):
-            check_keys(step, _REQUIRED, ("distance", "group", "text"))
-            if step["direction"] is not None:  # a build starts with a step that moves nothing
-                slides.append(_slide(step))
-    return slides
+            _check_table(step, may_start=key == "build_order")
+    return steps
 
 
-def _slide(step: Document) -> Slide:
+def _check_table(step: Any, may_start: bool) -> None:
+    check_keys(step, _REQUIRED, ("distance", "group", "text"))
     labels, placements, distance = step["pieces"], step["placements"], step.get("distance")
     if not isinstance(placements, list) or not all(map(is_whole, placements)):
         raise InputError(f"placements must be a list of numbers, not {quoted(placements)}")
-    if not isinstance(labels, list):
+    if not isinstance(labels, list) or not all(isinstance(each, str) for each in labels):
         raise InputError(f"pieces must be a list of names, not {quoted(labels)}")
+    if len(labels) != len(placements):
+        raise InputError("it names other pieces than it moves")
     if distance is not None and not is_whole(distance):
         raise InputError(f"distance must be a whole number or null, not {quoted(distance)}")
-    cells = None if distance is None else int(distance)
-    return Slide(tuple(map(int, placements)), tuple(labels), as_cell(step["direction"]), cells)
+    if not is_whole(step.get("group", 0)):
+        raise InputError(f"group must be a whole number, not {quoted(step['group'])}")
+    if step["direction"] is not None:
+        as_cell(step["direction"])
+    elif distance is not None or not may_start:  # only a build starts with a step that is no move
+        raise InputError("a move must have a direction")
+
+
+def _slide(step: Document) -> Slide:
+    distance = None if step.get("distance") is None else int(step["distance"])
+    placements = tuple(map(int, step["placements"]))
+    return Slide(placements, tuple(step["pieces"]), as_cell(step["direction"]), distance)
+
+
+def _step(table: Document) -> Step:
+    undoes = None
+    if table["direction"] is not None:
+        slide = _slide(table)
+        undoes = replace(slide, direction=opposite(slide.direction))
+    placements = tuple(map(int, table["placements"]))
+    return Step(placements, tuple(table["pieces"]), int(table.get("group", 0)), undoes)

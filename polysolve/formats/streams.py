@@ -1,20 +1,17 @@
 """The results of a batch as JSON, JSON Lines or CSV, written as they come."""
 
-import codecs
 import csv
 import json
-import os
 import re
-import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from io import StringIO
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
-from polysolve.errors import InputError
+from polysolve.formats.output import writing
 from polysolve.formats.results import RESULT_VERSION, Summary, report_text
+from polysolve.formats.uses import PathLike
 from polysolve.puzzle.answers import STATUSES
 from polysolve.puzzle.documents import Document
 from polysolve.puzzle.report import BadInput, Report, verdicts_of
@@ -56,7 +53,7 @@ class Framing(NamedTuple):
     entry: Callable[[str, Report | BadInput], Iterable[str]]
     between: str = ""
     tail: Callable[[Document], str] = lambda _: ""
-    file_mark: bytes = b""  # before the head, in a file
+    file_mark: str = ""  # before the head, in a file
 
 
 def _text(source: str, result: Report | BadInput, first: Document) -> Iterable[str]:
@@ -81,7 +78,7 @@ def _row(source: str, result: Report | BadInput) -> Iterable[str]:
     return [_csv([result.name, source, result.status, *numbers, "", RESULT_VERSION, note])]
 
 
-def timings_csv(benchmark: Benchmark) -> bytes:
+def timings_csv(benchmark: Benchmark) -> str:
     """The runs, of which there are several, give way to the least and the most."""
     columns = [name for name in Timing._fields if name != "runs"]
     text = ",".join([*columns, "fastest", "slowest", "hardware", "version"]) + "\n"
@@ -90,7 +87,7 @@ def timings_csv(benchmark: Benchmark) -> bytes:
         values = [getattr(timing, name) for name in columns]
         with long_numbers():
             text += _csv([*values, *spread, benchmark.conditions, RESULT_VERSION])
-    return CSV.file_mark + text.encode()
+    return CSV.file_mark + text
 
 
 def _csv(values: list[object]) -> str:
@@ -124,7 +121,7 @@ JSON = Framing(
 )
 JSON_LINES = Framing("", _line)
 # Without a byte-order mark, Excel would read a file's names in a local encoding.
-CSV = Framing(",".join(COLUMNS) + "\n", _row, file_mark=codecs.BOM_UTF8)
+CSV = Framing(",".join(COLUMNS) + "\n", _row, file_mark="\ufeff")
 
 
 class Stream:
@@ -150,57 +147,17 @@ class Stream:
 
 
 def save_results(
-    results: Iterable[Report | BadInput], path: Path, framing: Framing, is_list: bool
+    results: Iterable[Report | BadInput], path: PathLike, framing: Framing, is_list: bool
 ) -> None:
     summary = Summary()
     with file_stream(path, framing) as stream:
         for result in results:
             stream.add(result.name, result)
             summary.add_result(result)
-        if not summary.shapes:
-            raise InputError(f"{path}: the list is empty, so there is nothing to save")
         stream.end(summary.document(is_list))
 
 
 @contextmanager
-def file_stream(path: Path, framing: Framing) -> Iterator[Stream]:
-    """Write to `path`.partial, which takes the place of `path` only if the block ends well."""
-    final = Path(os.path.realpath(path))
-    in_place = final.exists() and not final.is_file()  # a pipe or a device must not be replaced
-    draft = final if in_place else final.with_name(final.name + ".partial")
-    is_new, begun = not draft.exists(), False
-    with _explained(path):
-        file = draft.open("ab")  # an earlier draft stays until there is something to write
-
-    def write(text: str) -> None:
-        nonlocal begun
-        data = (b"" if begun else framing.file_mark) + text.encode()
-        with _explained(path):
-            if not (begun or in_place):
-                file.truncate(0)
-            begun = True
-            file.write(data)
-            file.flush()
-
-    try:
-        yield Stream(framing, write)
-        if not in_place:
-            with _explained(path):
-                os.fsync(file.fileno())
-                file.close()
-                if final.exists():
-                    shutil.copymode(final, draft)
-                draft.replace(final)
-    finally:
-        with suppress(OSError):  # a full disk has been reported already
-            file.close()
-            if is_new and not begun:
-                draft.unlink()
-
-
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+def file_stream(path: PathLike, framing: Framing) -> Iterator[Stream]:
+    with writing(path, shows_progress=True) as write:
+        yield Stream(framing._replace(head=framing.file_mark + framing.head), write)

@@ -5,8 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from polysolve.errors import InputError, located, quoted
-from polysolve.formats.disk import PathLike, read_text, write_atomically
+from polysolve.formats.disk import read_text
 from polysolve.formats.native import json_text, parse_json
+from polysolve.formats.output import write_file
+from polysolve.formats.uses import PathLike
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.game import Game, number
 from polysolve.games.moves import move_document, read_move
@@ -28,7 +30,7 @@ _SETTINGS = {
 
 def save(game: Game[Any], path: PathLike) -> None:
     """Write a match, finished or not, as a JSON record."""
-    write_atomically(path, json_text(record_document(game)))
+    write_file(path, json_text(record_document(game)))
 
 
 def load(path: PathLike) -> Game[Any]:

@@ -3,6 +3,7 @@
 Those axes are right-handed as NumPy prints them too, so an array keeps a piece's hand.
 """
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
@@ -55,6 +56,38 @@ def read_grid(given: ArrayLike) -> dict[Cell, str]:
             )
         marks[x, y, z] = _MARKS[value]
     return marks
+
+
+def is_numbered(array: NDArray[Any], rival_axes: int) -> bool:
+    """Say whether an array has a piece's number for each cell, as a solution's array does.
+
+    On `rival_axes` axes it may list cells instead: on 2 those of a shape, and on 3 of several.
+    """
+    if array.ndim not in (2, 3) or array.dtype.kind not in "iuf" or not array.size:
+        return False
+    if not (array.min() >= 0 and 1 < array.max() < np.inf and (array % 1 == 0).all()):
+        return False
+    if array.ndim != rival_axes or array.shape[-1] not in (2, 3):
+        return True
+    lists = [set(map(as_cell, rows)) for rows in array.reshape(-1, *array.shape[-2:]).tolist()]
+    if any(len(cells) < array.shape[-2] for cells in lists):
+        return True
+    are_bodies = all(map(is_connected, read_numbered(array).values()))
+    if are_bodies and all(map(is_connected, lists)):
+        raise InputError(
+            f"the array {quoted(array.tolist())} may have a piece's number for each cell, or list "
+            "cells; pass array == n for each piece n, or array.tolist() for cells"
+        )
+    return are_bodies
+
+
+def read_numbered(array: NDArray[Any]) -> dict[str, list[Cell]]:
+    """Return the cells of each number but 0, which names them."""
+    solid, cells = np.atleast_3d(array), defaultdict[int, list[Cell]](list)
+    check_volume(int(np.count_nonzero(solid)))
+    for x, y, z in np.argwhere(solid).tolist():
+        cells[int(solid[x, y, z])].append((x, y, z))
+    return {str(number): cells[number] for number in sorted(cells)}
 
 
 def grid_of(cells: Collection[Cell], optional: Collection[Cell] = ()) -> NDArray[np.int8]:

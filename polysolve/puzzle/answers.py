@@ -30,8 +30,8 @@ class Solution(Shown):
     """Where every piece goes, those placed in advance included. It prints as layers.
 
     `solution["V"]` is the placement with that label. Two solutions are equal if they have the same
-    placements, in any order. One has its `disassembly` if it was asked for as buildable, or was
-    stored with one.
+    placements, in any order. One has its `disassembly` if it was asked for as buildable, if
+    straight pulls alone do not take it apart, or if it was stored with one.
     """
 
     puzzle: Puzzle = field(repr=False, compare=False)
@@ -81,13 +81,13 @@ class Solution(Shown):
     def labels(self) -> list[str]:
         """Name each placement: by its piece, with a number where there are several copies."""
         copies = Counter(placement.piece for placement in self.placements)
-        seen: Counter[str] = Counter()
-        labels = []
-        for name, _, _ in self.placements:
-            seen[name] += 1
-            joint = "." if name[-1].isdigit() else ""
-            labels.append(name if copies[name] == 1 else f"{name}{joint}{seen[name]}")
-        return labels
+        taken = {name for name, number in copies.items() if number == 1}
+        labels: dict[str, Iterator[str]] = {name: iter([name]) for name in taken}
+        for name in sorted(copies.keys() - taken):
+            numbered = _numbered(name, copies[name], taken)
+            taken.update(numbered)
+            labels[name] = iter(numbered)
+        return [next(labels[placement.piece]) for placement in self.placements]
 
     def to_array(self) -> NDArray[np.signedinteger[Any]]:
         """Return the box round the target, indexed [x, y, z], with a number for each placement.
@@ -105,6 +105,16 @@ class Solution(Shown):
             array[tuple(np.subtract(own, corner).T)] = numbers[name]
             numbers[name] += 1
         return array
+
+
+def _numbered(name: str, copies: int, taken: set[str]) -> list[str]:
+    """Label some copies, with dots before the numbers where they would be misread or are taken."""
+    joint = "." if name[-1].isdigit() else ""
+    while True:
+        labels = [f"{name}{joint}{number}" for number in range(1, copies + 1)]
+        if taken.isdisjoint(labels):
+            return labels
+        joint += "."
 
 
 def first_numbers(array_names: list[str]) -> dict[str, int]:
@@ -153,6 +163,9 @@ class Verdict(Shown):
     "solvable" comes with a checked solution. "unsolvable" comes with a reason, and with a proof
     unless it rests on a finished search. With `certify`, such a search gets a `certificate`, or
     `uncertified` says why not. `engine` names what decided. Only "solvable" is true.
+
+    `comes_apart` is True if the checker has taken the solution apart, and None if that was not
+    asked. It is False for an "unknown" whose `solution` fits, with no way found to take it apart.
     """
 
     status: Status
@@ -162,6 +175,7 @@ class Verdict(Shown):
     proof: Proof | None = None
     certificate: Certificate | None = None
     uncertified: str | None = None
+    comes_apart: bool | None = None
     puzzle: Puzzle | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
@@ -198,9 +212,14 @@ def rests_on_search(verdict: Verdict) -> bool:
     return verdict.status == "unsolvable" and verdict.proof is None
 
 
+def pieces_fit(verdict: Verdict) -> bool:
+    """Say whether a verdict has an assembly, even one that may be locked."""
+    return verdict.status == "solvable" or verdict.comes_apart is False
+
+
 def ground_fields(verdict: Verdict) -> dict[str, Any]:
     """Return those arguments of a verdict that many positions can share."""
-    names = "status", "engine", "reason", "proof", "certificate", "uncertified"
+    names = "status", "engine", "reason", "proof", "certificate", "uncertified", "comes_apart"
     return {name: getattr(verdict, name) for name in names}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.slides import Disassembly, Slide, in_words, opposite
+from polysolve.puzzle.slides import Disassembly, Slide, in_words, opposite, parts_moved
 
 _WAYS_IN: dict[Cell, str] = {
     (0, 0, -1): "from above (moving -z)",
@@ -50,16 +50,13 @@ class Step:
 
 def build_order(disassembly: Disassembly, labels: Sequence[str]) -> list[Step]:
     """Return the steps that build a solution whose placements have those labels."""
-    part_of, parts = [0] * len(labels), [set(range(len(labels)))]
+    parts = [set(range(len(labels)))]
     moves: list[tuple[Slide | None, int]] = []
-    for slide in disassembly.steps:
-        moves.append((slide, part := part_of[slide.placements[0]]))
+    for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
+        moves.append((slide, part))
         if slide.distance is None:
             parts[part].difference_update(slide.placements)
-            for piece in slide.placements:
-                part_of[piece] = len(parts)
             parts.append(set(slide.placements))
-
     groups: dict[int, int] = {}  # by part, in the order that they are begun
     numbers, steps = count(1), []
     for move, part in reversed(moves or [(None, 0)] * bool(labels)):

@@ -19,6 +19,7 @@ from polysolve.compiled.jit import helper, kernel
 from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
 from polysolve.limits import MAX_CELLS, MAX_COLOUR
+from polysolve.puzzle.answers import pieces_fit
 from polysolve.puzzle.checker import Checker, forms
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import position_name
@@ -95,9 +96,9 @@ class BulkChecker:
         )
 
     def check(self, verdicts: Verdicts) -> None:
-        """Check the solution of every solvable position. The plain checker words any fault."""
+        """Check the assembly of every position that has one. The plain checker words any fault."""
         sites = self.numbers_of(verdicts.sites)
-        solvable = np.array([ground.status == "solvable" for ground in verdicts.grounds])
+        solvable = np.array([pieces_fit(ground) for ground in verdicts.grounds])
         legal = np.zeros(len(verdicts.table.starts) - 1, np.bool_)
         uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
         for part in parts_of(len(verdicts), len(uses) // 4):

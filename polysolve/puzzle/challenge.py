@@ -9,7 +9,8 @@ from typing import Literal, get_args
 from polysolve.display import Shown
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece
+from polysolve.puzzle.parts import Piece, with_count
+from polysolve.puzzle.single import cells_to_fill
 
 Grade = Literal["easy", "fair", "hard"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
@@ -27,6 +28,7 @@ class Challenge(Shown):
     grade: Grade
     solution: Solution
     tries: int
+    comes_apart: bool | None = None  # True unless it is a tiling, or any assembly would do
 
     def __repr__(self) -> str:
         left = len(self.solution) - len(self.puzzle.placed)
@@ -36,18 +38,19 @@ class Challenge(Shown):
         return str(Solution(self.puzzle, self.puzzle.placed))
 
     @property
+    def cells_to_spare(self) -> int:
+        """How many cells stay empty in the solution, other than those that are to stay open."""
+        return cells_to_fill(self.puzzle) - sum(len(each.cells) for each in self.solution)
+
+    @property
     def to_place(self) -> tuple[Piece, ...]:
         """The pieces that are not yet placed, with the counts that are left of them."""
         used = Counter(placement.piece for placement in self.puzzle.placed)
         return tuple(
-            Piece(
-                piece.name,
-                piece.shape,
-                (
-                    max(piece.least - used[piece.name], 0),
-                    piece.most and piece.most - used[piece.name],
-                ),
-                colours=piece.colours,
+            with_count(
+                piece,
+                least=max(piece.least - used[piece.name], 0),
+                most=piece.most and piece.most - used[piece.name],
             )
             for piece in self.puzzle.pieces
             if piece.most != used[piece.name]

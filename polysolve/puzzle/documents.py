@@ -8,7 +8,7 @@ from typing import Any
 from polysolve.errors import InputError, quoted
 from polysolve.geometry.cells import bounds
 from polysolve.geometry.drawing import draw
-from polysolve.geometry.labels import draw_words
+from polysolve.geometry.labels import NO_CELL, draw_words
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
 from polysolve.puzzle import catalogue
@@ -16,6 +16,7 @@ from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
 from polysolve.puzzle.opening import Cells
 from polysolve.puzzle.parts import Colouring, Piece, Placement, Target
 from polysolve.puzzle.reading import check_keys, read_pieces
+from polysolve.puzzle.released import stored_target, with_stored_skip
 from polysolve.values import is_whole, unquoted
 
 Document = dict[str, Any]
@@ -38,7 +39,12 @@ def read_puzzle(document: Any, default_name: str | None = None) -> Puzzle:
     _check_document(document, needs="target")
     rules = {key: document[key] for key in _RULES if key in document}
     rules.setdefault("name", default_name)
-    return Puzzle(document.get("pieces", catalogue.DEFAULT_SET), document["target"], **rules)
+    pieces, target = document.get("pieces", catalogue.DEFAULT_SET), document["target"]
+    if "version" not in document:  # which every file that we write has
+        return Puzzle(pieces, target, **rules)
+    skip = rules.pop("skip", ())
+    puzzle = Puzzle(pieces, stored_target(target), **rules)
+    return puzzle if skip == () else with_stored_skip(puzzle, skip)
 
 
 def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
@@ -142,7 +148,7 @@ def _target_value(target: Target) -> Any:
 
 def _labelled_value(target: Target) -> Document:
     table: Document = {"labels": draw_words(target.marks() | dict(target.labels))}
-    if not _is_drawable(target.shape):
+    if not _is_drawable(target.shape) or any(label in NO_CELL for _, label in target.labels):
         labels = {label: list(cell) for cell, label in target.labels}
         table = {"shape": _cell_list(target.shape), "labels": labels}
     if target.optional:

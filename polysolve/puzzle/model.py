@@ -17,7 +17,7 @@ from polysolve.geometry.transforms import moves_name
 from polysolve.limits import MAX_COLOUR
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.opening import Cells, Named, Open, read_open, read_skip
+from polysolve.puzzle.opening import Cells, Named, Open, check_skip, read_open, read_skip
 from polysolve.puzzle.parts import (
     Piece,
     Placement,
@@ -95,6 +95,7 @@ class Puzzle(Shown):
         set_fields(self, open=read_open(open, self.target), skip=(), moving=None)
         if skip != ():
             set_fields(self, skip=read_skip(skip, self.target, position_size(self)))
+            check_skip(self.skip, self.open, self.target)
         if moving is not None:
             with located("moving"):
                 set_fields(self, moving=self._read_moving(moving))

@@ -43,6 +43,35 @@ def read_skip(given: Any, target: Target, open_cells: int) -> tuple[Cells, ...]:
     return tuple(dict.fromkeys(entries))
 
 
+def check_skip(entries: Iterable[Cells], opened: Open, target: Target) -> None:
+    for entry in entries:
+        if not can_match(entry, opened):
+            raise InputError(
+                f"skip: the entry {position_name(entry, dict(target.labels))} can match no "
+                "position, since a position takes one cell of each group of open"
+            )
+
+
+def can_match(entry: Cells, opened: Open) -> bool:
+    """Say whether each cell of an entry can be taken from a group of its own."""
+    if not isinstance(opened, tuple):
+        return True
+    holders: dict[int, Cell] = {}  # by group
+
+    def seat(cell: Cell, asked: set[int]) -> bool:
+        """Give a cell a free group, or one whose holder can move to another."""
+        own = [number for number, group in enumerate(opened) if cell in group]
+        for group in sorted(own, key=holders.__contains__):
+            if group not in asked:
+                asked.add(group)
+                if group not in holders or seat(holders[group], asked):
+                    holders[group] = cell
+                    return True
+        return False
+
+    return all(seat(cell, set()) for cell in entry)
+
+
 def read_at(given: Any, target: Target) -> Cells:
     """Read one position: a list of cells, a lone cell, or the text of `--at`.
 

@@ -12,12 +12,13 @@ from polysolve.errors import InputError
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import At
-from polysolve.puzzle.parts import Piece, Target
+from polysolve.puzzle.parts import Target, with_count
 from polysolve.puzzle.positions import names_positions
 from polysolve.puzzle.single import fixed_at, mover, unplaced_cubes
 
 Most = Literal["cubes", "pieces"]
 MEASURES: tuple[Most, ...] = get_args(Most)
+_BY_HAND = {True: "; it comes apart", False: "; no way was found to take it apart", None: ""}
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -25,11 +26,13 @@ class Packing(Shown):
     """The best `solution` that was found, and a `bound` that none exceeds, in the unit `most`.
 
     Pieces placed in advance count too. The solution's puzzle is the one without lower limits.
+    `comes_apart` is False if no way was found to take it apart, and None for a tiling.
     """
 
     solution: Solution
     most: Most
     bound: int
+    comes_apart: bool | None = None
 
     def __repr__(self) -> str:
         return f"<Packing {self.solution.puzzle.name!r}: {self.summary}>"
@@ -66,7 +69,8 @@ class Packing(Shown):
         ]
         claim = f"proven to be the most {self.most}"
         doubt = f"not proven best; at most {self.bound:,} {self.most} fit"
-        return f"{', '.join(facts)}; {claim if self.optimal else doubt}"
+        hands = _BY_HAND[self.comes_apart]
+        return f"{', '.join(facts)}; {claim if self.optimal else doubt}{hands}"
 
 
 def loosened(puzzle: Puzzle, at: At) -> Puzzle:
@@ -89,10 +93,7 @@ def at_least(puzzle: Puzzle, copies: Mapping[str, int]) -> Puzzle:
             raise InputError(f"moving: piece {puzzle.moving!r} has no copy left to place")
         needed[puzzle.moving] += 1
     needed |= Counter(copies)
-    pieces = [
-        Piece(each.name, each.shape, (needed[each.name], each.most), colours=each.colours)
-        for each in puzzle.pieces
-    ]
+    pieces = [with_count(each, needed[each.name], each.most) for each in puzzle.pieces]
     return puzzle.replace(pieces=pieces)
 
 

@@ -152,6 +152,10 @@ def set_fields(frozen: object, **fields: object) -> None:
         object.__setattr__(frozen, name, value)
 
 
+def with_count(piece: Piece, least: int, most: int | None) -> Piece:
+    return Piece(piece.name, piece.shape, (least, most), colours=piece.colours, group=piece.group)
+
+
 def ungrouped(piece: Piece) -> Piece:
     return Piece(piece.name, piece.shape, (piece.least, piece.most), colours=piece.colours)
 

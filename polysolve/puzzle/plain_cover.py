@@ -83,7 +83,7 @@ class PlainCover:
         for (a, b, c), (p, q, r) in product(permutations(range(3)), product((1, -1), repeat=3)):
             heed()
             turned = [(p * cell[a], q * cell[b], r * cell[c]) for cell in self.cells]
-            dx, dy, dz = map(sub, self.cells[0], min(turned))
+            dx, dy, dz = map(sub, self.cells[0], min(turned)) if turned else (0, 0, 0)
             slid = [(x + dx, y + dy, z + dz) for x, y, z in turned]
             image = dict(zip(self.cells, slid, strict=True))
             if sorted(slid) == self.cells and image not in images and self._rules(image) == rules:

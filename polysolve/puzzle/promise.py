@@ -31,7 +31,9 @@ class Promise:
         self.puzzle, self.single = puzzle, encoding.single
         self.sites, self.rows = every_position(puzzle)
         self.size = int(self.rows.shape[1])  # cells of a position
-        found = keeping_groups(symmetries(encoding)) if buildable else symmetries(encoding)
+        found = symmetries(encoding)
+        if buildable and any(piece.group for piece in puzzle.pieces):
+            found = keeping_groups(found)
         self.symmetries = [each for each in found if each.pieces is not None]
         self.cell_maps = self._site_maps = np.array([each.cells for each in self.symmetries])
         self.cell_of = self.site_of = np.arange(len(self.sites))  # by site, and by cell

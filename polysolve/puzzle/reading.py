@@ -4,7 +4,10 @@ from collections.abc import Collection, Mapping
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.geometry.arrays import is_numbered, read_numbered
 from polysolve.geometry.cells import as_cell_list, is_connected
 from polysolve.geometry.drawing import CUBE_MARKS, OPTIONAL, box_volume
 from polysolve.geometry.labels import read_words
@@ -34,7 +37,9 @@ def check_kinds(kinds: int) -> None:
 
 
 def read_pieces(given: Any) -> tuple[Piece, ...]:
-    """Read a built-in set's name, a drawing of pieces, a table of named pieces, or a list."""
+    """Read a built-in set's name, a drawing of pieces, an array of them, a table or a list."""
+    if isinstance(given, np.ndarray) and is_numbered(given, rival_axes=3):
+        given = {name: Polycube(cells).at_origin() for name, cells in read_numbered(given).items()}
     if isinstance(given, str):
         is_drawn = "/" in given or "\n" in given.strip() or _is_unlettered(given)
         given = drawn_pieces(given) if is_drawn else catalogue.piece_set(given)

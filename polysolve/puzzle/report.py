@@ -117,8 +117,8 @@ class Report(Shown):
 
     @property
     def buildable(self) -> bool:
-        """Whether only solutions that come apart were taken."""
-        return verdicts_of(self).disassemblies is not None
+        """Whether buildable solutions were demanded, so that each has its moves."""
+        return verdicts_of(self).buildable
 
     @property
     def ok(self) -> bool:

@@ -1,5 +1,6 @@
 """The verdicts of a report as arrays. A Position is made only when it is asked for."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,10 +15,17 @@ from polysolve.clock import parts_of
 from polysolve.cover.problem import entries_of, starts_of
 from polysolve.errors import InputError
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import POSITION_COLUMNS, Position, Solution, Verdict, ground_fields
+from polysolve.puzzle.answers import (
+    POSITION_COLUMNS,
+    Position,
+    Solution,
+    Verdict,
+    ground_fields,
+    pieces_fit,
+)
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Piece, Placement
-from polysolve.puzzle.positions import free_cells
+from polysolve.puzzle.positions import every_position, free_cells
 from polysolve.puzzle.reasons import weights_reason, without_cells
 from polysolve.puzzle.slides import Disassembly
 
@@ -53,8 +61,8 @@ class Verdicts(Sequence[Position]):
     solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
     confirmed: NDArray[np.bool_]
     counts: NDArray[Any] | None = field(default=None, kw_only=True)  # of solutions, if graded
-    # By position, if only buildable solutions count.
-    disassemblies: dict[int, Disassembly] | None = field(default=None, kw_only=True)
+    disassemblies: dict[int, Disassembly] = field(default_factory=dict, kw_only=True)  # by position
+    buildable: bool = field(default=False, kw_only=True)  # every solution has its disassembly
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -140,8 +148,18 @@ class Verdicts(Sequence[Position]):
     def solution(self, number: int) -> Solution:
         known, row = self._placements, sorted(self.solutions[number].tolist())
         own = [known.get(each) or self.placement(each) for each in row if each >= 0]
-        disassembly = (self.disassemblies or {}).get(number)
+        disassembly = self.disassemblies.get(number)
         return Solution(self.puzzle, (*self.puzzle.placed, *own), disassembly)
+
+    def with_pulls_passed(self, is_plain: NDArray[np.bool_]) -> "Verdicts":
+        """Return the same verdicts, where those marked say that their solutions come apart."""
+        grounds, passed = list(self.grounds), np.arange(len(self.grounds), dtype=np.int32)
+        for number, ground in enumerate(self.grounds):
+            if ground.status == "solvable":
+                passed[number] = len(grounds)
+                grounds.append(Verdict(status="solvable", engine=ground.engine, comes_apart=True))
+        numbers = np.where(is_plain, passed[self.ground], self.ground)
+        return replace(self, grounds=grounds, ground=numbers)
 
     def compact(self) -> "Verdicts":
         """Return the same verdicts with only the placements that they use, and sorted rows."""
@@ -181,7 +199,7 @@ class Verdicts(Sequence[Position]):
         verdict, cells = self.verdict(number), self.cells(number)
         return Position(
             **ground_fields(verdict),
-            solution=self.solution(number) if verdict and with_solution else None,
+            solution=self.solution(number) if with_solution and pieces_fit(verdict) else None,
             puzzle=self.puzzle,
             cell=cells[0] if len(cells) == 1 else None,
             cells=cells,
@@ -206,11 +224,11 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool =
         ground.append(grounds.setdefault(Verdict(**ground_fields(each)), len(grounds)))
         own = [placement for placement in each.solution or () if placement not in puzzle.placed]
         solutions.append(own)
-    placements, numbers = _numbered(puzzle, solutions, keep_order=buildable)
+    moves = [each.solution and each.solution.disassembly for each in positions]
+    placements, numbers = _numbered(puzzle, solutions, keep_order=any(moves))
     padded = np.full((len(rows), max(map(len, solutions), default=0)), -1, np.int32)
     for row, own_numbers in zip(padded, numbers, strict=True):
         row[: len(own_numbers)] = own_numbers
-    moves = (each.solution and each.solution.disassembly for each in positions)
     return Verdicts(
         puzzle,
         list(sites),
@@ -220,7 +238,32 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool =
         table_of(puzzle, placements),
         padded,
         np.array([each.confirmed for each in positions], np.bool_),
-        disassemblies={n: each for n, each in enumerate(moves) if each} if buildable else None,
+        disassemblies={n: each for n, each in enumerate(moves) if each},
+        buildable=buildable,
+    )
+
+
+def with_the_rest(some: Verdicts, ground: Verdict) -> Verdicts:
+    """Add the positions of the promise that some verdicts lack, all on one ground."""
+    sites, rows = every_position(some.puzzle)
+    numbers = {site: number for number, site in enumerate(sites)}
+    own = (sorted(numbers[cell] for cell in some.cells(each)) for each in range(len(some)))
+    places = [bisect_left(rows, row, key=np.ndarray.tolist) for row in own]
+
+    def spread(values: NDArray[Any], filler: int) -> NDArray[Any]:
+        column = np.full((len(rows), *values.shape[1:]), filler, values.dtype)
+        column[places] = values
+        return column
+
+    return replace(
+        some,
+        sites=sites,
+        rows=rows,
+        grounds=[*some.grounds, ground],
+        ground=spread(some.ground, len(some.grounds)),
+        solutions=spread(some.solutions, -1),
+        confirmed=spread(some.confirmed, False),
+        disassemblies={places[number]: each for number, each in some.disassemblies.items()},
     )
 
 

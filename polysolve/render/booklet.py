@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from string import Template
 
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.challenge import Challenge
 from polysolve.render.figures import Figure, as_text, document
 from polysolve.render.look import BOTH, LAYERS, Look
@@ -27,20 +29,30 @@ def booklet(challenges: Sequence[Challenge], look: Look) -> str:
         tasks.append(_card(f"Challenge {number}", figure, width, grade))
         view, side = LAYERS if look.view == BOTH else look.view, side_for(each.puzzle.target, 24)
         figure = solution_figure(each.solution, width, view, side, says_axes=False)
-        answers.append(_card(f"Answer {number}", figure, width))
+        answers.append(_card(f"Answer {number}", figure, width, below=_build_order(each.solution)))
     has_layers = any(each.puzzle.target.shape.size[2] > 1 for each in challenges)
+    is_loose = any(each.cells_to_spare for each in challenges)
+    task = (
+        "fit the others in the free cells" if is_loose else "fill the white cells with the others"
+    )
     layers = " Each layer is drawn from above, and z = 0 is the bottom one." * has_layers
     return Template(static("booklet.html")).substitute(
         version=BOOKLET_VERSION,
         layout="wide" if is_wide else "narrow",
         title=as_text(look.titled(title_of(challenges[0].puzzle))),
         summary=f"{counted(len(challenges), 'challenge')}. Put the coloured pieces where they are "
-        f"shown, and fill the white cells with the others. There is exactly one way.{layers}",
+        f"shown, and {task}. There is exactly one way.{layers}",
         challenges="".join(tasks),
         answers="".join(answers),
     )
 
 
-def _card(title: str, figure: Figure, width: float, aside: str = "") -> str:
+def _build_order(solution: Solution) -> str:
+    steps = build_order(solution.disassembly, solution.labels()) if solution.disassembly else []
+    items = "".join(f"<li>{as_text(str(step))}</li>" for step in steps)
+    return items and f"<ol>{items}</ol>"
+
+
+def _card(title: str, figure: Figure, width: float, aside: str = "", below: str = "") -> str:
     picture = document(figure._replace(width=max(figure.width, width)), title, margin=4)
-    return f"<article><h3>{title}{aside}</h3>\n{picture}</article>\n"
+    return f"<article><h3>{title}{aside}</h3>\n{picture}{below}</article>\n"

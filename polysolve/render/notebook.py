@@ -23,8 +23,6 @@ DISMANTLING_SECONDS = 1  # since a notebook waits for its output
 def picture(thing: Any) -> str | None:
     if isinstance(thing, Verdict) and not thing.solution:
         return svg(thing) if argument_of(thing) else None
-    if isinstance(thing, Verdict) and thing.solution:
-        return svg(thing.solution)
     return svg(thing) if isinstance(thing, Drawable) else None
 
 
@@ -36,8 +34,8 @@ def markup(thing: Any) -> str | None:
             return _gallery(thing)
         case Packing(solution=solution):
             return f"<p>{thing.summary}</p>{markup(solution) or svg(solution)}"
-        case Verdict(solution=Solution() as solution):
-            return markup(solution)
+        case Verdict(solution=Solution(puzzle=puzzle)) if _is_solid(puzzle.target.shape):
+            return _frame(page(thing, USUAL, DISMANTLING_SECONDS), 720)
         case Solution() | Report() if _is_solid(thing.puzzle.target.shape):
             return _frame(page(thing, USUAL, DISMANTLING_SECONDS), 720)
         case Piece(shape=shape) | Target(shape=shape) | (Polycube() as shape) if _is_solid(shape):

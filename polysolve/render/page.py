@@ -16,7 +16,7 @@ from polysolve.clock import Deadline, clock
 from polysolve.errors import TooHard
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution, Verdict
+from polysolve.puzzle.answers import Solution, Verdict, pieces_fit
 from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.parts import Placement
@@ -31,12 +31,12 @@ from polysolve.render.svg import proof_figure
 from polysolve.render.views import LYING, solution_figure, views
 from polysolve.render.words import (
     STATUS_SIGNS,
+    assembly_summary,
     counted,
     extremes,
     level_words,
     positions_summary,
     report_summary,
-    solution_summary,
     title_of,
     why,
 )
@@ -60,12 +60,13 @@ def page(
     """Return the page of a solution, a proof or some reports, with `seconds` to find moves."""
     patience = Deadline(seconds or DISMANTLING_SECONDS)
     if isinstance(thing, Solution):
-        title = look.titled(title_of(thing.puzzle))
-        shape = _shape(thing.puzzle) | {
-            "solution": _solution(thing, _numbers(thing.puzzle), patience)
-        }
-        layers = document(solution_figure(thing, 520, LAYERS), title)
-        return _filled(title, solution_summary(thing), [shape], look, layers)
+        thing = Verdict(status="solvable", solution=thing)
+    if isinstance(thing, Verdict) and (solution := thing.solution):
+        puzzle = solution.puzzle
+        title = look.titled(title_of(puzzle))
+        shape = _shape(puzzle) | {"solution": _solution(solution, _numbers(puzzle), patience)}
+        layers = document(solution_figure(solution, 520, LAYERS), title)
+        return _filled(title, assembly_summary(solution, thing), [shape], look, layers)
     if isinstance(thing, Verdict):
         argument = argument_for(thing)
         title = look.titled(title_of(argument.puzzle))
@@ -146,7 +147,7 @@ def _report(report: Report, patience: Deadline) -> dict[str, Any]:
 
     def position(number: int) -> list[Any]:
         verdict, solution = verdicts.verdict(number), None
-        if verdict and number in with_solution:
+        if pieces_fit(verdict) and number in with_solution:
             whole = verdicts.solution(number)
             brief = (pieces.setdefault(placement, len(pieces)) for placement in whole)
             solution = _solution(whole, numbers, patience) if is_detailed else list(brief)

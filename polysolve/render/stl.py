@@ -21,7 +21,6 @@ from polysolve.geometry.polycube import Polycube
 from polysolve.limits import MAX_CELLS
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece
 from polysolve.render.bodies import regions
 
 CUBE_SIZE, CLEARANCE = 10.0, 0.2  # millimetres
@@ -66,7 +65,7 @@ def _shapes(thing: Polycube | Puzzle | Solution) -> list[Polycube]:
         case Polycube():
             wanted = [("the shape", thing, 1)]
         case Puzzle():
-            wanted = [(f"piece {quoted(p.name)}", p.shape, _copies(p, thing)) for p in thing.pieces]
+            wanted = [(f"piece {quoted(p.name)}", p.shape, p.least) for p in thing.pieces]
         case Solution():
             wanted = [(f"piece {quoted(p.piece)}", Polycube(p.cells), 1) for p in thing]
     cubes = sum(len(shape) * copies for _, shape, copies in wanted)
@@ -80,12 +79,6 @@ def _shapes(thing: Polycube | Puzzle | Solution) -> list[Polycube]:
             )
         shapes += [min(shape.orientations(), key=_unsteadiness)] * copies
     return shapes
-
-
-def _copies(piece: Piece, puzzle: Puzzle) -> int:
-    """Return as many copies as a solution can use; with no bound, the slicer makes the rest."""
-    enough = 1 if piece.most is None else min(piece.most, len(puzzle.target) // len(piece.shape))
-    return max(piece.least, enough)
 
 
 def _unsteadiness(shape: Polycube) -> tuple[int, int]:

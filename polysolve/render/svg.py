@@ -24,6 +24,7 @@ from polysolve.render.sheets import challenge_figure, pieces_figure, sheet, targ
 from polysolve.render.views import WIDTH, rest_of, side_for, solution_figure, views
 from polysolve.render.words import (
     STATUS_SIGNS,
+    assembly_summary,
     counted,
     findings_of,
     positions_summary,
@@ -50,17 +51,20 @@ Drawable = (
 )
 
 
-def svg(thing: Drawable | Sequence[Report] | Sequence[Challenge], look: Look = USUAL) -> str:
+def svg(thing: Drawable | Sequence[Report | Challenge | Solution], look: Look = USUAL) -> str:
     """Return a picture. As usual, a flat thing is seen from above, and any other in both views."""
     if isinstance(thing, Drawable):
         return document(*_titled_figure(thing, look))
     if len(thing) == 1:
         return svg(thing[0], look)
-    figures = [_map(each, Look(look.view)) for each in thing if isinstance(each, Report)]
-    what = counted(len(thing), "challenge" if len(figures) < len(thing) else "shape")
-    for number, each in enumerate(thing, 1):
-        if isinstance(each, Challenge):
-            figures.append(_titled_figure(each, Look(look.view, f"Challenge {number}"))[0])
+    noun = "shape" if isinstance(thing[0], Report) else type(thing[0]).__name__.lower()
+    figures = [
+        _map(each, Look(look.view))
+        if isinstance(each, Report)
+        else _titled_figure(each, Look(look.view, f"{noun.capitalize()} {number}"))[0]
+        for number, each in enumerate(thing, 1)
+    ]
+    what = counted(len(thing), noun)
     return document(*_under_any_title(flow(figures, WIDTH, 36), what, look))
 
 
@@ -89,6 +93,9 @@ def _titled_figure(thing: Drawable, look: Look) -> tuple[Figure, str]:
             )
         case Challenge(puzzle=puzzle):
             return headed(puzzle, thing.grade, challenge_figure(thing, 0.47 * WIDTH, look.view))
+        case Verdict(solution=Solution() as solution):
+            figure = solution_figure(solution, WIDTH, look.view)
+            return headed(solution.puzzle, assembly_summary(solution, thing), figure)
         case Verdict():
             argument = argument_for(thing)
             return headed(

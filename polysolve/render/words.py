@@ -48,6 +48,11 @@ def solution_summary(solution: Solution) -> str:
     return f"{summary}, of which {empty:,} left empty" if empty else summary
 
 
+def assembly_summary(assembly: Solution, verdict: Verdict) -> str:
+    doubt = "; no way was found to take them apart" * (verdict.comes_apart is False)
+    return solution_summary(assembly) + doubt
+
+
 def level_words(disassembly: Disassembly) -> str:
     """
     >>> level_words(Disassembly(()))

@@ -3,7 +3,9 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from random import Random
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from polysolve.errors import LimitReached, TooHard, WrongAnswer
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.reasons import NOT_BUILDABLE
 from polysolve.solving.count.plan import Plan
+from polysolve.solving.first_solution import find_solution
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import out_of_time
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
@@ -27,6 +30,7 @@ from polysolve.solving.sieved import Sieved
 from polysolve.solving.threads import Job, affordable_threads, run_jobs
 
 SIFTED_AT_ONCE = 512
+FRESH_ASSEMBLIES, FRESH_SHARE = 16, 1 / 3  # and of the time that is left
 
 
 def solve_buildable(
@@ -39,7 +43,9 @@ def solve_buildable(
         with suppress(TooHard):  # another may be easier
             if solution := disassembled(instance.solution(first.options), settings.memory):
                 return first, solution
-        result = find_buildable(instance, instance.sifter(settings.memory), settings, deadline)
+        result = search_for_buildable(
+            instance, instance.sifter(settings.memory), settings, deadline
+        )
         if not isinstance(result, Solved):
             return result, None
         try:
@@ -68,9 +74,43 @@ def with_disassemblies(
 
 def with_disassembly(instance: Instance, options: list[int], memory: int) -> Solution:
     """Return the checked solution of some options that a sifter has passed."""
-    if not (solution := disassembled(instance.solution(options), memory)):
+    return with_its_moves(instance.solution(options), memory)
+
+
+def with_its_moves(passed: Solution, memory: int) -> Solution:
+    if not (solution := disassembled(passed, memory)):
         raise WrongAnswer("two searches disagree on whether an assembly comes apart")
     return solution
+
+
+def search_for_buildable(
+    instance: Instance, sifter: Sifter, settings: Settings, deadline: Deadline
+) -> Result:
+    result = try_fresh_assemblies(instance, sifter, settings, deadline)
+    return find_buildable(instance, sifter, settings, deadline) if result == Undecided() else result
+
+
+def try_fresh_assemblies(
+    instance: Instance,
+    sifter: Sifter,
+    settings: Settings,
+    deadline: Deadline,
+    branch: Branch = WHOLE,
+) -> Result:
+    """Try a few assemblies from other seeds, as a search through all can be slow to reach one."""
+    random, seen = Random(settings.seed), set[frozenset[int]]()
+    share = Deadline(FRESH_SHARE * deadline.seconds_left, deadline)
+    with share.heeded():
+        for _ in range(FRESH_ASSEMBLIES):
+            fresh = replace(settings, seed=random.getrandbits(32))
+            result = find_solution(instance, branch, fresh, share, Undecided)
+            if not isinstance(result, Solved) or frozenset(result.options) in seen:
+                break
+            seen.add(frozenset(result.options))
+            with suppress(TooHard):
+                if sifter.passes(np.array([result.options], np.intp))[0].all():
+                    return result
+    return Undecided()
 
 
 def find_buildable(
@@ -87,6 +127,9 @@ def find_buildable(
         alive = Plan(matrix, instance.group, instance.orders, settings).survivors()
         leads = partial(instance.orbits.leads, alive)
     rest = remainder(matrix, branch, alive)
+    if settings.seed:  # so that other seeds find other solutions
+        order = Random(settings.seed).sample(range(len(rest.options)), len(rest.options))
+        rest = rest.reordered(np.array(order, np.intp))
     engine = engine_for(rest.matrix, settings.engine)
 
     def start() -> Search:

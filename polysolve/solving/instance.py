@@ -17,6 +17,7 @@ from polysolve.puzzle.answers import Answer, Solution
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.puzzle.pulls import is_flat
 from polysolve.puzzle.symmetry import (
     Symmetry,
     group_of,
@@ -39,7 +40,10 @@ class Instance:
     """
 
     def __init__(
-        self, subject: Subject | Encoding, rotations_only: bool = False, buildable: bool = False
+        self,
+        subject: Subject | Encoding,
+        rotations_only: bool = False,
+        buildable: bool = False,
     ) -> None:
         given = Encoding(subject, tuned=True) if isinstance(subject, Puzzle) else subject
         self.encoding = None if isinstance(given, ExactCover) else given
@@ -47,8 +51,7 @@ class Instance:
         if buildable and not self.encoding:
             raise InputError("a bare exact cover has no pieces to build with")
         self._rotations_only = rotations_only
-        # From a flat target, every piece lifts out.
-        self.may_lock = buildable and min(self.puzzle.target.shape.size) > 1
+        self.may_lock = buildable and not is_flat(self.puzzle)
         self._by_weights: Result | None = None
 
     @property

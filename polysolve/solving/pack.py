@@ -19,10 +19,12 @@ from polysolve.puzzle.encoding import Encoding
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.packing import Most, Packing, at_least
 from polysolve.puzzle.positions import every_position, names_positions
+from polysolve.puzzle.pulls import is_tiling
 from polysolve.puzzle.single import cells_to_fill
 from polysolve.puzzle.volume import can_have_volume
 from polysolve.solving.first_solution import search_in_rounds
 from polysolve.solving.greedy import greedy_packings
+from polysolve.solving.hands import taken_apart
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, first_decided
 from polysolve.solving.settings import Settings
@@ -40,7 +42,10 @@ def pack_most(puzzle: Puzzle, most: Most, settings: Settings, watch: Watcher) ->
         packer.run(deadline)
     if packer.solution is None:
         raise LimitReached("the time limit was reached before any packing was found")
-    return Packing(packer.solution, most, packer.bound)
+    if is_tiling(packer.solution):
+        return Packing(packer.solution, most, packer.bound)
+    loose = taken_apart(packer.solution, settings, deadline)
+    return Packing(loose or packer.solution, most, packer.bound, comes_apart=bool(loose))
 
 
 class _Goal:

@@ -5,11 +5,12 @@ below each node, and so can walk straight to any rank.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from typing import TypeVar
 
-from polysolve.clock import Deadline
+from polysolve.clock import AT_ONCE, Deadline, parts_of
 from polysolve.cover.reduction import Remainder, remainder
 from polysolve.cover.sweep.memo import MemoCounter
 from polysolve.cover.sweep.ranks import Ranking
@@ -25,7 +26,10 @@ from polysolve.solving.solve import answers_of
 from polysolve.solving.threads import Job, run_jobs
 
 MOST_LISTED = 200_000  # solutions, which are listed in a moment
+DRAWN_AT_ONCE = 512
 OUT_OF_TIME = "the time limit was reached before the solutions were counted and drawn"
+
+Thing = TypeVar("Thing")
 
 
 def sample_solutions(
@@ -44,10 +48,16 @@ def sample_solutions(
         if _suits_the_memo(counted) and not instance.may_lock:
             drawn = _by_memo(instance, number, raw, random, settings, deadline)
         if drawn is None:
-            ranks = [random.randrange(counted.found) for _ in range(number)]
+            ranks = [random.randrange(counted.found) for _ in _heeding(range(number))]
             drawn = _by_listing(list_in_batches(instance, settings, raw, deadline), ranks)
-        return list(answers_of(instance, drawn, settings, deadline))
+        return list(answers_of(instance, _heeding(drawn), settings, deadline))
     raise LimitReached(OUT_OF_TIME, counted.found)
+
+
+def _heeding(things: Sequence[Thing]) -> Iterator[Thing]:
+    """Go through what may be millions, with an eye on the time."""
+    for part in parts_of(len(things), AT_ONCE // DRAWN_AT_ONCE):
+        yield from things[part]
 
 
 def _suits_the_memo(counted: Counted) -> bool:
@@ -56,12 +66,12 @@ def _suits_the_memo(counted: Counted) -> bool:
 
 
 def _by_listing(batches: Iterable[Rows], ranks: list[int]) -> list[list[int]]:
-    wanted, found, passed = sorted(set(ranks)), dict[int, list[int]](), 0
+    wanted, found, passed = sorted(set(_heeding(ranks))), dict[int, list[int]](), 0
     for batch in batches:
         for rank in wanted[len(found) : bisect_left(wanted, passed + len(batch))]:
             found[rank] = batch[rank - passed].tolist()
         if len(found) == len(wanted):
-            return [found[rank] for rank in ranks]
+            return [found[rank] for rank in _heeding(ranks)]
         passed += len(batch)
     raise WrongAnswer("fewer solutions were listed than were counted")
 
@@ -81,7 +91,8 @@ def _by_memo(
         return None
     drawn: list[list[int]] = []
     while len(drawn) < number:
-        ranks = [random.randrange(ranking.total) for _ in range(max(number - len(drawn), 16))]
+        wanted = min(max(number - len(drawn), 16), DRAWN_AT_ONCE)
+        ranks = [random.randrange(ranking.total) for _ in range(wanted)]
         rows = rest.restore(ranking.solutions(ranks))
         drawn += (rows if alive is None else rows[instance.orbits.leads(alive, rows)]).tolist()
         if deadline.passed and len(drawn) < number:

@@ -1,6 +1,5 @@
 """The settings that every search takes, checked once."""
 
-import os
 from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
@@ -9,6 +8,7 @@ from polysolve.clock import Deadline
 from polysolve.cover.engines import AUTO, CHOICES, LISTERS
 from polysolve.errors import InputError, quoted, unknown
 from polysolve.limits import MAX_THREADS
+from polysolve.quotas import all_cores
 from polysolve.values import whole
 
 Convention = Literal["distinct", "rotations-only", "raw"]  # which solutions count as one
@@ -27,7 +27,13 @@ class Settings:
     memory: int = DEFAULT_MEMORY
     confirm: bool = False  # a promise's positions, with CP-SAT
     certify: bool = False  # each "unsolvable" that rests on a search
-    buildable: bool = False  # only a solution that comes apart counts
+    buildable: bool = False  # only a solution that comes apart counts, and it has its moves
+    for_hands: bool = False  # short of that, an assembly that stays together gives "unknown"
+    keeps_groups: bool = False  # assemblies are counted under the symmetries of buildable ones
+
+    @property
+    def minds_locks(self) -> bool:
+        return self.buildable or self.for_hands
 
     def deadline(self, parent: Deadline | None = None) -> Deadline:
         """Start the time limit."""
@@ -44,9 +50,13 @@ def read_settings(
     *,
     confirm: bool = False,
     certify: bool = False,
-    buildable: bool = False,
+    buildable: bool | None = False,
+    hardest: bool = False,
     only_counts: bool = False,
 ) -> Settings:
+    if hardest and buildable is False:
+        raise InputError("the hardest solution is one that comes apart; drop `buildable=False`")
+    buildable = hardest or buildable
     if confirm and buildable:
         raise InputError("CP-SAT cannot confirm what is buildable; ask for one or the other")
     if str(engine).casefold() not in CHOICES:
@@ -68,6 +78,7 @@ def read_settings(
         confirm=bool(confirm),
         certify=bool(certify),
         buildable=bool(buildable),
+        for_hands=buildable is None,
     )
 
 
@@ -79,8 +90,3 @@ def read_convention(raw: bool, rotations_only: bool) -> Convention:
 
 def read_limit(limit: int | None) -> int | None:
     return None if limit is None else whole("the limit", limit, 1)
-
-
-def all_cores() -> int:
-    """Return how many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

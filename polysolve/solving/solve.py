@@ -1,6 +1,7 @@
 """Solve one puzzle or exact cover, or list its solutions, and have every answer checked."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from polysolve.puzzle.model import Puzzle, Subject
 from polysolve.puzzle.reasons import LOCKS_ARE_UNCERTIFIED
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
+from polysolve.solving.hands import verdict_for_hands
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import list_solutions, out_of_time
 from polysolve.solving.proofs.volume import by_volume
@@ -39,12 +41,18 @@ def solve_one(
     result: Result = Undecided()
     with deadline.heeded():
         instance, result = _decide(subject, False, settings, deadline)
+    if isinstance(result, Solved) and settings.for_hands and puzzle:
+        assert instance is not None
+        verdict = replace(verdict_for_hands(instance, result, settings, deadline), puzzle=puzzle)
+        return verdict, verdict.solution
     if isinstance(result, Solved) and settings.buildable:
         assert instance is not None
         with clock.paused():
             from polysolve.solving.buildable import solve_buildable
         result, answer = solve_buildable(instance, result, hardest, settings, deadline)
-        if settings.certify and isinstance(result, Refuted):
+        if answer:
+            evidence = {"comes_apart": True}
+        elif settings.certify and isinstance(result, Refuted):
             evidence = {"uncertified": LOCKS_ARE_UNCERTIFIED}
     elif isinstance(result, Solved):
         assert instance is not None
@@ -107,5 +115,6 @@ def _decide(
     """There is no instance if the volume is wrong."""
     if isinstance(result := by_volume(subject), Refuted):
         return None, result
-    instance = Instance(subject, rotations_only, settings.buildable)
+    minds_locks = settings.minds_locks if isinstance(subject, Puzzle) else settings.buildable
+    instance = Instance(subject, rotations_only, minds_locks)
     return instance, decide_instance(instance, settings, deadline)

@@ -99,7 +99,7 @@ def test_check_accepts_what_a_batch_saves(cli, folder, ending):
     for _ in range(2):  # the second time, the results lie among the puzzles
         run = cli("verify", folder, f"--{ending}", "-o", saved)
         assert saved.read_text() == run.out
-        audit = cli("check", saved, "--json").json
+        audit = cli("check", saved, "--json", "--no-strict").json
         assert (audit["ok"], audit["solutions"], len(audit["unknown"])) == (True, 228, 2)
 
 

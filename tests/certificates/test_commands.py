@@ -64,7 +64,7 @@ def test_strict_fails_on_what_is_unchecked_or_unknown(cli, check, strip):
     searched = cli("solve", strip, "--json").json
     unknown = cli("verify", "3x4x5", "--time-limit", 0, "--json").json
     for result in (searched, unknown):
-        assert (check(result).status, check(result, "--strict").status) == (0, 3)
+        assert (check(result, "--no-strict").status, check(result).status) == (0, 3)
         assert not check(result, "--strict").json["ok"]
 
 

@@ -30,7 +30,7 @@ def test_results_of_version_1_still_pass(cli, name, solutions, proofs):
 
 
 def test_what_rests_on_a_search_is_listed_apart(cli, check):
-    run = check(cli("verify", "2x30", "--json").json)
+    run = check(cli("verify", "2x30", "--json").json, "--no-strict")
     assert (run.status, run.json["solutions"]) == (0, 48)
     assert len(run.json["unchecked"]) + run.json["proofs"] == 12
 
@@ -155,7 +155,7 @@ def test_nothing_is_accepted_unseen(check, saved, command, tamper):
     ],
 )
 def test_what_only_a_search_could_check_is_read_and_listed(check, saved, command):
-    audit = check(saved(*command.split())).json
+    audit = check(saved(*command.split()), "--no-strict").json
     assert (audit["ok"], len(audit["unchecked"]), audit["unknown"]) == (True, 1, [])
 
 

@@ -43,7 +43,7 @@ def test_solve_and_count_take_an_exact_cover(cli, tmp_path):
         ([], 0, 240, "distinct up to rotation and reflection; moves: rotate"),
         (["--rotations-only"], 0, 480, "distinct up to rotation;"),
         (["--raw"], 0, 11520, "raw"),
-        (["--limit", 5], 3, 5, "at least 5 solutions"),
+        (["--limit", 5], 3, 5, "at least 5 assemblies"),
     ],
 )
 def test_a_count_names_its_convention(cli, flags, status, count, words):

@@ -72,7 +72,7 @@ def test_a_position_in_json_has_its_cells_and_labels(cli):
 )
 def test_check_takes_every_result_of_a_promise(cli, folder, command):
     Path("result.json").write_text(cli(*command.split(), CLOCK, "--json").out)
-    assert cli("check", "result.json").status == 0
+    assert cli("check", "result.json", "--no-strict").status == 0
 
 
 @pytest.mark.parametrize(
@@ -183,4 +183,4 @@ def test_a_target_that_placed_pieces_fill_has_no_position_to_fail(cli, folder, c
     ps.save(full, "full.toml")
     assert cli(*command.split(), "full.toml").status == 0
     Path("result.json").write_text(cli(*command.split(), "full.toml", "--json").out)
-    assert cli("check", "result.json").status == 0
+    assert cli("check", "result.json", "--no-strict").status == 0

@@ -7,7 +7,8 @@ import polysolve as ps
 from polysolve.cover.engines import ENGINES
 from polysolve.cover.problem import check_cover, unwrap
 from polysolve.cover.reduction import WHOLE, remainder, subdivide
-from polysolve.cover.search import Setup, Unsuited
+from polysolve.cover.search import Setup
+from polysolve.errors import Unsuited
 from tests import brute
 
 KNUTH = ["ce", "adg", "bcf", "adf", "bg", "deg"]

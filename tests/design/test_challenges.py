@@ -114,7 +114,7 @@ def test_the_command_prints_saves_and_checks(cli, check, tmp_path):
         ("easy", "fair", "hard"), 2
     )
     assert ps.load(path) == ps.challenges("soma", 6)
-    assert (check(run.json).status, check(run.json, "--strict").status) == (0, 3)
+    assert (check(run.json, "--no-strict").status, check(run.json).status) == (0, 3)
     forged = run.json
     forged["challenges"][2]["solution"].pop()
     assert check(forged).status == 1

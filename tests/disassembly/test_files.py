@@ -98,7 +98,7 @@ def test_a_strange_group_is_refused(group):
 def test_separations_are_written_and_read_back(cli, tmp_path):
     burrs = six_piece_burr(12, 8)  # most slots stay empty
     solutions = list(ps.solutions(burrs, buildable=True, limit=30))
-    ps.save(burrs, path := tmp_path / "burrs.xml", [*solutions, ps.solve(burrs)])
+    ps.save(burrs, path := tmp_path / "burrs.xml", [*solutions, ps.solve(burrs, buildable=False)])
     assert 'solutions="30"' in path.read_text()
     *stored, bare = ps.stored_solutions(path)
     assert [each.disassembly for each in stored] == [each.disassembly for each in solutions]
@@ -136,10 +136,10 @@ def test_a_false_separation_fails_the_check_and_spoils_nothing_else(cli, maze, o
 
 
 def test_a_level_without_its_moves_is_unchecked(cli, maze):
-    ps.save(ps.solve(maze), path := maze.with_suffix(".xml"))
+    ps.save(ps.solve(maze, buildable=False), path := maze.with_suffix(".xml"))
     info = '</assembly><separationInfo count="3">5 0 0</separationInfo>'
     path.write_text(path.read_text().replace("</assembly>", info))
-    assert (cli("check", path).status, cli("check", path, "--strict").status) == (0, 3)
+    assert (cli("check", path, "--no-strict").status, cli("check", path).status) == (0, 3)
 
 
 def test_a_false_disassembly_is_not_written(maze):

@@ -206,7 +206,7 @@ def test_a_name_in_latin_1_is_read(write):
         ('gridType type="0"', 'gridType type="3"', "its grid is of rhombic tetrahedra"),
         ('gridType type="0"', 'gridType type="4"', "its grid is of tetrahedra and octahedra"),
         ('gridType type="0"', 'gridType type="9"', "unknown grid type 9"),
-        ('puzzle version="2"', 'puzzle version="3"', "the versions 1 and 2, not 3"),
+        ('puzzle version="2"', 'puzzle version="4"', "the versions 1 to 3, not 4"),
         ("#1###+2++#", "#1###+2++", "shape S1: its text has 7 cells, but its box 2x2x2 has 8"),
         ("#1###+2++#", "#1### +2++#", "shape S1: unknown character ' ' at place 6"),
         ("#1###+2++#", "#64###++++", "shape S1: its colour 64 is past the last, 63"),

@@ -100,7 +100,7 @@ def test_toml_as_people_type_it(write):
         ("a.txt", "121\n232\n", "digits may be heights of stacks, names of pieces"),
         ("a.txt", " \n", "the file is empty"),
         ("a.txt", b"###\n##\0\0", "line 2 holds a NUL byte"),
-        ("a.txt", "###".encode("utf-16")[:-1], "byte 6 is not UTF-16-LE text"),
+        ("a.txt", "###".encode("utf-16")[:-1], "line 1 holds a NUL byte"),
         (
             "a.xmpuzzle",
             gzip.compress(b"<puzzle/>", mtime=0)[:-6],

@@ -114,7 +114,7 @@ def test_objects_are_checked():
     assert "the single cube is not on" in ps.check(moved).faults[0]["reason"]
     assert not ps.check(replace(report, positions=(moved, *report.positions[1:])))
     searched = ps.verify("2x30", at="0,2")
-    assert ps.check(searched) and not ps.check(searched, strict=True)
+    assert ps.check(searched, strict=False) and not ps.check(searched)
     for stranger in (GAPS, None, [], [3]):
         with pytest.raises(ps.InputError, match=r"cannot check|nothing to check"):
             ps.check(stranger)

@@ -10,8 +10,8 @@ SOLUTION, PUZZLE = REPORT.positions[0].solution, REPORT.puzzle
 @pytest.mark.parametrize(
     ("ending", "start", "things"),
     [
-        (".svg", b"<svg", [SCREW, PUZZLE, SOLUTION, REPORT, [REPORT, REPORT], []]),
-        (".HTML", b"<!doctype html>", [SOLUTION, REPORT, (REPORT, REPORT), []]),
+        (".svg", b"<svg", [SCREW, PUZZLE, SOLUTION, REPORT, [REPORT, REPORT]]),
+        (".HTML", b"<!doctype html>", [SOLUTION, REPORT, (REPORT, REPORT)]),
         (".stl", b"polysolve pieces, version 1", [SCREW, PUZZLE, SOLUTION]),
         (".toml", b"version = 1", [PUZZLE, SOLUTION]),
         (".xmpuzzle", b"\x1f\x8b", [PUZZLE, SOLUTION]),

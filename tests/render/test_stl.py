@@ -88,12 +88,12 @@ def test_stored_normals_point_outward():
 def test_a_set_lies_flat_and_apart_with_its_copies():
     pieces = {
         "tall": {"shape": "1x1x3", "count": 3},
-        "some": {"shape": "2x2", "count": [0, 99]},
+        "some": {"shape": "2x2", "count": [1, 99]},
         "any": {"shape": "#", "count": "any"},
         "none": {"shape": "##", "count": 0},
     }
-    printed = bodies(ps.Puzzle(pieces, "3x3"))
-    assert sorted(len(shape_of(body)) for body in printed) == [1, 3, 3, 3, 4, 4]
+    printed = bodies(ps.Puzzle(pieces, "###.##/###.##/###.../.....#"))
+    assert sorted(len(shape_of(body)) for body in printed) == [1, 3, 3, 3, 4]
     assert all(body.bounds[:, 2] == pytest.approx([0, 9.8]) for body in printed)
     for i, a in enumerate(printed):
         for b in printed[:i]:

@@ -10,7 +10,7 @@ import pytest
 
 import polysolve as ps
 from polysolve.cover.engines import CHOICES
-from polysolve.cover.search import Unsuited
+from polysolve.errors import Unsuited
 from tests import brute
 
 SEEDS = range(200)

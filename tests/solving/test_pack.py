@@ -50,7 +50,7 @@ def test_random_puzzles_agree_with_brute_force(method, most):
             expected,
             True,
         ), seed
-        assert ps.check(packing), seed
+        assert ps.check(packing, strict=False), seed
 
 
 @pytest.mark.parametrize("most", ["cubes", "pieces"])
@@ -79,7 +79,7 @@ def test_an_impossible_position_has_its_least_penalty():
 def test_a_time_limit_gives_the_best_so_far(seconds):
     packing = ps.pack("30x30", pieces=X, time_limit=seconds)
     assert not packing.optimal and packing.cubes < packing.bound <= 900
-    assert ps.check(packing) and (packing.cubes > 600 or not seconds)
+    assert ps.check(packing, strict=False) and (packing.cubes > 600 or not seconds)
 
 
 def test_the_command_and_its_check(cli, check, tmp_path):
@@ -90,7 +90,7 @@ def test_the_command_and_its_check(cli, check, tmp_path):
         45,
         True,
     )
-    assert (check(run.json).status, check(run.json, "--strict").status) == (0, 3)
+    assert (check(run.json, "--no-strict").status, check(run.json).status) == (0, 3)
     for forgery in ({"cubes": 50}, {"bound": 40, "optimal": False}, {"bound": 49}):
         assert check(run.json | forgery).status == 1
     assert "proven to be the most cubes" in cli("pack", "5x5", "--pieces", "soma").out

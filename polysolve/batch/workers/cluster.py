@@ -16,6 +16,7 @@ from distributed.protocol.pickle import dumps
 from polysolve import __version__
 from polysolve.batch.workers.base import Input, Output, Recall, Work, Workers
 from polysolve.errors import InputError, quoted
+from polysolve.fingerprint import fingerprint
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 1.0  # between counts of the workers, who may come and go
@@ -91,8 +92,9 @@ def _connect(address: str) -> Client:
         raise InputError(f"no Dask scheduler answers at {quoted(address)}: {error}") from None
 
 
-def _portable_call(host: str, pickled: bytes, version: str = __version__) -> Callable[[], Any]:
+def _portable_call(host: str, pickled: bytes) -> Callable[[], Any]:
     """Wrap a pickled call in a function that needs no polysolve to load, and so can complain."""
+    version, ours = __version__, fingerprint()
 
     def call() -> Any:
         try:
@@ -101,6 +103,10 @@ def _portable_call(host: str, pickled: bytes, version: str = __version__) -> Cal
             raise ImportError(f"{host} has no polysolve") from None
         if getattr(polysolve, "__version__", None) != version:
             raise ImportError(f"{host} has another version of polysolve than {version}")
+        from polysolve.fingerprint import fingerprint as theirs
+
+        if theirs() != ours:
+            raise ImportError(f"{host} has polysolve {version}, but from other source files")
         return pickle.loads(pickled)()
 
     return call

@@ -8,7 +8,7 @@ import typer
 from polysolve.api import run_bench, save
 from polysolve.cli import options
 from polysolve.cli.exits import Exit, with_flags
-from polysolve.cli.output import check_not_input, print_json
+from polysolve.cli.output import print_json
 from polysolve.cli.progress import progress_bar
 from polysolve.formats.files import check_destination
 from polysolve.formats.results import benchmark_document
@@ -20,7 +20,7 @@ from polysolve.timings import ANSWERED, DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
 def run(
     puzzles: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PUZZLE]...", help="Puzzles.", show_default="the standard suite"),
+        typer.Argument(metavar="PUZZLE", help="Puzzles.", show_default="the standard suite"),
     ] = None,
     job: Annotated[
         str | None,
@@ -65,7 +65,6 @@ def run(
     """Time our engines and other solvers side by side; the time limit is for each run."""
     if output:
         check_destination(Benchmark, output)
-        check_not_input(output, *puzzles or (), pieces)
     names = None if solvers is None else solvers.replace(",", " ").split()
     opening = pieces, problem, Amendment(open_cells, moving, at)
     means = rounds, threads, seed, time_limit

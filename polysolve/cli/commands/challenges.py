@@ -8,7 +8,7 @@ import typer
 from polysolve.api import run_challenges, save
 from polysolve.cli import options
 from polysolve.cli.exits import Exit, complain
-from polysolve.cli.output import check_not_input, console, print_json, say
+from polysolve.cli.output import console, print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.formats.files import check_destination
 from polysolve.formats.results import challenges_document
@@ -35,6 +35,7 @@ def run(
     open_cells: options.Open = None,
     moving: options.Moving = None,
     at: options.At = None,
+    buildable: options.Buildable = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -48,11 +49,11 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Place pieces in advance so that exactly one solution remains, for the box's booklet."""
-    settings, look = read_settings(seed=seed, time_limit=time_limit), read_look(view, title)
+    settings = read_settings(seed=seed, time_limit=time_limit, buildable=buildable)
+    look = read_look(view, title)
     opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output:
         check_destination(Challenge, output)
-        check_not_input(output, puzzle, pieces)
     with progress_bar() as update:
         made, shortfall, is_unsolvable = run_challenges(
             opened, number, grade, settings, lambda n: update(counted(n, "challenge"), n / number)
@@ -77,5 +78,7 @@ def _print_challenge(number: int, challenge: Challenge) -> None:
     position = position_name(only_position(puzzle) or (), dict(puzzle.target.labels))
     task = f"leave {position} open, and place" if position else "place"
     tries = counted(challenge.tries, "try", "tries")
-    say(f"Challenge {number}, {challenge.grade} ({tries}): {task} {left}")
+    spare = challenge.cells_to_spare
+    ending = f"; {counted(spare, 'cell')} will stay empty" if spare else ""
+    say(f"Challenge {number}, {challenge.grade} ({tries}): {task} {left}{ending}")
     console().print(solution_text(Solution(puzzle, puzzle.placed), console().width), end="\n\n")

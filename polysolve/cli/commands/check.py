@@ -21,17 +21,21 @@ HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}
 def run(
     report: Annotated[
         Path,
-        typer.Argument(metavar="REPORT", help="The JSON of a result, or a BurrTools file."),
+        typer.Argument(metavar="REPORT", help="A saved result, or a BurrTools file."),
     ],
     problem: options.ProblemNumber = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with 3 if anything is unchecked or undecided.")
-    ] = False,
+        bool, typer.Option(help="Whether to exit with 3 if anything is unchecked or undecided.")
+    ] = True,
     json: options.Json = False,
 ) -> None:
     """Check a saved result's solutions, moves, proofs and certificates again, with no search."""
     with progress_bar() as update:
-        audit = audit_file(report, problem, lambda so_far, share: update(so_far.summary, share))
+        audit = audit_file(
+            report,
+            problem,
+            lambda so_far, share: update(f"{so_far.solutions:,} solutions passed", share),
+        )
     audit.strict = strict
     status = Exit.YES if audit.ok else Exit.NO if audit.faults else Exit.UNKNOWN
     if json:
@@ -39,7 +43,7 @@ def run(
     else:
         say(f"{HEADLINES[status]}: {audit.summary}.")
         _list("Wrong", audit.faults)
-        _list("Not checked, as that would take a search", audit.unchecked)
+        _list("Not checked", audit.unchecked)
         _list("Undecided", audit.unknown)
     raise typer.Exit(status)
 

@@ -1,6 +1,5 @@
 """polysolve convert"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -8,11 +7,10 @@ from typer import Argument
 from polysolve.api import save
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
-from polysolve.errors import InputError
 from polysolve.formats.burrtools.converting import convert_burrtools, is_burrtools
 from polysolve.formats.files import format_of
 from polysolve.formats.results import RESULT_VERSION
-from polysolve.inputs import Amendment, open_subject
+from polysolve.inputs import Amendment, open_puzzle, open_subject
 from polysolve.values import printable
 
 
@@ -31,23 +29,14 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Write a puzzle in another format. What that format cannot hold is an error."""
-    if _is_same_file(source, output):
-        raise InputError(
-            f"{output}: this is the input, whose comments would be lost; choose another name"
-        )
     amendment = Amendment(open_cells, moving, at)
-    if is_burrtools(source) and pieces is None and not amendment:
+    if not is_burrtools(source):
+        save(open_subject(source, pieces, problem, amendment), output)
+    elif pieces is None and not amendment:
         convert_burrtools(source, output, problem)
     else:
-        save(open_subject(source, pieces, problem, amendment), output)
+        convert_burrtools(source, output, problem, open_puzzle(source, pieces, problem, amendment))
     if json and (kind := format_of(output)):
         print_json({"version": RESULT_VERSION, "output": output, "format": kind.ending[1:]})
     else:
         console().print(f"wrote {printable(output)}")
-
-
-def _is_same_file(one: str, other: str) -> bool:
-    try:
-        return Path(one).samefile(other)
-    except OSError:
-        return False

@@ -23,7 +23,7 @@ def run(
     at: options.At = None,
     raw: options.Raw = False,
     rotations_only: options.RotationsOnly = False,
-    buildable: options.Buildable = False,
+    buildable: options.OnlyBuildable = False,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Stop once N are found.")] = None,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Sample the search tree instead of searching it.")
@@ -40,7 +40,7 @@ def run(
     scheduler: batches.Scheduler = None,
     json: options.Json = False,
 ) -> None:
-    """Count the solutions; what BurrTools calls assemblies, or with --buildable, solutions."""
+    """Count the assemblies: the ways to fit the pieces, whether or not they come apart."""
     settings = read_settings(
         engine,
         threads,

@@ -11,7 +11,7 @@ from polysolve.api import run_design, save
 from polysolve.batch.settings import BatchSettings
 from polysolve.cli import batches, options
 from polysolve.cli.exits import Exit
-from polysolve.cli.output import check_not_input, print_json, say
+from polysolve.cli.output import print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, Design, Findings
 from polysolve.errors import InputError, located, quoted
@@ -32,7 +32,7 @@ MOST_LISTED = 5
 
 def run(
     shapes: Annotated[
-        list[str], Argument(metavar="SHAPE...", help="Shapes of one volume, as verify takes them.")
+        list[str], Argument(metavar="SHAPE", help="Shapes of one volume, as verify takes them.")
     ],
     output: Annotated[
         Path | None,
@@ -69,11 +69,7 @@ def run(
     batch = BatchSettings(checkpoint, scheduler, processes)
     sets = max(whole("the number of sets", sets, 1), whole("--best", best, 1))
     paths = _paths(output, best) if output else []
-    for path in paths:
-        check_not_input(path, *shapes)
-    sources = list(
-        batches.open_sources(shapes, None, None, Amendment(open_cells), *paths, checkpoint)
-    )
+    sources = list(batches.open_sources(shapes, None, None, Amendment(open_cells), checkpoint))
     first = sources[0].puzzle if sources else None
     if output and is_burrtools(output) and isinstance(first, Puzzle):
         with located(output):

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
 from polysolve.errors import InputError
+from polysolve.formats.output import claim
 from polysolve.games import Blocking, Computer, Game, Tower, save
 from polysolve.games.records import record_document
 from polysolve.inputs import open_puzzle
@@ -51,6 +52,8 @@ def run(
     else:
         _refuse("Tower", shape=shape or None, rounds=rounds)
         game = Tower(**_given(players=players, pieces=pieces, cover=cover))
+    if output:
+        claim(output)
     levels = _levels(level or ["hard"], game.players)
     seats = [
         Computer(each, seed=whole("the seed", seed, 0) * game.players + seat, seconds=seconds)

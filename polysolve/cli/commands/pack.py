@@ -8,7 +8,7 @@ import typer
 from polysolve.api import run_pack, save
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
-from polysolve.cli.output import check_not_input, console, print_json, say
+from polysolve.cli.output import console, print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.clock import clock
 from polysolve.formats.files import check_destination
@@ -48,7 +48,6 @@ def run(
     look = read_look(view, title)
     if output:
         check_destination(Solution, output)
-        check_not_input(output, puzzle, pieces)
     began, best = clock.now(), None
 
     def watch(packing: Packing) -> None:

@@ -17,7 +17,7 @@ from polysolve.inputs import open_puzzle
 
 def run(
     record: Annotated[
-        Path | None, Argument(metavar="[RECORD]", help="A saved match to go on with.")
+        Path | None, Argument(metavar="RECORD", help="A saved match to go on with.")
     ] = None,
     shape: Annotated[
         list[str] | None, Option(metavar="PUZZLE", help="Offer this shape too; may be repeated.")

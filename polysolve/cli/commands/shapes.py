@@ -10,13 +10,13 @@ from polysolve.batch.shapes import boxes
 from polysolve.cli import options
 from polysolve.cli.output import print_json
 from polysolve.errors import InputError
-from polysolve.formats.disk import write_atomically
 from polysolve.formats.native import json_text
+from polysolve.formats.output import write_file
 from polysolve.puzzle.documents import PLAIN_VERSION
 
 
 def run(
-    volume: Annotated[int, Argument(metavar="[VOLUME]", help="Cells in each shape.")] = 60,
+    volume: Annotated[int, Argument(metavar="VOLUME", help="Cells in each shape.")] = 60,
     random: Annotated[
         int | None, Option(metavar="N", help="Grow N random shapes in place of the boxes.")
     ] = None,
@@ -48,6 +48,6 @@ def run(
         return
     listed = list(shapes)
     if output:
-        write_atomically(output, "".join(map(json_text, listed)))
+        write_file(output, "".join(map(json_text, listed)))
     if json:
         print_json({"version": PLAIN_VERSION, "count": len(listed), "shapes": listed})

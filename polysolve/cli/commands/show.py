@@ -9,7 +9,7 @@ from rich.text import Text
 
 from polysolve.api import save
 from polysolve.cli import options
-from polysolve.cli.output import check_not_input, console, print_json, say
+from polysolve.cli.output import console, print_json, say
 from polysolve.inputs import Amendment, open_puzzle
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.documents import puzzle_document
@@ -50,7 +50,6 @@ def run(
     """Show a puzzle, a shape or a piece set."""
     opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output:
-        check_not_input(output, puzzle, pieces)
         save(opened, output, view=view, title=title, cube_size=cube_size, clearance=clearance)
     if json:
         print_json(puzzle_document(opened))

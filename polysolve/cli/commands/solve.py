@@ -9,17 +9,19 @@ import typer
 from polysolve.api import run_solve, save
 from polysolve.cli import options
 from polysolve.cli.exits import EXIT_OF_STATUS, complain
-from polysolve.cli.output import check_not_input, console, print_json, say
+from polysolve.cli.output import console, print_json, say
 from polysolve.cli.reports import print_argument
 from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
 from polysolve.errors import InputError
 from polysolve.formats.files import check_destination
+from polysolve.formats.registry import Format
 from polysolve.formats.results import result_document, verdict_document
 from polysolve.inputs import Amendment, open_subject
 from polysolve.puzzle.answers import Solution, Verdict
 from polysolve.puzzle.build_order import build_order
 from polysolve.puzzle.documents import Document
+from polysolve.puzzle.reasons import UNPRINTED
 from polysolve.render.arguments import argument_of
 from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
@@ -34,7 +36,7 @@ def run(
     open_cells: options.Open = None,
     moving: options.Moving = None,
     at: options.At = None,
-    buildable: options.Buildable = False,
+    buildable: options.Buildable = None,
     hardest: Annotated[
         bool, typer.Option("--hardest", help="Take the buildable solution of the highest level.")
     ] = False,
@@ -42,7 +44,10 @@ def run(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Save it or its proof: .svg, .html, .stl, ..."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Save the result (.json), or .svg, .html, .stl, ...",
         ),
     ] = None,
     view: options.View = BOTH,
@@ -64,32 +69,42 @@ def run(
         budget,
         memory,
         certify=certify,
-        buildable=buildable or hardest,
+        buildable=buildable,
+        hardest=hardest,
     )
     look = read_look(view, title)
     subject = open_subject(puzzle, pieces, problem, Amendment(open_cells, moving, at))
     if output and isinstance(subject, ExactCover):
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
-    takes_proofs = output and Verdict in check_destination(Solution, output).holds
-    if output:
-        check_not_input(output, puzzle, pieces)
+    kind = check_destination(Solution, output) if output else None
     began = clock.now()
     verdict, answer = run_solve(subject, settings, hardest)
     fields = verdict_document(verdict) | {"seconds": round(clock.now() - began, 6)}
     if isinstance(answer, Solution):
         if not json:
             _present(answer)
+        if not (json or verdict):
+            _explain(verdict)
     elif answer is not None and isinstance(subject, ExactCover):
         fields |= _present_cover(subject, answer, quiet=json)
     elif not json:
         _explain(verdict)
     if json:
         print_json(result_document(subject, fields))
-    if output and (verdict.solution or (takes_proofs and argument_of(verdict))):
-        save(verdict, output, **look._asdict())
+    if output and kind and (obstacle := _why_not_saved(verdict, kind)):
+        complain(f"{output} was not written, as {obstacle}")
     elif output:
-        complain(f"{output} was not written, as there is no solution to save")
+        save(verdict, output, **look._asdict())
     raise typer.Exit(EXIT_OF_STATUS[verdict.status])
+
+
+def _why_not_saved(verdict: Verdict, kind: Format) -> str | None:
+    if verdict.comes_apart is False and kind.ending == ".stl":
+        return UNPRINTED
+    is_drawn = Verdict in kind.holds and argument_of(verdict)
+    if verdict.solution or is_drawn or kind.ending == ".json":
+        return None
+    return "there is no solution to save"
 
 
 def _explain(verdict: Verdict) -> None:

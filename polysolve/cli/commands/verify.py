@@ -9,7 +9,6 @@ import typer
 from polysolve.api import run_verify
 from polysolve.batch.settings import BatchSettings
 from polysolve.cli import batches, options
-from polysolve.cli.output import check_not_input
 from polysolve.cli.verdicts import Presenter
 from polysolve.errors import InputError
 from polysolve.formats import streams
@@ -23,7 +22,7 @@ def run(
     puzzles: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PUZZLE]...",
+            metavar="PUZZLE",
             help="Puzzles, folders, globs, or JSON Lines (- for standard input).",
             show_default="every built-in shape",
         ),
@@ -36,7 +35,7 @@ def run(
     confirm: Annotated[
         bool, typer.Option("--confirm", help="Have CP-SAT decide every position again.")
     ] = False,
-    buildable: options.Buildable = False,
+    buildable: options.Buildable = None,
     certify: options.Certify = False,
     show_solutions: Annotated[
         bool, typer.Option("--solutions", help="Print the solution of every position.")
@@ -82,13 +81,11 @@ def run(
     chosen = [framing for framing, is_set in flags.items() if is_set]
     if len(chosen) > 1:
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
-    if output:
-        check_not_input(output, pieces)  # open_sources guards the puzzles
     presenter = Presenter(
         chosen[0] if chosen else None, output, read_look(view, title), show_solutions, settings
     )
     arguments = puzzles or list(catalogue.section("shapes"))
     amendment = Amendment(open_cells, moving, at)
-    sources = batches.open_sources(arguments, pieces, problem, amendment, output, checkpoint)
+    sources = batches.open_sources(arguments, pieces, problem, amendment, checkpoint)
     with closing(run_verify(presenter.entries(sources), settings, batch)) as results:
         raise typer.Exit(presenter.present(results))

@@ -27,7 +27,7 @@ from polysolve.compiled.jit import kernel
 from polysolve.compiled.lanes import LANES, Words, aligned_words, whole_vectors
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import greatest_depth
-from polysolve.cover.search import Unsuited
+from polysolve.errors import Unsuited
 
 ITEM, LEFT, OPEN, DEPTH, TALLIES = range(5)  # a record's fields
 WORDS, VECTORS, TOP, WAITING = range(4)  # a level's fields

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from polysolve.compiled.lanes import LANES, Words, aligned_words
 from polysolve.cover.problem import Matrix
-from polysolve.cover.search import Unsuited
+from polysolve.errors import Unsuited
 
 BATCH = 64 * LANES
 GROUPS = 30  # an even number, and less than five binary digits can hold

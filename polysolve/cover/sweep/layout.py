@@ -22,7 +22,7 @@ from polysolve.compiled.jit import inline, kernel
 from polysolve.compiled.lanes import LANES, load, spread, store
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Order
-from polysolve.cover.search import Unsuited
+from polysolve.errors import Unsuited
 
 PAGE_BITS = 16
 PAGE_MASK = (1 << PAGE_BITS) - 1

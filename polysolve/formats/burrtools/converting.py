@@ -1,13 +1,13 @@
 """Convert a BurrTools file, which may hold more than its puzzles."""
 
-import gzip
 import logging
 
 from polysolve.errors import InputError, located
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import listed
-from polysolve.formats.disk import PathLike, write_atomically
 from polysolve.formats.files import check_destination, format_of, read_file, save
+from polysolve.formats.output import write_file
+from polysolve.formats.uses import PathLike
 from polysolve.puzzle.model import Puzzle
 
 
@@ -15,19 +15,36 @@ def is_burrtools(path: PathLike) -> bool:
     return bool((kind := format_of(path)) and kind.ending in (".xmpuzzle", ".xml"))
 
 
-def convert_burrtools(source: PathLike, path: PathLike, problem: int | None) -> None:
-    """Copy the file whole, or write one problem in another format and note what is left."""
+def convert_burrtools(
+    source: PathLike, path: PathLike, problem: int | None, changed: Puzzle | None = None
+) -> None:
+    """Copy the file whole, or write one problem anew and say what is no part of it.
+
+    `changed` is that problem with other pieces or another promise.
+    """
     ending = check_destination(Puzzle, path).ending
     with located(source):
         book = Book(read_file(source, problem)[1])
-        if not is_burrtools(path) and problem is None and len(book.titles) > 1:
+        is_copy = is_burrtools(path) and (changed is None or _is_as_it_was(book, changed))
+        if not is_copy and problem is None and len(book.titles) > 1:
+            holder = "a changed file" if is_burrtools(path) else ending
             choices = listed(book.titles)
-            raise InputError(f"{ending} holds one problem; pick it with `problem=`: {choices}")
-        result = book.text().encode() if is_burrtools(path) else book.puzzle(book.chosen)
-    if isinstance(result, bytes):
-        write_atomically(path, gzip.compress(result, mtime=0) if ending == ".xmpuzzle" else result)
+            raise InputError(f"{holder} holds one problem; pick it with `problem=`: {choices}")
+        result = book.text() if is_copy else changed or book.puzzle(book.chosen)
+    if isinstance(result, str):
+        write_file(path, result)
         return
+    extras = ", ".join(book.extras(book.chosen))
+    if extras and is_burrtools(path):
+        raise InputError(
+            f"{path}: a changed puzzle cannot keep what else {source} holds: {extras}; "
+            "to do without those, convert it to .toml first"
+        )
     save(result, path)
-    if extras := book.extras(book.chosen):
+    if extras:
         note = "note: no part of the puzzle, and so not copied: %s"
-        logging.getLogger("polysolve").warning(note, ", ".join(extras))
+        logging.getLogger("polysolve").warning(note, extras)
+
+
+def _is_as_it_was(book: Book, puzzle: Puzzle) -> bool:
+    return puzzle == book.puzzle(book.chosen)

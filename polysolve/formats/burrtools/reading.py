@@ -51,7 +51,7 @@ class Stored(NamedTuple):
 
     solution: Solution
     fault: str | None  # of its disassembly
-    lacks_moves: bool  # the file gives a level, and not the moves
+    unchecked: str | None = None  # why its moves could not be replayed
 
 
 def read(contents: Contents) -> Puzzle:
@@ -77,8 +77,8 @@ class Book:
         self._contents = contents
         if root.tag != "puzzle":
             raise InputError(f"a BurrTools file starts with <puzzle>, not {quoted(root.tag)}")
-        if (version := number(root, "version")) not in (1, 2):
-            raise InputError(f"BurrTools' format has the versions 1 and 2, not {version}")
+        if (version := number(root, "version")) not in (1, 2, 3):
+            raise InputError(f"BurrTools' format has the versions 1 to 3, not {version}")
         for grid in root.iterfind("gridType"):
             _check_grid(number(grid, "type"))
         self._shapes = root.findall("shapes/voxel")
@@ -120,7 +120,7 @@ class Book:
         """Return the stored assemblies, each of which has passed the checker."""
         puzzle, element = self.puzzle(problem), self._problems[problem]
         parts, checker, found = self._parts(element), Checker(puzzle), []
-        for nth, stored in enumerate(element.iterfind("solutions/solution"), 1):
+        for nth, stored in enumerate(_stored_in(element), 1):
             with located(place := f"problem {problem + 1}: stored solution {nth}"):
                 placements, slots = _read_assembly(stored.findtext("assembly", ""), parts)
                 try:
@@ -129,6 +129,11 @@ class Book:
                     raise InputError(str(fault)) from None
             found.append(_with_separation(Solution(puzzle, placements), stored, slots, place))
         return found
+
+    def problems_with_solutions(self) -> list[int]:
+        """Return, of the problem asked for or else of all, those that store any."""
+        asked = range(len(self._problems)) if self._contents.problem is None else [self.chosen]
+        return [problem for problem in asked if _stored_in(self._problems[problem])]
 
     def text(self) -> str:
         """Return the whole file, with all its problems or with just the one asked for."""
@@ -147,7 +152,7 @@ class Book:
         element = self._problems[problem]
         used = {each.get("id") for each in element.iterfind(".//*[@id]")}
         extras = {
-            "stored solutions": element.findall("solutions/solution"),
+            "stored solutions": _stored_in(element),
             "other shapes": len(used) < len(self._shapes),
             "the colours' shades": self._colour_count,
             "the weights": self._root.findall("shapes/voxel[@weight]"),
@@ -206,6 +211,11 @@ class Book:
         return None if pairs == {(colour, colour) for colour in range(1, last + 1)} else pairs
 
 
+def _stored_in(problem: Element) -> list[Element]:
+    lists = ("solutions", "solutionsWithRotations")
+    return [stored for tag in lists for stored in problem.iterfind(f"{tag}/solution")]
+
+
 def _check_grid(grid: int) -> None:
     if grid >= len(GRIDS):
         raise InputError(f"unknown grid type {grid}; polysolve handles only cubes, type 0")
@@ -259,13 +269,28 @@ def _read_assembly(text: str, parts: list[Part]) -> tuple[tuple[Placement, ...],
 
 def _with_separation(solution: Solution, stored: Element, slots: Slots, place: str) -> Stored:
     if (separation := stored.find("separation")) is None:
-        return Stored(solution, None, stored.find("separationInfo") is not None)
+        has_level = stored.find("separationInfo") is not None
+        return Stored(
+            solution, None, f"{place} has a level, but not its moves" if has_level else None
+        )
+    if _has_turns(separation):
+        return Stored(solution, None, f"{place} has moves that turn a piece")
     try:
         disassembly = read_separation(separation, slots, solution.labels())
         check_disassembly(solution, disassembly)
     except (InputError, WrongAnswer) as fault:
-        return Stored(solution, f"{place}: {fault}", False)
-    return Stored(replace(solution, disassembly=disassembly), None, False)
+        return Stored(solution, f"{place}: {fault}")
+    return Stored(replace(solution, disassembly=disassembly), None)
+
+
+def _has_turns(separation: Element) -> bool:
+    """A state may give its pieces' turns, which matter only if they change."""
+    if separation.find(".//rotation") is not None:
+        return True
+    for part in separation.iter("separation"):
+        if len({(*(turns.text or "").split(),) for turns in part.iterfind("state/dt")}) > 1:
+            return True
+    return False
 
 
 def _placement(part: Part, turn: int, position: Cell) -> Placement:

@@ -1,6 +1,5 @@
 """From puzzles and their solutions to a BurrTools file, which means the same or is refused."""
 
-import gzip
 import logging
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
@@ -21,6 +20,7 @@ from polysolve.formats.burrtools.voxels import (
     shifted,
     voxel_element,
 )
+from polysolve.formats.contents import SolutionList
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.checker import Checker, Form, form_of, forms
@@ -35,28 +35,26 @@ NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but cla
 _GOLDEN_TURN = 0.382  # of the colour wheel, which keeps each new hue far from those before
 
 
-def write_gzipped(thing: Puzzle | Solution, solutions: Sequence[Solution]) -> bytes:
-    return gzip.compress(write(thing, solutions).encode(), mtime=0)
-
-
-def write(thing: Puzzle | Solution, solutions: Sequence[Solution]) -> str:
-    """Write one problem, with the solutions for BurrTools to show."""
+def write(thing: Puzzle | Solution | SolutionList, solutions: Sequence[Solution]) -> str:
+    """Write one problem, with the solutions for BurrTools to show. Labels go in the comment."""
+    if isinstance(thing, SolutionList):
+        return write(thing[0], [*thing[1:], *solutions])
     if not all(isinstance(solution, Solution) for solution in solutions):
         raise InputError(f"expected a list of a puzzle's solutions, not {quoted(solutions)}")
     if isinstance(thing, Solution):
-        return write(without_promise(thing.puzzle, thing.placements), [thing, *solutions])
-    if (thing := without_promise(thing)).target.labels:
-        logging.getLogger("polysolve").warning(
-            "note: BurrTools has no labels, so they are left out"
-        )
+        puzzle, placements, solutions = thing.puzzle, thing.placements, [thing, *solutions]
+    else:
+        puzzle, placements = thing, None
+    labels = [f"label {label!a} on {list(cell)}" for cell, label in puzzle.target.labels]
+    puzzle = without_promise(puzzle, placements)
     root = Element("puzzle", version="2")
     SubElement(root, "gridType", type="0")
     colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))
-    colour_count = _colours_needed(thing)
+    colour_count = _colours_needed(puzzle)
     for colour in range(colour_count):
         SubElement(colours, "color", _shade(colour))
-    listed.append(_problem_element(thing, solutions, shapes, colour_count))
-    SubElement(root, "comment")
+    listed.append(_problem_element(puzzle, solutions, shapes, colour_count))
+    SubElement(root, "comment").text = "\n".join(labels) or None
     indent(root, space=" ")
     return xml_text(root)
 
@@ -194,6 +192,9 @@ def _solutions_element(
         SubElement(stored, "assembly").text = " ".join(texts)
         if solution.disassembly and solution.disassembly.steps:
             _add_separation(stored, solution.disassembly, slots)
+    for number, stored in enumerate(element.iterfind("solution[separation]")):
+        if number:
+            stored.set("solNum", str(number))
     return element
 
 

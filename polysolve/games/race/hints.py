@@ -38,4 +38,4 @@ def find_hint(puzzle: Puzzle, placed: Sequence[Placement], time_limit: float) ->
 
 
 def _decide(puzzle: Puzzle, placed: Sequence[Placement], seconds: float) -> Verdict:
-    return decide(puzzle.replace(placed=placed), threads=1, time_limit=seconds)
+    return decide(puzzle.replace(placed=placed), buildable=False, threads=1, time_limit=seconds)

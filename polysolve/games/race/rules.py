@@ -241,11 +241,11 @@ def _hand(state: _State) -> tuple[str, ...]:
 
 @lru_cache(maxsize=128)
 def _fair_starts(puzzle: Puzzle) -> tuple[Placement, ...]:
-    """Return the places of the single cube from which the shape is proven to be buildable."""
+    """Return the places of the single cube from which the shape is proven to be solvable."""
     with located(f"shape {quoted(puzzle.name)}"):
         if (cube := single_cube(puzzle)) is None:
             raise InputError("Race needs a set with a single cube")
-        positions = verify(puzzle, time_limit=VERIFY_SECONDS).positions
+        positions = verify(puzzle, buildable=False, time_limit=VERIFY_SECONDS).positions
         if not (places := [each.cells for each in positions if each.status == "solvable"]):
             raise InputError("no way to build it was found, so zero would not be possible")
     return tuple(Placement(cube, cells) for cells in places)

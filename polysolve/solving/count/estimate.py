@@ -9,8 +9,7 @@ from polysolve.clock import Deadline
 from polysolve.cover.bitset.survey import Surveyor
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import remainder
-from polysolve.cover.search import Unsuited
-from polysolve.errors import InputError, LimitReached
+from polysolve.errors import InputError, LimitReached, Unsuited
 from polysolve.puzzle.answers import Estimate
 from polysolve.puzzle.model import Subject
 from polysolve.solving.instance import Instance

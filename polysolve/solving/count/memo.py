@@ -12,8 +12,9 @@ import numpy as np
 
 from polysolve.cover.engines import ENGINES
 from polysolve.cover.reduction import Order, Remainder
-from polysolve.cover.search import Search, Setup, Unsuited
+from polysolve.cover.search import Search, Setup
 from polysolve.cover.sweep.layout import MOST_OPTIONS
+from polysolve.errors import Unsuited
 
 MEMO = ENGINES["memo"]
 TRIAL_SHARE = 0.005  # of the rival's estimated time

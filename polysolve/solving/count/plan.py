@@ -16,7 +16,8 @@ from polysolve.cover.engines import AUTO, ENGINES, Engine, engine_for, useful_op
 from polysolve.cover.group import Group, Mask, Part, SymmetryBreaker
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import WHOLE, Branch, Order, Remainder, remainder
-from polysolve.cover.search import Price, Search, Setup, Unsuited
+from polysolve.cover.search import Price, Search, Setup
+from polysolve.errors import Unsuited
 from polysolve.solving.settings import Settings
 
 WORTH_A_RIVAL, WORTH_PLANNING = 0.02, 0.08  # seconds

@@ -11,7 +11,8 @@ import numpy as np
 from polysolve.clock import Deadline
 from polysolve.cover.engines import AUTO
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
-from polysolve.cover.search import Search, Unsuited
+from polysolve.cover.search import Search
+from polysolve.errors import Unsuited
 from polysolve.solving.count.memo import MEMO, has_few_hands, is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.threads import Job, affordable_threads, run_jobs

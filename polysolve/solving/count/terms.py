@@ -57,9 +57,10 @@ class Terms:
         must_list: bool = False,
     ) -> None:
         self.instance = instance = Instance(
-            subject, convention == "rotations-only", settings.buildable
+            subject, convention == "rotations-only", settings.buildable or settings.keeps_groups
         )
-        self.sifter = instance.sifter(settings.memory) if instance.may_lock else None
+        is_sifted = settings.buildable and instance.may_lock
+        self.sifter = instance.sifter(settings.memory) if is_sifted else None
         self.settings, self._raw = settings, convention == "raw"
         self._limit = None if self.sifter else limit  # which assemblies would reach far sooner
         by_lemma = not (self._raw or self.sifter)

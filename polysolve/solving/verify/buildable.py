@@ -1,6 +1,7 @@
-"""Hold a promise to real cubes: a position is solvable only by a solution that comes apart."""
+"""Find moves for some orbits of a promise, and other assemblies where those in hand are locked."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -8,86 +9,114 @@ from functools import partial
 import numpy as np
 
 from polysolve.clock import Deadline
+from polysolve.cover.reduction import Branch
+from polysolve.disassembly.sifter import Sifter
 from polysolve.errors import TooHard
 from polysolve.puzzle.answers import Verdict
 from polysolve.puzzle.promise import Promise
 from polysolve.puzzle.slides import Disassembly
 from polysolve.puzzle.verdicts import Verdicts
-from polysolve.solving.buildable import find_buildable, with_disassembly
+from polysolve.solving.buildable import find_buildable, try_fresh_assemblies, with_disassembly
+from polysolve.solving.hands import DISMANTLING_SECONDS, only_fits, patience, with_moves_needed
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided, verdict_fields
 from polysolve.solving.settings import Settings
 from polysolve.solving.threads import for_each
 
+Finder = Callable[[Instance, Sifter, Settings, Deadline, Branch], Result]
 
-def buildable_only(
-    promise: Promise, plain: Verdicts, settings: Settings, deadline: Deadline
+
+def taken_apart(
+    promise: Promise, fits: Verdicts, orbits: list[int], settings: Settings, deadline: Deadline
 ) -> Verdicts:
-    """Try the solutions that are known first, and then search the orbits where those are locked."""
-    builder = _Builder(promise, plain, settings)
-    for_each(builder.try_known, np.unique(promise.orbit[builder.solved]).tolist(), 1, deadline)
-    threads = min(settings.threads, len(builder.locked)) or 1
-    each = replace(settings, threads=settings.threads // threads)
-    for_each(partial(builder.search, each), builder.locked, threads, deadline)
+    """Try the assemblies that are known, then a few others, and only then search through all."""
+    builder = _Builder(promise, fits, orbits, settings)
+    pieces = len(orbits) * len(promise.symmetries) * promise.encoding.depth
+    deadline = patience(settings, deadline, extra_seconds=pieces * DISMANTLING_SECONDS)
+    for_each(builder.try_known, orbits, 1, deadline)
+    for find in (try_fresh_assemblies, find_buildable):
+        locked = sorted(builder.locked)
+        threads = min(settings.threads, len(locked)) or 1
+        each = replace(settings, threads=settings.threads // threads)
+        for_each(partial(builder.search, find, each), locked, threads, deadline)
     return builder.verdicts
 
 
 class _Builder:
-    """A position that was solved is unknown again, until its disassembly has been replayed."""
+    """A position of these orbits is unknown again, until its disassembly has been replayed."""
 
-    def __init__(self, promise: Promise, plain: Verdicts, settings: Settings) -> None:
-        self._promise, self._plain, self._memory = promise, plain, settings.memory
+    def __init__(
+        self, promise: Promise, fits: Verdicts, orbits: list[int], settings: Settings
+    ) -> None:
+        self._promise, self._fits, self._settings = promise, fits, settings
         self._instance = Instance(promise.encoding)
-        self._sifter = self._instance.sifter(self._memory)
-        self._disassemblies, self._lock = dict[int, Disassembly](), threading.Lock()
-        self.solved, self.locked = plain.having("solvable"), list[int]()
+        self._sifter = self._instance.sifter(settings.memory)
+        self._lock, self.locked = threading.Lock(), set(orbits)
         self.verdicts = replace(
-            plain,
-            grounds=list(plain.grounds),
-            ground=plain.ground.copy(),
-            solutions=np.full_like(plain.solutions, -1),
-            disassemblies=self._disassemblies,
+            fits,
+            grounds=list(fits.grounds),
+            ground=fits.ground.copy(),
+            solutions=fits.solutions.copy(),
+            disassemblies=dict[int, Disassembly](),
         )
-        self.verdicts.ground[self.solved] = self._number(Undecided())
+        for orbit in orbits:
+            self._give_up(orbit, Undecided())
 
     def try_known(self, orbit: int, _: Deadline) -> None:
-        plain, leader = self._plain, self._promise.leaders[orbit]
-        options = plain.solutions[leader].astype(np.intp)
+        options = self._fits.solutions[self._promise.leaders[orbit]].astype(np.intp)
         with suppress(TooHard):
             if self._sifter.passes(options[None])[0].all():
-                engine = str(plain.grounds[plain.ground[leader]].engine)
-                return self._spread(orbit, Solved(engine, options.tolist()))
-        return self.locked.append(orbit)
+                self._spread(orbit, Solved(self._engine_of(orbit), options.tolist()))
 
-    def search(self, settings: Settings, orbit: int, deadline: Deadline) -> None:
+    def search(self, find: Finder, settings: Settings, orbit: int, deadline: Deadline) -> None:
         promise = self._promise
         branch = promise.encoding.branch_at(promise.cells(promise.leaders[orbit]))
-        result = find_buildable(self._instance, self._sifter, settings, deadline, branch)
+        result = find(self._instance, self._sifter, settings, deadline, branch)
         try:
             if isinstance(result, Solved):
                 return self._spread(orbit, result)
         except TooHard as limit:
             result = Undecided(str(limit))
-        self.verdicts.ground[promise.members(orbit)] = self._number(result)
-        return None
+        return self._give_up(orbit, result)
+
+    def _give_up(self, orbit: int, search: Result) -> None:
+        """Unless moves were demanded, the orbit keeps its assemblies, to be shown."""
+        members = self._promise.members(orbit)
+        members = members[[not self._has_passed(each) for each in members]]
+        if self._settings.buildable:
+            ground = Verdict(**verdict_fields(search))
+            self.verdicts.solutions[members] = -1
+        else:
+            ground = only_fits(self._engine_of(orbit), search, self._settings)
+        self.verdicts.ground[members] = self._number(ground)
 
     def _spread(self, orbit: int, solved: Solved) -> None:
         """Carry a solution from the orbit's leader to each of its positions, and take it apart."""
-        promise, verdicts, ground = self._promise, self.verdicts, self._number(solved)
+        promise, verdicts = self._promise, self.verdicts
+        ground = self._number(Verdict(**verdict_fields(solved), comes_apart=True))
         options = np.array(promise.encoding.filled(solved.options), np.intp)
         options = options[options < promise.encoding.placement_count]
         images = promise.numbers_of(promise.cell_maps[:, promise.cells(promise.leaders[orbit])])
-        for position, symmetry in dict(
-            zip(images.tolist(), promise.symmetries, strict=True)
-        ).items():
+        symmetry_to = dict(zip(images.tolist(), promise.symmetries, strict=True))
+        for position, symmetry in symmetry_to.items():
             image = symmetry.options(options).tolist()
-            disassembly = with_disassembly(self._instance, image, self._memory).disassembly
-            assert disassembly is not None
-            self._disassemblies[position], verdicts.ground[position] = disassembly, ground
+            solution = with_disassembly(self._instance, image, self._settings.memory)
+            if not self._settings.buildable:
+                solution = with_moves_needed(solution)
+            if solution.disassembly:
+                verdicts.disassemblies[position] = solution.disassembly
+            verdicts.ground[position] = ground
             verdicts.solutions[position] = image + [-1] * (verdicts.solutions.shape[1] - len(image))
+        self.locked.discard(orbit)
 
-    def _number(self, result: Result) -> int:
-        ground, grounds = Verdict(**verdict_fields(result)), self.verdicts.grounds
+    def _has_passed(self, position: int) -> bool:
+        return bool(self.verdicts.grounds[self.verdicts.ground[position]].comes_apart)
+
+    def _engine_of(self, orbit: int) -> str:
+        return str(self._fits.grounds[self._fits.ground[self._promise.leaders[orbit]]].engine)
+
+    def _number(self, ground: Verdict) -> int:
+        grounds = self.verdicts.grounds
         with self._lock:
             if ground not in grounds:
                 grounds.append(ground)

@@ -15,6 +15,7 @@ from polysolve.cover.problem import UNBOUNDED, Matrix, matrix_of
 from polysolve.cover.reduction import Branch, Remainder, remainder
 from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
+from polysolve.puzzle.answers import pieces_fit
 from polysolve.puzzle.checker import Checker
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import Cells, position_name
@@ -34,18 +35,19 @@ REPAIR_EFFORT = 0.2
 
 
 def confirm(verdicts: Verdicts, settings: Settings, deadline: Deadline) -> None:
-    """Have CP-SAT decide each position again, hold it to the same verdict, and mark it."""
+    """Have CP-SAT decide again whether the pieces fit at each position. It has to agree."""
 
     def confirm_one(position: int, deadline: Deadline) -> None:
         ours, cells = verdicts.verdict(position), verdicts.cells(position)
-        if ours.status == "unknown":
+        fit = "solvable" if pieces_fit(ours) else ours.status
+        if fit == "unknown":
             return
         if isinstance(result := opinion.decide(cells, deadline), Undecided):
             return
-        if (status := "solvable" if isinstance(result, Solved) else "unsolvable") != ours.status:
+        if (status := "solvable" if isinstance(result, Solved) else "unsolvable") != fit:
             raise WrongAnswer(
                 f"{verdicts.puzzle.name}: at position {position_name(cells, {})}, "
-                f"{ours.engine} says {ours.status} but CP-SAT says {status}"
+                f"{ours.engine} says {fit} but CP-SAT says {status}"
             )
         verdicts.confirmed[position] = True
 

@@ -17,11 +17,13 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.promise import Promise
 from polysolve.puzzle.report import Report, worst_status
 from polysolve.solving.first_solution import find_solution, quick_search
+from polysolve.solving.hands import DISMANTLING_SECONDS
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Undecided
 from polysolve.solving.settings import Settings
 from polysolve.solving.threads import affordable_threads, for_each
 from polysolve.solving.verify.explainer import Explainer
+from polysolve.solving.verify.hands import for_hands
 from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger, all_unknown
 from polysolve.solving.verify.patches import LARGE, Patches
 from polysolve.solving.verify.tour import PATIENCE, Map, map_of
@@ -31,22 +33,18 @@ ORBITS_PER_TOUR = 1_000  # at least, where threads share a promise; a twentieth 
 TOURS_PER_THREAD = 4
 FIRST_PROOF_AFTER = 4  # slices that solve nothing
 VAIN_SEARCHES = 2
-CHECKING_SECONDS, DISMANTLING_SECONDS = 1.5e-7, 2e-4  # for each piece of each solution
+CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
 def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
     began, deadline, ledger = clock.now(), settings.deadline(cancel), None
     with deadline.heeded():
-        ledger = Ledger(promise := Promise(puzzle, settings.buildable))
+        ledger = Ledger(promise := Promise(puzzle, settings.minds_locks))
         _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, settings, deadline))
     if ledger is None:
-        unknown = replace(all_unknown(puzzle), disassemblies={} if settings.buildable else None)
+        unknown = replace(all_unknown(puzzle), buildable=settings.buildable)
         return Report(puzzle, unknown, clock.now() - began, settings.confirm)
-    verdicts = ledger.verdicts()
-    if settings.buildable:
-        with clock.paused():
-            from polysolve.solving.verify.buildable import buildable_only
-        ledger.checker.check(verdicts := buildable_only(promise, verdicts, settings, deadline))
+    verdicts = for_hands(ledger, settings, deadline)
     if settings.certify:
         with clock.paused():
             from polysolve.solving.verify.certify import certified
@@ -63,7 +61,7 @@ def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> St
     ledger, deadline = Ledger(promise), settings.deadline(cancel)
     with deadline.heeded():
         _Verifier(ledger, settings, on_refuting=deadline.cancel).settle(deadline)
-    return worst_status(ledger.verdicts().tally, unconfirmed=False)
+    return worst_status(for_hands(ledger, settings, deadline).tally, unconfirmed=False)
 
 
 def _leaving_time_to_check(promise: Promise, settings: Settings, deadline: Deadline) -> Deadline:

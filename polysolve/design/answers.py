@@ -1,0 +1,139 @@
+"""The solutions that challenges are made from: drawn at random, and such as hands can build."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from polysolve.clock import Deadline, clock
+from polysolve.cover.engines import engine_for
+from polysolve.cover.reduction import Branch, remainder
+from polysolve.cover.search import Setup
+from polysolve.errors import TooHard
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.pulls import is_tiling, pulls_apart
+from polysolve.puzzle.reasons import OUT_OF_TIME
+from polysolve.solving.hands import only_fits, patience
+from polysolve.solving.instance import Instance
+from polysolve.solving.result import Refuted, Result, Solved, Undecided
+from polysolve.solving.settings import Settings
+from polysolve.solving.solve import decide_instance
+
+if TYPE_CHECKING:
+    from polysolve.disassembly.sifter import Sifter
+
+NO_SOLUTION = "the puzzle has no solution"
+MOST_TRIES = 1_000_000  # of one search
+MOST_LOCKED = 60  # solutions in a row that a spare piece locks
+_ONLY_SPARE_LOCKS = "each solution that was found has room for another piece, which locks it"
+
+
+class Answer(NamedTuple):
+    placements: list[int]
+    markers: tuple[int, ...]
+
+
+class Answers:
+    def __init__(self, puzzle: Puzzle, settings: Settings, deadline: Deadline) -> None:
+        self.instance = Instance(puzzle, buildable=settings.minds_locks)
+        assert self.instance.encoding is not None
+        self.encoding = self.instance.encoding
+        self._settings, self._deadline = replace(settings, threads=1), deadline
+        self._ending: Result = Undecided()  # of the last draw
+        self._pieces_fit = False
+
+    def drawn(self, random: Random) -> Iterator[Answer]:
+        """Yield solutions, for ever if there is one and the time allows."""
+        locked = 0
+        while not self._deadline.passed and locked < MOST_LOCKED:
+            self._ending = self._draw(replace(self._settings, seed=random.getrandbits(32)))
+            if not isinstance(self._ending, Solved):
+                return
+            answer = self._filled_up(self._ending.options)
+            if self._can_be_built([*answer.placements, *answer.markers]):
+                locked = 0
+                yield answer
+            else:
+                locked += 1
+
+    def why_none(self) -> tuple[str, bool]:
+        """Say why nothing was drawn, and whether that proves that there is no solution."""
+        if isinstance(self._ending, Solved):
+            return OUT_OF_TIME if self._deadline.passed else _ONLY_SPARE_LOCKS, False
+        is_refuted = isinstance(self._ending, Refuted)
+        if not self._pieces_fit:
+            return NO_SOLUTION if is_refuted else OUT_OF_TIME, is_refuted
+        if self._settings.buildable:
+            return self._ending.reason, is_refuted
+        return str(only_fits(None, self._ending, self._settings).reason), False
+
+    def search(self, chosen: tuple[int, ...]) -> tuple[list[list[int]], int | None]:
+        """Return up to two assemblies with those options, and the tries if there are no others."""
+        rest, found = remainder(self.instance.matrix, Branch(chosen)), list[list[int]]()
+        with closing(engine_for(rest.matrix).factory(rest.matrix, Setup(keep=2))) as search:
+            for _ in search.slices(self._deadline, MOST_TRIES):
+                found += map(self._placements, rest.restore(search.take()).tolist())
+                if len(found) > 1:
+                    return found[:2], None
+            return found, search.steps if search.done else None
+
+    def with_moves(self, solution: Solution) -> tuple[Solution, bool | None]:
+        """Add to a solution that was drawn the moves that are due, and say if it comes apart."""
+        settings = self._settings
+        if not settings.minds_locks or (settings.for_hands and is_tiling(solution)):
+            return solution, None
+        if settings.for_hands and pulls_apart(solution):
+            return solution, True
+        with clock.paused():
+            from polysolve.solving.buildable import with_its_moves
+
+        return with_its_moves(solution, settings.memory), True
+
+    def _draw(self, settings: Settings) -> Result:
+        result = decide_instance(self.instance, settings, self._deadline)
+        if not isinstance(result, Solved):
+            return result
+        self._pieces_fit = True
+        deadline = patience(settings, self._deadline)
+        with deadline.heeded():
+            if self._can_be_built(result.options):
+                return result
+            with clock.paused():
+                from polysolve.solving.buildable import search_for_buildable
+
+            return search_for_buildable(self.instance, self._sifter, settings, deadline)
+        return Undecided()
+
+    def _filled_up(self, options: list[int]) -> Answer:
+        """With pieces to spare, a solution is the only one only if no more can be added."""
+        markers = tuple(each for each in options if each >= self.encoding.first_marker)
+        placements = self._placements(options)
+        while True:
+            found, _ = self.search((*markers, *placements))
+            if not (rivals := [each for each in found if each != placements]):
+                return Answer(placements, markers)
+            placements = rivals[0]
+
+    def _can_be_built(self, options: list[int]) -> bool:
+        if not self.instance.may_lock:
+            return True
+        assembly = Solution(self.encoding.puzzle, self.encoding.decode(options))
+        if is_tiling(assembly) and self._settings.for_hands:
+            return True
+        if not is_tiling(assembly) and pulls_apart(assembly):
+            return True
+        with suppress(TooHard):
+            return bool(self._sifter.passes(np.array([options], np.intp))[0].all())
+        return False
+
+    @cached_property
+    def _sifter(self) -> "Sifter":
+        return self.instance.sifter(self._settings.memory)
+
+    def _placements(self, options: list[int]) -> list[int]:
+        return sorted(each for each in options if 0 <= each < self.encoding.placement_count)

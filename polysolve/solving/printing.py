@@ -1,0 +1,34 @@
+"""Which pieces to print of a puzzle: those that one of its solutions is made of."""
+
+from polysolve.errors import InputError, LimitReached
+from polysolve.puzzle.answers import Solution
+from polysolve.puzzle.model import Puzzle
+from polysolve.puzzle.pulls import is_flat
+from polysolve.puzzle.reasons import UNPRINTED
+from polysolve.solving.hands import PATIENCE_SECONDS
+from polysolve.solving.settings import read_settings
+from polysolve.solving.solve import solve_one
+
+
+def pieces_to_print(puzzle: Puzzle) -> Puzzle | Solution:
+    """Return a solution, or the puzzle itself if every solution has the same pieces."""
+    is_fixed = all(piece.least == piece.most for piece in puzzle.pieces) and not _may_mirror(puzzle)
+    if is_fixed and is_flat(puzzle):
+        return puzzle
+    verdict, _ = solve_one(puzzle, read_settings(time_limit=PATIENCE_SECONDS, buildable=None))
+    if verdict.comes_apart is False:
+        raise LimitReached(f"nothing was written, as {UNPRINTED}")
+    if is_fixed:
+        return puzzle
+    if verdict.solution:
+        return verdict.solution
+    doubt = "the pieces to print are those of a solution"
+    if verdict.status == "unsolvable":
+        raise InputError(f"{doubt}, and there is none: {verdict.reason}")
+    raise LimitReached(f"{doubt}, and none came in {PATIENCE_SECONDS} seconds; save one from solve")
+
+
+def _may_mirror(puzzle: Puzzle) -> bool:
+    """Say whether a solution may need the mirror twin of a piece."""
+    shapes = (piece.shape for piece in puzzle.pieces)
+    return puzzle.moves == "mirror" and any(s.mirrored() not in s.orientations() for s in shapes)

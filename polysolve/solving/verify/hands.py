@@ -1,0 +1,43 @@
+"""Hold a promise to real pieces: a position is solvable only by an assembly that comes apart."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from polysolve.clock import Deadline, clock
+from polysolve.puzzle.bulk_pulls import HELD, PLAIN, TILING, sort_by_pulls
+from polysolve.puzzle.promise import Promise
+from polysolve.puzzle.pulls import is_flat
+from polysolve.puzzle.verdicts import Verdicts
+from polysolve.solving.settings import Settings
+from polysolve.solving.verify.ledger import Ledger
+
+
+def for_hands(ledger: Ledger, settings: Settings, deadline: Deadline) -> Verdicts:
+    """Return a ledger's checked verdicts, by the rule that the settings ask for."""
+    promise, verdicts = ledger.promise, ledger.verdicts()
+    if settings.buildable:
+        held = np.unique(promise.orbit[verdicts.having("solvable")]).tolist()
+        verdicts = replace(verdicts, buildable=True)
+    elif settings.for_hands and not is_flat(promise.puzzle):
+        verdicts, held = _with_plain_packings_passed(promise, verdicts)
+    else:
+        return verdicts
+    if held:
+        with clock.paused():
+            from polysolve.solving.verify.buildable import taken_apart
+
+        verdicts = taken_apart(promise, verdicts, held, settings, deadline)
+        ledger.checker.check(verdicts)
+    return verdicts
+
+
+def _with_plain_packings_passed(promise: Promise, fits: Verdicts) -> tuple[Verdicts, list[int]]:
+    """Test one assembly of each orbit. Return the verdicts, and the orbits that need moves."""
+    is_solved = np.array([ground.status == "solvable" for ground in fits.grounds])
+    solved = is_solved[fits.ground[promise.leaders]].nonzero()[0]
+    kinds = np.full(len(promise.leaders), TILING)
+    kinds[solved] = sort_by_pulls(fits.puzzle, fits.table, fits.solutions[promise.leaders[solved]])
+    return fits.with_pulls_passed(kinds[promise.orbit] == PLAIN), (kinds == HELD).nonzero()[
+        0
+    ].tolist()
