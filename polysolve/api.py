@@ -34,7 +34,7 @@ from polysolve.formats.checking import Checkable, audit_anything
 from polysolve.formats.files import Saveable, stored_solutions
 from polysolve.formats.findings import Audit
 from polysolve.formats.reloading import load_anything
-from polysolve.formats.uses import PathLike, guarding_inputs
+from polysolve.formats.uses import PathLike, guarding_inputs, reserve
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import (
@@ -743,6 +743,7 @@ def save(
     """
     look = read_look(view, title)
     with guarding_inputs():
+        reserve(path)  # before a lazy batch begins to read
         if isinstance(thing, Report) and not files.check_destination(Report, path).stream:
             thing = run_grade(thing, Settings())
         if isinstance(thing, Puzzle) and files.check_destination(Puzzle, path).ending == ".stl":

@@ -2,12 +2,14 @@
 
 import re
 import tomllib
+from importlib.metadata import metadata
 from pathlib import Path
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def text_of(page):
@@ -38,3 +40,16 @@ def test_the_lowest_typer_admitted_can_name_a_missing_argument():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     [lowest] = (each.removeprefix("typer>=") for each in project["dependencies"] if "typer" in each)
     assert tuple(map(int, lowest.split("."))) >= (0, 18)
+
+
+@pytest.mark.parametrize(
+    "words", ["a single piece", "all of one group", "ignores the number of copies", "one by one"]
+)
+def test_the_manual_says_where_other_programs_solve_differently(words):
+    assert words in text_of("docs/formats.md")
+
+
+def test_the_readme_names_the_pythons_that_the_package_admits():
+    admitted = SpecifierSet(metadata("polysolve-cubes")["Requires-Python"])
+    minors = [minor for minor in range(30) if f"3.{minor}" in admitted]
+    assert f"Python 3.{minors[0]} to 3.{minors[-1]}" in text_of("README.md")

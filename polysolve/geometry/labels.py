@@ -103,9 +103,7 @@ def _by_tabs(lines: list[str]) -> list[_Row]:
     _check_blank_rows(rows, indent)
     gapped = [row for row, fields in zip(rows, table, strict=True) if "" in fields[indent:-1]]
     if not gapped:
-        return _by_spaces(
-            [" ".join(line.split()) if "\t" in line.strip() else line for line in lines]
-        )
+        return _by_spaces(lines)
     has_spaces = any(len(field.split()) > 1 for fields in drawn for field in fields)
     filled = {place for fields in drawn for place, field in enumerate(fields) if field}
     has_empty_column = len(filled) <= max(filled) - indent

@@ -40,7 +40,7 @@ def read_puzzle(document: Any, default_name: str | None = None) -> Puzzle:
     rules = {key: document[key] for key in _RULES if key in document}
     rules.setdefault("name", default_name)
     pieces, target = document.get("pieces", catalogue.DEFAULT_SET), document["target"]
-    if "version" not in document:  # which every file that we write has
+    if not document.keys() >= {"version", "name", "moves"}:  # as every file that we write has
         return Puzzle(pieces, target, **rules)
     skip = rules.pop("skip", ())
     puzzle = Puzzle(pieces, stored_target(target), **rules)

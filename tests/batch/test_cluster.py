@@ -114,12 +114,20 @@ def start_dask(tmp_path):
         process.wait()
 
 
+OTHER_COMMIT = f"""
+import sys, types
+__version__, __path__ = {ps.__version__!r}, []
+sys.modules["polysolve.fingerprint"] = types.SimpleNamespace(fingerprint=lambda: "other")
+"""
+
+
 @pytest.mark.parametrize(
     ("role", "polysolve", "words"),
     [
         ("worker", "raise ImportError", "a Dask worker has no polysolve"),
         ("scheduler", "raise ImportError", "the Dask scheduler has no polysolve"),
         ("scheduler", "__version__ = '0.0'", "the Dask scheduler has another version of polysolve"),
+        ("worker", OTHER_COMMIT, "but from other source files"),
     ],
 )
 def test_a_host_without_this_polysolve_gets_one_message(

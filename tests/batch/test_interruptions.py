@@ -104,3 +104,17 @@ def test_worker_processes_end_with_their_parent(launch, shapes_file):
     assert psutil.Process(process.pid).children()
     process.kill()
     process.communicate(timeout=30)  # the pipes close only when every child has let go of them
+
+
+@pytest.mark.parametrize("blow", ["SIGTERM", "SIGHUP"])
+def test_a_terminated_batch_leaves_its_checkpoint_whole(launch, shapes_file, tmp_path, blow):
+    checkpoint, blow = tmp_path / "work.db", getattr(signal, blow)
+    handler = signal.signal(blow, signal.SIG_DFL)  # a child would inherit nohup's
+    process = launch("verify", shapes_file(600), "--checkpoint", checkpoint, "--csv")
+    signal.signal(blow, handler)
+    wait_for_commits(process, checkpoint, 3)
+    process.send_signal(blow)
+    printed = process.communicate(timeout=30)[0].splitlines()[1:]
+    assert process.returncode == 130
+    (copy := tmp_path / "copy.db").write_bytes(checkpoint.read_bytes())
+    assert rows(copy) >= max(len(printed), 1)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 from itertools import count
+from types import SimpleNamespace
 
 import pandas
 import pytest
@@ -178,3 +179,29 @@ def test_it_is_a_table_a_chart_and_data(tmp_path):
 def test_bad_input_is_refused(cli, arguments, words):
     run = cli("bench", *arguments.split())
     assert run.status == 2 and words in run.err
+
+
+def test_a_solver_that_miscounts_the_parts_is_shown_both_counts():
+    puzzle = ps.Puzzle({"L": {"shape": "##/#.", "count": 2}, "D": "##", "A": "#"}, "3x3")
+    right = ps.count(puzzle)
+    for solver in (lambda cover: 1, lambda cover: 700):
+        _, timing = ps.bench(puzzle, {"mine": solver}, rounds=1)
+        assert timing.status == "wrong"
+        assert timing.note.startswith(f"the count is {right}, but it gives ")
+
+
+def test_a_solver_may_say_that_it_is_unsuited():
+    def fussy(cover):
+        raise ps.Unsuited("it takes no bounds")
+
+    benchmark = ps.bench(TRAY, fussy, rounds=1)
+    assert [(each.status, each.note) for each in benchmark][1] == ("unsuited", "it takes no bounds")
+    assert benchmark.ok
+
+
+def test_on_macos_no_process_is_forked_and_a_lambda_still_runs(monkeypatch):
+    parent = os.getpid()
+    monkeypatch.setattr("polysolve.benchmark.race.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(os, "fork", None)
+    solver = {"mine": lambda cover: ps.count(cover) if os.getpid() != parent else 0}
+    assert [each.status for each in ps.bench(ROW, solver, rounds=1)] == ["ok", "ok"]

@@ -92,7 +92,7 @@ def test_a_set_lies_flat_and_apart_with_its_copies():
         "any": {"shape": "#", "count": "any"},
         "none": {"shape": "##", "count": 0},
     }
-    printed = bodies(ps.Puzzle(pieces, "###.##/###.##/###.../.....#"))
+    printed = bodies(ps.solve(ps.Puzzle(pieces, "###.##/###.##/###.../.....#")))
     assert sorted(len(shape_of(body)) for body in printed) == [1, 3, 3, 3, 4]
     assert all(body.bounds[:, 2] == pytest.approx([0, 9.8]) for body in printed)
     for i, a in enumerate(printed):
