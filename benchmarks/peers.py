@@ -60,12 +60,12 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path("build"), help="a folder")
     given = parser.parse_args()
     given.output.mkdir(parents=True, exist_ok=True)
-    for stem, cases in {"peers": puzzles.COUNTS, "untuned": puzzles.UNTUNED}.items():
-        if chosen := {name: case[0] for name, case in cases.items() if given.only in name}:
-            counts = ps.bench(chosen, ["auto", "dlx", *PEERS], rounds=given.rounds, time_limit=None)
-            ps.save(counts, given.output / f"{stem}.svg", title="Counting every solution")
-            ps.save(counts, given.output / f"{stem}.json")
-            print(counting_table(counts, cases), counts.conditions, sep="", end="\n\n", flush=True)
+    if chosen := {name: case[0] for name, case in puzzles.COUNTS.items() if given.only in name}:
+        counts = ps.bench(chosen, ["auto", "dlx", *PEERS], rounds=given.rounds, time_limit=None)
+        ps.save(counts, given.output / "peers.svg", title="Counting every solution")
+        ps.save(counts, given.output / "peers.json")
+        table = counting_table(counts, puzzles.COUNTS)
+        print(table, counts.conditions, sep="", end="\n\n", flush=True)
     if chosen := {name: each for name, each in FIRST_SOLUTIONS.items() if given.only in name}:
         solvers = ["auto", "cpsat", *PEERS]
         print(

@@ -17,7 +17,9 @@ InTheWay = Mapping[int, set[int]]  # toward one side: by piece, those that lie i
 
 def is_flat(puzzle: Puzzle) -> bool:
     """Say whether the target lies in one plane, so that every piece lifts out."""
-    return min(puzzle.target.shape.size) == 1
+    cells = puzzle.target.cells
+    first = next(iter(cells))
+    return any(all(cell[axis] == first[axis] for cell in cells) for axis in range(3))
 
 
 def is_tiling(assembly: Solution) -> bool:

@@ -38,6 +38,5 @@ def _with_plain_packings_passed(promise: Promise, fits: Verdicts) -> tuple[Verdi
     solved = is_solved[fits.ground[promise.leaders]].nonzero()[0]
     kinds = np.full(len(promise.leaders), TILING)
     kinds[solved] = sort_by_pulls(fits.puzzle, fits.table, fits.solutions[promise.leaders[solved]])
-    return fits.with_pulls_passed(kinds[promise.orbit] == PLAIN), (kinds == HELD).nonzero()[
-        0
-    ].tolist()
+    held = (kinds == HELD).nonzero()[0].tolist()
+    return fits.with_pulls_passed(kinds[promise.orbit] == PLAIN), held
