@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -61,7 +62,8 @@ def build_app(commands_wanted: Iterable[str] = COMMANDS) -> typer.Typer:
 def _interruptible() -> Iterator[None]:
     """End on a request to terminate, or with the terminal, as tidily as on Ctrl-C."""
     known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    fatal = [number for number in known if signal.getsignal(number) is signal.SIG_DFL]
+    may_handle = threading.current_thread() is threading.main_thread()
+    fatal = [each for each in known if may_handle and signal.getsignal(each) is signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, signal.default_int_handler)
     try:

@@ -27,6 +27,7 @@ class Judgement(NamedTuple):
 
     status: str
     solutions: Sequence[Sequence[float]] = ()
+    by_hand: bool = False  # the solutions come apart; up to version 0.2 they only had to fit
 
 
 def pieces_of(candidate: Candidate) -> list[Piece]:
@@ -43,7 +44,8 @@ def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Ju
         promises.append(Promise(puzzle, settings.minds_locks))
         if (status := promise_status(promises[-1], settings, cancel)) != "solvable":
             return Judgement(status)
-    return Judgement("solvable", [_solutions(each, settings, cancel) for each in promises])
+    estimates = [_solutions(each, settings, cancel) for each in promises]
+    return Judgement("solvable", estimates, by_hand=True)
 
 
 def _solutions(promise: Promise, settings: Settings, cancel: Deadline) -> Estimate:

@@ -24,6 +24,7 @@ from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.opening import At
 from polysolve.puzzle.parts import Piece
 from polysolve.puzzle.positions import every_position
+from polysolve.puzzle.pulls import is_flat
 from polysolve.puzzle.single import cells_to_fill, fixed_at
 from polysolve.solving.settings import Settings
 from polysolve.values import is_list, whole
@@ -94,6 +95,7 @@ def search(
     """Go on until `sets` keep the promise, all are tried, or the time is up."""
     sets, findings = whole("the number of sets", sets, 1), Findings(candidates.total)
     work = partial(judge, replace(settings, threads=1, time_limit=SHAPE_SECONDS, for_hands=True))
+    is_tiling = all(map(is_flat, shapes))
     with ExitStack() as stack:
         checkpoint = stack.enter_context(open_checkpoint(batch.checkpoint))
         checkpoint.claim(command="design", list_of_shapes=list(map(content_key, shapes)))
@@ -102,14 +104,21 @@ def search(
             pieces = pieces_of(candidate)
             puzzles = tuple(shape.replace(pieces=pieces) for shape in shapes)
             kept = checkpoint.get(content_key(puzzles[0]))
-            return Slot(puzzles, kept and Judgement(*kept))
+            judgement = Judgement(*kept) if kept else None
+            if (
+                judgement
+                and judgement.status == "solvable"
+                and not (judgement.by_hand or is_tiling)
+            ):
+                judgement = None
+            return Slot(puzzles, judgement)
 
         def keep(puzzles: Puzzles, judgement: Judgement) -> None:
             checkpoint.put(content_key(puzzles[0]), judgement)
 
         workers = stack.enter_context(batch.workers(settings.threads))
         slots = map(slot, candidates.in_order(settings.seed))
-        for puzzles, (status, solutions) in workers.fill(work, slots, keep, deadline):
+        for puzzles, (status, solutions, _) in workers.fill(work, slots, keep, deadline):
             findings.tried[status] += 1
             if status == "solvable":
                 findings.designs.append(Design(puzzles, tuple(Estimate(*e) for e in solutions)))

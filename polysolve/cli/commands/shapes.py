@@ -10,6 +10,7 @@ from polysolve.batch.shapes import boxes
 from polysolve.cli import options
 from polysolve.cli.output import print_json
 from polysolve.errors import InputError
+from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import json_text
 from polysolve.formats.output import write_file
 from polysolve.puzzle.documents import PLAIN_VERSION
@@ -33,7 +34,7 @@ def run(
     json: Annotated[bool, Option("--json", help="Print one JSON document.")] = False,
 ) -> None:
     """Print targets as JSON Lines for verify: every box of a volume, or random shapes."""
-    if output and output.suffix.lower() not in (".jsonl", ".ndjson"):
+    if output and not (output.suffix and is_json_lines(output.name)):
         raise InputError(f"{output}: shapes are saved as JSON Lines; end the name with .jsonl")
     if random is None and ragged:
         raise InputError("--ragged goes with --random N")
