@@ -28,7 +28,8 @@ from polysolve.timings import digits, markdown
 
 PEERS = ("miniexact", "xcover")
 CUT_OFF = 1.0  # seconds for one shape
-ALONE = Path(__file__).with_name("miniexact_alone.py")
+MINIEXACT = Path(sys.executable).with_name("miniexact")  # its own program, in C
+MINIEXACT_ENDINGS = (10, 20)  # its exit statuses for a solution and for no more
 
 
 def promises_kept(number: int, flat: bool, seed: int) -> list[ps.Puzzle]:
@@ -48,8 +49,8 @@ def verify_search(puzzles: list[ps.Puzzle], rounds: int) -> dict[ps.Puzzle, dict
 
     def heat(puzzle: ps.Puzzle) -> dict:
         case = Case(puzzle.name, "verify", puzzle)
-        theirs = {p: partial(try_solver, case, partial(peers.prepare, p, True)) for p in PEERS}
-        return {"polysolve": partial(verified, puzzle), **theirs}
+        theirs = partial(try_solver, case, partial(peers.prepare, "miniexact", True))
+        return {"polysolve": partial(verified, puzzle), "miniexact": theirs}
 
     results = dict(zip(puzzles, race(list(map(heat, puzzles)), rounds, CUT_OFF), strict=True))
     for puzzle, heats in results.items():
@@ -63,7 +64,7 @@ def verify_search(puzzles: list[ps.Puzzle], rounds: int) -> dict[ps.Puzzle, dict
 
 
 def median_shape(timings: Collection[dict[str, float]]) -> dict[str, float]:
-    return {name: median(each[name] for each in timings) for name in ("polysolve", *PEERS)}
+    return {name: median(each[name] for each in timings) for name in ("polysolve", "miniexact")}
 
 
 def count_search(puzzle: ps.Puzzle, published: int, rounds: int) -> dict[str, float]:
@@ -73,40 +74,58 @@ def count_search(puzzle: ps.Puzzle, published: int, rounds: int) -> dict[str, fl
     return {each.solver.replace("auto", "polysolve"): each.seconds for each in benchmark}
 
 
+def miniexact_text(cover: ps.ExactCover) -> str:
+    """Write a cover whose items are all exact, with the large pieces first."""
+    matrix = unwrap(cover)
+    options = [matrix.items[start:end].tolist() for start, end in pairwise(matrix.starts)]
+    lists = [range(matrix.item_count), *sorted(options, key=len, reverse=True)]
+    items, *rows = (" ".join(f"i{item}" for item in each) for each in lists)
+    return f"< {items} >\n" + "".join(f"{row};\n" for row in rows)
+
+
+def run(command: list, endings: Collection[int]) -> None:
+    if subprocess.call(command, stdout=subprocess.DEVNULL) not in endings:
+        raise RuntimeError(f"{command[0]} failed")
+
+
 def whole_processes(
     job: str, puzzles: list[ps.Puzzle], covers: Iterable[ps.ExactCover], rounds: int
 ) -> dict[str, float]:
-    """Ours starts from the puzzles, and miniexact's from covers with the large pieces first."""
+    """Ours starts from the puzzles, and miniexact's from covers that are made for it beforehand."""
     with TemporaryDirectory() as folder:
-        ours = Path(folder, "puzzles.jsonl" if job == "verify" else "puzzle.json")
-        ours.write_text("".join(json.dumps(puzzle_document(each)) + "\n" for each in puzzles))
-        with (theirs := Path(folder, "covers.jsonl")).open("w") as lines:
-            for matrix in map(unwrap, covers):
-                options = [matrix.items[a:b].tolist() for a, b in pairwise(matrix.starts)]
-                options.sort(key=len, reverse=True)
-                print(json.dumps([options, matrix.item_count]), file=lines)
-        commands = {
-            "polysolve": [sys.executable, "-m", "polysolve", job, ours, "--threads", "1"],
-            "miniexact": [sys.executable, ALONE, job, theirs],
+        given = Path(folder, "puzzles.jsonl" if job == "verify" else "puzzle.json")
+        given.write_text("".join(json.dumps(puzzle_document(each)) + "\n" for each in puzzles))
+        ours = [sys.executable, "-m", "polysolve", job, given, "--threads", "1"]
+        theirs = [MINIEXACT, "-x", *["-e"] * (job == "count")]
+        for number, cover in enumerate(covers):
+            theirs.append(path := Path(folder, f"{number}.xc"))
+            path.write_text(miniexact_text(cover))
+        calls = {
+            "polysolve": partial(run, ours, [0]),
+            "miniexact": partial(run, theirs, MINIEXACT_ENDINGS),
         }
-        run = partial(subprocess.check_call, stdout=subprocess.DEVNULL)
-        run(commands["polysolve"])  # so that its kernels are compiled
-        results = race_calls({name: partial(run, each) for name, each in commands.items()}, rounds)
-    return {name: runs.seconds for name, runs in results.items()}
+        calls["polysolve"]()  # so that its kernels are compiled
+        return {name: runs.seconds for name, runs in race_calls(calls, rounds).items()}
+
+
+def best_peer(seconds: dict[str, float]) -> float:
+    return min(seconds[peer] for peer in PEERS if peer in seconds)
 
 
 def lead(seconds: dict[str, float]) -> float:
-    return min(seconds[peer] for peer in PEERS if peer in seconds) / seconds["polysolve"]
+    return best_peer(seconds) / seconds["polysolve"]
 
 
-def row(name: str, search: dict[str, float], whole: dict[str, float]) -> list[str]:
-    halves = ([*map(digits, each.values()), f"{digits(lead(each))}×"] for each in (search, whole))
-    return [name, *next(halves), *next(halves)]
+def row(name: str, *timings: dict[str, float]) -> list[str]:
+    cells = [name]
+    for each in timings:
+        cells += [digits(each["polysolve"]), digits(best_peer(each)), f"{digits(lead(each))}×"]
+    return cells
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shapes", type=int, default=50, help="flat ones, and solid ones")
+    parser.add_argument("--shapes", type=int, default=25, help="flat ones, and solid ones")
     parser.add_argument("--seed", type=int, default=20261229)
     parser.add_argument("--rounds", type=int, default=3)
     given, rows, leads = parser.parse_args(), [], []
@@ -125,9 +144,9 @@ def main() -> None:
         rows.append(row(f"count {name}", search, whole))
         leads.append((lead(search), lead(whole)))
     of_search, of_whole = (f"{digits(geometric_mean(each))}×" for each in zip(*leads, strict=True))
-    rows.append(["the counts' geometric mean", "", "", "", of_search, "", "", of_whole])
-    heads = ["job", "search: ours, s", *(f"{peer}, s" for peer in PEERS), "lead"]
-    heads += ["process: ours, s", "miniexact, s", "lead"]
+    rows.append(["the counts' geometric mean", "", "", of_search, "", "", of_whole])
+    heads = ["job", "search: ours, s", "peer, s", "lead"]
+    heads += ["process: ours, s", "peer, s", "lead"]
     print(markdown(heads, rows), hardware(), sep="")
 
 
