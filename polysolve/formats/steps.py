@@ -97,7 +97,7 @@ def _by_group(steps: Iterable[Step]) -> Counter[tuple[object, ...]]:
 
 def _check_words(key: str, tables: list[Document], steps: Iterable[object]) -> None:
     for number, (table, step) in enumerate(zip(tables, steps, strict=True), 1):
-        if table.get("text", str(step)) != str(step):
+        if str(table.get("text", step)).split() != str(step).split():
             raise WrongAnswer(
                 f"{key}, step {number}: its text is {quoted(table['text'])}, against its move"
             )

@@ -71,7 +71,7 @@ def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
     named = position_name(position, labels) if is_named else "each dark cell"
     task = f"Leave {shortened(named, 40)} open, and place:" if position else "Place:"
     if spare := challenge.cells_to_spare:
-        task = f"{counted(spare, 'dashed cell')} will stay empty. {task}"
+        task = f"{counted(spare, 'cell')} will stay empty. {task}"
     pieces = [_clearest(piece, puzzle.moves) for piece in challenge.to_place]
     is_flat = all(piece.shape.size[2] == 1 for piece in pieces)
     is_clear = all(not p.colours and cubes_in_sight(p.shape.cells) == len(p.shape) for p in pieces)

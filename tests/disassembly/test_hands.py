@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -218,7 +219,7 @@ def test_no_challenge_is_made_of_a_locked_puzzle(cli, saved):
 def test_a_booklet_says_which_cells_stay_empty_and_how_to_build(tmp_path):
     maze = plain.labyrinth(1)
     ps.save(ps.challenges(ps.Puzzle({"L": "##/#."}, "#?/##"), 1), path := tmp_path / "a.html")
-    assert "1 dashed cell will stay empty" in (text := path.read_text())
+    assert "1 cell will stay empty" in (text := path.read_text())
     assert "fill the white cells" not in text
     cells = [cell for placement in maze for cell in placement.cells]
     ps.save(ps.challenges(ps.Puzzle(maze.puzzle.pieces, cells), 1), path)
@@ -290,3 +291,12 @@ def test_a_level_is_written_in_burrtools_order():
     first_what_left = [*moves((0, 1), 9), *moves((0,), 1), *moves((2, 3), 2), *moves((2,), 3)]
     disassembly = ps.Disassembly((*first_what_left, *moves((4,), 4), *moves((5,), 1)))
     assert (disassembly.level, disassembly.level_text) == ([9, 2, 4, 1, 3, 1], "9.2.4.3")
+
+
+def test_stored_results_still_say_what_comes_apart():
+    samples = Path(__file__).parent.parent / "samples"
+    report = ps.load(samples / "locked-report-v1.json")
+    verdicts = [(each.status, each.comes_apart, len(each.solution)) for each in report.positions]
+    assert verdicts == [("unknown", False, 2), ("solvable", True, 2)]
+    maze, square = ps.load(samples / "solutions-v1.json")
+    assert (maze.disassembly.level, square.disassembly) == ([2], None)
