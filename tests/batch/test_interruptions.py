@@ -110,7 +110,7 @@ def test_worker_processes_end_with_their_parent(launch, shapes_file):
 def test_a_terminated_batch_leaves_its_checkpoint_whole(launch, shapes_file, tmp_path, blow):
     checkpoint, blow = tmp_path / "work.db", getattr(signal, blow)
     handler = signal.signal(blow, signal.SIG_DFL)  # a child would inherit nohup's
-    process = launch("verify", shapes_file(600), "--checkpoint", checkpoint, "--csv")
+    process = launch("verify", shapes_file(1500), "--checkpoint", checkpoint, "--csv")
     signal.signal(blow, handler)
     wait_for_commits(process, checkpoint, 3)
     process.send_signal(blow)

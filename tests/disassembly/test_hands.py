@@ -166,7 +166,7 @@ def test_solve_passes_over_locked_assemblies():
 
 
 def test_with_no_time_limit_the_search_for_a_better_one_ends(monkeypatch):
-    monkeypatch.setattr("polysolve.solving.hands.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("polysolve.solving.hands.PATIENCE_SECONDS", -60)  # so it has run out
     puzzle = plain.shut_in({"A": "#", "D": {"shape": "##", "count": 22}}, (3, 3, 5))
     for verdict in (ps.decide(puzzle), ps.verify(puzzle, at="1,1,1").positions[0]):
         assert (verdict.status, len(verdict.solution)) == ("unknown", 24)
