@@ -701,7 +701,7 @@ def bench(
 
 
 def check(thing: Checkable, *, strict: bool = True, problem: int | None = None) -> Audit:
-    """Check a result again with no search, as `polysolve check` does: its solutions and evidence.
+    """Check a result's solutions and evidence again without solving, as `polysolve check` does.
 
     It is a solution, a verdict, a report, a packing, a challenge, a list of those, or a file. The
     audit is true if nothing is wrong, unchecked or unknown; `strict=False` minds only the wrong.

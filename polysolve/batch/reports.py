@@ -42,18 +42,20 @@ class KeptReports:
         return any(map(self.checkpoint.get, keys))
 
     def get(self, puzzle: Puzzle) -> Report | None:
-        key = self._key(puzzle)
-        report = self._under(key, puzzle)
-        if report is not None or self.settings.buildable:
+        if self.settings.buildable:
+            return self._under(self._key(puzzle), puzzle)
+        if not self.settings.for_hands or is_flat(puzzle):
+            return self._of_the_fit(puzzle)
+        if (report := self._under(_key_for_hands(puzzle), puzzle)) is not None:
             return report
-        if key == _key_of_fit(puzzle):
-            return self._of_first_release(puzzle)
-        fit = self._under(_key_of_fit(puzzle), puzzle)
-        fit = self._of_first_release(puzzle) if fit is None else fit
+        fit = self._of_the_fit(puzzle)
         return None if fit is None else _if_all_plain(fit)
 
-    def _of_first_release(self, puzzle: Puzzle) -> Report | None:
-        report = self._under(content_key(puzzle), puzzle) if unplaced_cubes(puzzle)[1:] else None
+    def _of_the_fit(self, puzzle: Puzzle) -> Report | None:
+        report = self._under(_key_of_fit(puzzle), puzzle)
+        if report is not None or len(unplaced_cubes(puzzle)) < 2:
+            return report
+        report = self._under(content_key(puzzle), puzzle)
         return report if report is not None and _moves_the_same_cube(report) else None
 
     def _under(self, key: str, puzzle: Puzzle) -> Report | None:

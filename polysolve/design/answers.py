@@ -1,19 +1,16 @@
 """The solutions that challenges are made from: drawn at random, and such as hands can build."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from polysolve.clock import Deadline, clock
 from polysolve.cover.engines import engine_for
 from polysolve.cover.reduction import Branch, remainder
 from polysolve.cover.search import Setup
-from polysolve.errors import TooHard
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.model import Puzzle
 from polysolve.puzzle.pulls import is_tiling, pulls_apart
@@ -127,9 +124,7 @@ class Answers:
             return True
         if not is_tiling(assembly) and pulls_apart(assembly):
             return True
-        with suppress(TooHard):
-            return bool(self._sifter.passes(np.array([options], np.intp))[0].all())
-        return False
+        return self._sifter.lets_through(options)
 
     @cached_property
     def _sifter(self) -> "Sifter":

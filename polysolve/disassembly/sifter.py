@@ -1,6 +1,8 @@
 """Verdicts on a puzzle's assemblies, which are given as rows of its options."""
 
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 
 import numpy as np
@@ -22,6 +24,7 @@ from polysolve.disassembly.sifting import (
     sieve_for,
     sift,
 )
+from polysolve.errors import TooHard
 from polysolve.puzzle.answers import Solution
 from polysolve.puzzle.encoding import Encoding
 
@@ -50,6 +53,12 @@ class Sifter:
         """Say of the first rows whether they come apart, and how many had a lock known already."""
         verdicts = self.judge(rows)
         return verdicts > STUCK, int((verdicts == KNOWN).sum())
+
+    def lets_through(self, options: Sequence[int]) -> bool:
+        """Say whether one assembly is found to come apart, with the memory that there is."""
+        with suppress(TooHard):
+            return bool(self.passes(np.array([options], np.intp))[0].all())
+        return False
 
     def judge(self, rows: Rows) -> Numbers:
         """Leave no verdict HARD, and raise TooHard if that takes too much memory."""

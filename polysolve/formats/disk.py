@@ -8,13 +8,18 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import cache
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from polysolve.clock import clock
 from polysolve.errors import InputError
 from polysolve.formats.uses import PathLike, note_input
 from polysolve.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
 
 GZIP_MARK = b"\x1f\x8b"
 _CHUNK = 1 << 20
@@ -43,13 +48,15 @@ def read_bytes(path: PathLike, limit: int | None) -> bytes:
 
 def decoded(data: bytes) -> str:
     """Turn bytes into text: as UTF-8, UTF-16 or UTF-32, or else as Windows-1252."""
+    guesses = [json.detect_encoding(data), "cp1252"]
+    return _decoder()(data, user_encodings=guesses).unicode_markup or ""
+
+
+@cache  # pausing the clock for each line of a batch would take time from other threads' deadlines
+def _decoder() -> type["UnicodeDammit"]:
     with clock.paused():
         from bs4 import UnicodeDammit
-
-    return (
-        UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup
-        or ""
-    )
+    return UnicodeDammit
 
 
 def read_text(path: PathLike, limit: int | None = MAX_FILE_BYTES) -> str:

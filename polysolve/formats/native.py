@@ -77,7 +77,6 @@ class Syntax(NamedTuple):
     """One way to spell the document of a puzzle."""
 
     parse: Callable[[str], Any]
-    spell: Callable[[Document], str]
 
     def read(self, contents: Contents) -> Puzzle:
         if is_of_one_solution(document := self.parse(contents.text)):
@@ -90,13 +89,14 @@ class Syntax(NamedTuple):
             *read_piece_set(document["puzzle"] if is_of_one_solution(document) else document)
         )
 
-    def write(self, thing: Puzzle | Solution) -> str:
-        if isinstance(thing, Solution):
-            thing = with_all_placed(thing.puzzle, thing.placements)
-        return self.spell(puzzle_document(thing))
+
+TOML, JSON = Syntax(parse_toml), Syntax(parse_json)
 
 
-TOML, JSON = Syntax(parse_toml, toml_text), Syntax(parse_json, json_text)
+def write_toml(thing: Puzzle | Solution) -> str:
+    if isinstance(thing, Solution):
+        thing = with_all_placed(thing.puzzle, thing.placements)
+    return toml_text(puzzle_document(thing))
 
 
 def _toml_pair(key: str, value: Any) -> str:

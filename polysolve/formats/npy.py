@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from polysolve.errors import InputError
 from polysolve.formats.contents import Contents, PieceSet
-from polysolve.geometry.arrays import is_numbered, read_numbered
-from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.arrays import is_numbered
 from polysolve.puzzle import catalogue
 from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.reading import read_pieces
+from polysolve.puzzle.reading import numbered_pieces, read_pieces
 
 
 def read(contents: Contents) -> Puzzle:
@@ -21,9 +20,7 @@ def read(contents: Contents) -> Puzzle:
     array, name = _chosen(contents)
     if not is_numbered(array, rival_axes=2):
         return Puzzle(catalogue.DEFAULT_SET, array, name=name)
-    numbered = read_numbered(array)
-    shapes = {number: Polycube(cells).at_origin() for number, cells in numbered.items()}
-    return Puzzle(shapes, array != 0, name=name)
+    return Puzzle(numbered_pieces(array), array != 0, name=name)
 
 
 def pieces(contents: Contents) -> PieceSet:

@@ -96,7 +96,7 @@ FORMATS = (
     ),
     Format(".html", None, _write_html, _RESULTS, takes=("look",)),
     Format(".stl", None, stl, (Polycube, Puzzle, Solution), takes=("cube_size", "clearance")),
-    Format(".toml", native.TOML.read, native.TOML.write, _PUZZLES, pieces=native.TOML.pieces),
+    Format(".toml", native.TOML.read, native.write_toml, _PUZZLES, pieces=native.TOML.pieces),
     Format(
         ".json",
         native.JSON.read,

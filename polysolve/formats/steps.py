@@ -53,8 +53,8 @@ def build_order_document(disassembly: Disassembly, labels: list[str]) -> list[Do
 
 def read_slides(steps: Any, solution: Solution | None = None) -> Disassembly:
     """Read `steps`. Only the checker can say if they are right."""
-    slides = [_slide(step) for step in _tables(steps, "steps")]
-    return Disassembly(tuple(map(_Relabeller(solution), slides) if solution else slides))
+    written = Disassembly(tuple(map(_slide, _tables(steps, "steps"))))
+    return _relabelled(written, solution) if solution else written
 
 
 def check_steps(solution: Solution, result: Mapping[str, Any]) -> Disassembly:
@@ -62,8 +62,9 @@ def check_steps(solution: Solution, result: Mapping[str, Any]) -> Disassembly:
     if "build_order" in result:
         disassembly = _check_build_order(solution, result["build_order"])
     if "build_order" not in result or result.keys() & {"level", "steps"}:
-        check_disassembly(solution, disassembly := read_slides(result.get("steps"), solution))
-        _check_words("steps", result["steps"], read_slides(result["steps"]).steps)
+        written = read_slides(result.get("steps"))
+        check_disassembly(solution, disassembly := _relabelled(written, solution))
+        _check_words("steps", result["steps"], written.steps)
         if "level" in result and result["level"] not in _levels(disassembly):
             raise WrongAnswer(f"its level is {quoted(result['level'])}, against its steps")
     return disassembly
@@ -118,6 +119,10 @@ class _Relabeller:
     def __call__(self, move: Move) -> Move:
         pairs = zip(move.placements, move.labels, strict=True)
         return replace(move, labels=tuple(self._new.get(pair, pair[1]) for pair in pairs))
+
+
+def _relabelled(written: Disassembly, solution: Solution) -> Disassembly:
+    return Disassembly(tuple(map(_Relabeller(solution), written.steps)))
 
 
 def _tables(steps: Any, key: str) -> list[Document]:

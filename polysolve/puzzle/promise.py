@@ -32,7 +32,7 @@ class Promise:
         self.sites, self.rows = every_position(puzzle)
         self.size = int(self.rows.shape[1])  # cells of a position
         found = symmetries(encoding)
-        if buildable and any(piece.group for piece in puzzle.pieces):
+        if buildable:
             found = keeping_groups(found)
         self.symmetries = [each for each in found if each.pieces is not None]
         self.cell_maps = self._site_maps = np.array([each.cells for each in self.symmetries])

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.errors import InputError, located, quoted, unknown
 from polysolve.geometry.arrays import is_numbered, read_numbered
@@ -39,7 +40,7 @@ def check_kinds(kinds: int) -> None:
 def read_pieces(given: Any) -> tuple[Piece, ...]:
     """Read a built-in set's name, a drawing of pieces, an array of them, a table or a list."""
     if isinstance(given, np.ndarray) and is_numbered(given, rival_axes=3):
-        given = {name: Polycube(cells).at_origin() for name, cells in read_numbered(given).items()}
+        given = numbered_pieces(given)
     if isinstance(given, str):
         is_drawn = "/" in given or "\n" in given.strip() or _is_unlettered(given)
         given = drawn_pieces(given) if is_drawn else catalogue.piece_set(given)
@@ -62,6 +63,10 @@ def read_pieces(given: Any) -> tuple[Piece, ...]:
             raise InputError(f"two pieces are named {quoted(piece.name)}")
         pieces[piece.name] = piece
     return tuple(pieces.values())
+
+
+def numbered_pieces(array: NDArray[Any]) -> dict[str, Polycube]:
+    return {name: Polycube(cells).at_origin() for name, cells in read_numbered(array).items()}
 
 
 def drawn_pieces(text: str) -> dict[str, Polycube]:

@@ -103,8 +103,11 @@ def keeping_groups(found: list[Symmetry]) -> list[Symmetry]:
     If some would put a piece in another group, keep only those that leave all pieces as they are.
     """
     encoding = found[0].encoding
-    groups = [encoding.puzzle.pieces[piece].group for piece in encoding.orientations.piece]
-    if not any(groups) or all(
+    pieces = encoding.puzzle.pieces
+    if not any(piece.group for piece in pieces):
+        return found
+    groups = [pieces[piece].group for piece in encoding.orientations.piece]
+    if all(
         image == NO_IMAGE or groups[image] == group
         for each in found
         for group, image in zip(groups, each.orientations.tolist(), strict=False)

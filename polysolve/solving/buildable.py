@@ -107,9 +107,8 @@ def try_fresh_assemblies(
             if not isinstance(result, Solved) or frozenset(result.options) in seen:
                 break
             seen.add(frozenset(result.options))
-            with suppress(TooHard):
-                if sifter.passes(np.array([result.options], np.intp))[0].all():
-                    return result
+            if sifter.lets_through(result.options):
+                return result
     return Undecided()
 
 

@@ -40,10 +40,7 @@ class Instance:
     """
 
     def __init__(
-        self,
-        subject: Subject | Encoding,
-        rotations_only: bool = False,
-        buildable: bool = False,
+        self, subject: Subject | Encoding, rotations_only: bool = False, buildable: bool = False
     ) -> None:
         given = Encoding(subject, tuned=True) if isinstance(subject, Puzzle) else subject
         self.encoding = None if isinstance(given, ExactCover) else given

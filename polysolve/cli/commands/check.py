@@ -29,7 +29,7 @@ def run(
     ] = True,
     json: options.Json = False,
 ) -> None:
-    """Check a saved result's solutions, moves, proofs and certificates again, with no search."""
+    """Check a saved result's solutions, moves, proofs and certificates again, without solving."""
     with progress_bar() as update:
         audit = audit_file(
             report,

@@ -63,10 +63,10 @@ class _Builder:
             self._give_up(orbit, Undecided())
 
     def try_known(self, orbit: int, _: Deadline) -> None:
-        options = self._fits.solutions[self._promise.leaders[orbit]].astype(np.intp)
-        with suppress(TooHard):
-            if self._sifter.passes(options[None])[0].all():
-                self._spread(orbit, Solved(self._engine_of(orbit), options.tolist()))
+        options = self._fits.solutions[self._promise.leaders[orbit]].tolist()
+        if self._sifter.lets_through(options):
+            with suppress(TooHard):
+                self._spread(orbit, Solved(self._engine_of(orbit), options))
 
     def search(self, find: Finder, settings: Settings, orbit: int, deadline: Deadline) -> None:
         promise = self._promise
