@@ -8,7 +8,7 @@ from pathlib import Path
 import polysolve as ps
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
-from polysolve.timings import digits, markdown
+from polysolve.results.benchmark import digits, markdown
 
 ROUNDS = 3
 WORK = {

@@ -9,12 +9,12 @@ from statistics import median
 
 import polysolve as ps
 from benchmarks.interlocking import caged, six_piece_burr
+from polysolve.base.deadline import Deadline
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
-from polysolve.clock import Deadline
-from polysolve.disassembly.dismantler import comes_apart
-from polysolve.solving.settings import DEFAULT_MEMORY
-from polysolve.timings import digits, markdown
+from polysolve.disassembly.slides.dismantler import comes_apart
+from polysolve.options import DEFAULT_MEMORY
+from polysolve.results.benchmark import digits, markdown
 
 ROUNDS, PATIENCE = 3, 5
 WORK = {

@@ -16,7 +16,7 @@ from random import Random
 from statistics import mean, quantiles
 
 from polysolve.games import Blocking, Computer, Pick, Tower
-from polysolve.puzzle import catalogue
+from polysolve.model import catalogue
 
 
 def at_random(game, random):

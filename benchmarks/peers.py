@@ -10,7 +10,7 @@ from statistics import geometric_mean
 
 import polysolve as ps
 from benchmarks import puzzles
-from polysolve.timings import digits, markdown
+from polysolve.results.benchmark import digits, markdown
 
 PEERS = ("xcover", "miniexact")
 FIRST_SOLUTIONS = {

@@ -13,7 +13,7 @@ from functools import partial
 import polysolve as ps
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
-from polysolve.timings import digits, markdown
+from polysolve.results.benchmark import digits, markdown
 
 SAMPLE = 40  # positions
 

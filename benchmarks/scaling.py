@@ -13,7 +13,7 @@ import polysolve as ps
 from benchmarks import puzzles
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
-from polysolve.timings import digits, markdown
+from polysolve.results.benchmark import digits, markdown
 
 ENGINES = ("auto", "sliced", "bitset", "sweep", "memo", "dlx")
 DOMINOES = ["##"]

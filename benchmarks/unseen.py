@@ -22,9 +22,9 @@ from polysolve.benchmark.covers import SharedCount, position_covers
 from polysolve.benchmark.race import Reply, race, race_calls
 from polysolve.benchmark.trials import SHOWN, Case, try_solver
 from polysolve.cover.problem import unwrap
-from polysolve.puzzle.documents import puzzle_document
-from polysolve.puzzle.promise import Promise
-from polysolve.timings import digits, markdown
+from polysolve.encode.promise import Promise
+from polysolve.model.documents import puzzle_document
+from polysolve.results.benchmark import digits, markdown
 
 PEERS = ("miniexact", "xcover")
 CUT_OFF = 1.0  # seconds for one shape

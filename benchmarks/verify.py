@@ -7,8 +7,8 @@ solver's favour.
 import argparse
 
 import polysolve as ps
-from polysolve.puzzle import catalogue
-from polysolve.timings import digits, markdown
+from polysolve.model import catalogue
+from polysolve.results.benchmark import digits, markdown
 
 
 def xcover_as_called(cover: ps.ExactCover) -> list[int] | None:

@@ -19,22 +19,23 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.batch.settings import BatchSettings
-from polysolve.batch.shapes import random_shapes
-from polysolve.batch.sources import Entry, Sources, as_list
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.display import Gallery
+from polysolve.base.errors import InputError, LimitReached, Unsuited, WrongAnswer
+from polysolve.base.limits import MAX_CHALLENGES, MAX_SAMPLES
+from polysolve.base.uses import PathLike, guarding_inputs, reserve
+from polysolve.base.values import one_of, whole
+from polysolve.batch.sources import Sources, as_list
 from polysolve.batch.verify import verify_batch
-from polysolve.clock import Deadline, clock
-from polysolve.cover.engines import AUTO, CHOICES
+from polysolve.checkers.slides import check_assembly
 from polysolve.cover.problem import ExactCover
-from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Findings
-from polysolve.display import Gallery
-from polysolve.errors import InputError, LimitReached, Unsuited, WrongAnswer
+from polysolve.cover.registry import AUTO, CHOICES
+from polysolve.cover.subject import Subject
+from polysolve.design.shapes import random_shapes
 from polysolve.formats import files
 from polysolve.formats.checking import Checkable, audit_anything
 from polysolve.formats.files import Saveable, stored_solutions
-from polysolve.formats.findings import Audit
 from polysolve.formats.reloading import load_anything
-from polysolve.formats.uses import PathLike, guarding_inputs, reserve
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import (
@@ -46,8 +47,15 @@ from polysolve.inputs import (
     open_puzzle,
     open_subject,
 )
-from polysolve.limits import MAX_CHALLENGES, MAX_SAMPLES
-from polysolve.puzzle.answers import (
+from polysolve.making.stl import CLEARANCE, CUBE_SIZE
+from polysolve.model.opening import At
+from polysolve.model.parts import Piece, Placement, Target
+from polysolve.model.positions import position_size
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Convention, Settings, read_convention, read_limit, read_settings
+from polysolve.parallel.settings import BatchSettings
+from polysolve.render.look import USUAL, read_look
+from polysolve.results.answers import (
     Answer,
     Certificate,
     Counted,
@@ -58,30 +66,17 @@ from polysolve.puzzle.answers import (
     Verdict,
     rests_on_search,
 )
-from polysolve.puzzle.challenge import DEFAULT_NUMBER, GRADES, Challenge
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.opening import At
-from polysolve.puzzle.packing import MEASURES, Packing, loosened
-from polysolve.puzzle.parts import Piece, Placement, Target
-from polysolve.puzzle.positions import position_size
-from polysolve.puzzle.report import BadInput, Report
-from polysolve.puzzle.slide_checker import check_assembly
-from polysolve.puzzle.slides import Disassembly, Slide
-from polysolve.render.look import USUAL, read_look
-from polysolve.render.stl import CLEARANCE, CUBE_SIZE
-from polysolve.solving.settings import (
-    Convention,
-    Settings,
-    read_convention,
-    read_limit,
-    read_settings,
-)
-from polysolve.timings import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
-from polysolve.values import one_of, whole
+from polysolve.results.audit import Audit
+from polysolve.results.benchmark import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
+from polysolve.results.challenge import DEFAULT_NUMBER, GRADES, Challenge
+from polysolve.results.designs import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Findings
+from polysolve.results.disassembly import Disassembly, Slide
+from polysolve.results.packing import MEASURES, Packing, loosened
+from polysolve.results.report import BadInput, Entry, Report
 
 if TYPE_CHECKING:
     from polysolve.design.challenges import Made
-    from polysolve.puzzle.promise import Promise
+    from polysolve.encode.promise import Promise
     from polysolve.solving.count.tasks import Watcher
 
 __all__ = [
@@ -523,7 +518,7 @@ def disassemble(
     settings = read_settings(time_limit=time_limit, memory=memory)
     check_assembly(solution)
     with clock.paused():
-        from polysolve.disassembly.dismantler import disassembled
+        from polysolve.disassembly.slides.dismantler import disassembled
     with settings.deadline().heeded():
         found = disassembled(solution, settings.memory)
         return found.disassembly if found else None
@@ -792,7 +787,7 @@ def run_by_position(
 ) -> tuple[Promise, list[Any]]:
     """Return the positions, and a count or an Estimate for each."""
     with clock.paused():
-        from polysolve.puzzle.promise import Promise
+        from polysolve.encode.promise import Promise
         from polysolve.solving.verify.by_position import count_positions, estimate_positions
     with (deadline := settings.deadline()).heeded():
         promise = Promise(puzzle)

@@ -7,17 +7,18 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypeGuard, TypeVar
 
+from polysolve.base.errors import InputError, located
+from polysolve.base.uses import PathLike
 from polysolve.cover.problem import ExactCover
-from polysolve.errors import InputError, located
+from polysolve.cover.subject import Subject
 from polysolve.formats import files
 from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem
-from polysolve.formats.uses import PathLike
-from polysolve.puzzle.lookup import as_puzzle, is_built_in
-from polysolve.puzzle.model import PiecesLike, Puzzle, Subject
-from polysolve.puzzle.opening import At, Named
-from polysolve.puzzle.parts import ShapeLike, Target
-from polysolve.puzzle.reading import read_pieces
-from polysolve.puzzle.single import fixed_at
+from polysolve.model.lookup import as_puzzle, is_built_in
+from polysolve.model.opening import At, Named
+from polysolve.model.parts import ShapeLike, Target
+from polysolve.model.puzzle import PiecesLike, Puzzle
+from polysolve.model.reading import read_pieces
+from polysolve.model.single import fixed_at
 
 PuzzleLike = Puzzle | Target | ShapeLike | PathLike
 Pieces = PiecesLike | PathLike | None

@@ -5,17 +5,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 
-from polysolve.batch.checkpoint import Checkpoint, content_key, open_checkpoint
+from polysolve.base.deadline import Deadline
 from polysolve.batch.ledger import TALLY, Ledger
-from polysolve.batch.settings import BatchSettings
 from polysolve.batch.subtrees import Subtotal, Subtree, SubtreeCounter, numbering_of, priced
-from polysolve.batch.workers.base import Slot
-from polysolve.clock import Deadline
-from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.cover.subject import Subject
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Convention
+from polysolve.parallel.checkpoint import Checkpoint, content_key, open_checkpoint
+from polysolve.parallel.settings import BatchSettings
+from polysolve.parallel.workers import Slot
 from polysolve.solving.count.driver import Runner
 from polysolve.solving.count.tasks import Progress, Watcher, root_tasks
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.settings import Convention
 
 GRAIN_SECONDS = (0.1, 5.0)  # the least and the most that a task should take
 TASKS = 200  # or so, if the grain allows it

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 
-from polysolve.batch.checkpoint import Checkpoint, packed, unpacked
 from polysolve.batch.subtrees import Subtotal, Subtree
 from polysolve.cover.reduction import Branch
+from polysolve.parallel.checkpoint import Checkpoint, packed, unpacked
 from polysolve.solving.count.tasks import Progress, Task
 
 TALLY = "tally"  # the key of the sum so far, which is there once a count has begun

@@ -6,21 +6,20 @@ from math import inf
 
 import numpy as np
 
-from polysolve.batch.checkpoint import Checkpoint, content_key
-from polysolve.clock import clock
-from polysolve.formats.evidence import certificate_document, read_certificate
-from polysolve.formats.steps import read_slides, slides_document
-from polysolve.puzzle.answers import Position, Proof, Solution, Verdict, rests_on_search
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
-from polysolve.puzzle.positions import every_position, free_cells
-from polysolve.puzzle.pulls import is_flat
-from polysolve.puzzle.reasons import NOT_BUILDABLE
-from polysolve.puzzle.report import Report, verdicts_of
-from polysolve.puzzle.single import unplaced_cubes
-from polysolve.puzzle.verdicts import PlacementTable, Verdicts
-from polysolve.solving.settings import Settings
+from polysolve.base.deadline import clock
+from polysolve.model.documents import Document
+from polysolve.model.parts import Placement
+from polysolve.model.positions import every_position, free_cells
+from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.model.single import unplaced_cubes
+from polysolve.options import Settings
+from polysolve.parallel.checkpoint import Checkpoint, content_key
+from polysolve.results.answers import Position, Proof, Solution, Verdict, rests_on_search
+from polysolve.results.evidence import certificate_document, read_certificate
+from polysolve.results.reasons import NOT_BUILDABLE
+from polysolve.results.report import Report, verdicts_of
+from polysolve.results.steps import read_slides, slides_document
+from polysolve.results.verdicts import PlacementTable, Verdicts
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ def _cube_in_key(puzzle: Puzzle) -> str:
 def _if_all_plain(fit: Report) -> Report | None:
     """Let a report of the fit alone serve for hands, unless some assembly in it needs moves."""
     with clock.paused():
-        from polysolve.puzzle.bulk_pulls import HELD, PLAIN, sort_by_pulls
+        from polysolve.compiled_checkers.pulls import HELD, PLAIN, sort_by_pulls
 
     verdicts = verdicts_of(fit)
     kinds = sort_by_pulls(fit.puzzle, verdicts.table, verdicts.solutions)

@@ -19,27 +19,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polysolve import inputs
-from polysolve.errors import InputError, located, quoted
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.uses import PathLike, is_reserved, note_input
 from polysolve.formats import files, jsonl
 from polysolve.formats.contents import PieceSet
-from polysolve.formats.uses import PathLike, is_reserved, note_input
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import AS_IT_IS, Amendment, PuzzleLike
-from polysolve.puzzle.lookup import is_built_in
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Target
+from polysolve.model.lookup import is_built_in
+from polysolve.model.parts import Target
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.report import Entry
 
 _HEAD_BYTES = 1 << 16
 _OUR_OUTPUT = re.compile(
     rb'SQLite format 3|\{"version": \d+, ("shapes": \[|"name": .*?, "source": .*?, "verdict": )'
 )
-
-
-class Entry(NamedTuple):
-    """A puzzle, or the error met in reading it, with the file, line or name that it came from."""
-
-    source: str
-    puzzle: Puzzle | InputError
 
 
 class _Unread(NamedTuple):

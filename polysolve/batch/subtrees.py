@@ -9,14 +9,14 @@ from uuid import uuid4
 
 import numpy as np
 
-from polysolve.clock import Deadline, parts_of
-from polysolve.cover.engines import ENGINES
-from polysolve.errors import InputError
-from polysolve.puzzle.model import Subject
-from polysolve.puzzle.orientations import has_unused_lookalike
+from polysolve.base.deadline import Deadline, parts_of
+from polysolve.base.errors import InputError
+from polysolve.cover.registry import ENGINES
+from polysolve.cover.subject import Subject
+from polysolve.encode.orientations import has_unused_lookalike
+from polysolve.options import Convention, Settings
 from polysolve.solving.count.tasks import Progress, Task, TaskCounter, search_seconds, split
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.settings import Convention, Settings
 
 MOST_CHILDREN = 64  # asked of one split
 OVERRUN = 20  # grains, after which a subtree is given up and split

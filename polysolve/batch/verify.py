@@ -6,16 +6,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
-from polysolve.batch.checkpoint import content_key, open_checkpoint
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import InputError
 from polysolve.batch.reports import KeptReports
-from polysolve.batch.settings import BatchSettings
-from polysolve.batch.sources import Entry
-from polysolve.batch.workers.base import Slot
-from polysolve.clock import Deadline
-from polysolve.errors import InputError
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.report import BadInput, Report
-from polysolve.solving.settings import Settings
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Settings
+from polysolve.parallel.checkpoint import content_key, open_checkpoint
+from polysolve.parallel.settings import BatchSettings
+from polysolve.parallel.workers import Slot
+from polysolve.results.report import BadInput, Entry, Report
 
 MOST_STRANGERS = 1_000  # puzzles at the start of a batch that its checkpoint has never seen
 

@@ -4,17 +4,18 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, get_args
 
+from polysolve.base.errors import InputError, located
+from polysolve.base.values import one_of
 from polysolve.batch.sources import as_list
 from polysolve.benchmark.trials import Case, Job
 from polysolve.cover.problem import ExactCover
-from polysolve.errors import InputError, located
+from polysolve.cover.subject import Subject
 from polysolve.formats.contents import NOT_A_PUZZLE
 from polysolve.inputs import Amendment, Pieces, open_subject
-from polysolve.puzzle.lookup import as_puzzle
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.single import single_cube
-from polysolve.solving.settings import Convention
-from polysolve.values import one_of
+from polysolve.model.lookup import as_puzzle
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import single_cube
+from polysolve.options import Convention
 
 JOBS: tuple[Job, ...] = get_args(Job)
 

@@ -13,15 +13,15 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from polysolve.base.errors import InputError, WrongAnswer, quoted
+from polysolve.base.quotas import all_cores
+from polysolve.base.values import is_list, one_of
 from polysolve.benchmark import peers
 from polysolve.benchmark.race import Reply, Runs, Trial, race
 from polysolve.benchmark.trials import NO, SHOWN, Case, as_preparer, try_engine, try_solver
-from polysolve.cover.engines import AUTO, CHOICES, LISTERS
-from polysolve.errors import InputError, WrongAnswer, quoted
-from polysolve.quotas import all_cores
-from polysolve.solving.settings import Settings
-from polysolve.timings import ANSWERED, Benchmark, Timing
-from polysolve.values import is_list, one_of
+from polysolve.cover.registry import AUTO, CHOICES, LISTERS
+from polysolve.options import Settings
+from polysolve.results.benchmark import ANSWERED, Benchmark, Timing
 
 Solver = str | Callable[[Any], Any]
 

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain, count, islice
 
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import Unsuited
 from polysolve.cover.problem import ExactCover, with_tally, wrap
 from polysolve.cover.reduction import WHOLE, Remainder, remainder
-from polysolve.errors import Unsuited
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.promise import Promise
+from polysolve.cover.subject import Subject
+from polysolve.encode.encoding import Encoding
+from polysolve.encode.promise import Promise
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Convention, Settings
 from polysolve.solving.count.tasks import Progress, Task, TaskCounter
 from polysolve.solving.count.terms import TERMS_PER_FAMILY, Terms
-from polysolve.solving.settings import Convention, Settings
 
 
 class SharedCount:

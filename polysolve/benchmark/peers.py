@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from polysolve.base.errors import Unsuited
 from polysolve.cover.problem import ExactCover, unwrap
-from polysolve.errors import Unsuited
 
 MINIEXACT_FOUND = 10
 

@@ -24,9 +24,9 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from polysolve.clock import clock
-from polysolve.errors import InputError
-from polysolve.timings import Outcome
+from polysolve.base.deadline import clock
+from polysolve.base.errors import InputError
+from polysolve.results.benchmark import Outcome
 
 QUICK = 0.25  # seconds; a first run as short as this is only a warm-up
 POLL_SECONDS, WATCH_SECONDS = 0.02, 0.1

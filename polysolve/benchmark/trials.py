@@ -7,19 +7,20 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import Unsuited, WrongAnswer, quoted
+from polysolve.base.values import is_integer, is_list
 from polysolve.benchmark.covers import SharedCount, position_covers, whole_cover
 from polysolve.benchmark.race import Reply, Stopwatch
-from polysolve.clock import Deadline
 from polysolve.cover.problem import ExactCover, check_cover, unwrap
-from polysolve.errors import Unsuited, WrongAnswer, quoted
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.report import verdicts_of
+from polysolve.cover.subject import Subject
+from polysolve.encode.promise import Promise
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Convention, Settings
+from polysolve.results.report import verdicts_of
 from polysolve.solving.count.driver import count_solutions
-from polysolve.solving.settings import Convention, Settings
 from polysolve.solving.solve import solve_one
 from polysolve.solving.verify.verifier import verify_puzzle
-from polysolve.values import is_integer, is_list
 
 Job = Literal["count", "solve", "verify"]
 NO, CLAIMED, SHOWN = range(3)  # what a solver says of one position: a solution is shown to be right

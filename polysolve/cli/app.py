@@ -14,10 +14,10 @@ from typing import Annotated, TextIO
 import typer
 
 from polysolve import __version__
+from polysolve.base.uses import guarding_inputs
 from polysolve.cli import commands
 from polysolve.cli.exits import with_flags
 from polysolve.cli.output import standard_streams
-from polysolve.formats.uses import guarding_inputs
 
 COMMANDS = (
     *("verify", "solve", "count", "pack", "check", "list", "show", "enumerate", "convert", "bench"),

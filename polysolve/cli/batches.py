@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from polysolve.base.errors import InputError
+from polysolve.base.uses import reserve
 from polysolve.batch.sources import Sources
-from polysolve.errors import InputError
-from polysolve.formats.uses import reserve
 from polysolve.inputs import Amendment, open_pieces, open_puzzle, share_problem
 
 Checkpoint = Annotated[

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from polysolve import api
-from polysolve.batch.settings import BatchSettings
+from polysolve.base.deadline import clock
+from polysolve.base.values import printable
+from polysolve.base.words import counted
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import console, print_json
 from polysolve.cli.progress import duration, progress_bar
-from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
-from polysolve.formats.results import result_document, verdict_document
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.pulls import is_flat
-from polysolve.render.words import counted
-from polysolve.solving.settings import Convention, Settings
-from polysolve.values import printable
+from polysolve.cover.subject import Subject
+from polysolve.model.documents import Document
+from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.options import Convention, Settings
+from polysolve.parallel.settings import BatchSettings
+from polysolve.results.documents import result_document, verdict_document
 
 ASSEMBLY_SECONDS = 30  # at least, for the plain count beside a buildable one
 CONVENTIONS = {

@@ -10,8 +10,8 @@ import traceback
 from contextlib import suppress
 from enum import IntEnum
 
-from polysolve.errors import InputError, LimitReached, WrongAnswer
-from polysolve.values import printable
+from polysolve.base.errors import InputError, LimitReached, WrongAnswer
+from polysolve.base.values import printable
 
 
 class Exit(IntEnum):

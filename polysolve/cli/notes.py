@@ -3,8 +3,8 @@
 import logging
 from collections import defaultdict
 
-from polysolve.puzzle.checker import forms
-from polysolve.puzzle.model import Puzzle
+from polysolve.checkers.solutions import forms
+from polysolve.model.puzzle import Puzzle
 
 
 def note_congruent_pieces(puzzle: Puzzle) -> None:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from polysolve.cover.engines import CHOICES, LISTERS
+from polysolve.cover.registry import CHOICES, LISTERS
+from polysolve.options import DEFAULT_BUDGET
 from polysolve.render.look import VIEWS
-from polysolve.solving.settings import DEFAULT_BUDGET
 
 PuzzleArgument = Annotated[
     str,

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
-from polysolve.puzzle.documents import Document
-from polysolve.values import long_numbers, printable
+from polysolve.base.values import long_numbers, printable
+from polysolve.model.documents import Document
 
 
 @contextmanager

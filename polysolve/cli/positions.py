@@ -7,21 +7,22 @@ import numpy as np
 from rich.text import Text
 
 from polysolve import api
+from polysolve.base.deadline import clock
+from polysolve.base.errors import InputError, LimitReached
+from polysolve.base.values import printable
+from polysolve.base.words import counted
 from polysolve.cli.counts import Question, Reply
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import console
 from polysolve.cli.reports import picking_hint
-from polysolve.clock import clock
-from polysolve.errors import InputError, LimitReached
-from polysolve.formats.results import moving_document, position_document
-from polysolve.puzzle.answers import Estimate
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import Cells, position_name
-from polysolve.puzzle.single import empty_cell_note
+from polysolve.model.documents import Document
+from polysolve.model.opening import Cells, position_name
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import empty_cell_note
 from polysolve.render.terminal import marked_layers
-from polysolve.render.words import counted, grading_lines, some_of
-from polysolve.values import printable
+from polysolve.render.words import grading_lines, some_of
+from polysolve.results.answers import Estimate
+from polysolve.results.documents import moving_document, position_document
 
 STYLES = {"hard": "bold red", "fair": "yellow", "easy": "green", "none": "dim"}
 

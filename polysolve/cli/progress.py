@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from polysolve.base.deadline import clock
 from polysolve.cli.output import console
-from polysolve.clock import clock
 
 QUIET_SECONDS = 0.3  # quick work shows no bar
 Update = Callable[[str, float | None], None]

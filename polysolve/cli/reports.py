@@ -5,15 +5,16 @@ from itertools import islice
 
 from rich.text import Text
 
+from polysolve.base.values import printable
+from polysolve.base.words import counted
 from polysolve.cli.output import console, say
 from polysolve.cli.progress import duration
-from polysolve.formats.results import Summary
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.model.opening import position_name
 from polysolve.render.arguments import MOST_WEIGHED, Argument, arguments_in
 from polysolve.render.terminal import STATUS_MARKS, argument_text, solution_text, status_map
-from polysolve.render.words import counted, findings_of, report_summary, title_of
-from polysolve.values import printable
+from polysolve.render.words import findings_of, report_summary, title_of
+from polysolve.results.documents import Summary
+from polysolve.results.report import Report, verdicts_of
 
 HEADLINES = {
     "solvable": ("proven ", "green"),

@@ -7,18 +7,18 @@ from itertools import chain, islice
 from pathlib import Path
 
 from polysolve.api import run_grade
-from polysolve.batch.sources import Entry, Sources
+from polysolve.base.errors import InputError
+from polysolve.base.words import counted
+from polysolve.batch.sources import Sources
 from polysolve.cli.exits import Exit, complain, with_flags
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_report, summary_text
-from polysolve.errors import InputError
 from polysolve.formats.files import check_destination, save
-from polysolve.formats.results import Summary
-from polysolve.formats.streams import Framing, Stream, file_stream
-from polysolve.puzzle.report import BadInput, Report
+from polysolve.options import Settings
 from polysolve.render.look import Look
-from polysolve.render.words import counted
-from polysolve.solving.settings import Settings
+from polysolve.results.documents import Summary
+from polysolve.results.report import BadInput, Entry, Report
+from polysolve.results.streams import Framing, Stream, file_stream
 
 MOST_MAPS = 20
 WORST_FIRST = {"error": Exit.BAD_INPUT, "unsolvable": Exit.NO, "unknown": Exit.UNKNOWN}

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import heed
-from polysolve.cover.problem import UNBOUNDED, Matrix, starts_of
+from polysolve.base.arrays import starts_of
+from polysolve.base.deadline import heed
+from polysolve.cover.problem import UNBOUNDED, Matrix
 
 Mask = NDArray[np.bool_]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import peek
-from polysolve.compiled.jit import inline, kernel
 from polysolve.cover.problem import Matrix, are_covers
+from polysolve.native.bits import peek
+from polysolve.native.jit import inline, kernel
 
 WHOLE_ORBIT = lcm(*range(1, 49))  # divisible by the size of any orbit
 IN_SOLUTION, IN_IMAGE = 1, 2

@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from polysolve.clock import AT_ONCE, heed, parts_of
-from polysolve.errors import InputError, WrongAnswer, quoted
+from polysolve.base.arrays import entries_of, joined, starts_of
+from polysolve.base.deadline import AT_ONCE, heed, parts_of
+from polysolve.base.errors import InputError, WrongAnswer, quoted
 
 UNBOUNDED = 2**31 - 1
 
@@ -102,33 +103,6 @@ class Matrix(NamedTuple):
         entries = entries_of(self.starts, np.asarray(options, np.intp))
         sums = np.bincount(self.items[entries], self.amounts[entries], self.item_count)
         return sums.astype(np.int64)
-
-
-def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    """Concatenate one or more arrays, with a look at the clock between them."""
-    if len(arrays) == 1:
-        return arrays[0]
-    if (length := sum(map(len, arrays))) <= AT_ONCE:
-        return np.concatenate(arrays)
-    whole, end = np.empty(length, arrays[0].dtype), 0
-    for array in arrays:
-        heed()
-        whole[end : end + len(array)], end = array, end + len(array)
-    return whole
-
-
-def starts_of(lengths: ArrayLike) -> NDArray[np.int64]:
-    starts = np.zeros(len(lengths := np.asarray(lengths)) + 1, np.int64)
-    lengths.cumsum(dtype=np.int64, out=starts[1:])
-    return starts
-
-
-def entries_of(starts: NDArray[np.int64], options: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Return the places of the given options' entries, one option after another."""
-    lengths = starts[options + 1] - starts[options]
-    jumps = starts[options] - (np.cumsum(lengths) - lengths)
-    entries: NDArray[np.intp] = np.repeat(jumps, lengths) + np.arange(lengths.sum())
-    return entries
 
 
 def matrix_of(lengths: ArrayLike, items: ArrayLike, least: ArrayLike, most: ArrayLike) -> Matrix:

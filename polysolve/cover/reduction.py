@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import heed
-from polysolve.cover.problem import UNBOUNDED, Matrix, joined, starts_of
+from polysolve.base.arrays import joined, starts_of
+from polysolve.base.deadline import heed
+from polysolve.cover.problem import UNBOUNDED, Matrix
 
 Order = NDArray[np.intp]  # some items, in the order that they are to be covered
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Order
 

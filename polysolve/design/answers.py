@@ -7,22 +7,22 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from polysolve.clock import Deadline, clock
-from polysolve.cover.engines import engine_for
+from polysolve.base.deadline import Deadline, clock
+from polysolve.checkers.pulls import is_tiling, pulls_apart
 from polysolve.cover.reduction import Branch, remainder
+from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Setup
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.pulls import is_tiling, pulls_apart
-from polysolve.puzzle.reasons import OUT_OF_TIME
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Settings
+from polysolve.results.answers import Solution
+from polysolve.results.reasons import OUT_OF_TIME
 from polysolve.solving.hands import only_fits, patience
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
-from polysolve.solving.settings import Settings
 from polysolve.solving.solve import decide_instance
 
 if TYPE_CHECKING:
-    from polysolve.disassembly.sifter import Sifter
+    from polysolve.disassembly.filter import Sifter
 
 NO_SOLUTION = "the puzzle has no solution"
 MOST_TRIES = 1_000_000  # of one search

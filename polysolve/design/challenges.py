@@ -13,17 +13,17 @@ from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
+from polysolve.base.errors import WrongAnswer
+from polysolve.checkers.solutions import Checker
 from polysolve.design.answers import NO_SOLUTION, Answer, Answers
-from polysolve.errors import WrongAnswer
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.challenge import GRADES, Challenge, Grade
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.reasons import OUT_OF_TIME
-from polysolve.puzzle.single import fixed_at, without_promise
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import fixed_at, without_promise
+from polysolve.options import Settings
+from polysolve.results.answers import Solution
+from polysolve.results.challenge import GRADES, Challenge, Grade
+from polysolve.results.reasons import OUT_OF_TIME
 from polysolve.solving.proofs.volume import by_volume
 from polysolve.solving.result import Refuted
-from polysolve.solving.settings import Settings
 
 TRIAL_LADDERS, TRIAL_TRIES = 9, 100_000  # at most; their top rungs set the scale of the grades
 PATIENCE = 60  # solutions in a row that give no new challenge

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
 from polysolve.design.candidates import Candidate
-from polysolve.puzzle.answers import Estimate
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece
-from polysolve.puzzle.promise import Promise
+from polysolve.encode.encoding import Encoding
+from polysolve.encode.promise import Promise
+from polysolve.model.parts import Piece
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Settings
+from polysolve.results.answers import Estimate
 from polysolve.solving.count.estimate import estimate_raw
-from polysolve.solving.settings import Settings
 from polysolve.solving.verify.by_position import quick_counts
 from polysolve.solving.verify.verifier import promise_status
 

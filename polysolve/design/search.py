@@ -6,28 +6,27 @@ from dataclasses import replace
 from functools import partial
 from operator import le
 
-from polysolve.batch.checkpoint import content_key, open_checkpoint
-from polysolve.batch.settings import BatchSettings
-from polysolve.batch.sources import Entry
-from polysolve.batch.workers.base import Slot
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.values import is_list, whole
+from polysolve.checkers.solutions import Checker
 from polysolve.design.candidates import Candidate, Candidates, quotas_of
-from polysolve.design.findings import LARGEST_PIECE, Design, Findings
 from polysolve.design.judge import Judgement, judge, pieces_of
-from polysolve.errors import InputError, located, quoted
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle import catalogue
-from polysolve.puzzle.answers import Estimate
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import At
-from polysolve.puzzle.parts import Piece
-from polysolve.puzzle.positions import every_position
-from polysolve.puzzle.pulls import is_flat
-from polysolve.puzzle.single import cells_to_fill, fixed_at
-from polysolve.solving.settings import Settings
-from polysolve.values import is_list, whole
+from polysolve.model import catalogue
+from polysolve.model.opening import At
+from polysolve.model.parts import Piece
+from polysolve.model.positions import every_position
+from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.model.single import cells_to_fill, fixed_at
+from polysolve.options import Settings
+from polysolve.parallel.checkpoint import content_key, open_checkpoint
+from polysolve.parallel.settings import BatchSettings
+from polysolve.parallel.workers import Slot
+from polysolve.results.answers import Estimate
+from polysolve.results.designs import LARGEST_PIECE, Design, Findings
+from polysolve.results.report import Entry
 
 MOST_CELLS = 500
 SHAPE_SECONDS = 2  # after which a set is passed over, unproven

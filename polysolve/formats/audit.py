@@ -6,28 +6,24 @@ Every claim is checked, or else listed as unchecked. A result that contradicts i
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from polysolve.errors import InputError, LimitReached, WrongAnswer, located
-from polysolve.formats import result_kinds as kinds
-from polysolve.formats.auditor import Auditor, Progress, differences, entry, size_of_shape
+from polysolve.base.disk import read_contents
+from polysolve.base.errors import InputError, LimitReached, WrongAnswer, located
+from polysolve.base.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
+from polysolve.base.uses import PathLike
+from polysolve.base.values import long_numbers
+from polysolve.checkers.auditor import Auditor, Progress, differences, entry, size_of_shape
+from polysolve.checkers.levels import check_level
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import check_one_problem
-from polysolve.formats.disk import read_contents
 from polysolve.formats.files import format_of, read_file
-from polysolve.formats.findings import Audit
 from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import parse_json, parse_toml
-from polysolve.formats.result_kinds import Kind, Table, kind_of, tables_in
-from polysolve.formats.results import (
-    RESULT_VERSION,
-    Summary,
-    solved_document,
-)
-from polysolve.formats.uses import PathLike
-from polysolve.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.documents import check_version, read_puzzle
-from polysolve.puzzle.level_checker import check_level
-from polysolve.values import long_numbers
+from polysolve.model.documents import check_version, read_puzzle
+from polysolve.results import kinds
+from polysolve.results.answers import Solution
+from polysolve.results.audit import Audit
+from polysolve.results.documents import RESULT_VERSION, Summary, solved_document
+from polysolve.results.kinds import Kind, Table, kind_of, tables_in
 
 _LISTS = {
     kinds.BOOKLET: ("challenge", kinds.CHALLENGE),

@@ -7,11 +7,11 @@ The layers stand side by side, the top one first, and the first row is the one a
 import re
 from typing import NamedTuple
 
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
 from polysolve.formats.contents import Contents
 from polysolve.geometry.cells import Cell, check_volume
-from polysolve.geometry.layout import is_side_by_side
-from polysolve.puzzle.model import Puzzle
+from polysolve.geometry.drawing.layout import is_side_by_side
+from polysolve.model.puzzle import Puzzle
 
 _HEADER = re.compile(r"^\s*/(SOMA[^/;\n]*)", re.IGNORECASE | re.MULTILINE)
 _CUBES, _EMPTIES = "*#123456789VLTZABPvltzabp", ".-0"

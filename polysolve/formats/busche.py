@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.base.errors import InputError, located, quoted, unknown
+from polysolve.base.values import unquoted, whole
 from polysolve.formats.contents import Contents
 from polysolve.geometry.cells import Cell, as_cell_list
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece
-from polysolve.puzzle.reading import check_keys, check_kinds
-from polysolve.values import unquoted, whole
+from polysolve.model.parts import Piece
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import check_keys, check_kinds
 
 Line = tuple[int, str]  # its number, and its text without a comment
 

@@ -4,18 +4,18 @@ import json
 import os
 from collections.abc import Iterable
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.uses import PathLike
+from polysolve.base.values import is_list
 from polysolve.formats.audit import audit_document, audit_file
 from polysolve.formats.contents import check_one_problem
-from polysolve.formats.findings import Audit
-from polysolve.formats.results import challenges_document, packing_document, solved_document
-from polysolve.formats.streams import JSON_LINES
-from polysolve.formats.uses import PathLike
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.challenge import Challenge
-from polysolve.puzzle.packing import Packing
-from polysolve.puzzle.report import BadInput, Report
-from polysolve.values import is_list
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.audit import Audit
+from polysolve.results.challenge import Challenge
+from polysolve.results.documents import challenges_document, packing_document, solved_document
+from polysolve.results.packing import Packing
+from polysolve.results.report import BadInput, Report
+from polysolve.results.streams import JSON_LINES
 
 Result = Solution | Verdict | Report | BadInput | Packing | Challenge
 Checkable = Result | Iterable[Result] | PathLike

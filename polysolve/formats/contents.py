@@ -4,10 +4,10 @@ import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polysolve.errors import InputError, quoted
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.parts import Piece
-from polysolve.values import is_integer
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.values import is_integer
+from polysolve.model.parts import Piece
+from polysolve.results.answers import Solution
 
 NOT_A_PUZZLE = "a DLX file holds an exact cover with no shapes, which only solve and count take"
 MOST_TITLES = 12  # in a message

@@ -15,12 +15,13 @@ from itertools import count, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.base.errors import InputError, located, quoted, unknown
+from polysolve.base.limits import MAX_ENTRIES
 from polysolve.cover.problem import UNBOUNDED, ExactCover, Matrix, matrix_of, unwrap, wrap
-from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.cover.subject import Subject
 from polysolve.formats.contents import Contents
-from polysolve.limits import MAX_ENTRIES
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.parts import Piece
+from polysolve.model.parts import Piece
+from polysolve.model.puzzle import Puzzle
 
 HEADING = "| polysolve DLX text, version 1"
 

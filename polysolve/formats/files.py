@@ -8,8 +8,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from polysolve.base.disk import opened, read_bytes, read_contents
+from polysolve.base.errors import InputError, located, quoted, unknown
+from polysolve.base.output import claim, write_file
+from polysolve.base.uses import PathLike
+from polysolve.base.values import is_list
 from polysolve.cover.problem import ExactCover
-from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.cover.subject import Subject
 from polysolve.formats.contents import (
     NOT_A_PUZZLE,
     Contents,
@@ -17,20 +22,16 @@ from polysolve.formats.contents import (
     SolutionList,
     check_one_problem,
 )
-from polysolve.formats.disk import opened, read_bytes, read_contents
-from polysolve.formats.output import claim, write_file
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
-from polysolve.formats.streams import save_results
-from polysolve.formats.uses import PathLike
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.challenge import Challenge
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.packing import Packing
-from polysolve.puzzle.parts import Piece, Target
-from polysolve.puzzle.report import BadInput, Report
-from polysolve.timings import Benchmark
-from polysolve.values import is_list
+from polysolve.model.parts import Piece, Target
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.benchmark import Benchmark
+from polysolve.results.challenge import Challenge
+from polysolve.results.packing import Packing
+from polysolve.results.report import BadInput, Report
+from polysolve.results.streams import save_results
 
 Saveable = (
     Polycube

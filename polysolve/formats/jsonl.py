@@ -12,14 +12,14 @@ from io import BufferedReader, TextIOWrapper
 from itertools import count
 from typing import Any
 
-from polysolve.errors import InputError
-from polysolve.formats.disk import GZIP_MARK, decoded, opened
+from polysolve.base.disk import GZIP_MARK, decoded, opened
+from polysolve.base.errors import InputError
+from polysolve.base.limits import MAX_FILE_BYTES
 from polysolve.formats.native import parse_json
-from polysolve.geometry.drawing import box_name, is_name
-from polysolve.limits import MAX_FILE_BYTES
-from polysolve.puzzle.documents import read_puzzle
-from polysolve.puzzle.lookup import as_puzzle
-from polysolve.puzzle.model import Puzzle
+from polysolve.geometry.drawing.marks import box_name, is_name
+from polysolve.model.documents import read_puzzle
+from polysolve.model.lookup import as_puzzle
+from polysolve.model.puzzle import Puzzle
 
 STANDARD_INPUT = "-"
 _NAME = re.compile(r"\.(jsonl|ndjson)(\.gz|\.txt)?$", re.IGNORECASE)

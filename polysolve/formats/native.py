@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 import tomli_w
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.limits import MAX_NESTING
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.formats.solved import is_of_one_solution, puzzle_of_result, with_all_placed
-from polysolve.limits import MAX_NESTING
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.documents import Document, puzzle_document, read_piece_set, read_puzzle
-from polysolve.puzzle.model import Puzzle
+from polysolve.model.documents import Document, puzzle_document, read_piece_set, read_puzzle
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Solution
 
 _TOO_DEEP = f"lists and tables are nested past the limit of {MAX_NESTING} levels"
 _TOO_LONG = "a number has too many digits"

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.geometry.arrays import is_numbered
-from polysolve.puzzle import catalogue
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.reading import numbered_pieces, read_pieces
+from polysolve.model import catalogue
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import numbered_pieces, read_pieces
 
 
 def read(contents: Contents) -> Puzzle:

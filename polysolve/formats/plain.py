@@ -3,19 +3,19 @@
 import logging
 import re
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.formats.native import parse_json
 from polysolve.geometry.cells import check_box
-from polysolve.geometry.drawing import box_name, is_name
-from polysolve.geometry.letters import is_letter_grid, read_letters
+from polysolve.geometry.drawing.letters import is_letter_grid, read_letters
+from polysolve.geometry.drawing.marks import box_name, is_name
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle import catalogue
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Target
-from polysolve.puzzle.positions import names_positions
-from polysolve.puzzle.reading import drawn_pieces, read_pieces
+from polysolve.model import catalogue
+from polysolve.model.parts import Target
+from polysolve.model.positions import names_positions
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import drawn_pieces, read_pieces
+from polysolve.results.answers import Solution
 
 _notes = logging.getLogger("polysolve")
 

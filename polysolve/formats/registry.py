@@ -3,32 +3,34 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from polysolve.base.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
+from polysolve.base.values import long_numbers
 from polysolve.cover.problem import ExactCover
-from polysolve.formats import bundgaard, busche, dlx, native, npy, plain, streams, yass
+from polysolve.cover.subject import Subject
+from polysolve.formats import bundgaard, busche, dlx, native, npy, plain, yass
 from polysolve.formats.burrtools import reading, writing
 from polysolve.formats.contents import Contents, PieceSet, SolutionList
-from polysolve.formats.results import (
+from polysolve.geometry.polycube import Polycube
+from polysolve.making.stl import stl
+from polysolve.model.documents import puzzle_document
+from polysolve.model.puzzle import Puzzle
+from polysolve.render.booklet import booklet
+from polysolve.render.look import USUAL, Look
+from polysolve.render.page import page
+from polysolve.render.svg import svg
+from polysolve.results import streams
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.benchmark import HEADS, Benchmark, markdown
+from polysolve.results.challenge import Challenge
+from polysolve.results.documents import (
     benchmark_document,
     challenges_document,
     packing_document,
     solutions_document,
     solved_document,
 )
-from polysolve.geometry.polycube import Polycube
-from polysolve.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.challenge import Challenge
-from polysolve.puzzle.documents import puzzle_document
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.packing import Packing
-from polysolve.puzzle.report import Report
-from polysolve.render.booklet import booklet
-from polysolve.render.look import USUAL, Look
-from polysolve.render.page import page
-from polysolve.render.stl import stl
-from polysolve.render.svg import svg
-from polysolve.timings import HEADS, Benchmark, markdown
-from polysolve.values import long_numbers
+from polysolve.results.packing import Packing
+from polysolve.results.report import Report
 
 
 class Format(NamedTuple):

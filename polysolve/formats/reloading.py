@@ -8,28 +8,28 @@ from io import StringIO
 from itertools import chain, dropwhile
 from typing import Any
 
-from polysolve.display import Gallery
-from polysolve.errors import InputError, located, quoted
-from polysolve.formats import result_kinds as kinds
+from polysolve.base.disk import read_contents
+from polysolve.base.display import Gallery
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.limits import MAX_REPORT_BYTES
+from polysolve.base.uses import PathLike
 from polysolve.formats.audit import audit_document, read_documents
-from polysolve.formats.disk import read_contents
-from polysolve.formats.evidence import read_certificate, read_proof
 from polysolve.formats.files import format_of, load
 from polysolve.formats.jsonl import is_json_lines
-from polysolve.formats.result_kinds import Table, kind_of, tables_in
-from polysolve.formats.results import RESULT_VERSION, UNREACHED
-from polysolve.formats.steps import read_slides
-from polysolve.formats.streams import COLUMNS, CSV, JSON, from_text
-from polysolve.formats.uses import PathLike
 from polysolve.geometry.cells import as_cell
-from polysolve.limits import MAX_REPORT_BYTES
-from polysolve.puzzle.answers import STATUSES, Position, Solution
-from polysolve.puzzle.challenge import Challenge
-from polysolve.puzzle.documents import Document, check_version, read_puzzle
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.reading import read_placement
-from polysolve.puzzle.report import BadInput, Report
-from polysolve.puzzle.verdicts import as_verdicts, with_the_rest
+from polysolve.model.documents import Document, check_version, read_puzzle
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import read_placement
+from polysolve.results import kinds
+from polysolve.results.answers import STATUSES, Position, Solution
+from polysolve.results.challenge import Challenge
+from polysolve.results.documents import RESULT_VERSION, UNREACHED
+from polysolve.results.evidence import read_certificate, read_proof
+from polysolve.results.kinds import Table, kind_of, tables_in
+from polysolve.results.report import BadInput, Report
+from polysolve.results.steps import read_slides
+from polysolve.results.streams import COLUMNS, CSV, JSON, from_text
+from polysolve.results.verdicts import as_verdicts, with_the_rest
 
 _KEY_OF_A_RESULT = re.compile(r'"(shapes|positions|challenges|solutions)"\s*:\s*\[\s*[{\]]')
 _NUMBERS = ("positions", *STATUSES, "seconds", "version")

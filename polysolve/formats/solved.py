@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from polysolve.errors import InputError, WrongAnswer, located
-from polysolve.formats import result_kinds as kinds
-from polysolve.formats.results import RESULT_VERSION
-from polysolve.puzzle.documents import check_version, read_puzzle
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
-from polysolve.puzzle.positions import names_positions
-from polysolve.puzzle.reading import read_placement
-from polysolve.puzzle.single import fixed_at, mover, without_promise
+from polysolve.base.errors import InputError, WrongAnswer, located
+from polysolve.model.documents import check_version, read_puzzle
+from polysolve.model.parts import Placement
+from polysolve.model.positions import names_positions
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import read_placement
+from polysolve.model.single import fixed_at, mover, without_promise
+from polysolve.results import kinds
+from polysolve.results.documents import RESULT_VERSION
 
 
 def with_all_placed(puzzle: Puzzle, placements: Sequence[Placement]) -> Puzzle:

@@ -7,11 +7,11 @@ empty cell, and any other mark a cube; a piece's letter places that piece in adv
 
 from collections import defaultdict
 
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
 from polysolve.formats.contents import Contents
 from polysolve.geometry.cells import Cell, check_volume
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import Puzzle
 
 _PIECES = {"3": "V", "l": "L", "t": "T", "z": "Z", "p": "A", "n": "B", "c": "P"}  # to our names
 

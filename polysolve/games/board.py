@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from polysolve.errors import InputError, located, quoted
+from polysolve.base.errors import InputError, located, quoted
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece, Placement
-from polysolve.puzzle.positions import names_positions
+from polysolve.model.parts import Piece, Placement
+from polysolve.model.positions import names_positions
+from polysolve.model.puzzle import Puzzle
 
 MAX_GAME_CELLS = 1_000
 MAX_GAME_PIECES = 64

@@ -3,7 +3,8 @@
 from random import Random
 from typing import Any
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.values import one_of, whole
 from polysolve.games.blocking import opponent as blocking
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.effort import LEVELS, Effort
@@ -13,7 +14,6 @@ from polysolve.games.race import opponent as race
 from polysolve.games.race.rules import Race
 from polysolve.games.tower import opponent as tower
 from polysolve.games.tower.rules import Tower
-from polysolve.values import one_of, whole
 
 
 class Computer:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
 
 LEVELS = ("easy", "medium", "hard")
 SEARCH_SHARE = 0.85  # of the time for a move; the rest goes on listing and checking moves

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
 from polysolve.games.moves import Move, as_move
 from polysolve.geometry.cells import Cell
 

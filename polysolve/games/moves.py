@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from polysolve.errors import InputError, quoted, unknown
+from polysolve.base.errors import InputError, quoted, unknown
 from polysolve.geometry.cells import Cell, as_cell
-from polysolve.puzzle.documents import Document, placement_document
-from polysolve.puzzle.parts import Placement, set_fields
-from polysolve.puzzle.reading import check_keys, read_placement
+from polysolve.model.documents import Document, placement_document
+from polysolve.model.parts import Placement, set_fields
+from polysolve.model.reading import check_keys, read_placement
 
 
 @dataclass(frozen=True, slots=True)

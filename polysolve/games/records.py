@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from polysolve.errors import InputError, located, quoted
-from polysolve.formats.disk import read_text
+from polysolve.base.disk import read_text
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.output import write_file
+from polysolve.base.uses import PathLike
+from polysolve.base.values import one_of
 from polysolve.formats.native import json_text, parse_json
-from polysolve.formats.output import write_file
-from polysolve.formats.uses import PathLike
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.game import Game, number
 from polysolve.games.moves import move_document, read_move
 from polysolve.games.race.rules import Race
 from polysolve.games.tower.rules import Tower
-from polysolve.puzzle.documents import Document, check_version, puzzle_document, read_puzzle
-from polysolve.puzzle.reading import check_keys
-from polysolve.values import one_of
+from polysolve.model.documents import Document, check_version, puzzle_document, read_puzzle
+from polysolve.model.reading import check_keys
 
 RECORD_VERSION = 2  # which adds "used"; a record without it is still written as version 1
 GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}

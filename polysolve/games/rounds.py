@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
+from polysolve.base.values import whole
 from polysolve.games.board import Board, board_of
 from polysolve.games.game import Game, Outcome
 from polysolve.inputs import PuzzleLike, open_puzzle
-from polysolve.puzzle.model import PiecesLike, Puzzle
-from polysolve.puzzle.parts import Placement
-from polysolve.values import whole
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import PiecesLike, Puzzle
 
 MAX_ROUNDS = 100
 

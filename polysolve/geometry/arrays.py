@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
 from polysolve.geometry.cells import Cell, as_cell, check_box, check_volume, is_connected
-from polysolve.geometry.drawing import CUBE, OPTIONAL
+from polysolve.geometry.drawing.marks import CUBE, OPTIONAL
 
 _MARKS = {1: CUBE, -1: OPTIONAL}
 

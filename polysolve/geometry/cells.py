@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from math import prod
 
-from polysolve.errors import InputError, quoted
-from polysolve.limits import MAX_CELLS, MAX_COORDINATE, MAX_DRAWING
-from polysolve.values import is_list, is_whole
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.limits import MAX_CELLS, MAX_COORDINATE, MAX_DRAWING
+from polysolve.base.values import is_list, is_whole
 
 Cell = tuple[int, int, int]
 

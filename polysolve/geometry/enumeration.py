@@ -8,13 +8,13 @@ from typing import overload
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import clock
-from polysolve.display import Shown
-from polysolve.errors import InputError, quoted
+from polysolve.base.deadline import clock
+from polysolve.base.display import Shown
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.limits import MAX_ENUMERATED
+from polysolve.base.values import is_integer
 from polysolve.geometry.polycube import Polycube, named
 from polysolve.geometry.transforms import transforms_of
-from polysolve.limits import MAX_ENUMERATED
-from polysolve.values import is_integer
 
 
 def polycubes(size: int, *, flat: bool = False, moves: str = "rotate") -> Sequence[Polycube]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.jit import helper, kernel
 from polysolve.geometry.transforms import Transform
+from polysolve.native.jit import helper, kernel
 
 SIDE = 32
 ROOT = (SIDE * SIDE + SIDE + 1) * SIDE // 2

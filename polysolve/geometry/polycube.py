@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from polysolve.display import Shown
-from polysolve.errors import InputError, quoted
+from polysolve.base.display import Shown
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.values import is_list
 from polysolve.geometry.arrays import grid_of, is_grid, read_grid
 from polysolve.geometry.cells import Cell, as_cell_list, bounds
-from polysolve.geometry.drawing import CUBE, OPTIONAL, draw, read_box, read_drawing
+from polysolve.geometry.drawing.marks import CUBE, OPTIONAL, draw, read_box, read_drawing
 from polysolve.geometry.transforms import Transform, transforms_of
-from polysolve.values import is_list
 
 Sketch = str | Iterable[str] | Iterable[Sequence[int]] | NDArray[Any]
 

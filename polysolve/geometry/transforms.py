@@ -3,7 +3,7 @@
 from itertools import permutations, product
 from typing import NamedTuple
 
-from polysolve.errors import unknown
+from polysolve.base.errors import unknown
 from polysolve.geometry.cells import Cell
 
 

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
+from polysolve.checkers.proofs import ProofChecker, Weighing
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import Position, Proof, Verdict
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import Cells, position_name
-from polysolve.puzzle.positions import free_cells, only_position
-from polysolve.puzzle.proof_checker import ProofChecker, Weighing
-from polysolve.puzzle.single import mover
-from polysolve.puzzle.verdicts import Verdicts
-from polysolve.puzzle.weighing import can_add_up, extremes_of
+from polysolve.model.opening import Cells, position_name
+from polysolve.model.positions import free_cells, only_position
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import mover
+from polysolve.model.weighing import can_add_up, extremes_of
 from polysolve.render.palette import grey
 from polysolve.render.words import why
+from polysolve.results.answers import Position, Proof, Verdict
+from polysolve.results.verdicts import Verdicts
 
 MOST_WEIGHED = 2_000  # cells of a target whose pieces are weighed again, for the words
 MOST_LISTED = 4  # sorts of piece, names of one sort, or sums of one piece

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from string import Template
 
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.build_order import build_order
-from polysolve.puzzle.challenge import Challenge
+from polysolve.base.words import counted
 from polysolve.render.figures import Figure, as_text, document
 from polysolve.render.look import BOTH, LAYERS, Look
 from polysolve.render.page import static
 from polysolve.render.sheets import challenge_figure
 from polysolve.render.views import side_for, solution_figure
-from polysolve.render.words import counted, title_of
+from polysolve.render.words import title_of
+from polysolve.results.answers import Solution
+from polysolve.results.build_order import build_order
+from polysolve.results.challenge import Challenge
 
 BOOKLET_VERSION = 1
 CARD_WIDTH = 440  # pixels, before the page scales it

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from polysolve.render.figures import Figure, caption, column, heading, number, shortened
 from polysolve.render.palette import DARK_INK
-from polysolve.timings import ANSWERED, Benchmark, Timing, digits
+from polysolve.results.benchmark import ANSWERED, Benchmark, Timing, digits
 
 _NAMES, _AXIS, _WORDS, _LINE = 170, 480, 190, 18  # pixels
 _OURS, _OTHERS, _FAULT, _GRID = "#1c79d7", "#da542c", "#a12f43", "#dde2e9"

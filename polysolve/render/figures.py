@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from polysolve.base.values import printable
 from polysolve.render.palette import DARK_INK
-from polysolve.values import printable
 
 PICTURE_VERSION = 1
 MUTED_INK = "#5b6573"

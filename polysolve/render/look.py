@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.values import one_of
 from polysolve.geometry.transforms import Transform
-from polysolve.puzzle.parts import is_text
-from polysolve.values import one_of
+from polysolve.model.parts import is_text
 
 BOTH, LAYERS, SOLID = "both", "layers", "solid"
 TURNS = {  # that a solid is given, for each view of it alone

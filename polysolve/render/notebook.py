@@ -5,16 +5,16 @@ from html import escape
 from typing import Any
 
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.packing import Packing
-from polysolve.puzzle.parts import Piece, Target
-from polysolve.puzzle.report import Report
+from polysolve.model.parts import Piece, Target
 from polysolve.render.arguments import argument_of
 from polysolve.render.figures import as_text
 from polysolve.render.look import USUAL
 from polysolve.render.page import page, shape_page
 from polysolve.render.svg import Drawable, svg
-from polysolve.timings import HEADS, Benchmark
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.benchmark import HEADS, Benchmark
+from polysolve.results.packing import Packing
+from polysolve.results.report import Report
 
 MOST_SHOWN = 12  # members of a list
 DISMANTLING_SECONDS = 1  # since a notebook waits for its output

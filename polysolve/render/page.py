@@ -12,16 +12,14 @@ from itertools import chain, islice
 from string import Template
 from typing import Any
 
-from polysolve.clock import Deadline, clock
-from polysolve.errors import TooHard
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import TooHard
+from polysolve.base.values import printable
+from polysolve.base.words import counted
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution, Verdict, pieces_fit
-from polysolve.puzzle.build_order import build_order
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
-from polysolve.puzzle.report import Report, verdicts_of
-from polysolve.puzzle.slides import Disassembly
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import Puzzle
 from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import Body, closed_up, lies_better
 from polysolve.render.figures import as_text, document
@@ -32,7 +30,6 @@ from polysolve.render.views import LYING, solution_figure, views
 from polysolve.render.words import (
     STATUS_SIGNS,
     assembly_summary,
-    counted,
     extremes,
     level_words,
     positions_summary,
@@ -40,7 +37,10 @@ from polysolve.render.words import (
     title_of,
     why,
 )
-from polysolve.values import printable
+from polysolve.results.answers import Solution, Verdict, pieces_fit
+from polysolve.results.build_order import build_order
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.report import Report, verdicts_of
 
 PAGE_VERSION = 4
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
@@ -216,7 +216,7 @@ def _disassembly(solution: Solution, patience: Deadline) -> Disassembly | str:
     if solution.disassembly:
         return solution.disassembly
     with clock.paused():
-        from polysolve.disassembly.dismantler import disassembled
+        from polysolve.disassembly.slides.dismantler import disassembled
     with patience.heeded(), suppress(TooHard):
         if not patience.passed:
             found = disassembled(solution, DISMANTLING_MEMORY)

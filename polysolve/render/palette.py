@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from polysolve.geometry.cells import Cell, neighbours
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.model import Puzzle
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Solution
 
 PALETTE = (
     "#f2a122",  # amber

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from math import inf
 
+from polysolve.base.words import counted
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.challenge import Challenge
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.parts import Piece, Target
-from polysolve.puzzle.positions import only_position
+from polysolve.model.opening import position_name
+from polysolve.model.parts import Piece, Target
+from polysolve.model.positions import only_position
+from polysolve.model.puzzle import Puzzle
 from polysolve.render.bodies import Body, closed_up, has_long_gap
 from polysolve.render.figures import Figure, caption, column, flow, heading, row, shortened
 from polysolve.render.isometric import cubes_in_sight, isometric
@@ -27,7 +26,9 @@ from polysolve.render.views import (
     turned,
     views,
 )
-from polysolve.render.words import copies_of, counted, title_of
+from polysolve.render.words import copies_of, title_of
+from polysolve.results.answers import Solution
+from polysolve.results.challenge import Challenge
 
 MOST_TURNED = 30  # cubes of a piece for which the clearest orientation is sought
 

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 from textwrap import wrap
 
-from polysolve.cover.engines import CHOICES
+from polysolve.base.words import counted
+from polysolve.cover.registry import CHOICES
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.challenge import Challenge
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.packing import Packing
-from polysolve.puzzle.parts import Piece, Target
-from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.model.opening import position_name
+from polysolve.model.parts import Piece, Target
+from polysolve.model.puzzle import Puzzle
 from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import Body
 from polysolve.render.chart import chart
@@ -25,7 +22,6 @@ from polysolve.render.views import WIDTH, rest_of, side_for, solution_figure, vi
 from polysolve.render.words import (
     STATUS_SIGNS,
     assembly_summary,
-    counted,
     findings_of,
     positions_summary,
     remarks_on,
@@ -33,7 +29,11 @@ from polysolve.render.words import (
     title_of,
     why,
 )
-from polysolve.timings import Benchmark
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.benchmark import Benchmark
+from polysolve.results.challenge import Challenge
+from polysolve.results.packing import Packing
+from polysolve.results.report import Report, verdicts_of
 
 _STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
 

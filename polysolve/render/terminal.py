@@ -8,14 +8,14 @@ from textwrap import fill
 from rich.cells import cell_len
 from rich.text import Text
 
+from polysolve.base.values import printable
 from polysolve.geometry.cells import Cell, bounds
-from polysolve.geometry.drawing import layers
-from polysolve.puzzle.answers import STAYS_EMPTY, Solution
-from polysolve.puzzle.parts import Target
-from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.geometry.drawing.marks import layers
+from polysolve.model.parts import Target
 from polysolve.render.arguments import Argument
 from polysolve.render.palette import ink_on, solution_colours
-from polysolve.values import printable
+from polysolve.results.answers import STAYS_EMPTY, Solution
+from polysolve.results.report import Report, verdicts_of
 
 Mark = tuple[str, str]  # text and style
 

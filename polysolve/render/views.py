@@ -6,14 +6,14 @@ from math import sqrt
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import Transform
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.parts import Colouring, Labels, Target
+from polysolve.model.parts import Colouring, Labels, Target
 from polysolve.render.bodies import Body, closed_up, has_long_gap, lies_better
 from polysolve.render.figures import Figure, caption, column, flow, row, shortened
 from polysolve.render.isometric import isometric
 from polysolve.render.look import BOTH, TURNS
 from polysolve.render.palette import solution_colours
 from polysolve.render.plans import plans
+from polysolve.results.answers import Solution
 
 WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
 PLAIN, AIR = "#ead9bd", "#ffffff"

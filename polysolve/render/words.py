@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.puzzle.answers import Solution, Verdict, rests_on_search
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.parts import Piece
-from polysolve.puzzle.reasons import SEARCHED
-from polysolve.puzzle.report import Report, verdicts_of
-from polysolve.puzzle.slides import Disassembly
-from polysolve.puzzle.verdicts import Verdicts
+from polysolve.base.words import counted
+from polysolve.model.opening import position_name
+from polysolve.model.parts import Piece
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Solution, Verdict, rests_on_search
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.reasons import SEARCHED
+from polysolve.results.report import Report, verdicts_of
+from polysolve.results.verdicts import Verdicts
 
 STATUS_SIGNS = {"solvable": "✓", "unsolvable": "✕", "unknown": "?"}
 FEW, MOST_NAMED, MOST_EXPLAINED = 5, 12, 1_000  # positions
@@ -23,14 +24,6 @@ FEW, MOST_NAMED, MOST_EXPLAINED = 5, 12, 1_000  # positions
 
 def title_of(puzzle: Puzzle) -> str:
     return puzzle.name.strip() or "Puzzle"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """
-    >>> counted(1, "cell"), counted(1656, "cell")
-    ('1 cell', '1,656 cells')
-    """
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def copies_of(piece: Piece) -> str:

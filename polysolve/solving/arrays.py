@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import peek
-from polysolve.compiled.jit import kernel
-from polysolve.cover.problem import Matrix, check_covers, starts_of, unwrap
+from polysolve.base.arrays import starts_of
+from polysolve.base.errors import InputError
+from polysolve.base.memory import how_many_fit
+from polysolve.compiled_checkers.solutions import BulkChecker
+from polysolve.cover.problem import Matrix, check_covers, unwrap
 from polysolve.cover.reduction import greatest_depth
-from polysolve.errors import InputError
-from polysolve.memory import how_many_fit
-from polysolve.puzzle.answers import Solution, first_numbers
-from polysolve.puzzle.bulk_checker import BulkChecker
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.model import Puzzle, Subject
+from polysolve.cover.subject import Subject
+from polysolve.encode.encoding import Encoding
+from polysolve.model.puzzle import Puzzle
+from polysolve.native.bits import peek
+from polysolve.native.jit import kernel
+from polysolve.options import Convention, Settings
+from polysolve.results.answers import Solution, first_numbers
 from polysolve.solving.listing import Rows, list_in_batches
-from polysolve.solving.settings import Convention, Settings
 from polysolve.solving.solve import instance_to_list
 
 ROOM_TO_GROW = 1 << 28  # bytes that have to be free, once the array is as large

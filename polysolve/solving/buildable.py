@@ -9,25 +9,25 @@ from random import Random
 
 import numpy as np
 
-from polysolve.clock import Deadline
-from polysolve.cover.engines import engine_for
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import LimitReached, TooHard, WrongAnswer
 from polysolve.cover.reduction import WHOLE, Branch, remainder
+from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Search, Setup
-from polysolve.disassembly.dismantler import disassembled
-from polysolve.disassembly.gaps import Numbers
-from polysolve.disassembly.sifter import Rows, Sifter
-from polysolve.disassembly.sifting import AT_ONCE, STUCK
-from polysolve.errors import LimitReached, TooHard, WrongAnswer
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.reasons import NOT_BUILDABLE
+from polysolve.disassembly.filter import Rows, Sifter
+from polysolve.disassembly.filtered_search import Sieved
+from polysolve.disassembly.slides.dismantler import disassembled
+from polysolve.disassembly.slides.gaps import Numbers
+from polysolve.disassembly.slides.sifting import AT_ONCE, STUCK
+from polysolve.options import Settings
+from polysolve.parallel.threads import Job, affordable_threads, run_jobs
+from polysolve.results.answers import Solution
+from polysolve.results.reasons import NOT_BUILDABLE
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import out_of_time
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
-from polysolve.solving.settings import Settings
-from polysolve.solving.sieved import Sieved
-from polysolve.solving.threads import Job, affordable_threads, run_jobs
 
 SIFTED_AT_ONCE = 512
 FRESH_ASSEMBLIES, FRESH_SHARE = 16, 1 / 3  # and of the time that is left

@@ -14,19 +14,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline
-from polysolve.cover.engines import AUTO, useful_options
-from polysolve.cover.problem import UNBOUNDED, Matrix, entries_of, matrix_of
+from polysolve.base.arrays import entries_of
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import WrongAnswer
+from polysolve.base.limits import MAX_CERTIFIED_SIZE, most_steps
+from polysolve.checkers.certificates import CertificateChecker
+from polysolve.cover.engines.refuter import Refuter
+from polysolve.cover.problem import UNBOUNDED, Matrix, matrix_of
 from polysolve.cover.reduction import WHOLE, remainder
-from polysolve.cover.refuter import Refuter
-from polysolve.errors import WrongAnswer
-from polysolve.limits import MAX_CERTIFIED_SIZE, most_steps
-from polysolve.puzzle.answers import Certificate, Verdict
-from polysolve.puzzle.certificate_checker import CertificateChecker
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.opening import Cells
-from polysolve.puzzle.positions import groups_of, names_positions
-from polysolve.puzzle.single import mover
+from polysolve.cover.registry import AUTO, useful_options
+from polysolve.encode.encoding import Encoding
+from polysolve.model.opening import Cells
+from polysolve.model.positions import groups_of, names_positions
+from polysolve.model.single import mover
+from polysolve.results.answers import Certificate, Verdict
 
 FIRST_STEPS, GROWTH = 1 << 18, 6  # of the attempts that take turns
 OUT_OF_TIME = "the time limit came before its certificate was finished"

@@ -13,16 +13,16 @@ from math import inf
 
 import numpy as np
 
-from polysolve.clock import Deadline, clock, parts_of
-from polysolve.cover.engines import AUTO, engine_for, useful_options
-from polysolve.cover.problem import joined
+from polysolve.base.arrays import joined
+from polysolve.base.deadline import Deadline, clock, parts_of
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
+from polysolve.cover.registry import AUTO, engine_for, useful_options
 from polysolve.cover.search import Search, Setup
+from polysolve.options import Settings
+from polysolve.parallel.threads import affordable_threads, thread_pool
 from polysolve.solving.count.memo import MEMO, start_memo
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided, exhausted, first_decided
-from polysolve.solving.settings import Settings
-from polysolve.solving.threads import affordable_threads, thread_pool
 
 QUICK_STEPS = 20_000
 FIRST_ROUND_STEPS = 100_000
@@ -86,7 +86,7 @@ def _pruned(instance: Instance, branch: Branch, settings: Settings) -> "_Searche
 def ask_cpsat(rest: Remainder, seed: int, effort: float, deadline: Deadline) -> Result:
     """Run CP-SAT without and with its linear relaxation, in turns that double up to `effort`."""
     with clock.paused():
-        from polysolve.cover.cpsat import CpSat
+        from polysolve.cover.engines.cpsat import CpSat
     turn = FIRST_CPSAT_EFFORT if effort == inf else effort
     while turn <= effort:
         for linear in (False, True):

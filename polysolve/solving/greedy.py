@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline, parts_of
-from polysolve.compiled.bits import place_of
-from polysolve.compiled.jit import inline, kernel
+from polysolve.base.deadline import Deadline, parts_of
 from polysolve.cover.problem import Matrix
-from polysolve.puzzle.encoding import Encoding
+from polysolve.encode.encoding import Encoding
+from polysolve.native.bits import place_of
+from polysolve.native.jit import inline, kernel
 from polysolve.solving.result import Result, Solved, Undecided
 
 ENGINE = "greedy"

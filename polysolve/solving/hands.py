@@ -7,14 +7,14 @@ search for moves loaded. Where that finds no way, the answer is "unknown", as tu
 from contextlib import suppress
 from dataclasses import replace
 
-from polysolve.clock import Deadline, clock
-from polysolve.errors import TooHard
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.pulls import is_tiling, pulls_apart
-from polysolve.puzzle.reasons import NO_WAY_FOUND, OUT_OF_TIME
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import TooHard
+from polysolve.checkers.pulls import is_tiling, pulls_apart
+from polysolve.options import Settings
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.reasons import NO_WAY_FOUND, OUT_OF_TIME
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, Undecided, verdict_fields
-from polysolve.solving.settings import Settings
 
 DISMANTLING_SECONDS = 2e-4  # for each piece of an assembly that has its moves found
 PATIENCE_SECONDS = 30  # of the search for an assembly that comes apart, if there is no time limit
@@ -67,7 +67,7 @@ def taken_apart(assembly: Solution, settings: Settings, deadline: Deadline) -> S
     if pulls_apart(assembly):
         return assembly
     with clock.paused():
-        from polysolve.disassembly.dismantler import disassembled
+        from polysolve.disassembly.slides.dismantler import disassembled
 
     with patience(settings, deadline).heeded(), suppress(TooHard):
         return disassembled(assembly, settings.memory)

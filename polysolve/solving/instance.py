@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline, clock
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import InputError
+from polysolve.checkers.solutions import Checker
 from polysolve.cover.group import Group, no_symmetry
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import ExactCover, check_cover, unwrap
 from polysolve.cover.reduction import Order
-from polysolve.errors import InputError
-from polysolve.puzzle.answers import Answer, Solution
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.pulls import is_flat
-from polysolve.puzzle.symmetry import (
+from polysolve.cover.subject import Subject
+from polysolve.encode.encoding import Encoding
+from polysolve.encode.symmetry import (
     Symmetry,
     group_of,
     keeping_groups,
@@ -26,11 +24,13 @@ from polysolve.puzzle.symmetry import (
     symmetries,
     turns_among,
 )
+from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.results.answers import Answer, Solution
 from polysolve.solving.proofs.prover import Prover
 from polysolve.solving.result import Result, Undecided
 
 if TYPE_CHECKING:
-    from polysolve.disassembly.sifter import Sifter
+    from polysolve.disassembly.filter import Sifter
 
 
 class Instance:
@@ -59,7 +59,7 @@ class Instance:
     def sifter(self, memory: int) -> "Sifter":
         assert self.encoding is not None
         with clock.paused():
-            from polysolve.disassembly.sifter import Sifter
+            from polysolve.disassembly.filter import Sifter
         return Sifter(self.encoding, memory)
 
     def answer(self, options: Iterable[int]) -> Answer:

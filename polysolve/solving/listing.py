@@ -7,16 +7,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline
-from polysolve.cover.engines import engine_for
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import LimitReached
 from polysolve.cover.group import Mask
 from polysolve.cover.reduction import Remainder, greatest_depth, remainder
+from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Setup
-from polysolve.errors import LimitReached
+from polysolve.disassembly.filtered_search import Sieved
+from polysolve.options import Settings
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
-from polysolve.solving.settings import Settings
-from polysolve.solving.sieved import Sieved
 
 SIFTED_AT_ONCE = 256
 LISTED_AT_ONCE = 1 << 17  # options, of some solutions and of their images

@@ -11,23 +11,23 @@ from itertools import count, islice
 
 import numpy as np
 
-from polysolve.clock import Deadline, clock
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import InputError, LimitReached, WrongAnswer
+from polysolve.checkers.pulls import is_tiling
 from polysolve.cover.problem import with_tally
-from polysolve.errors import InputError, LimitReached, WrongAnswer
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.packing import Most, Packing, at_least
-from polysolve.puzzle.positions import every_position, names_positions
-from polysolve.puzzle.pulls import is_tiling
-from polysolve.puzzle.single import cells_to_fill
-from polysolve.puzzle.volume import can_have_volume
+from polysolve.encode.encoding import Encoding
+from polysolve.model.positions import every_position, names_positions
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import cells_to_fill
+from polysolve.model.volume import can_have_volume
+from polysolve.options import Settings
+from polysolve.results.answers import Solution
+from polysolve.results.packing import Most, Packing, at_least
 from polysolve.solving.first_solution import search_in_rounds
 from polysolve.solving.greedy import greedy_packings
 from polysolve.solving.hands import taken_apart
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, first_decided
-from polysolve.solving.settings import Settings
 
 FIRST_GOALS, FIRST_ROUNDS = 8, 4  # in the first turn; the rounds are for each goal
 FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
@@ -147,7 +147,7 @@ class _Packer:
 
     def _ask_cpsat(self, turn: int, deadline: Deadline) -> None:
         with clock.paused():
-            from polysolve.cover.cpsat import Maximiser
+            from polysolve.cover.engines.cpsat import Maximiser
         known = self._options, self.bound - self._placed
         means = self._settings.seed + turn, FIRST_CPSAT_EFFORT * 2**turn, self._settings.threads
         solver = Maximiser(self._instance.matrix, self._values, *known, *means)

@@ -1,12 +1,11 @@
 """Which pieces to print of a puzzle: those that one of its solutions is made of."""
 
-from polysolve.errors import InputError, LimitReached
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.pulls import is_flat
-from polysolve.puzzle.reasons import UNPRINTED
+from polysolve.base.errors import InputError, LimitReached
+from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.options import read_settings
+from polysolve.results.answers import Solution
+from polysolve.results.reasons import UNPRINTED
 from polysolve.solving.hands import PATIENCE_SECONDS
-from polysolve.solving.settings import read_settings
 from polysolve.solving.solve import solve_one
 
 

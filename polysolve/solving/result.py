@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from polysolve.puzzle.answers import Proof
-from polysolve.puzzle.reasons import OUT_OF_TIME, SEARCHED
+from polysolve.results.answers import Proof
+from polysolve.results.reasons import OUT_OF_TIME, SEARCHED
 
 
 @dataclass(frozen=True, slots=True)

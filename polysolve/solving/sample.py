@@ -10,20 +10,20 @@ from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
-from polysolve.clock import AT_ONCE, Deadline, parts_of
+from polysolve.base.deadline import AT_ONCE, Deadline, parts_of
+from polysolve.base.errors import LimitReached, WrongAnswer
+from polysolve.cover.engines.sweep.memo import MemoCounter
+from polysolve.cover.engines.sweep.ranks import Ranking
 from polysolve.cover.reduction import Remainder, remainder
-from polysolve.cover.sweep.memo import MemoCounter
-from polysolve.cover.sweep.ranks import Ranking
-from polysolve.errors import LimitReached, WrongAnswer
-from polysolve.puzzle.answers import Answer, Counted
-from polysolve.puzzle.model import Subject
+from polysolve.cover.subject import Subject
+from polysolve.options import Convention, Settings
+from polysolve.parallel.threads import Job, run_jobs
+from polysolve.results.answers import Answer, Counted
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.memo import start_memo
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import Rows, list_in_batches, survivors_of
-from polysolve.solving.settings import Convention, Settings
 from polysolve.solving.solve import answers_of
-from polysolve.solving.threads import Job, run_jobs
 
 MOST_LISTED = 200_000  # solutions, which are listed in a moment
 DRAWN_AT_ONCE = 512

@@ -5,13 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from polysolve.clock import Deadline, clock
-from polysolve.cover.engines import AUTO
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import InputError
 from polysolve.cover.reduction import WHOLE
-from polysolve.errors import InputError
-from polysolve.puzzle.answers import Answer, Solution, Verdict
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.reasons import LOCKS_ARE_UNCERTIFIED
+from polysolve.cover.registry import AUTO
+from polysolve.cover.subject import Subject
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Convention, Settings
+from polysolve.results.answers import Answer, Solution, Verdict
+from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
 from polysolve.solving.hands import verdict_for_hands
@@ -26,7 +28,6 @@ from polysolve.solving.result import (
     first_decided,
     verdict_fields,
 )
-from polysolve.solving.settings import Convention, Settings
 
 
 def solve_one(

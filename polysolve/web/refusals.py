@@ -5,7 +5,7 @@ from typing import Any
 from polysolve.games import Game, IllegalMove, Move, Pick, Tower
 from polysolve.games.tower.chimney import poses
 from polysolve.games.tower.rules import chimney_of
-from polysolve.puzzle.documents import Document
+from polysolve.model.documents import Document
 
 
 def refusal_view(game: Game[Any], move: Move) -> Document | None:

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from secrets import randbits
 from typing import Any
 
-from polysolve.errors import InputError, quoted, unknown
+from polysolve.base.errors import InputError, quoted, unknown
+from polysolve.base.values import one_of
 from polysolve.games.moves import read_move
 from polysolve.games.records import GAMES, new_game
-from polysolve.geometry.drawing import read_box
-from polysolve.puzzle import catalogue
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.lookup import as_puzzle
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.reading import check_keys
-from polysolve.values import one_of
+from polysolve.geometry.drawing.marks import read_box
+from polysolve.model import catalogue
+from polysolve.model.documents import Document
+from polysolve.model.lookup import as_puzzle
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import check_keys
 from polysolve.web.refusals import refusal_view
 from polysolve.web.table import Table
 from polysolve.web.views import clock_view, menu_view, table_view

@@ -13,10 +13,10 @@ from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from polysolve import render
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
 from polysolve.formats.native import parse_json
 from polysolve.games import Blocking, Computer, Game, Race, Tower
-from polysolve.puzzle.documents import Document
+from polysolve.model.documents import Document
 from polysolve.web.guard import Guard
 from polysolve.web.room import Room
 

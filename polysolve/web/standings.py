@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from polysolve.games import Blocking, Game, Race, Tower
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.lookup import shape_class
+from polysolve.model.documents import Document
+from polysolve.model.lookup import shape_class
 
 # A topple is shown up to where a piece has turned or a cube has moved this far.
 MOST_RADIANS, MOST_CUBES = 0.4, 1.2

@@ -5,15 +5,15 @@ from dataclasses import asdict, dataclass
 from secrets import randbits
 from typing import Any
 
-from polysolve.errors import InputError, located, quoted
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.values import one_of
 from polysolve.games import Blocking, Computer, Game, Race
 from polysolve.games.effort import LEVELS
 from polysolve.games.moves import Move, move_document
 from polysolve.games.records import read_record, record_document
 from polysolve.games.rounds import Result
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.reading import check_keys
-from polysolve.values import one_of
+from polysolve.model.documents import Document
+from polysolve.model.reading import check_keys
 from polysolve.web.timekeeper import Timekeeper
 
 MAX_NAME = 40

@@ -13,10 +13,10 @@ from polysolve.games.tower.chimney import RING
 from polysolve.games.tower.rules import chimney_of
 from polysolve.games.tower.sets import SETS
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.lookup import shape_class
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
+from polysolve.model.documents import Document
+from polysolve.model.lookup import shape_class
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import Puzzle
 from polysolve.render.palette import PALETTE, ink_on, piece_colours
 from polysolve.web.refusals import why_unplayable
 from polysolve.web.standings import fallen, history, places

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import polysolve as ps
-from polysolve.batch.checkpoint import open_checkpoint
-from polysolve.cover.engines import ENGINES
+from polysolve.cover.registry import ENGINES
+from polysolve.parallel.checkpoint import open_checkpoint
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 NO_TWIN = {"S": {"shape": "#./##//#./..", "count": "any"}, "D": {"shape": "##", "count": "any"}}

@@ -117,7 +117,7 @@ def start_dask(tmp_path):
 OTHER_COMMIT = f"""
 import sys, types
 __version__, __path__ = {ps.__version__!r}, []
-sys.modules["polysolve.fingerprint"] = types.SimpleNamespace(fingerprint=lambda: "other")
+sys.modules["polysolve.base.fingerprint"] = types.SimpleNamespace(fingerprint=lambda: "other")
 """
 
 
@@ -151,7 +151,7 @@ def test_a_host_without_this_polysolve_gets_one_message(
 
 
 def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
-    monkeypatch.setattr("polysolve.batch.workers.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("polysolve.parallel.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
@@ -160,6 +160,6 @@ def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
 
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
-    monkeypatch.setattr("polysolve.batch.settings.find_spec", lambda _: None)
+    monkeypatch.setattr("polysolve.parallel.settings.find_spec", lambda _: None)
     with pytest.raises(ps.InputError, match=r"\[cluster\]"):
         ps.count("soma", client=object())

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import polysolve as ps
-from polysolve.batch.checkpoint import open_checkpoint
+from polysolve.parallel.checkpoint import open_checkpoint
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

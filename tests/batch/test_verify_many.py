@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 import polysolve as ps
-from polysolve.batch.workers.base import Slot, Threads
 from polysolve.cli import main
+from polysolve.parallel.workers import Slot, Threads
 
 SMALL = {"A": "#", "B": "##", "D": "##/#."}
 LINES = '{"name": "café", "target": "2x3"}\n{"target": "###/###"}\n'
@@ -244,7 +244,7 @@ def test_quick_tasks_travel_in_bundles_and_slow_ones_are_handed_back():
 
 
 def test_a_slow_task_does_not_hold_back_the_finished_ones_of_its_bundle(monkeypatch):
-    monkeypatch.setattr("polysolve.batch.workers.base.LONGEST_HOLD", 0)
+    monkeypatch.setattr("polysolve.parallel.workers.LONGEST_HOLD", 0)
     kept = []
 
     def work(number, deadline):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve import limits
+from polysolve.base import limits
+from polysolve.encode import encoding
 from polysolve.formats.audit import audit_file
-from polysolve.puzzle import encoding
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "certified-v1.json"
 STRIP = ps.Puzzle({"Y": {"shape": "####/.#..", "count": "any"}}, "5x9", name="strip")
@@ -111,7 +111,7 @@ def test_positions_too_many_for_one_certificate_get_one_each(monkeypatch):
 
 
 def test_at_the_time_limit_the_verdict_stands(monkeypatch):
-    monkeypatch.setattr("polysolve.cover.refuter.Refuter.advance", lambda *_: None)
+    monkeypatch.setattr("polysolve.cover.engines.refuter.Refuter.advance", lambda *_: None)
     verdict = ps.decide(STRIP, certify=True, time_limit=0.5)
     assert (verdict.status, verdict.certificate) == ("unsolvable", None)
     assert "time limit" in verdict.uncertified

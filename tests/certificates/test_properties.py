@@ -8,10 +8,10 @@ from functools import cache
 import pytest
 
 import polysolve as ps
-from polysolve.clock import Deadline
-from polysolve.puzzle.certificate_checker import CertificateChecker
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.plain_cover import PlainCover
+from polysolve.base.deadline import Deadline
+from polysolve.checkers.certificates import CertificateChecker
+from polysolve.checkers.plain_cover import PlainCover
+from polysolve.encode.encoding import Encoding
 from polysolve.solving import certifier
 from tests import brute
 

@@ -117,7 +117,7 @@ def test_true_levels_pass():
 
 
 def test_a_level_that_is_too_dear_to_check_is_unchecked(maze, monkeypatch):
-    monkeypatch.setattr("polysolve.puzzle.level_checker.MOST_WORK", 10)
+    monkeypatch.setattr("polysolve.checkers.levels.MOST_WORK", 10)
     audit = ps.check(maze)
     assert not audit and not audit.faults and "no fewer moves" in audit.unchecked[0]["reason"]
 

@@ -115,7 +115,7 @@ def test_kernels_run_where_there_is_no_folder_for_a_cache(tmp_path):
 def test_a_change_to_a_constant_reaches_the_kernels_that_use_it(checkout, tmp_path):
     (constants := checkout / "polysolve/sides.py").write_text("SIDE = 3\n")
     (checkout / "polysolve/area.py").write_text(
-        "from polysolve.compiled.jit import kernel\n"
+        "from polysolve.native.jit import kernel\n"
         "from polysolve.sides import SIDE\n"
         "area = kernel(lambda length: SIDE * length)\n"
     )

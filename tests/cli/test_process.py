@@ -56,7 +56,7 @@ def modules_after(statement):
 )
 def test_nothing_heavy_loads_before_it_is_needed(statement):
     imported = modules_after(statement)
-    assert "polysolve.puzzle.model" in imported
+    assert "polysolve.model.puzzle" in imported
     assert not imported & {"numba", "llvmlite", "ortools", "networkx", "dask", "fastapi"}
 
 
@@ -66,7 +66,7 @@ def test_every_command_loads_alone():
 
 def test_dancing_links_is_a_second_opinion_with_no_help_from_bitsets():
     imported = modules_after("assert len(list(ps.solutions('soma', engine='dlx'))) == 240")
-    assert "polysolve.cover.dancing" in imported
+    assert "polysolve.cover.engines.dancing" in imported
     assert not [name for name in imported if "bitset" in name]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import polysolve as ps
 from polysolve import games
-from polysolve.formats.results import position_document, verdict_document
+from polysolve.results.documents import position_document, verdict_document
 from tests import brute
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.cover.engines import ENGINES
+from polysolve.base.errors import Unsuited
 from polysolve.cover.problem import check_cover, unwrap
 from polysolve.cover.reduction import WHOLE, remainder, subdivide
+from polysolve.cover.registry import ENGINES
 from polysolve.cover.search import Setup
-from polysolve.errors import Unsuited
 from tests import brute
 
 KNUTH = ["ce", "adg", "bcf", "adf", "bg", "deg"]
@@ -85,7 +85,7 @@ def test_the_sliced_counter_agrees_with_brute_force_wherever_it_fits():
 
 
 def test_the_sliced_counter_takes_long_nodes_and_a_stack_that_grows(monkeypatch):
-    monkeypatch.setattr("polysolve.cover.sliced.search.FIRST_STACK", 600)
+    monkeypatch.setattr("polysolve.cover.engines.sliced.search.FIRST_STACK", 600)
     pieces = {"I": {"shape": "#" * 7, "count": [3, 18]}, "J": {"shape": "#" * 14, "count": [0, 2]}}
     matrix = remainder(unwrap(ps.Puzzle(pieces, "9x14").exact_cover())).matrix
     assert run_to_the_end(start("sliced", matrix)) == run_to_the_end(start("dlx", matrix)) > 100

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.cover.engines import ENGINES
 from polysolve.cover.problem import unwrap
 from polysolve.cover.reduction import remainder
+from polysolve.cover.registry import ENGINES
 from polysolve.cover.search import Setup
 
 MIXED = {"D": {"shape": "##", "count": [1, 4]}, "L": {"shape": "##/#.", "count": "any"}}

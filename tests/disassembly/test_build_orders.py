@@ -3,8 +3,8 @@
 import json
 
 import polysolve as ps
-from polysolve.formats.steps import build_order_document
-from polysolve.puzzle.build_order import build_order
+from polysolve.results.build_order import build_order
+from polysolve.results.steps import build_order_document
 from tests.disassembly.plain import labyrinth, scattered
 from tests.render.examples import lettered, packing
 

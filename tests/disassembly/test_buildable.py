@@ -9,7 +9,7 @@ import pytest
 import polysolve as ps
 from benchmarks.interlocking import caged, six_piece_burr
 from polysolve.batch import count as batch_count
-from polysolve.disassembly.dismantler import comes_apart
+from polysolve.disassembly.slides.dismantler import comes_apart
 from tests.disassembly import plain
 from tests.render.examples import SCREW, rings
 

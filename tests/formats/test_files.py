@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import polysolve as ps
 from polysolve import InputError, Piece, Polycube, Puzzle, Target
-from polysolve.formats.disk import read_text
+from polysolve.base.disk import read_text
 from polysolve.formats.native import parse_json
 
 SCREW = Polycube([(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)])

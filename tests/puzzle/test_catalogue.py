@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 import polysolve as ps
-from polysolve.puzzle import catalogue
-from polysolve.puzzle.lookup import as_puzzle, shape_class
+from polysolve.model import catalogue
+from polysolve.model.lookup import as_puzzle, shape_class
 
 
 def shapes_of(name):

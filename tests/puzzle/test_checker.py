@@ -3,8 +3,8 @@ import random
 import pytest
 
 import polysolve as ps
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.proof_checker import ProofChecker
+from polysolve.checkers.proofs import ProofChecker
+from polysolve.checkers.solutions import Checker
 from tests import brute
 
 SOMA = ps.Puzzle("soma", "3x3x3")

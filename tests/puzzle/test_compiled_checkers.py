@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.puzzle.bulk_checker import BulkChecker
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.proof_checker import ProofChecker
-from polysolve.puzzle.report import verdicts_of
-from polysolve.puzzle.scales import refuted, scales_for
+from polysolve.checkers.proofs import ProofChecker
+from polysolve.checkers.solutions import Checker
+from polysolve.compiled_checkers.solutions import BulkChecker
+from polysolve.encode.encoding import Encoding
+from polysolve.encode.promise import Promise
+from polysolve.results.report import verdicts_of
+from polysolve.solving.proofs.weigher import refuted, scales_for
 from tests import brute
 
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polysolve as ps
+from polysolve.making.stl import stl
 from polysolve.render.bodies import regions
-from polysolve.render.stl import stl
 from tests.render.examples import SCREW, packing
 
 PINCHED = ["###/#.#/##.", "##/#.//.#/##", "##/##//#./.#", "##/#.//#./##//##/.#"]

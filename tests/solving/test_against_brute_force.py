@@ -9,8 +9,8 @@ from itertools import product
 import pytest
 
 import polysolve as ps
-from polysolve.cover.engines import CHOICES
-from polysolve.errors import Unsuited
+from polysolve.base.errors import Unsuited
+from polysolve.cover.registry import CHOICES
 from tests import brute
 
 SEEDS = range(200)

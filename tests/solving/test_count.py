@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.clock import Deadline
-from polysolve.cover.engines import ENGINES
+from polysolve.base.deadline import Deadline
 from polysolve.cover.problem import unwrap
 from polysolve.cover.reduction import remainder
+from polysolve.cover.registry import ENGINES
 from polysolve.cover.search import Setup
 from tests import brute
 
@@ -161,7 +161,7 @@ def test_estimates_by_position_are_near_the_counts():
 
 
 def test_threads_share_the_memo(monkeypatch):
-    monkeypatch.setattr("polysolve.solving.threads.SOLO_SECONDS", 0)
+    monkeypatch.setattr("polysolve.parallel.threads.SOLO_SECONDS", 0)
     dominoes = ps.Puzzle({"D": {"shape": "##", "count": "any"}}, "14x14")
     assert ps.count(dominoes, raw=True, threads=4) == 112202208776036178000000
     ample = ps.count("3x20", raw=True, threads=1)

@@ -6,9 +6,9 @@ from itertools import count
 import pytest
 
 import polysolve as ps
-from polysolve.clock import Deadline, clock
+from polysolve.base.deadline import Deadline, clock
 from polysolve.cover.search import Search
-from polysolve.puzzle.weighing import can_add_up
+from polysolve.model.weighing import can_add_up
 from tests import brute
 
 DOMINOES = {"D": {"shape": "##", "count": "any"}}
@@ -24,13 +24,13 @@ JOBS = {
 
 @pytest.fixture
 def tiny_parts(monkeypatch):
-    monkeypatch.setattr("polysolve.clock.AT_ONCE", 40)
+    monkeypatch.setattr("polysolve.base.deadline.AT_ONCE", 40)
     monkeypatch.setattr("polysolve.cover.problem.AT_ONCE", 40)
 
 
 @pytest.mark.parametrize("engine", ["auto", "dlx"])
 def test_a_matrix_that_is_handled_in_parts_has_the_same_solutions(tiny_parts, monkeypatch, engine):
-    monkeypatch.setattr("polysolve.puzzle.fitting.WORTH_COUNTING", 0)
+    monkeypatch.setattr("polysolve.encode.placements.WORTH_COUNTING", 0)
     for seed in range(40):
         solutions = brute.puzzle_solutions(puzzle := brute.random_puzzle(seed))
         assert ps.count(puzzle, engine=engine) == len(brute.orbits(puzzle, solutions)), seed
@@ -59,8 +59,8 @@ def test_time_may_run_out_at_any_moment(tiny_parts, monkeypatch, job):
 
 
 def test_a_time_limit_ends_the_making_of_placements(monkeypatch):
-    monkeypatch.setattr("polysolve.clock.GRACE_SECONDS", 0)
-    monkeypatch.setattr("polysolve.puzzle.encoding.Encoding._build_matrix", None)
+    monkeypatch.setattr("polysolve.base.deadline.GRACE_SECONDS", 0)
+    monkeypatch.setattr("polysolve.encode.encoding.Encoding._build_matrix", None)
     puzzle = ps.Puzzle(PENTACUBES, "10x10x10")
     assert ps.decide(puzzle, time_limit=0).status == "unknown"
     for job in (ps.count, ps.estimate):
@@ -69,8 +69,8 @@ def test_a_time_limit_ends_the_making_of_placements(monkeypatch):
 
 
 def test_what_cannot_fit_in_memory_is_refused_before_it_is_built(monkeypatch):
-    monkeypatch.setattr("polysolve.memory._free_bytes", lambda: 2e8)
-    monkeypatch.setattr("polysolve.puzzle.encoding.Encoding._build_matrix", None)
+    monkeypatch.setattr("polysolve.base.memory._free_bytes", lambda: 2e8)
+    monkeypatch.setattr("polysolve.encode.encoding.Encoding._build_matrix", None)
     with pytest.raises(ps.InputError, match=r"placements would take 0\.\d GB.* 0\.2 GB is free"):
         ps.count(ps.Puzzle(PENTACUBES, "15x15x15"))
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.clock import Deadline
-from polysolve.cover import cpsat
+from polysolve.base.deadline import Deadline
+from polysolve.cover.engines import cpsat
 from polysolve.cover.problem import unwrap
 from polysolve.cover.search import Setup
 
@@ -38,8 +38,8 @@ def test_control_groups_limit_threads_and_memory(tmp_path, monkeypatch, files):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr("polysolve.quotas.MEMBERSHIP", tmp_path / "self")
-    monkeypatch.setattr("polysolve.quotas.MOUNT", tmp_path)
+    monkeypatch.setattr("polysolve.base.quotas.MEMBERSHIP", tmp_path / "self")
+    monkeypatch.setattr("polysolve.base.quotas.MOUNT", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
     assert ps.bench("soma", "auto", rounds=1).threads == 2
     with pytest.raises(ps.InputError, match=r"0\.2 GB is free"):
@@ -79,7 +79,7 @@ def test_sample_heeds_its_time_limit_while_it_draws(monkeypatch):
         drawn.append(total)
         if len(drawn) == 1_000:  # from here on, the time is up
             monkeypatch.setattr(Deadline, "passed", True)
-            monkeypatch.setattr("polysolve.clock.clock.now", lambda: float("inf"))
+            monkeypatch.setattr("polysolve.base.deadline.clock.now", lambda: float("inf"))
         return 0
 
     monkeypatch.setattr("random.Random.randrange", slowly)
@@ -92,7 +92,7 @@ def test_design_counts_its_set_up_against_its_time_limit(monkeypatch):
     from polysolve.design import search
 
     def slow_set_up(*arguments, real=search.candidates_for):
-        monkeypatch.setattr("polysolve.clock.clock._lost", ps.api.clock._lost - 100)
+        monkeypatch.setattr("polysolve.base.deadline.clock._lost", ps.api.clock._lost - 100)
         return real(*arguments)
 
     monkeypatch.setattr(search, "candidates_for", slow_set_up)
@@ -112,7 +112,7 @@ def test_a_great_many_positions_that_were_never_reached_are_only_counted(cli, ch
 
 
 def test_such_a_report_loads_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("polysolve.formats.results.MOST_UNREACHED", 5)
+    monkeypatch.setattr("polysolve.results.documents.MOST_UNREACHED", 5)
     whole = ps.verify("2x30", certify=True)
     unreached = {"status": "unknown", "reason": "the time limit was reached"}
     positions = [

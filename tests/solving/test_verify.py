@@ -5,7 +5,7 @@ import pytest
 from ortools.sat.python import cp_model
 
 import polysolve as ps
-from polysolve.puzzle import catalogue
+from polysolve.model import catalogue
 
 STRAIGHT = {"I": {"shape": "###", "count": 21}}
 BENT = {"L": {"shape": "##/#.", "count": 8}, "A": "#"}

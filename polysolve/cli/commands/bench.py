@@ -11,10 +11,10 @@ from polysolve.cli.exits import Exit, with_flags
 from polysolve.cli.output import print_json
 from polysolve.cli.progress import progress_bar
 from polysolve.formats.files import check_destination
-from polysolve.formats.results import benchmark_document
 from polysolve.inputs import Amendment
-from polysolve.solving.settings import read_convention
-from polysolve.timings import ANSWERED, DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
+from polysolve.options import read_convention
+from polysolve.results.benchmark import ANSWERED, DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
+from polysolve.results.documents import benchmark_document
 
 
 def run(

@@ -6,21 +6,22 @@ from typing import Annotated
 import typer
 
 from polysolve.api import run_challenges, save
+from polysolve.base.words import counted
 from polysolve.cli import options
 from polysolve.cli.exits import Exit, complain
 from polysolve.cli.output import console, print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.formats.files import check_destination
-from polysolve.formats.results import challenges_document
 from polysolve.inputs import Amendment, open_puzzle
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.challenge import DEFAULT_NUMBER, Challenge
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.positions import only_position
+from polysolve.model.opening import position_name
+from polysolve.model.positions import only_position
+from polysolve.options import read_settings
 from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
-from polysolve.render.words import copies_of, counted
-from polysolve.solving.settings import read_settings
+from polysolve.render.words import copies_of
+from polysolve.results.answers import Solution
+from polysolve.results.challenge import DEFAULT_NUMBER, Challenge
+from polysolve.results.documents import challenges_document
 
 
 def run(

@@ -12,7 +12,7 @@ from polysolve.cli.exits import Exit
 from polysolve.cli.output import print_json, say
 from polysolve.cli.progress import progress_bar
 from polysolve.formats.audit import audit_file
-from polysolve.puzzle.documents import Document
+from polysolve.model.documents import Document
 
 MOST_LISTED = 20
 HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}

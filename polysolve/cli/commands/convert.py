@@ -5,13 +5,13 @@ from typing import Annotated
 from typer import Argument
 
 from polysolve.api import save
+from polysolve.base.values import printable
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
 from polysolve.formats.burrtools.converting import convert_burrtools, is_burrtools
 from polysolve.formats.files import format_of
-from polysolve.formats.results import RESULT_VERSION
 from polysolve.inputs import Amendment, open_puzzle, open_subject
-from polysolve.values import printable
+from polysolve.results.documents import RESULT_VERSION
 
 
 def run(

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from polysolve.batch.settings import BatchSettings
+from polysolve.base.errors import InputError
+from polysolve.base.values import long_numbers
 from polysolve.cli import batches, counts, options, positions
 from polysolve.cli.notes import note_congruent_pieces
-from polysolve.errors import InputError
 from polysolve.inputs import Amendment, open_subject
-from polysolve.puzzle.model import Puzzle
-from polysolve.solving.settings import DEFAULT_MEMORY, read_convention, read_limit, read_settings
-from polysolve.values import long_numbers
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import DEFAULT_MEMORY, read_convention, read_limit, read_settings
+from polysolve.parallel.settings import BatchSettings
 
 
 def run(

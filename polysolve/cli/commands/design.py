@@ -8,23 +8,23 @@ import typer
 from typer import Argument, Option
 
 from polysolve.api import run_design, save
-from polysolve.batch.settings import BatchSettings
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.values import whole
+from polysolve.base.words import counted
 from polysolve.cli import batches, options
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import print_json, say
 from polysolve.cli.progress import progress_bar
-from polysolve.design.findings import DEFAULT_SECONDS, DEFAULT_SETS, Design, Findings
-from polysolve.errors import InputError, located, quoted
 from polysolve.formats.burrtools.converting import is_burrtools
 from polysolve.formats.files import check_destination
-from polysolve.formats.results import RESULT_VERSION
 from polysolve.inputs import Amendment
-from polysolve.puzzle.documents import Document, puzzle_document
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.single import without_promise
-from polysolve.render.words import counted
-from polysolve.solving.settings import read_settings
-from polysolve.values import whole
+from polysolve.model.documents import Document, puzzle_document
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import without_promise
+from polysolve.options import read_settings
+from polysolve.parallel.settings import BatchSettings
+from polysolve.results.designs import DEFAULT_SECONDS, DEFAULT_SETS, Design, Findings
+from polysolve.results.documents import RESULT_VERSION
 
 ENDINGS = (".toml", ".json", ".xmpuzzle", ".xml")
 MOST_LISTED = 5

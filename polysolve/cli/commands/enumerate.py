@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from polysolve.api import polycubes
+from polysolve.base.limits import MAX_ENUMERATED
 from polysolve.cli import options
 from polysolve.cli.output import print_json, say
 from polysolve.geometry.transforms import moves_name
-from polysolve.limits import MAX_ENUMERATED
 
 ALWAYS_LISTED = 200  # shapes
 

@@ -4,10 +4,10 @@ from rich.table import Table
 
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
-from polysolve.puzzle import catalogue
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.lookup import as_puzzle, shape_class
-from polysolve.puzzle.reading import read_pieces
+from polysolve.model import catalogue
+from polysolve.model.documents import Document
+from polysolve.model.lookup import as_puzzle, shape_class
+from polysolve.model.reading import read_pieces
 
 TITLES = {
     "sets": "Piece sets, for --pieces",

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from polysolve.base.errors import InputError
+from polysolve.base.output import claim
+from polysolve.base.values import one_of, printable, whole
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
-from polysolve.errors import InputError
-from polysolve.formats.output import claim
 from polysolve.games import Blocking, Computer, Game, Tower, save
 from polysolve.games.records import record_document
 from polysolve.inputs import open_puzzle
-from polysolve.values import one_of, printable, whole
 
 
 def run(

@@ -6,19 +6,19 @@ from typing import Annotated
 import typer
 
 from polysolve.api import run_pack, save
+from polysolve.base.deadline import clock
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import console, print_json, say
 from polysolve.cli.progress import progress_bar
-from polysolve.clock import clock
 from polysolve.formats.files import check_destination
-from polysolve.formats.results import packing_document
 from polysolve.inputs import Amendment, open_puzzle
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.packing import Packing
+from polysolve.options import read_settings
 from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
-from polysolve.solving.settings import read_settings
+from polysolve.results.answers import Solution
+from polysolve.results.documents import packing_document
+from polysolve.results.packing import Packing
 
 
 def run(

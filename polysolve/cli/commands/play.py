@@ -8,9 +8,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from polysolve.base.disk import read_text
+from polysolve.base.errors import InputError, located
 from polysolve.cli import options
-from polysolve.errors import InputError, located
-from polysolve.formats.disk import read_text
 from polysolve.formats.native import parse_json
 from polysolve.inputs import open_puzzle
 

@@ -6,14 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from polysolve.api import random_shapes
-from polysolve.batch.shapes import boxes
+from polysolve.base.errors import InputError
+from polysolve.base.output import write_file
 from polysolve.cli import options
 from polysolve.cli.output import print_json
-from polysolve.errors import InputError
+from polysolve.design.shapes import boxes
 from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.native import json_text
-from polysolve.formats.output import write_file
-from polysolve.puzzle.documents import PLAIN_VERSION
+from polysolve.model.documents import PLAIN_VERSION
 
 
 def run(

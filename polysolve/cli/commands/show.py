@@ -8,20 +8,20 @@ from rich.columns import Columns
 from rich.text import Text
 
 from polysolve.api import save
+from polysolve.base.values import printable
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json, say
 from polysolve.inputs import Amendment, open_puzzle
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.documents import puzzle_document
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import position_name
-from polysolve.puzzle.parts import Piece, Target
-from polysolve.puzzle.volume import volumes
+from polysolve.making.stl import CLEARANCE, CUBE_SIZE
+from polysolve.model.documents import puzzle_document
+from polysolve.model.opening import position_name
+from polysolve.model.parts import Piece, Target
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.volume import volumes
 from polysolve.render.look import BOTH
-from polysolve.render.stl import CLEARANCE, CUBE_SIZE
 from polysolve.render.terminal import solution_text, target_text
 from polysolve.render.words import MOST_NAMED, copies_of, some_of, title_of
-from polysolve.values import printable
+from polysolve.results.answers import Solution
 
 
 def run(

@@ -7,26 +7,26 @@ from typing import Annotated
 import typer
 
 from polysolve.api import run_solve, save
+from polysolve.base.deadline import clock
+from polysolve.base.errors import InputError
 from polysolve.cli import options
 from polysolve.cli.exits import EXIT_OF_STATUS, complain
 from polysolve.cli.output import console, print_json, say
 from polysolve.cli.reports import print_argument
-from polysolve.clock import clock
 from polysolve.cover.problem import ExactCover
-from polysolve.errors import InputError
 from polysolve.formats.files import check_destination
 from polysolve.formats.registry import Format
-from polysolve.formats.results import result_document, verdict_document
 from polysolve.inputs import Amendment, open_subject
-from polysolve.puzzle.answers import Solution, Verdict
-from polysolve.puzzle.build_order import build_order
-from polysolve.puzzle.documents import Document
-from polysolve.puzzle.reasons import UNPRINTED
+from polysolve.model.documents import Document
+from polysolve.options import DEFAULT_MEMORY, read_settings
 from polysolve.render.arguments import argument_of
 from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
 from polysolve.render.words import level_words, why
-from polysolve.solving.settings import DEFAULT_MEMORY, read_settings
+from polysolve.results.answers import Solution, Verdict
+from polysolve.results.build_order import build_order
+from polysolve.results.documents import result_document, verdict_document
+from polysolve.results.reasons import UNPRINTED
 
 
 def run(

@@ -7,15 +7,15 @@ from typing import Annotated
 import typer
 
 from polysolve.api import run_verify
-from polysolve.batch.settings import BatchSettings
+from polysolve.base.errors import InputError
 from polysolve.cli import batches, options
 from polysolve.cli.verdicts import Presenter
-from polysolve.errors import InputError
-from polysolve.formats import streams
 from polysolve.inputs import Amendment
-from polysolve.puzzle import catalogue
+from polysolve.model import catalogue
+from polysolve.options import DEFAULT_MEMORY, read_settings
+from polysolve.parallel.settings import BatchSettings
 from polysolve.render.look import BOTH, read_look
-from polysolve.solving.settings import DEFAULT_MEMORY, read_settings
+from polysolve.results import streams
 
 
 def run(

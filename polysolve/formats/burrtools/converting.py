@@ -2,13 +2,13 @@
 
 import logging
 
-from polysolve.errors import InputError, located
+from polysolve.base.errors import InputError, located
+from polysolve.base.output import write_file
+from polysolve.base.uses import PathLike
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import listed
 from polysolve.formats.files import check_destination, format_of, read_file, save
-from polysolve.formats.output import write_file
-from polysolve.formats.uses import PathLike
-from polysolve.puzzle.model import Puzzle
+from polysolve.model.puzzle import Puzzle
 
 
 def is_burrtools(path: PathLike) -> bool:

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, tostring
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
-from polysolve.errors import InputError, quoted
-from polysolve.limits import MAX_XML_ELEMENTS, MAX_XML_NESTING
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.limits import MAX_XML_ELEMENTS, MAX_XML_NESTING
 
 # BurrTools writes whatever was pasted into a comment, though XML has no control characters.
 _CONTROL = re.compile(

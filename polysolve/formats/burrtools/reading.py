@@ -9,7 +9,10 @@ from itertools import chain, count, product
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from polysolve.errors import InputError, WrongAnswer, located, quoted
+from polysolve.base.errors import InputError, WrongAnswer, located, quoted
+from polysolve.base.limits import MAX_COLOUR
+from polysolve.checkers.slides import check_disassembly
+from polysolve.checkers.solutions import Checker
 from polysolve.formats.burrtools.markup import number, parse_xml, xml_text
 from polysolve.formats.burrtools.separations import Slots, read_separation
 from polysolve.formats.burrtools.voxels import (
@@ -23,13 +26,10 @@ from polysolve.formats.burrtools.voxels import (
 )
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.geometry.cells import Cell, bounds
-from polysolve.limits import MAX_COLOUR
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Piece, Placement, Target
-from polysolve.puzzle.reading import check_kinds, read_pieces
-from polysolve.puzzle.slide_checker import check_disassembly
+from polysolve.model.parts import Piece, Placement, Target
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.reading import check_kinds, read_pieces
+from polysolve.results.answers import Solution
 
 GRIDS = ("cubes", "triangular prisms", "spheres", "rhombic tetrahedra", "tetrahedra and octahedra")
 UNPLACED = 255  # as a turn, which some versions write in place of x

@@ -10,11 +10,11 @@ from dataclasses import replace
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.limits import MAX_XML_NESTING
 from polysolve.formats.burrtools.voxels import shifted
 from polysolve.geometry.cells import Cell
-from polysolve.limits import MAX_XML_NESTING
-from polysolve.puzzle.slides import Disassembly, Slide
+from polysolve.results.disassembly import Disassembly, Slide
 
 FAR, AWAY = 10_000, 20_000  # a piece that is past the first has left; it is sent the second
 AXES = ("dx", "dy", "dz")

@@ -6,12 +6,12 @@ from math import prod
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from polysolve.errors import InputError
+from polysolve.base.errors import InputError
+from polysolve.base.limits import MAX_COLOUR, MAX_COORDINATE, MAX_DRAWING
 from polysolve.formats.burrtools.markup import checked_name, number
 from polysolve.geometry.cells import Cell, bounds, check_box, check_volume
 from polysolve.geometry.transforms import Transform
-from polysolve.limits import MAX_COLOUR, MAX_COORDINATE, MAX_DRAWING
-from polysolve.puzzle.parts import Piece, Target
+from polysolve.model.parts import Piece, Target
 
 FILLED, VARIABLE, EMPTY = "#", "+", "_"
 

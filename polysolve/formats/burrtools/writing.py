@@ -7,7 +7,9 @@ from dataclasses import replace
 from itertools import accumulate, chain, count
 from xml.etree.ElementTree import Element, SubElement, indent
 
-from polysolve.errors import InputError, WrongAnswer, located, quoted
+from polysolve.base.errors import InputError, WrongAnswer, located, quoted
+from polysolve.checkers.slides import check_disassembly
+from polysolve.checkers.solutions import Checker, Form, form_of, forms
 from polysolve.formats.burrtools.markup import checked_name, xml_text
 from polysolve.formats.burrtools.separations import Slots, separation_element
 from polysolve.formats.burrtools.voxels import (
@@ -22,13 +24,11 @@ from polysolve.formats.burrtools.voxels import (
 )
 from polysolve.formats.contents import SolutionList
 from polysolve.geometry.cells import Cell, bounds
-from polysolve.puzzle.answers import Solution
-from polysolve.puzzle.checker import Checker, Form, form_of, forms
-from polysolve.puzzle.model import EQUAL_COLOURS, Puzzle
-from polysolve.puzzle.parts import Piece, Placement, Target
-from polysolve.puzzle.single import without_promise
-from polysolve.puzzle.slide_checker import check_disassembly
-from polysolve.puzzle.slides import Disassembly
+from polysolve.model.parts import Piece, Placement, Target
+from polysolve.model.puzzle import EQUAL_COLOURS, Puzzle
+from polysolve.model.single import without_promise
+from polysolve.results.answers import Solution
+from polysolve.results.disassembly import Disassembly
 
 MAX_COPIES = 2**16 - 1
 NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but claims no total

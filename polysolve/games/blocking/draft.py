@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import random_below
-from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.games.blocking.search import NO_CELLS, Search
+from polysolve.native.bits import random_below
+from polysolve.native.jit import helper, inline, kernel
 
 UNPICKED = -1
 

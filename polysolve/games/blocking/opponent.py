@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polysolve.clock import clock
+from polysolve.base.deadline import clock
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.board import Board, board_of
 from polysolve.games.effort import Budget, Effort
 from polysolve.games.moves import Move, Pick
-from polysolve.puzzle.parts import Placement
+from polysolve.model.parts import Placement
 
 if TYPE_CHECKING:
     from polysolve.games.blocking.search import Search
@@ -55,8 +55,8 @@ def _new_search(
 
 def _best_pick(search: "Search", pieces: list[str], pool: Sequence[str], effort: Effort) -> str:
     with clock.paused():
-        from polysolve.compiled.bits import random_state
         from polysolve.games.blocking.draft import UNPICKED, deal_and_play
+        from polysolve.native.bits import random_state
     picked = np.where([piece in pool for piece in pieces], UNPICKED, search.owners)
     worth, random = np.zeros(len(pieces)), random_state(effort.random.getrandbits(32))
     deal_and_play(search, picked, DEALS[effort.level], random, worth)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from polysolve.errors import InputError, quoted
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.values import whole
 from polysolve.games.board import Board
 from polysolve.games.moves import Move, Pick
 from polysolve.games.rounds import GameOfRounds, Result, RoundState
 from polysolve.inputs import PuzzleLike
-from polysolve.puzzle.model import PiecesLike
-from polysolve.puzzle.parts import Placement
-from polysolve.values import whole
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import PiecesLike
 
 MAX_BLOCKING_CELLS = 64  # the computer keeps a board in one word
 

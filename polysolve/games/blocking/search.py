@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import scramble
-from polysolve.compiled.jit import helper, inline, kernel
+from polysolve.native.bits import scramble
+from polysolve.native.jit import helper, inline, kernel
 
 NO_CELLS = np.uint64(0)
 CUBE = 1 << 12  # the value of one cube

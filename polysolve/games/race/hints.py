@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from polysolve.api import decide
-from polysolve.puzzle.answers import Verdict
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.parts import Placement
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Verdict
 
 
 @dataclass(frozen=True, slots=True)

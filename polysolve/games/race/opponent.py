@@ -6,7 +6,7 @@ from polysolve.games.effort import Effort
 from polysolve.games.moves import Move, Start, Stop, TakeBack
 from polysolve.games.race.rules import Race
 from polysolve.geometry.cells import neighbours
-from polysolve.puzzle.parts import Placement
+from polysolve.model.parts import Placement
 
 # Below the hard level, it packs by eye: it looks at so many placements, and never lifts a piece.
 LOOKS = {"easy": 20, "medium": 1_000}

@@ -7,17 +7,17 @@ from functools import lru_cache
 from itertools import pairwise
 
 from polysolve.api import verify
-from polysolve.errors import InputError, located, quoted, unknown
+from polysolve.base.errors import InputError, located, quoted, unknown
+from polysolve.base.values import whole
 from polysolve.games.game import IllegalMove, number
 from polysolve.games.moves import Move, Start, Stop, TakeBack
 from polysolve.games.race.hints import Hint, find_hint
 from polysolve.games.rounds import GameOfRounds, Result, RoundState
 from polysolve.inputs import PuzzleLike
-from polysolve.puzzle.lookup import shape_class
-from polysolve.puzzle.model import PiecesLike, Puzzle
-from polysolve.puzzle.parts import Placement
-from polysolve.puzzle.single import single_cube
-from polysolve.values import whole
+from polysolve.model.lookup import shape_class
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import PiecesLike, Puzzle
+from polysolve.model.single import single_cube
 
 SECONDS = {"flat": 60.0, "two-high": 180.0, "3D": 300.0}
 MAX_SECONDS = 86_400

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import networkx as nx
 from ortools.linear_solver import pywraplp
 
-from polysolve.errors import WrongAnswer
+from polysolve.base.errors import WrongAnswer
 from polysolve.games.tower.chimney import BOARD
 from polysolve.geometry.cells import Cell
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.parts import Placement
+from polysolve.model.parts import Placement
 
 Square = tuple[int, int]
 RING: tuple[Square, ...] = ((0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1))

@@ -3,13 +3,13 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from polysolve.clock import clock
+from polysolve.base.deadline import clock
 from polysolve.games.effort import Budget, Effort
 from polysolve.games.moves import Move, Pick, Stone
 from polysolve.games.tower.chimney import COLUMN, poses
 from polysolve.games.tower.rules import Tower
 from polysolve.games.tower.sets import SETS
-from polysolve.puzzle.parts import Placement
+from polysolve.model.parts import Placement
 
 if TYPE_CHECKING:
     from polysolve.games.tower.sketch import Sketch

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from polysolve.clock import clock
-from polysolve.errors import InputError, quoted
+from polysolve.base.deadline import clock
+from polysolve.base.errors import InputError, quoted
+from polysolve.base.values import is_integer, one_of
 from polysolve.games.game import Game, Outcome, number
 from polysolve.games.moves import Move, Pick, Stone
 from polysolve.games.tower.chimney import COLUMN, COVER_RULES, Chimney, poses
 from polysolve.games.tower.sets import SETS
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
-from polysolve.puzzle.parts import Placement
-from polysolve.values import is_integer, one_of
+from polysolve.model.parts import Placement
 
 STONE_WEIGHT = 0.187  # in cubes: (0.4 in / 0.7 in) cubed
 MARGIN = 0.02

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import random_below, random_state
-from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.games.tower.sketch import COLUMNS, Sketch, move_count, play, seems_to_stand
+from polysolve.native.bits import random_below, random_state
+from polysolve.native.jit import helper, inline, kernel
 
 NODES = 1 << 19
 EXPLORATION = 0.5

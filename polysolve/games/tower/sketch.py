@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.jit import helper, inline, kernel
 from polysolve.games.tower.chimney import BOARD, RING, Pose, top_faces
+from polysolve.native.jit import helper, inline, kernel
 
 COLUMNS = len(RING)
 ABSENT = 1_000  # the underside of a pose in a column that it misses

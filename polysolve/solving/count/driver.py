@@ -1,11 +1,12 @@
 """Drive a count from the proofs that it is 0 to its result. A *runner* does the tasks."""
 
-from polysolve.clock import Deadline
-from polysolve.cover.engines import engine_for
-from polysolve.errors import TooHard
-from polysolve.puzzle.answers import Counted, Verdict
-from polysolve.puzzle.model import Subject
-from polysolve.puzzle.reasons import NOT_BUILDABLE
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import TooHard
+from polysolve.cover.registry import engine_for
+from polysolve.cover.subject import Subject
+from polysolve.options import Convention, Settings
+from polysolve.results.answers import Counted, Verdict
+from polysolve.results.reasons import NOT_BUILDABLE
 from polysolve.solving.count.tasks import Progress, TaskCounter, Watcher, root_tasks
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.proofs.volume import by_volume
@@ -17,7 +18,6 @@ from polysolve.solving.result import (
     first_decided,
     verdict_fields,
 )
-from polysolve.solving.settings import Convention, Settings
 
 WORTH_A_PROOF = 1.0  # estimated seconds of a count in which the sample saw no solution
 

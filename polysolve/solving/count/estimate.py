@@ -5,15 +5,15 @@ from math import sqrt
 
 import numpy as np
 
-from polysolve.clock import Deadline
-from polysolve.cover.bitset.survey import Surveyor
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import InputError, LimitReached, Unsuited
+from polysolve.cover.engines.bitset.survey import Surveyor
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import remainder
-from polysolve.errors import InputError, LimitReached, Unsuited
-from polysolve.puzzle.answers import Estimate
-from polysolve.puzzle.model import Subject
+from polysolve.cover.subject import Subject
+from polysolve.options import Convention, Settings
+from polysolve.results.answers import Estimate
 from polysolve.solving.instance import Instance
-from polysolve.solving.settings import Convention, Settings
 
 ESTIMATE_SECONDS = 2.0
 SAMPLES = 24

@@ -10,11 +10,11 @@ from math import log
 
 import numpy as np
 
-from polysolve.cover.engines import ENGINES
+from polysolve.base.errors import Unsuited
+from polysolve.cover.engines.sweep.layout import MOST_OPTIONS
 from polysolve.cover.reduction import Order, Remainder
+from polysolve.cover.registry import ENGINES
 from polysolve.cover.search import Search, Setup
-from polysolve.cover.sweep.layout import MOST_OPTIONS
-from polysolve.errors import Unsuited
 
 MEMO = ENGINES["memo"]
 TRIAL_SHARE = 0.005  # of the rival's estimated time

@@ -11,14 +11,14 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from polysolve.clock import heed
-from polysolve.cover.engines import AUTO, ENGINES, Engine, engine_for, useful_options
+from polysolve.base.deadline import heed
+from polysolve.base.errors import Unsuited
 from polysolve.cover.group import Group, Mask, Part, SymmetryBreaker
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import WHOLE, Branch, Order, Remainder, remainder
+from polysolve.cover.registry import AUTO, ENGINES, Engine, engine_for, useful_options
 from polysolve.cover.search import Price, Search, Setup
-from polysolve.errors import Unsuited
-from polysolve.solving.settings import Settings
+from polysolve.options import Settings
 
 WORTH_A_RIVAL, WORTH_PLANNING = 0.02, 0.08  # seconds
 WORTH_A_SECOND_PIVOT = 0.01

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polysolve.clock import Deadline
-from polysolve.cover.engines import AUTO
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import Unsuited
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
+from polysolve.cover.registry import AUTO
 from polysolve.cover.search import Search
-from polysolve.errors import Unsuited
+from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.solving.count.memo import MEMO, has_few_hands, is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.threads import Job, affordable_threads, run_jobs
 
 LISTED_AT_ONCE = 512
 HEAD_START = 0.005  # seconds of the memo's

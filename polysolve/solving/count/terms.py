@@ -30,13 +30,13 @@ from polysolve.cover.orbits import WHOLE_ORBIT
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Remainder
 from polysolve.cover.search import Search
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.families import families_of
-from polysolve.puzzle.model import Subject
+from polysolve.cover.subject import Subject
+from polysolve.disassembly.filtered_search import SIFTING_SECONDS, Sieved
+from polysolve.encode.encoding import Encoding
+from polysolve.encode.families import families_of
+from polysolve.options import Convention, Settings
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
-from polysolve.solving.settings import Convention, Settings
-from polysolve.solving.sieved import SIFTING_SECONDS, Sieved
 
 TERMS_PER_FAMILY = 48
 MOST_MAPPED = 1 << 20  # options, past which breaking symmetry would cost more than any count gains

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.jit import kernel
 from polysolve.cover.problem import Matrix
+from polysolve.native.jit import kernel
 
 MOST_ITEMS = 700  # elimination is cubic, and must end before Ctrl-C is missed
 

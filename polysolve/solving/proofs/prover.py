@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from polysolve.clock import Deadline
-from polysolve.puzzle.answers import Proof
-from polysolve.puzzle.encoding import Encoding
-from polysolve.puzzle.positions import only_position
-from polysolve.puzzle.proof_checker import ProofChecker
-from polysolve.puzzle.reasons import misfit_reason, weights_reason, without_cells
-from polysolve.puzzle.scales import NONE_BARE, bare_items, refuted, scales_for
+from polysolve.base.deadline import Deadline
+from polysolve.checkers.proofs import ProofChecker
+from polysolve.checkers.solutions import Checker
+from polysolve.encode.encoding import Encoding
+from polysolve.model.parts import Piece
+from polysolve.model.positions import only_position
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Proof
+from polysolve.results.reasons import weights_reason, without_cells
+from polysolve.solving.proofs.weigher import NONE_BARE, bare_items, refuted, scales_for
 from polysolve.solving.proofs.weightings import weightings
 from polysolve.solving.result import Refuted, Result, Undecided
 
@@ -57,3 +60,19 @@ def bare_refutation(encoding: Encoding, item: int) -> Refuted:
         return Refuted("proof", misfit_reason(encoding.puzzle, piece), Proof("misfit", ()))
     proof = Proof("uncovered", ((encoding.cells[item], 1),))
     return Refuted("proof", weights_reason(proof), proof)
+
+
+_FORBIDDEN = {"fixed": "turning it", "one-sided": "turning it over", "rotate": "its mirror image"}
+
+
+def misfit_reason(puzzle: Puzzle, piece: Piece) -> str:
+    """Blame the moves if they alone keep the piece out of the target."""
+
+    def fits(moves: str) -> bool:
+        return any(Checker(puzzle.replace(moves=moves, placed=())).ways_to_place(piece))
+
+    reason = f"piece {piece.name!r} fits nowhere"
+    if puzzle.moves in _FORBIDDEN and fits("mirror") and not fits(puzzle.moves):
+        forbidden = _FORBIDDEN[puzzle.moves if fits("rotate") else "rotate"]
+        return f"{reason}, since moves = {puzzle.moves!r} forbids {forbidden}"
+    return reason

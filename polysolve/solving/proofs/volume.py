@@ -1,11 +1,12 @@
 """The proof that needs no placements: the volumes differ."""
 
-from polysolve.puzzle.answers import Proof
-from polysolve.puzzle.model import Puzzle, Subject
-from polysolve.puzzle.positions import free_cells
-from polysolve.puzzle.proof_checker import ProofChecker
-from polysolve.puzzle.single import cells_to_fill
-from polysolve.puzzle.volume import can_have_volume, volume_mismatch
+from polysolve.checkers.proofs import ProofChecker
+from polysolve.cover.subject import Subject
+from polysolve.model.positions import free_cells
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import cells_to_fill
+from polysolve.model.volume import can_have_volume, volume_mismatch
+from polysolve.results.answers import Proof
 from polysolve.solving.result import Refuted, Result, Undecided
 
 

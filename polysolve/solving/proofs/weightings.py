@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline, clock, heed
+from polysolve.base.deadline import Deadline, clock, heed
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Remainder, remainder
-from polysolve.puzzle.answers import Proof
-from polysolve.puzzle.encoding import Encoding
+from polysolve.encode.encoding import Encoding
+from polysolve.results.answers import Proof
 from polysolve.solving.proofs.modular import modular_weights
 
 PRIMES = (2, 3, 5, 7)

@@ -8,20 +8,20 @@ from functools import partial
 
 import numpy as np
 
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import TooHard
 from polysolve.cover.reduction import Branch
-from polysolve.disassembly.sifter import Sifter
-from polysolve.errors import TooHard
-from polysolve.puzzle.answers import Verdict
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.slides import Disassembly
-from polysolve.puzzle.verdicts import Verdicts
+from polysolve.disassembly.filter import Sifter
+from polysolve.encode.promise import Promise
+from polysolve.options import Settings
+from polysolve.parallel.threads import for_each
+from polysolve.results.answers import Verdict
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.verdicts import Verdicts
 from polysolve.solving.buildable import find_buildable, try_fresh_assemblies, with_disassembly
 from polysolve.solving.hands import DISMANTLING_SECONDS, only_fits, patience, with_moves_needed
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided, verdict_fields
-from polysolve.solving.settings import Settings
-from polysolve.solving.threads import for_each
 
 Finder = Callable[[Instance, Sifter, Settings, Deadline, Branch], Result]
 

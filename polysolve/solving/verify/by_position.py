@@ -11,23 +11,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline
-from polysolve.cover.engines import AUTO
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import LimitReached
+from polysolve.cover.engines.sweep.diagram import Diagram
+from polysolve.cover.engines.sweep.flows import counts_by_markers
 from polysolve.cover.reduction import WHOLE, Remainder, remainder
+from polysolve.cover.registry import AUTO
 from polysolve.cover.search import Search
-from polysolve.cover.sweep.diagram import Diagram
-from polysolve.cover.sweep.flows import counts_by_markers
-from polysolve.errors import LimitReached
-from polysolve.puzzle.answers import Estimate
-from polysolve.puzzle.promise import NOWHERE, Promise
-from polysolve.puzzle.report import Report, verdicts_of
+from polysolve.encode.promise import NOWHERE, Promise
+from polysolve.options import Settings
+from polysolve.parallel.threads import for_each
+from polysolve.results.answers import Estimate
+from polysolve.results.report import Report, verdicts_of
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import ESTIMATE_SECONDS, estimate_raw
 from polysolve.solving.count.memo import is_ahead, start_memo, trial_seconds
 from polysolve.solving.count.tasks import WORTH_A_MEMO, Progress, Task, TaskCounter
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.settings import Settings
-from polysolve.solving.threads import for_each
 
 TOO_MANY_TO_LIST = 10**6  # solutions of one position, past which it gets a count of its own
 LISTED_AT_ONCE = 8_192

@@ -9,12 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from polysolve.clock import Deadline
-from polysolve.puzzle.answers import rests_on_search
-from polysolve.puzzle.opening import Cells
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.reasons import LOCKS_ARE_UNCERTIFIED, NOT_BUILDABLE
-from polysolve.puzzle.verdicts import Verdicts
+from polysolve.base.deadline import Deadline
+from polysolve.encode.promise import Promise
+from polysolve.model.opening import Cells
+from polysolve.parallel.threads import for_each
+from polysolve.results.answers import rests_on_search
+from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED, NOT_BUILDABLE
+from polysolve.results.verdicts import Verdicts
 from polysolve.solving.certifier import (
     OUT_OF_TIME,
     TOO_LARGE,
@@ -22,7 +23,6 @@ from polysolve.solving.certifier import (
     Outcome,
     certificate_fields,
 )
-from polysolve.solving.threads import for_each
 
 
 def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Deadline) -> Verdicts:

@@ -10,23 +10,23 @@ from math import inf
 
 import numpy as np
 
-from polysolve.clock import Deadline
+from polysolve.base.deadline import Deadline
+from polysolve.base.errors import WrongAnswer
+from polysolve.checkers.plain_cover import PlainCover
+from polysolve.checkers.solutions import Checker
 from polysolve.cover.problem import UNBOUNDED, Matrix, matrix_of
 from polysolve.cover.reduction import Branch, Remainder, remainder
-from polysolve.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
-from polysolve.puzzle.answers import pieces_fit
-from polysolve.puzzle.checker import Checker
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.opening import Cells, position_name
-from polysolve.puzzle.parts import Placement
-from polysolve.puzzle.plain_cover import PlainCover
-from polysolve.puzzle.single import single_cube
-from polysolve.puzzle.verdicts import Verdicts
+from polysolve.model.opening import Cells, position_name
+from polysolve.model.parts import Placement
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import single_cube
+from polysolve.options import Settings
+from polysolve.parallel.threads import for_each
+from polysolve.results.answers import pieces_fit
+from polysolve.results.verdicts import Verdicts
 from polysolve.solving.first_solution import ask_cpsat
 from polysolve.solving.result import Result, Solved, Undecided, first_decided
-from polysolve.solving.settings import Settings
-from polysolve.solving.threads import for_each
 
 LIFTED = range(5, 10)  # how many pieces to lay again
 SOURCES = 3  # earlier solutions tried for each number

@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline, parts_of
-from polysolve.puzzle.answers import Proof, Verdict
-from polysolve.puzzle.proof_checker import ProofChecker
-from polysolve.puzzle.scales import NONE_BARE, Scales, bare_items, refuted, scales_for
+from polysolve.base.deadline import Deadline, parts_of
+from polysolve.checkers.proofs import ProofChecker
+from polysolve.results.answers import Proof, Verdict
 from polysolve.solving.proofs.prover import bare_refutation
+from polysolve.solving.proofs.weigher import NONE_BARE, Scales, bare_items, refuted, scales_for
 from polysolve.solving.proofs.weightings import Weightings, checkerboard, weightings
 from polysolve.solving.result import Refuted, verdict_fields
 from polysolve.solving.verify.ledger import Ledger

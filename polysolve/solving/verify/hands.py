@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from polysolve.clock import Deadline, clock
-from polysolve.puzzle.bulk_pulls import HELD, PLAIN, TILING, sort_by_pulls
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.pulls import is_flat
-from polysolve.puzzle.verdicts import Verdicts
-from polysolve.solving.settings import Settings
+from polysolve.base.deadline import Deadline, clock
+from polysolve.compiled_checkers.pulls import HELD, PLAIN, TILING, sort_by_pulls
+from polysolve.encode.promise import Promise
+from polysolve.model.puzzle import is_flat
+from polysolve.options import Settings
+from polysolve.results.verdicts import Verdicts
 from polysolve.solving.verify.ledger import Ledger
 
 

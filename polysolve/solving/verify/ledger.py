@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.errors import InputError
-from polysolve.limits import MAX_REPORT_ENTRIES
-from polysolve.puzzle.answers import Verdict
-from polysolve.puzzle.bulk_checker import BulkChecker
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.positions import every_position
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.verdicts import Verdicts, table_of
+from polysolve.base.errors import InputError
+from polysolve.base.limits import MAX_REPORT_ENTRIES
+from polysolve.compiled_checkers.solutions import BulkChecker
+from polysolve.encode.promise import Promise
+from polysolve.model.positions import every_position
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Verdict
+from polysolve.results.verdicts import Verdicts, table_of
 from polysolve.solving.result import Result, Solved, Undecided, exhausted, verdict_fields
 from polysolve.solving.verify.tour import empty_log
 from polysolve.solving.verify.tour_kernels import GIVEN_UP, IMPOSSIBLE, SOLVED

@@ -10,8 +10,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.clock import Deadline
-from polysolve.cover.problem import UNBOUNDED, Matrix, entries_of
+from polysolve.base.arrays import entries_of
+from polysolve.base.deadline import Deadline
+from polysolve.cover.problem import UNBOUNDED, Matrix
 from polysolve.solving.result import Solved
 from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger
 from polysolve.solving.verify.tour import Map, empty_log

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polysolve.clock import Deadline
-from polysolve.compiled.bits import random_state
-from polysolve.cover.bitset.costs import root_seconds
-from polysolve.cover.bitset.selection import searchers_for
+from polysolve.base.deadline import Deadline
+from polysolve.cover.engines.bitset.costs import root_seconds
+from polysolve.cover.engines.bitset.selection import searchers_for
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import SLICE_SECONDS
-from polysolve.puzzle.orientations import Kit
-from polysolve.puzzle.promise import NOWHERE, Numbers, Promise
+from polysolve.encode.orientations import Kit
+from polysolve.encode.promise import NOWHERE, Numbers, Promise
+from polysolve.native.bits import random_state
 from polysolve.solving.verify import tour_kernels as kernels
 from polysolve.solving.verify.tour_kernels import Course, Log, Tour
 

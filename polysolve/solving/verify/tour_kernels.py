@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.compiled.bits import int64, peek, place_of, random_below
-from polysolve.compiled.jit import helper, inline, kernel
-from polysolve.cover.bitset import selection as bitset
-from polysolve.cover.bitset.layout import BATCH
-from polysolve.cover.bitset.selection import FIRST, GO_ON, SECOND, Searchers
-from polysolve.puzzle.orientations import STRIDES
-from polysolve.puzzle.promise import NOWHERE, Numbers, Rows, find, insert
+from polysolve.cover.engines.bitset import selection as bitset
+from polysolve.cover.engines.bitset.layout import BATCH
+from polysolve.cover.engines.bitset.selection import FIRST, GO_ON, SECOND, Searchers
+from polysolve.encode.orientations import STRIDES
+from polysolve.encode.promise import NOWHERE, Numbers, Rows, find, insert
+from polysolve.native.bits import int64, peek, place_of, random_below
+from polysolve.native.jit import helper, inline, kernel
 
 WANTED, GIVEN_UP, SOLVED, IMPOSSIBLE = range(4)  # an orbit's status; the first two are *open*
 REST, FROM_SCRATCH, RETILING, JOINT = range(4)  # the kinds of turn

@@ -10,18 +10,18 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 
-from polysolve.clock import GRACE_SECONDS, Deadline, clock
-from polysolve.cover.engines import AUTO, engine_for
-from polysolve.puzzle.answers import Status
-from polysolve.puzzle.model import Puzzle
-from polysolve.puzzle.promise import Promise
-from polysolve.puzzle.report import Report, worst_status
+from polysolve.base.deadline import GRACE_SECONDS, Deadline, clock
+from polysolve.cover.registry import AUTO, engine_for
+from polysolve.encode.promise import Promise
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Settings
+from polysolve.parallel.threads import affordable_threads, for_each
+from polysolve.results.answers import Status
+from polysolve.results.report import Report, worst_status
 from polysolve.solving.first_solution import find_solution, quick_search
 from polysolve.solving.hands import DISMANTLING_SECONDS
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Undecided
-from polysolve.solving.settings import Settings
-from polysolve.solving.threads import affordable_threads, for_each
 from polysolve.solving.verify.explainer import Explainer
 from polysolve.solving.verify.hands import for_hands
 from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger, all_unknown

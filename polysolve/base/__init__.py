@@ -1,0 +1,1 @@
+"""What all the rest shares: errors, limits, deadlines, memory and files."""

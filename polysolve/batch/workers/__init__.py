@@ -1,1 +1,0 @@
-"""Who does the tasks of a batch: threads, processes or a Dask cluster."""

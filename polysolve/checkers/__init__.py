@@ -1,0 +1,1 @@
+"""The independent checkers, in plain Python. They import nothing that searches or compiles."""

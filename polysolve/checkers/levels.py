@@ -1,0 +1,142 @@
+"""Check that a disassembly has the level that it shows: no separation comes sooner by other moves.
+
+A replay proves only that the moves are possible. For a separation after several, this goes through
+every state that fewer reach. It is plain Python, and shares no code with the search for moves.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+
+from polysolve.base.errors import LimitReached, WrongAnswer
+from polysolve.geometry.cells import Cell
+from polysolve.results.answers import Solution
+from polysolve.results.disassembly import Disassembly, parts_moved
+
+MOST_WORK = 30_000_000  # pieces and pairs of them looked at, for one disassembly: some 15 seconds
+STRIDES = (1, 1 << 32, 1 << 64)  # a step is one number: its x, y and z times these
+
+State = tuple[int, ...]  # the step that each piece has made, against the first
+Gap = tuple[int, int, int]  # how far one piece can go up an axis before it meets another; those two
+
+
+def check_level(solution: Solution, disassembly: Disassembly) -> None:
+    """Raise WrongAnswer if replayed moves are not the fewest, or LimitReached if unsure."""
+    cubes = [placement.cells for placement in solution]
+    at_start, moves, work = list(cubes), defaultdict[int, int](int), 0
+    members = {0: set(range(len(solution)))}
+    for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
+        moves[part] += 1
+        if slide.distance is not None:
+            step = tuple(slide.distance * each for each in slide.direction)
+            for piece in slide.placements:
+                cubes[piece] = _shifted(cubes[piece], step)
+            continue
+        if moves[part] > 1:
+            explorer = _Explorer([at_start[piece] for piece in sorted(members[part])], work)
+            if fewer := explorer.fewest_moves(below=moves[part]):
+                raise WrongAnswer(f"a separation takes {moves[part]} moves, where {fewer} will do")
+            work = explorer.work
+            for piece in members[part]:
+                at_start[piece] = cubes[piece]
+        moves[part] = 0
+        members[part] -= set(slide.placements)
+        members[len(members)] = set(slide.placements)
+
+
+class _Explorer:
+    """A set of pieces is a number with a bit for each."""
+
+    def __init__(self, pieces: Sequence[Sequence[Cell]], work: int) -> None:
+        self._pieces, self.work = pieces, work
+        self._between = cache(self._measure)
+
+    def fewest_moves(self, below: int) -> int | None:
+        """Return the moves to the first separation, itself included, if they are below a number."""
+        start: State = (0,) * len(self._pieces)
+        seen, frontier = {start}, {start}
+        for moves in range(1, below):
+            reached = set[State]()
+            for state in frontier:
+                for stride, going, room in self._moves(state):
+                    if room is None:
+                        return moves
+                    self._spend(room * len(state))
+                    reached.update(_after(state, going, n * stride) for n in range(1, room + 1))
+            frontier = reached - seen
+            seen |= frontier
+        return None
+
+    def _moves(self, state: State) -> Iterator[tuple[int, int, int | None]]:
+        """Yield each set that can go up an axis, and how far, or None for ever.
+
+        For a set to go down is the same as for the rest to go up.
+        """
+        self._spend(len(state) ** 2)
+        by_axis: list[list[Gap]] = [[], [], []]
+        for one, other in combinations(range(len(state)), 2):
+            for axis, gap in self._between(one, other, state[other] - state[one]):
+                by_axis[axis].append(gap)
+        for stride, gaps in zip(STRIDES, by_axis, strict=True):
+            wide = sorted(gap for gap in gaps if gap[0])
+            for going in self._free_sets(gaps):
+                ahead = (n for n, one, other in wide if going >> one & 1 > going >> other & 1)
+                yield stride, going, next(ahead, None)
+
+    def _free_sets(self, gaps: list[Gap]) -> set[int]:
+        """Return the sets that hold all that their pieces push, but for none and for all."""
+        everyone = range(len(self._pieces))
+        pushes = [1 << piece for piece in everyone]
+        for distance, one, other in gaps:
+            if not distance:
+                pushes[one] |= 1 << other
+        for middle in everyone:  # Warshall's closure
+            pushes = [each | pushes[middle] if each >> middle & 1 else each for each in pushes]
+        sets = {0}
+        for pushed in set(pushes):
+            sets |= {each | pushed for each in sets}
+            self._spend(len(sets))
+        return sets - {0, (1 << len(everyone)) - 1}
+
+    def _measure(self, one: int, other: int, step: int) -> list[tuple[int, Gap]]:
+        """Return the gaps between two pieces, each with its axis, once the second has moved."""
+        self._spend(len(self._pieces[one]) + len(self._pieces[other]))
+        moved, gaps = _shifted(self._pieces[other], _unpacked(step)), []
+        for axis in range(3):
+            lines = defaultdict(list)
+            for cell in moved:
+                lines[cell[axis - 1], cell[axis - 2]].append(cell[axis])
+            apart = [
+                place - cell[axis]
+                for cell in self._pieces[one]
+                for place in lines.get((cell[axis - 1], cell[axis - 2]), ())
+            ]
+            self._spend(len(apart))
+            if ahead := [each for each in apart if each > 0]:
+                gaps.append((axis, (min(ahead) - 1, one, other)))
+            if behind := [-each for each in apart if each < 0]:
+                gaps.append((axis, (min(behind) - 1, other, one)))
+        return gaps
+
+    def _spend(self, work: int) -> None:
+        self.work += work
+        if self.work > MOST_WORK:
+            raise LimitReached("that no fewer moves take it apart rests on a search")
+
+
+def _after(state: State, going: int, step: int) -> State:
+    if going & 1:  # the first piece stays, and the rest go the other way
+        going, step = ~going, -step
+    return tuple([at + step * (going >> piece & 1) for piece, at in enumerate(state)])
+
+
+def _unpacked(step: int) -> Cell:
+    half = STRIDES[1] // 2
+    rest, x = divmod(step + half, STRIDES[1])
+    z, y = divmod(rest + half, STRIDES[1])
+    return x - half, y - half, z
+
+
+def _shifted(cells: Sequence[Cell], step: Sequence[int]) -> tuple[Cell, ...]:
+    return tuple((x + step[0], y + step[1], z + step[2]) for x, y, z in cells)

@@ -1,0 +1,1 @@
+"""The checkers that every solution of a report passes, compiled. They import no search."""

@@ -1,0 +1,1 @@
+"""The ways to search a matrix. `cover.registry` lists them."""

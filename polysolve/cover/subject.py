@@ -1,0 +1,6 @@
+"""What can be solved and counted."""
+
+from polysolve.cover.problem import ExactCover
+from polysolve.model.puzzle import Puzzle
+
+Subject = Puzzle | ExactCover  # what can be solved and counted

@@ -1,0 +1,1 @@
+"""Taking assemblies apart by straight slides."""

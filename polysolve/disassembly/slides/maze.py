@@ -1,0 +1,266 @@
+"""The breadth-first search for the first separation of some pieces.
+
+A *state* is the place of each piece. The largest, the *hub*, never moves, since the others may as
+well go the opposite way. So states that differ by a shift of the whole are one.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.disassembly.slides.gaps import (
+    FAR,
+    FIELD,
+    MEETS,
+    SEEN_BACK,
+    TOUCHES,
+    Numbers,
+    Shapes,
+    look_up,
+    tag_at,
+)
+from polysolve.disassembly.slides.links import (
+    BARS,
+    PUSHES,
+    ROW,
+    closure,
+    closures,
+    holds_together,
+    separation,
+)
+from polysolve.native.bits import int64, peek, poke, popcount, scramble, trailing_zeros
+from polysolve.native.jit import helper, inline, kernel, pasted
+from polysolve.native.lanes import (
+    aligned_words,
+    lane_numbers,
+    load,
+    one_lane,
+    spread,
+    store,
+    total,
+    without,
+)
+
+PIECES, HUB, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a maze's status
+PARENT, SLOT, PLACES = range(3)  # where a state has each
+FREE, LOCKED, FULL, PAUSED = range(4)  # how a search ends
+RECENT = 128  # states whose links are kept
+QUICK_STATES = 16_384  # are enough for nearly all assemblies
+STATE_WORK, WORK_AT_ONCE = 10, 500_000  # the unit of work is one pair of pieces surveyed
+
+
+class Maze(NamedTuple):
+    """The pieces in hand, and the states that they have reached."""
+
+    shapes: Numbers  # by piece
+    links: Numbers  # of each recent state
+    choices: Numbers  # a stack of moves in the making: an axis, those that go, those that stay
+    states: Numbers  # the HEAD is being expanded, and those from there to the TAIL are waiting
+    slots: NDArray[np.int32]  # a hash table; an entry counts only if its state points back to it
+    status: Numbers
+
+
+def state_bytes(pieces: int) -> int:
+    return 8 * (PLACES + pieces) + 16
+
+
+def maze_for(pieces: int, states: int) -> Maze:
+    return Maze(
+        shapes=np.empty(pieces, np.int64),
+        links=aligned_words((RECENT,), pieces * ROW)[0].view(np.int64),
+        choices=np.empty((pieces + 3, 3), np.int64),
+        states=np.empty((states, PLACES + pieces), np.int64),
+        slots=np.zeros(2 << (states - 1).bit_length(), np.int32),
+        status=np.zeros(WORK + 1, np.int64),
+    )
+
+
+@pasted
+def links_at_head(maze: Maze) -> Numbers:
+    links: Numbers = maze.links[maze.status[HEAD] & (RECENT - 1)]
+    return links
+
+
+@kernel
+def search(shapes: Shapes, maze: Maze, afresh: int, shortest: bool) -> tuple[int, int, int]:
+    """Explore for a moment; unless `afresh` is 0, from a start with that many pieces.
+
+    Return the outcome, and if that is FREE, the set that can leave and its side.
+    """
+    if afresh:
+        start(shapes, maze, afresh, len(maze.states))
+    outcome = explore(shapes, maze, shortest, maze.status[WORK] + WORK_AT_ONCE)
+    everyone = (1 << maze.status[PIECES]) - 1
+    leaving, side = separation(links_at_head(maze), everyone) if outcome == FREE else (0, 0)
+    return outcome, leaving, side
+
+
+@helper
+def start(shapes: Shapes, maze: Maze, count: int, room: int) -> None:
+    """Begin with so many pieces, as the first state has them, and keep at most `room` states."""
+    status, largest = maze.status, 0
+    status[PIECES], status[HEAD], status[TAIL] = count, -1, 0
+    status[ROOM], status[CHOICES] = room, 0
+    for piece in range(count):
+        size = shapes.starts[maze.shapes[piece] + 1] - shapes.starts[maze.shapes[piece]]
+        if size > largest:
+            status[HUB], largest = 1 << piece, size
+        store(maze.links[0], piece * ROW + PUSHES, spread(0))
+        store(maze.links[0], piece * ROW + BARS, spread(0))
+    _keep_if_new(maze)
+    _survey(shapes, maze, int64(0), (1 << count) - 1)
+
+
+@helper
+def explore(shapes: Shapes, maze: Maze, shortest: bool, most_work: int) -> int:
+    """Go on until a set is FREE to leave at the HEAD, or none is.
+
+    Unless the way has to be the `shortest`, it is enough to move one piece and all that it pushes,
+    by one cell. That reaches the same states by far fewer moves. A maze that runs out of room still
+    looks at the states that it has, since no other is nearer.
+    """
+    status, everyone = maze.status, (1 << maze.status[PIECES]) - 1
+    while status[WORK] < most_work:
+        has_room = status[TAIL] < status[ROOM]
+        if status[CHOICES] and has_room:
+            _choose(shapes, maze, everyone)
+            continue
+        if status[HEAD] + 1 == status[TAIL]:
+            return LOCKED if has_room else FULL
+        status[HEAD], status[WORK] = status[HEAD] + 1, status[WORK] + STATE_WORK
+        if status[HEAD]:
+            _survey(shapes, maze, status[HEAD], _inherit_links(maze))
+        if not holds_together(links_at_head(maze), everyone):
+            return FREE
+        if shortest:
+            for axis in range(3):
+                maze.choices[axis, 0], maze.choices[axis, 1], maze.choices[axis, 2] = axis, 0, 0
+            status[CHOICES] = 3
+        else:
+            _make_least_moves(maze, everyone)
+    return PAUSED
+
+
+@inline
+def _inherit_links(maze: Maze) -> int:
+    """Give the HEAD the links of a recent state much like it. Return the pieces that differ."""
+    head, moved = maze.status[HEAD], 0
+    alike = maze.states[head, PARENT] if head - maze.states[head, PARENT] < RECENT else head - 1
+    mine, theirs = links_at_head(maze), maze.links[alike & (RECENT - 1)]
+    here, there = maze.states[head], maze.states[alike]
+    for piece in range(maze.status[PIECES]):
+        store(mine, piece * ROW + PUSHES, load(theirs, piece * ROW + PUSHES))
+        store(mine, piece * ROW + BARS, load(theirs, piece * ROW + BARS))
+        moved |= (here[PLACES + piece] != there[PLACES + piece]) << piece
+    return moved
+
+
+@helper
+def _survey(shapes: Shapes, maze: Maze, state: int, moved: int) -> None:
+    """Link anew every pair of pieces of which one has moved."""
+    links, places = maze.links[state & (RECENT - 1)], maze.states[state]
+    unseen = (1 << maze.status[PIECES]) - 1
+    while moved:
+        one, unseen, moved = trailing_zeros(moved), unseen ^ moved & -moved, moved & (moved - 1)
+        shape, place, others = peek(maze.shapes, one), peek(places, PLACES + one), unseen
+        pushes = without(load(links, one * ROW + PUSHES), spread(others))
+        bars = without(load(links, one * ROW + BARS), spread(others))
+        maze.status[WORK] += popcount(others)
+        while others:
+            other, others = trailing_zeros(others), others & (others - 1)
+            step = peek(places, PLACES + other) - place
+            tag = tag_at(shapes, look_up(shapes, shape, peek(maze.shapes, other), step))
+            pushes = pushes | _by_side(tag, TOUCHES) << spread(other)
+            bars = bars | _by_side(tag, MEETS) << spread(other)
+            _mark(links, other * ROW + PUSHES, one, _by_side(tag, SEEN_BACK + TOUCHES))
+            _mark(links, other * ROW + BARS, one, _by_side(tag, SEEN_BACK + MEETS))
+        store(links, one * ROW + PUSHES, pushes)
+        store(links, one * ROW + BARS, bars)
+
+
+@inline
+def _by_side(tag: int, field: int) -> Any:
+    return spread(tag) >> (lane_numbers() + spread(field)) & spread(1)
+
+
+@inline
+def _mark(links: Numbers, place: int, piece: int, bits: Any) -> None:
+    store(links, place, without(load(links, place), spread(1 << piece)) | bits << spread(piece))
+
+
+@inline
+def _make_least_moves(maze: Maze, everyone: int) -> None:
+    """Move each piece that does not push the hub, with all that it does push."""
+    links = links_at_head(maze)
+    pushed = closures(links, PUSHES, maze.status[HUB], everyone)
+    for side in range(6):
+        rest = loose = everyone & ~total(pushed & one_lane(side ^ 1, -1))
+        while rest:
+            going = closure(links, PUSHES + side, rest & -rest, loose)
+            rest &= ~closure(links, PUSHES + (side ^ 1), rest & -rest, going)
+            _move(maze, side, going, int64(1))
+
+
+@helper
+def _choose(shapes: Shapes, maze: Maze, everyone: int) -> None:
+    """Let one more piece go up an axis with all that it pushes, or stay with all that push it.
+
+    Once all have chosen, make the move, by every distance.
+    """
+    links, choices, top = links_at_head(maze), maze.choices, maze.status[CHOICES] - 1
+    axis, going, staying = choices[top, 0], choices[top, 1], choices[top, 2]
+    rest = everyone & ~(going | staying)
+    maze.status[CHOICES] += 1 if rest else -1
+    if rest:
+        choices[top, 1] = going | closure(links, PUSHES + 2 * axis, rest & -rest, rest)
+        staying |= closure(links, PUSHES + 2 * axis + 1, rest & -rest, rest)
+        choices[top + 1, 0], choices[top + 1, 1], choices[top + 1, 2] = axis, going, staying
+    elif going and staying:
+        side, going = (2 * axis + 1, staying) if going & maze.status[HUB] else (2 * axis, going)
+        for distance in range(_least_gap(shapes, maze, side, going), 0, -1):
+            _move(maze, side, going, distance)
+
+
+@inline
+def _least_gap(shapes: Shapes, maze: Maze, side: int, going: int) -> int:
+    places, gap, rest = maze.states[maze.status[HEAD]], FAR, going
+    while rest:
+        one, rest = trailing_zeros(rest), rest & (rest - 1)
+        others = links_at_head(maze)[one * ROW + BARS + side] & ~going
+        while others:
+            other, others = trailing_zeros(others), others & (others - 1)
+            step = places[PLACES + other] - places[PLACES + one]
+            row = look_up(shapes, maze.shapes[one], maze.shapes[other], step)
+            gap = min(gap, shapes.gaps[row, side])
+    return gap
+
+
+@inline
+def _move(maze: Maze, side: int, going: int, distance: int) -> None:
+    if maze.status[TAIL] < maze.status[ROOM]:
+        before, after = maze.states[maze.status[HEAD]], maze.states[maze.status[TAIL]]
+        after[PARENT] = maze.status[HEAD]
+        step = (1 - 2 * (side & 1)) * distance << FIELD * (side >> 1)
+        for piece in range(maze.status[PIECES]):
+            poke(after, PLACES + piece, peek(before, PLACES + piece) + step * (going >> piece & 1))
+        _keep_if_new(maze)
+
+
+@inline
+def _keep_if_new(maze: Maze) -> None:
+    """Keep the state that has been written at the TAIL, unless it is known."""
+    states, slots, tail = maze.states, maze.slots, maze.status[TAIL]
+    end, key = PLACES + maze.status[PIECES], 0
+    maze.status[WORK] += 1 + (maze.status[PIECES] >> 3)
+    for field in range(PLACES, end):
+        key = key * 0x2545F4914F6CDD1D + peek(states[tail], field)
+    slot = int64(scramble(np.uint64(key))) & (len(slots) - 1)
+    while slots[slot] < tail and states[slots[slot], SLOT] == slot:
+        difference = 0
+        for field in range(PLACES, end):
+            difference |= peek(states[slots[slot]], field) ^ peek(states[tail], field)
+        if not difference:
+            return
+        slot = (slot + 1) & (len(slots) - 1)
+    slots[slot], states[tail, SLOT], maze.status[TAIL] = tail, slot, tail + 1

@@ -1,0 +1,1 @@
+"""From a puzzle to an exact cover: orientations, placements and symmetries."""

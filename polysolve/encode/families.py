@@ -1,0 +1,57 @@
+"""Part the solutions into those that have a mirror image and those that have none."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.base.arrays import starts_of
+from polysolve.cover.group import Group
+from polysolve.cover.problem import Matrix
+from polysolve.encode.symmetry import NO_IMAGE, Symmetry, group_of
+
+
+def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, Group]]:
+    """Return two matrices that share out the solutions, each with the group that acts on it.
+
+    That needs half of the symmetries to serve every solution, and the others just those with no
+    *stray*: a placement that has no image. Otherwise return nothing.
+    """
+    group, encoding = group_of(symmetries), symmetries[0].encoding
+    partial = [each for each in symmetries if each.pieces is None]
+    if len(partial) != group.size or any(each.chained for each in partial):
+        return []
+    maps = np.vstack([group.options, *(each.options() for each in partial)])
+    is_stray = maps[-1] == NO_IMAGE
+    paired = np.flatnonzero(~is_stray)
+    leaves_the_paired = np.append(is_stray, True)[maps[:, paired]].any()
+    if leaves_the_paired or (maps[group.size :, is_stray] >= 0).any():
+        return []
+    matrix, items = encoding.matrix.take(paired), []
+    placements = paired[paired < encoding.placement_count]
+    partial_last = sorted(symmetries, key=lambda each: each.pieces is None)
+    for symmetry, images in zip(partial_last, maps, strict=True):
+        twins, pieces = encoding.kit.unmoved.copy(), encoding.piece[placements]
+        twins[pieces] = encoding.piece[images[placements]]
+        items.append(moved := replace(symmetry, pieces=twins).items())
+        is_alike = (matrix.least[moved] == matrix.least) & (matrix.most[moved] == matrix.most)
+        if (twins[pieces] != encoding.piece[images[placements]]).any() or not is_alike.all():
+            return []
+    whole = Group((np.cumsum(~is_stray) - 1)[maps[:, paired]], np.array(items))
+    tally = np.full((group.size, 1), matrix.item_count)
+    stray_sizes = encoding.kit.sizes[encoding.piece[is_stray[: encoding.placement_count]]]
+    most = len(encoding.cells) // stray_sizes.min(initial=1 + len(encoding.cells))
+    strays = _with_at_least_one(encoding.matrix, is_stray, max(most, 1))
+    return [(strays, group._replace(items=np.hstack((group.items, tally)))), (matrix, whole)]
+
+
+def _with_at_least_one(matrix: Matrix, options: NDArray[np.bool_], most: int) -> Matrix:
+    """Add an item that tallies some options, and needs one of them."""
+    ends = matrix.starts[1:][options]
+    return Matrix(
+        starts=starts_of(matrix.lengths() + options),
+        items=np.insert(matrix.items, ends, matrix.item_count),
+        amounts=np.insert(matrix.amounts, ends, 1),
+        least=np.append(matrix.least, 1),
+        most=np.append(matrix.most, most),
+    )

@@ -1,0 +1,160 @@
+"""Find every placement: slide each orientation's first cube onto each free cell.
+
+The orientations share a few *steps* from a first cube to another. So a table says where each step
+leads from each cell, for as many steps as a small table can hold.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.base.deadline import heed
+from polysolve.base.errors import InputError
+from polysolve.base.limits import MAX_ENTRIES
+from polysolve.base.memory import check_memory
+from polysolve.cover.search import search_bytes
+from polysolve.encode.orientations import COLOUR_BITS, Orientations
+from polysolve.native.bits import peek, poke
+from polysolve.native.jit import helper, inline, kernel
+
+WORK_PER_CALL = 1 << 22
+TABULATED, MOST_STEPS = 1 << 16, 128  # entries of the table of steps, unless it has so few rows
+WORTH_COUNTING = 1 << 23  # entries of all placements, if every spot had one
+ONLY_COUNT = -1  # in place of the entries so far
+SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
+
+Numbers = NDArray[np.int64]
+
+
+class Options(NamedTuple):
+    """Some options in order. A placement's *spot* is orientation * cells + first cell."""
+
+    spots: Numbers
+    ends: Numbers  # of each one's items, counted from the matrix's first
+    items: NDArray[np.int32]
+
+
+class _FreeCells(NamedTuple):
+    keys: Numbers  # by cell, sorted
+    takes: Numbers  # by cell: bit c is set if a cube of colour c may lie there
+    slots: NDArray[np.int32]  # a hash table from keys to cells; -1 is an empty slot
+    reach: NDArray[np.int32]  # by step and cell: the cell that it leads to, or -1
+
+
+def fit_all(orientations: Orientations, keys: Numbers, takes: Numbers) -> list[Options]:
+    """Return the placements, in parts. Their items are cells and then a piece, numbered on."""
+    cells, steps = len(keys), len(orientations.steps)
+    tabulated = min(steps, max(TABULATED // (cells + 1), min(len(orientations.piece), MOST_STEPS)))
+    slots = np.empty(8 << cells.bit_length(), np.int32)
+    free = _FreeCells(keys, takes, slots, np.empty((tabulated, cells), np.int32))
+    if cells * (len(orientations.step) + len(orientations.piece)) > WORTH_COUNTING:
+        _check_size(orientations, free)
+    parts, spot, entries = [], 0, 0
+    while spot < len(orientations.piece) * cells:
+        if spot:
+            heed()
+        spot, count, length = _fit(orientations, free, spot, entries, new := _room_for(cells))
+        parts.append(Options(new.spots[:count], new.ends[:count], new.items[:length]))
+        entries += length
+    return parts
+
+
+def _check_size(orientations: Orientations, free: _FreeCells) -> None:
+    """Count the placements without keeping them, and refuse too many."""
+    scratch, spot, options, entries = _room_for(len(free.keys)), 0, 0, 0
+    while spot < len(orientations.piece) * len(free.keys):
+        heed()
+        spot, count, length = _fit(orientations, free, spot, ONLY_COUNT, scratch)
+        options, entries = options + count, entries + length
+        if entries > MAX_ENTRIES:
+            raise InputError(
+                f"the puzzle is too large: all placements together have more than "
+                f"{MAX_ENTRIES:,} cubes"
+            )
+    size = 8 * entries + 32 * options + search_bytes(entries, options)
+    check_memory(size, f"its {options:,} placements")
+
+
+def _room_for(cells: int) -> Options:
+    room = (1 << 15) + 2 * cells
+    spots, ends = np.empty((2, room // 2), np.int64)
+    return Options(spots, ends, np.empty(room, np.int32))
+
+
+@kernel
+def _fit(
+    orientations: Orientations, free: _FreeCells, spot: int, entries: int, new: Options
+) -> tuple[int, int, int]:
+    """Try the spots from `spot` on. Return the next to try, and the options and items written."""
+    cells, (spots, ends, items) = len(free.keys), new
+    if spot == 0:
+        _tabulate(orientations, free)
+    count = length = work = 0
+    while spot < len(orientations.piece) * cells and work < WORK_PER_CALL:
+        orientation, first = divmod(spot, cells)
+        start, end = orientations.starts[orientation], orientations.starts[orientation + 1]
+        span = min(cells - first, (len(items) - length) // (min(end - start, cells) + 1))
+        if not span:
+            break
+        # Sift the first cells by one cube after another, with no branch to mispredict.
+        for number in range(span):
+            poke(spots, count + number, first + number)
+        cube, fitting = start, span
+        while cube < end and fitting:
+            step, tried, fitting = orientations.step[cube], fitting, 0
+            for number in range(count, count + tried):
+                cell = peek(spots, number)
+                poke(spots, count + fitting, cell)
+                fitting += _reached(orientations, free, step, cell) >= 0
+            cube, work = cube + 1, work + tried
+        length += fitting * (end - start + 1) if entries == ONLY_COUNT else 0
+        for number in range(count, count if entries == ONLY_COUNT else count + fitting):
+            cell = peek(spots, number)
+            for cube in range(start, end):
+                step = peek(orientations.step, cube)
+                items[np.uint64(length)], length = (
+                    _reached(orientations, free, step, cell),
+                    length + 1,
+                )
+            items[np.uint64(length)], length = cells + orientations.piece[orientation], length + 1
+            poke(spots, number, orientation * cells + cell)
+            poke(ends, number, entries + length)
+        count, spot = count + fitting, spot + span
+    return spot, count, length
+
+
+@helper
+def _tabulate(orientations: Orientations, free: _FreeCells) -> None:
+    for slot in range(len(free.slots)):
+        free.slots[slot] = -1
+    for cell in range(len(free.keys)):
+        free.slots[_slot(free, free.keys[cell])] = cell
+    for step in range(len(free.reach)):
+        for cell in range(len(free.keys)):
+            free.reach[step, cell] = _look_up(free, orientations.steps[step], cell)
+
+
+@inline
+def _reached(orientations: Orientations, free: _FreeCells, step: int, cell: int) -> int:
+    if step < len(free.reach):
+        return int(peek(free.reach, step * len(free.keys) + cell))
+    return _look_up(free, orientations.steps[step], cell)
+
+
+@helper
+def _look_up(free: _FreeCells, step: int, start: int) -> int:
+    cell = int(peek(free.slots, _slot(free, peek(free.keys, start) + (step >> COLOUR_BITS))))
+    return cell if peek(free.takes, max(cell, 0)) >> (step & ((1 << COLOUR_BITS) - 1)) & 1 else -1
+
+
+@inline
+def _slot(free: _FreeCells, key: int) -> int:
+    """Return the slot that holds the key, or else the empty one where it belongs."""
+    last = len(free.slots) - 1
+    slot = (key * SCATTER >> 40) & last
+    cell = peek(free.slots, slot)
+    while (cell >= 0) & (peek(free.keys, max(cell, 0)) != key):
+        slot = (slot + 1) & last
+        cell = peek(free.slots, slot)
+    return slot

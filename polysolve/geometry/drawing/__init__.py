@@ -1,0 +1,1 @@
+"""Shapes as text: drawings, labels and grids of letters."""

@@ -1,0 +1,1 @@
+"""Pieces to print."""

@@ -1,0 +1,1 @@
+"""Pieces, targets, puzzles and their positions: plain values, with no kernels."""

@@ -1,0 +1,55 @@
+"""Transpose eight squares of 64 by 64 bits at once, one in each lane."""
+
+from typing import Any
+
+import numpy as np
+
+from polysolve.native.bits import int64
+from polysolve.native.jit import inline
+from polysolve.native.lanes import LANES, Words, load, spread, store
+
+
+@inline
+def transpose(squares: Words, wanted: int, rows: Words, start: int, stride: int) -> None:
+    """Write the first `wanted` columns of the squares, in eights, as vectors `stride` apart."""
+    for first in range(0, 8 * LANES, LANES):
+        _swap_eight(squares, first, int64(8 * LANES), squares, first, int64(8 * LANES), int64(8))
+    for first in range(0, wanted, 8):
+        _swap_eight(
+            squares, first * LANES, int64(LANES), rows, start + first * stride, stride, int64(1)
+        )
+
+
+@inline
+def _swap_eight(
+    source: Words, start: int, step: int, destination: Words, place: int, stride: int, size: int
+) -> None:
+    """Transpose eight rows within every run of eight fields, each of `size` bits."""
+    a, b, c, d, e, f, g, h = _load_four(source, start, step) + _load_four(
+        source, start + 4 * step, step
+    )
+    (a, e), (b, f) = _swap(a, e, 4 * size), _swap(b, f, 4 * size)
+    (c, g), (d, h) = _swap(c, g, 4 * size), _swap(d, h, 4 * size)
+    (a, c), (b, d) = _swap(a, c, 2 * size), _swap(b, d, 2 * size)
+    (e, g), (f, h) = _swap(e, g, 2 * size), _swap(f, h, 2 * size)
+    swapped = _swap(a, b, size) + _swap(c, d, size) + _swap(e, f, size) + _swap(g, h, size)
+    for row in range(8):
+        store(destination, place + row * stride, swapped[row])
+
+
+@inline
+def _load_four(words: Words, start: int, step: int) -> tuple[Any, ...]:
+    return (
+        load(words, start),
+        load(words, start + step),
+        load(words, start + 2 * step),
+        load(words, start + 3 * step),
+    )
+
+
+@inline
+def _swap(upper: Any, lower: Any, size: int) -> tuple[Any, ...]:
+    """Exchange the odd fields of one row with the even fields of another."""
+    even_fields = spread(np.uint64(2**64 - 1) // np.uint64((1 << size) + 1))
+    difference = ((upper >> spread(size)) ^ lower) & even_fields
+    return upper ^ (difference << spread(size)), lower ^ difference

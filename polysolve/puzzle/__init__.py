@@ -1,1 +1,0 @@
-"""Puzzles, their answers, and the checker of those answers. Nothing here searches."""

@@ -1,0 +1,1 @@
+"""What the public functions give back, and its JSON."""

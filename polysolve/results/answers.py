@@ -1,0 +1,233 @@
+"""What solving gives back: solutions, proofs, certificates and verdicts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.base.display import Shown, tabulated
+from polysolve.base.errors import unknown
+from polysolve.geometry.arrays import grid_of
+from polysolve.geometry.cells import Cell, bounds
+from polysolve.geometry.drawing.marks import draw
+from polysolve.model.parts import Placement, set_fields
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.disassembly import Disassembly
+
+Status = Literal["solvable", "unsolvable", "unknown"]
+STATUSES = ("solvable", "unsolvable", "unknown")
+STAYS_EMPTY = "_"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Solution(Shown):
+    """Where every piece goes, those placed in advance included. It prints as layers.
+
+    `solution["V"]` is the placement with that label. Two solutions are equal if they have the same
+    placements, in any order. One has its `disassembly` if it was asked for as buildable, if
+    straight pulls alone do not take it apart, or if it was stored with one.
+    """
+
+    puzzle: Puzzle = field(repr=False, compare=False)
+    placements: tuple[Placement, ...]
+    disassembly: Disassembly | None = field(default=None, repr=False, compare=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution):
+            return NotImplemented
+        return sorted(self.placements) == sorted(other.placements)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.placements))
+
+    def __getitem__(self, label: str | int) -> Placement:
+        if not isinstance(label, str):
+            return self.placements[label]
+        names, labels = [each.piece for each in self.placements], self.labels()
+        if names.count(label) == 1:
+            return self.placements[names.index(label)]
+        if label in labels:
+            return self.placements[labels.index(label)]
+        raise KeyError(str(unknown("label", label, labels)))
+
+    def __contains__(self, thing: object) -> bool:
+        """Say whether it has a placement, a piece of that name, or a label."""
+        if isinstance(thing, str):
+            return thing in self.labels() or any(thing == each.piece for each in self.placements)
+        return thing in self.placements
+
+    def __iter__(self) -> Iterator[Placement]:
+        return iter(self.placements)
+
+    def __len__(self) -> int:
+        return len(self.placements)
+
+    def __bool__(self) -> bool:
+        return True  # even with no pieces, since None is what means "no solution"
+
+    def __str__(self) -> str:
+        target = self.puzzle.target
+        marks = dict.fromkeys(target.cells, STAYS_EMPTY) | dict(target.labels)
+        for label, placement in zip(self.labels(), self.placements, strict=True):
+            marks.update(dict.fromkeys(placement.cells, label))
+        return draw(marks, row_end="\n", gap=" ")
+
+    def labels(self) -> list[str]:
+        """Name each placement: by its piece, with a number where there are several copies."""
+        copies = Counter(placement.piece for placement in self.placements)
+        taken = {name for name, number in copies.items() if number == 1}
+        labels: dict[str, Iterator[str]] = {name: iter([name]) for name in taken}
+        for name in sorted(copies.keys() - taken):
+            numbered = _numbered(name, copies[name], taken)
+            taken.update(numbered)
+            labels[name] = iter(numbered)
+        return [next(labels[placement.piece]) for placement in self.placements]
+
+    def to_array(self) -> NDArray[np.signedinteger[Any]]:
+        """Return the box round the target, indexed [x, y, z], with a number for each placement.
+
+        The numbers are those of `puzzle.array_names()`. Copies go by their least cells.
+
+        >>> import polysolve as ps
+        >>> ps.solve("3x1", pieces={"A": "#", "B": "##"}, at="2,0").to_array().ravel().tolist()
+        [2, 2, 1]
+        """
+        names, cells = self.puzzle.array_names(), self.puzzle.target.cells
+        array = np.zeros_like(grid_of(cells), np.min_scalar_type(-len(names)))
+        numbers, corner = first_numbers(names), bounds(cells)[0]
+        for name, own, _ in sorted(self.placements):
+            array[tuple(np.subtract(own, corner).T)] = numbers[name]
+            numbers[name] += 1
+        return array
+
+
+def _numbered(name: str, copies: int, taken: set[str]) -> list[str]:
+    """Label some copies, with dots before the numbers where they would be misread or are taken."""
+    joint = "." if name[-1].isdigit() else ""
+    while True:
+        labels = [f"{name}{joint}{number}" for number in range(1, copies + 1)]
+        if taken.isdisjoint(labels):
+            return labels
+        joint += "."
+
+
+def first_numbers(array_names: list[str]) -> dict[str, int]:
+    return {name: number for number, name in reversed(list(enumerate(array_names)))}
+
+
+Answer = Solution | tuple[int, ...]  # a bare exact cover's solution is its options
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """Weights on cells, such that no choice of placements weighs what the target does.
+
+    With a `modulus`, weights are compared modulo it. A cell left out weighs nothing. `kind`
+    names the argument for people, and plays no part in checking. See docs/proofs.md.
+    """
+
+    kind: str
+    weights: tuple[tuple[Cell, int], ...]
+    modulus: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Certificate:
+    """A finished search, written down so that a checker can replay it. See docs/certificates.md.
+
+    It refutes the positions that have one cell of each group of `open`, and their images under
+    the puzzle's symmetries. If `open` is None, it refutes the whole puzzle.
+    """
+
+    open: tuple[tuple[Cell, ...], ...] | None
+    steps: bytes = field(repr=False)  # compressed
+
+
+class Estimate(NamedTuple):
+    """An estimated count, and its standard error. A value of 0 proves nothing."""
+
+    value: float
+    error: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict(Shown):
+    """Whether a puzzle can be solved, and on what grounds.
+
+    "solvable" comes with a checked solution. "unsolvable" comes with a reason, and with a proof
+    unless it rests on a finished search. With `certify`, such a search gets a `certificate`, or
+    `uncertified` says why not. `engine` names what decided. Only "solvable" is true.
+
+    `comes_apart` is True if the checker has taken the solution apart, and None if that was not
+    asked. It is False for an "unknown" whose `solution` fits, with no way found to take it apart.
+    """
+
+    status: Status
+    engine: str | None = None
+    solution: Solution | None = None
+    reason: str | None = None
+    proof: Proof | None = None
+    certificate: Certificate | None = None
+    uncertified: str | None = None
+    comes_apart: bool | None = None
+    puzzle: Puzzle | None = field(default=None, repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.status == "solvable"
+
+
+POSITION_COLUMNS = ("cell", "cells", "labels", "status", "engine", "reason", "confirmed")
+
+
+@tabulated(*POSITION_COLUMNS)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Position(Verdict):
+    """The verdict for one position. `confirmed` says that CP-SAT agreed.
+
+    `cells` are in the order of the groups, and `cell` is the only one, or else None. `labels`
+    stand beside the cells, if any has one.
+    """
+
+    cell: Cell | None
+    confirmed: bool = False
+    cells: tuple[Cell, ...] = ()
+    labels: tuple[str | None, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.cell is not None and self.cells != (self.cell,):
+            set_fields(self, cells=(self.cell,))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        every_field = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return partial(Position, **every_field), ()
+
+
+def rests_on_search(verdict: Verdict) -> bool:
+    return verdict.status == "unsolvable" and verdict.proof is None
+
+
+def pieces_fit(verdict: Verdict) -> bool:
+    """Say whether a verdict has an assembly, even one that may be locked."""
+    return verdict.status == "solvable" or verdict.comes_apart is False
+
+
+def ground_fields(verdict: Verdict) -> dict[str, Any]:
+    """Return those arguments of a verdict that many positions can share."""
+    names = "status", "engine", "reason", "proof", "certificate", "uncertified", "comes_apart"
+    return {name: getattr(verdict, name) for name in names}
+
+
+class Counted(NamedTuple):
+    """A count, or a lower bound if it is not `complete`. A count of 0 has its `verdict`."""
+
+    found: int
+    complete: bool
+    engine: str | None
+    verdict: Verdict | None = None
+    obstacle: str | None = None  # what stopped it, unless that was the limit that it was given

@@ -1,0 +1,54 @@
+"""What a search for sets gives back, and how far it goes by default."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import log10
+from statistics import fmean
+
+from polysolve.model.parts import Piece
+from polysolve.model.positions import every_position
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Estimate
+
+LARGEST_PIECE = 6
+DEFAULT_SETS = 30
+DEFAULT_SECONDS = 45
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """A set that keeps the promise, as a puzzle for each shape, with its raw solutions there."""
+
+    puzzles: tuple[Puzzle, ...]
+    solutions: tuple[Estimate, ...]
+
+    def _repr_svg_(self) -> str | None:
+        return self.puzzles[0]._repr_svg_()
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        return self.puzzles[0].pieces
+
+    @property
+    def solutions_per_position(self) -> float:
+        """The geometric mean over the shapes. The fewer, the harder the set."""
+        positions = (len(every_position(puzzle)[1]) for puzzle in self.puzzles)
+        pairs = zip(self.solutions, positions, strict=True)
+        return float(10 ** fmean(log10(value / number) for (value, _), number in pairs))
+
+
+@dataclass
+class Findings:
+    """The sets that keep the promise, and how many were tried, by status, of how many in all."""
+
+    total: int
+    designs: list[Design] = field(default_factory=list)
+    tried: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every set that the constraints allow was decided."""
+        return self.tried["solvable"] + self.tried["unsolvable"] == self.total
+
+    def ranked(self) -> list[Design]:
+        return sorted(self.designs, key=lambda design: design.solutions_per_position)

@@ -1,0 +1,292 @@
+"""The verdicts of a report as arrays. A Position is made only when it is asked for."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.base.arrays import entries_of, starts_of
+from polysolve.base.deadline import parts_of
+from polysolve.base.errors import InputError
+from polysolve.geometry.cells import Cell
+from polysolve.model.parts import Piece, Placement
+from polysolve.model.positions import every_position, free_cells
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import (
+    POSITION_COLUMNS,
+    Position,
+    Solution,
+    Verdict,
+    ground_fields,
+    pieces_fit,
+)
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.reasons import weights_reason, without_cells
+
+
+class PlacementTable(NamedTuple):
+    """Placement p has items[starts[p] : starts[p + 1]]: its free cells, and then its piece.
+
+    The cells are numbered in sorted order, and the pieces after them.
+    """
+
+    starts: NDArray[np.int64]
+    items: NDArray[np.int32]
+    colours: NDArray[np.int8]  # beside `items`, or empty if no cube has a colour
+
+    def placement(self, number: int, cells: Sequence[Cell], pieces: Sequence[Piece]) -> Placement:
+        start, end = self.starts[number : number + 2].tolist()
+        *numbers, piece = self.items[start:end].tolist()
+        colours = tuple(self.colours[start : end - 1].tolist())
+        own = tuple([cells[each] for each in numbers])
+        return Placement(pieces[piece - len(cells)].name, own, colours if any(colours) else ())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verdicts(Sequence[Position]):
+    """Each array has a row for each position."""
+
+    puzzle: Puzzle
+    sites: Sequence[Cell]
+    rows: NDArray[np.int32]  # the position's cells, by their numbers among the sites
+    grounds: list[Verdict]  # with no solutions; a proof with no reason serves many positions
+    ground: NDArray[np.int32]  # its number among the grounds
+    table: PlacementTable
+    solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
+    confirmed: NDArray[np.bool_]
+    counts: NDArray[Any] | None = field(default=None, kw_only=True)  # of solutions, if graded
+    disassemblies: dict[int, Disassembly] = field(default_factory=dict, kw_only=True)  # by position
+    buildable: bool = field(default=False, kw_only=True)  # every solution has its disassembly
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Position]:
+        return map(self._position, range(len(self)))
+
+    @overload
+    def __getitem__(self, number: int) -> Position: ...
+    @overload
+    def __getitem__(self, number: slice) -> tuple[Position, ...]: ...
+    def __getitem__(self, number: int | slice) -> Position | tuple[Position, ...]:
+        numbers = range(len(self))[number]
+        return (
+            self._position(numbers)
+            if isinstance(numbers, int)
+            else (*map(self._position, numbers),)
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Verdicts | tuple):
+            return NotImplemented
+        return len(self) == len(other) and all(map(Position.__eq__, self, other))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} positions>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out most that is cached, and the placements that no solution has."""
+        state = {name: getattr(self.compact(), name) for name in self.__dataclass_fields__}
+        return state | {"tally": self.tally}  # which whoever receives it would ask for first
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        """How many positions have each status."""
+        tally = Counter[str]()
+        for ground, number in zip(self.grounds, np.bincount(self.ground).tolist(), strict=False):
+            tally[ground.status] += number
+        return +tally
+
+    def having(self, status: str) -> NDArray[np.intp]:
+        """Return the numbers of the positions with that status."""
+        return self.where(lambda ground: ground.status == status)
+
+    def where(self, suits: Callable[[Verdict], object]) -> NDArray[np.intp]:
+        """Return the numbers of the positions whose grounds suit."""
+        return np.flatnonzero(np.array([bool(suits(each)) for each in self.grounds])[self.ground])
+
+    def failures(self) -> NDArray[np.intp]:
+        return np.concatenate((self.having("unsolvable"), self.having("unknown")))
+
+    def cells(self, number: int) -> tuple[Cell, ...]:
+        return tuple([self.sites[site] for site in self.rows[number].tolist()])
+
+    def number_of(self, cells: Sequence[Cell]) -> int | None:
+        """Return the number of the position that has just these cells."""
+        sites = {site: number for number, site in enumerate(self.sites)}
+        has_all = np.isin(self.rows, [sites.get(cell, -1) for cell in cells]).all(axis=1)
+        return int(has_all.argmax()) if has_all.any() and len(cells) == self.rows.shape[1] else None
+
+    def table_rows(self) -> list[dict[str, Any]]:
+        positions = (self._position(number, with_solution=False) for number in range(len(self)))
+        return [{name: getattr(each, name) for name in POSITION_COLUMNS} for each in positions]
+
+    def verdict(self, number: int) -> Verdict:
+        """Return a position's verdict without its solution, and with a proof of its own."""
+        ground = self.grounds[int(self.ground[number])]
+        if ground.proof is None or ground.reason is not None:
+            return ground
+        proof = without_cells(ground.proof, self.cells(number))
+        return Verdict(
+            status=ground.status, engine=ground.engine, reason=weights_reason(proof), proof=proof
+        )
+
+    def placement(self, number: int) -> Placement:
+        if number not in self._placements:
+            self._placements[number] = self.table.placement(number, self.free, self.puzzle.pieces)
+        return self._placements[number]
+
+    def solution(self, number: int) -> Solution:
+        known, row = self._placements, sorted(self.solutions[number].tolist())
+        own = [known.get(each) or self.placement(each) for each in row if each >= 0]
+        disassembly = self.disassemblies.get(number)
+        return Solution(self.puzzle, (*self.puzzle.placed, *own), disassembly)
+
+    def with_pulls_passed(self, is_plain: NDArray[np.bool_]) -> "Verdicts":
+        """Return the same verdicts, where those marked say that their solutions come apart."""
+        grounds, passed = list(self.grounds), np.arange(len(self.grounds), dtype=np.int32)
+        for number, ground in enumerate(self.grounds):
+            if ground.status == "solvable":
+                passed[number] = len(grounds)
+                grounds.append(Verdict(status="solvable", engine=ground.engine, comes_apart=True))
+        numbers = np.where(is_plain, passed[self.ground], self.ground)
+        return replace(self, grounds=grounds, ground=numbers)
+
+    def compact(self) -> "Verdicts":
+        """Return the same verdicts with only the placements that they use, and sorted rows."""
+        return self._compact
+
+    @cached_property
+    def free(self) -> Sequence[Cell]:
+        return free_cells(self.puzzle)
+
+    @cached_property
+    def _compact(self) -> "Verdicts":
+        starts, items, colours = self.table
+        numbers = np.zeros(len(starts), self.solutions.dtype)
+        for part in parts_of(len(self), self.solutions.shape[1]):
+            numbers[self.solutions[part]] = 1
+        used = np.flatnonzero(numbers[:-1])
+        numbers[used], numbers[-1] = np.arange(len(used)), -1
+        solutions = np.empty_like(self.solutions)
+        for part in parts_of(len(self), self.solutions.shape[1]):
+            solutions[part] = numbers[self.solutions[part]]
+        solutions.sort(axis=1)
+        entries, lengths = entries_of(starts, used), starts[used + 1] - starts[used]
+        table = PlacementTable(
+            starts_of(lengths), items[entries], colours[entries] if len(colours) else colours
+        )
+        return replace(self, table=table, solutions=solutions)
+
+    @cached_property
+    def _placements(self) -> dict[int, Placement]:
+        return {}
+
+    @cached_property
+    def _labels(self) -> dict[Cell, str]:
+        return dict(self.puzzle.target.labels)
+
+    def _position(self, number: int, with_solution: bool = True) -> Position:
+        verdict, cells = self.verdict(number), self.cells(number)
+        return Position(
+            **ground_fields(verdict),
+            solution=self.solution(number) if with_solution and pieces_fit(verdict) else None,
+            puzzle=self.puzzle,
+            cell=cells[0] if len(cells) == 1 else None,
+            cells=cells,
+            labels=labels_of(cells, self._labels),
+            confirmed=bool(self.confirmed[number]),
+        )
+
+
+def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | None, ...]:
+    """Return a label or None for each cell, or nothing if none has a label."""
+    found = tuple(map(labels.get, cells))
+    return found if any(found) else ()
+
+
+def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool = False) -> Verdicts:
+    """Put positions that are objects into arrays."""
+    sites: dict[Cell, int] = {}
+    grounds: dict[Verdict, int] = {}
+    rows, ground, solutions = [], [], []
+    for each in positions:
+        rows.append([sites.setdefault(cell, len(sites)) for cell in each.cells])
+        ground.append(grounds.setdefault(Verdict(**ground_fields(each)), len(grounds)))
+        own = [placement for placement in each.solution or () if placement not in puzzle.placed]
+        solutions.append(own)
+    moves = [each.solution and each.solution.disassembly for each in positions]
+    placements, numbers = _numbered(puzzle, solutions, keep_order=any(moves))
+    padded = np.full((len(rows), max(map(len, solutions), default=0)), -1, np.int32)
+    for row, own_numbers in zip(padded, numbers, strict=True):
+        row[: len(own_numbers)] = own_numbers
+    return Verdicts(
+        puzzle,
+        list(sites),
+        np.array(rows, np.int32).reshape(len(rows), -1 if rows else 1),
+        list(grounds),
+        np.array(ground, np.int32),
+        table_of(puzzle, placements),
+        padded,
+        np.array([each.confirmed for each in positions], np.bool_),
+        disassemblies={n: each for n, each in enumerate(moves) if each},
+        buildable=buildable,
+    )
+
+
+def with_the_rest(some: Verdicts, ground: Verdict) -> Verdicts:
+    """Add the positions of the promise that some verdicts lack, all on one ground."""
+    sites, rows = every_position(some.puzzle)
+    numbers = {site: number for number, site in enumerate(sites)}
+    own = (sorted(numbers[cell] for cell in some.cells(each)) for each in range(len(some)))
+    places = [bisect_left(rows, row, key=np.ndarray.tolist) for row in own]
+
+    def spread(values: NDArray[Any], filler: int) -> NDArray[Any]:
+        column = np.full((len(rows), *values.shape[1:]), filler, values.dtype)
+        column[places] = values
+        return column
+
+    return replace(
+        some,
+        sites=sites,
+        rows=rows,
+        grounds=[*some.grounds, ground],
+        ground=spread(some.ground, len(some.grounds)),
+        solutions=spread(some.solutions, -1),
+        confirmed=spread(some.confirmed, False),
+        disassemblies={places[number]: each for number, each in some.disassemblies.items()},
+    )
+
+
+def _numbered(
+    puzzle: Puzzle, solutions: list[list[Placement]], keep_order: bool
+) -> tuple[list[Placement], list[Sequence[int]]]:
+    """A solution comes back in the order of the numbers, and its moves depend on that order."""
+    if keep_order:
+        spans = pairwise([0, *accumulate(map(len, solutions))])
+        return list(chain(*solutions)), [range(*span) for span in spans]
+    order = {piece.name: number for number, piece in enumerate(puzzle.pieces)}
+    placements = sorted(set().union(*solutions), key=lambda each: (order.get(each.piece, 0), each))
+    numbers = {placement: number for number, placement in enumerate(placements)}
+    return placements, [[numbers[each] for each in solution] for solution in solutions]
+
+
+def table_of(puzzle: Puzzle, placements: Sequence[Placement]) -> PlacementTable:
+    names = [*free_cells(puzzle), *(piece.name for piece in puzzle.pieces)]
+    numbers = {name: number for number, name in enumerate(names)}
+    try:
+        items = [numbers[item] for each in placements for item in (*each.cells, each.piece)]
+    except KeyError as stray:
+        raise InputError(f"a solution has {stray}, which is no piece or free cell") from None
+    colours = [c for each in placements for c in (*(each.colours or [0] * len(each.cells)), 0)]
+    starts = starts_of([len(each.cells) + 1 for each in placements])
+    return PlacementTable(starts, np.array(items, np.int32), np.array(colours, np.int8))
