@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -21,7 +22,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.display import Gallery
-from polysolve.base.errors import InputError, LimitReached, Unsuited, WrongAnswer
+from polysolve.base.errors import InputError, LimitReached, OutOfTime, Unsuited, WrongAnswer
 from polysolve.base.limits import MAX_CHALLENGES, MAX_SAMPLES
 from polysolve.base.uses import PathLike, guarding_inputs, reserve
 from polysolve.base.values import one_of, whole
@@ -52,14 +53,12 @@ from polysolve.model.opening import At
 from polysolve.model.parts import Piece, Placement, Target
 from polysolve.model.positions import position_size
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Convention, Settings, read_convention, read_limit, read_settings
+from polysolve.options import Settings, read_convention, read_limit, read_settings
 from polysolve.parallel.settings import BatchSettings
 from polysolve.render.look import USUAL, read_look
 from polysolve.results.answers import (
     Answer,
     Certificate,
-    Counted,
-    Estimate,
     Position,
     Proof,
     Solution,
@@ -69,10 +68,12 @@ from polysolve.results.answers import (
 from polysolve.results.audit import Audit
 from polysolve.results.benchmark import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
 from polysolve.results.challenge import DEFAULT_NUMBER, GRADES, Challenge
+from polysolve.results.counts import Convention, Count, Estimate
 from polysolve.results.designs import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Findings
 from polysolve.results.disassembly import Disassembly, Slide
 from polysolve.results.packing import MEASURES, Packing, loosened
 from polysolve.results.report import BadInput, Entry, Report
+from polysolve.solving.page_moves import MoveFinder
 
 if TYPE_CHECKING:
     from polysolve.design.challenges import Made
@@ -472,7 +473,8 @@ def count(
     convention, limit = read_convention(raw, rotations_only), read_limit(limit)
     subject = open_subject(puzzle, pieces, None, Amendment(open, moving, at))
     batch = BatchSettings(checkpoint, client)
-    found, complete, *_, obstacle = run_count(subject, convention, settings, batch, limit)
+    result = run_count(subject, convention, settings, batch, limit)
+    found, complete, obstacle = result.found, result.complete, result.obstacle
     if obstacle:
         raise LimitReached(f"{obstacle}; {found:,} solutions were found", found)
     if not complete:
@@ -519,7 +521,7 @@ def disassemble(
     check_assembly(solution)
     with clock.paused():
         from polysolve.disassembly.slides.dismantler import disassembled
-    with settings.deadline().heeded():
+    with suppress(OutOfTime), settings.deadline():
         found = disassembled(solution, settings.memory)
         return found.disassembly if found else None
     raise LimitReached("the time limit was reached")
@@ -746,7 +748,15 @@ def save(
                 from polysolve.solving.printing import pieces_to_print
 
             thing = pieces_to_print(thing)
-        files.save(thing, path, solutions, look=look, cube_size=cube_size, clearance=clearance)
+        files.save(
+            thing,
+            path,
+            solutions,
+            look=look,
+            moves_of=MoveFinder(),
+            cube_size=cube_size,
+            clearance=clearance,
+        )
 
 
 # The functions above and the command line share those below, which are not public. They take
@@ -772,7 +782,7 @@ def run_count(
     batch: BatchSettings,
     limit: int | None,
     watch: Watcher = lambda _: None,
-) -> Counted:
+) -> Count:
     with clock.paused():
         from polysolve.batch.count import batch_runner
         from polysolve.solving.count.driver import count_solutions
@@ -789,7 +799,7 @@ def run_by_position(
     with clock.paused():
         from polysolve.encode.promise import Promise
         from polysolve.solving.verify.by_position import count_positions, estimate_positions
-    with (deadline := settings.deadline()).heeded():
+    with suppress(OutOfTime), (deadline := settings.deadline()):
         promise = Promise(puzzle)
         if estimate:
             return promise, estimate_positions(promise, settings)

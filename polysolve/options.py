@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal
 
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, quoted, unknown
@@ -10,8 +9,7 @@ from polysolve.base.limits import MAX_THREADS
 from polysolve.base.quotas import all_cores
 from polysolve.base.values import whole
 from polysolve.cover.registry import AUTO, CHOICES, LISTERS
-
-Convention = Literal["distinct", "rotations-only", "raw"]  # which solutions count as one
+from polysolve.results.counts import Convention
 
 DEFAULT_BUDGET = 20_000_000  # steps of search before CP-SAT has its first turn
 DEFAULT_MEMORY = 1024  # megabytes for the memo, or for the moves of one assembly

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from polysolve.base.deadline import AT_ONCE, heed
+from polysolve.base.deadline import AT_ONCE, check_time
 
 
 def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
@@ -17,7 +17,7 @@ def joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
         return np.concatenate(arrays)
     whole, end = np.empty(length, arrays[0].dtype), 0
     for array in arrays:
-        heed()
+        check_time()
         whole[end : end + len(array)], end = array, end + len(array)
     return whole
 

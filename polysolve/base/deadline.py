@@ -1,14 +1,18 @@
-"""A clock for work alone: it stands still while code is imported, compiled or loaded.
+"""Time limits, on a clock that stands still while code is imported, compiled or loaded.
 
 A search looks at its Deadline between slices, and returns what it has. Set-up has nothing to
-return, so it calls `heed` between short steps, and is left by an exception.
+return. So it runs inside `with deadline:` and calls `check_time`, which raises OutOfTime.
 """
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from math import inf
+from typing import NamedTuple
+
+from polysolve.base.errors import OutOfTime
 
 GRACE_SECONDS = 0.2  # so that a small puzzle's set-up is finished, whatever its time limit
 AT_ONCE = 1 << 20  # elements of arrays that are a moment's work
@@ -52,14 +56,31 @@ clock = WorkClock()
 
 
 class Deadline:
-    """When to stop: after some seconds of work, when cancelled, or when its parent does."""
+    """When to stop: after some seconds of work, when its parent does, or when `stops` says so."""
 
-    def __init__(self, seconds: float | None = None, parent: "Deadline | None" = None) -> None:
-        self._end = float("inf") if seconds is None else clock.now() + seconds
+    def __init__(
+        self,
+        seconds: float | None = None,
+        parent: "Deadline | None" = None,
+        stops: Callable[[], object] | None = None,
+    ) -> None:
+        self._end = inf if seconds is None else clock.now() + seconds
         self._parent = parent
+        self._stops = stops
+
+    def __enter__(self) -> "Deadline":
+        """Make this the deadline that `check_time` looks at."""
+        outer = _innermost.get()
+        grace_ends = outer.grace_ends if outer else clock.now() + GRACE_SECONDS
+        _innermost.set(_Block(self, grace_ends, outer))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        block = _innermost.get()
+        _innermost.set(block and block.outer)
 
     def cancel(self) -> None:
-        self._end = float("-inf")
+        self._end = -inf
 
     @property
     def seconds_left(self) -> float:
@@ -68,38 +89,31 @@ class Deadline:
 
     @property
     def passed(self) -> bool:
+        if self._stops and self._stops():
+            self.cancel()
         return clock.now() >= self._end or (self._parent is not None and self._parent.passed)
 
-    @contextmanager
-    def heeded(self) -> Iterator[None]:
-        """Leave the block, quietly, if this passes while some set-up in it has far to go."""
-        outer = _heeded.get()
-        token = _heeded.set((self, outer[1] if outer else clock.now() + GRACE_SECONDS))
-        try:
-            yield
-        except _Overdue:
-            pass
-        finally:
-            _heeded.reset(token)
+
+class _Block(NamedTuple):
+    deadline: Deadline
+    grace_ends: float
+    outer: "_Block | None"
 
 
-class _Overdue(Exception):
-    pass
+_innermost = ContextVar[_Block | None]("deadline", default=None)
 
 
-_heeded = ContextVar[tuple[Deadline, float] | None]("heeded", default=None)
-
-
-def heed() -> None:
-    """Leave the innermost block of `Deadline.heeded`, if its time is up."""
-    if (heeded := _heeded.get()) and clock.now() > heeded[1] and heeded[0].passed:
-        raise _Overdue
+def check_time() -> None:
+    """Raise OutOfTime if the deadline of the innermost `with` block has passed."""
+    block = _innermost.get()
+    if block and clock.now() > block.grace_ends and block.deadline.passed:
+        raise OutOfTime
 
 
 def parts_of(rows: int, width: int = 1) -> Iterator[slice]:
-    """Share out some rows so that each part is a moment's work, and `heed` between them."""
+    """Share out some rows so that each part is a moment's work, and check the time between them."""
     step = max(AT_ONCE // max(width, 1), 1)
     for start in range(0, rows, step):
         if start:
-            heed()
+            check_time()
         yield slice(start, min(start + step, rows))

@@ -14,12 +14,12 @@ class Shown:
     __slots__ = ()
 
     def _repr_svg_(self) -> str | None:
-        from polysolve.render.notebook import picture
+        from polysolve.notebook import picture
 
         return picture(self)
 
     def _repr_html_(self) -> str | None:
-        from polysolve.render.notebook import markup
+        from polysolve.notebook import markup
 
         return markup(self)
 

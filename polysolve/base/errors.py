@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+OUT_OF_TIME = "the time limit was reached"
+
 _BRIEF = reprlib.Repr()
 _BRIEF.maxlist = _BRIEF.maxtuple = _BRIEF.maxdict = 8
 _BRIEF.maxlevel, _BRIEF.maxstring, _BRIEF.maxother = 4, 200, 200
@@ -24,6 +26,13 @@ class LimitReached(Exception):
     def __init__(self, message: str, found: int = 0) -> None:
         super().__init__(message)
         self.found = found
+
+
+class OutOfTime(LimitReached):
+    """The time limit came, or the caller cancelled."""
+
+    def __init__(self, message: str = OUT_OF_TIME, found: int = 0) -> None:
+        super().__init__(message, found)
 
 
 class TooHard(LimitReached):

@@ -10,12 +10,12 @@ from polysolve.batch.ledger import TALLY, Ledger
 from polysolve.batch.subtrees import Subtotal, Subtree, SubtreeCounter, numbering_of, priced
 from polysolve.cover.subject import Subject
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Convention
 from polysolve.parallel.checkpoint import Checkpoint, content_key, open_checkpoint
 from polysolve.parallel.settings import BatchSettings
 from polysolve.parallel.workers import Slot
+from polysolve.results.counts import Convention
 from polysolve.solving.count.driver import Runner
-from polysolve.solving.count.tasks import Progress, Watcher, root_tasks
+from polysolve.solving.count.tasks import Tally, Watcher, root_tasks
 from polysolve.solving.count.terms import Terms
 
 GRAIN_SECONDS = (0.1, 5.0)  # the least and the most that a task should take
@@ -43,7 +43,7 @@ class _BatchRunner(Runner):
         # A tally that does not say how it was counted comes from listing, and must go on so.
         self.must_list = kept.describe("listed", self.resumed)
 
-    def run(self, terms: Terms, deadline: Deadline, watch: Watcher) -> tuple[Progress, bool]:
+    def run(self, terms: Terms, deadline: Deadline, watch: Watcher) -> tuple[Tally, bool]:
         settings, numbering = terms.settings, numbering_of(terms)
         self._checkpoint.claim(numbering_of_placements=numbering)
         ledger = Ledger(self._checkpoint, terms.divisor)

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from polysolve.batch.subtrees import Subtotal, Subtree
 from polysolve.cover.reduction import Branch
 from polysolve.parallel.checkpoint import Checkpoint, packed, unpacked
-from polysolve.solving.count.tasks import Progress, Task
+from polysolve.solving.count.tasks import Tally, Task
 
 TALLY = "tally"  # the key of the sum so far, which is there once a count has begun
 
@@ -19,7 +19,7 @@ class Ledger:
 
     def __init__(self, checkpoint: Checkpoint, divisor: int) -> None:
         self._checkpoint = checkpoint
-        self.progress = Progress(divisor, total_seconds=0)
+        self.progress = Tally(divisor, total_seconds=0)
         if (tally := checkpoint.get(TALLY)) is not None:
             self.progress.subtotal = int(tally["subtotal"], 16)
             self.progress.done_seconds = tally["seconds"]

@@ -131,7 +131,7 @@ def _moves_the_same_cube(report: Report) -> bool:
 def _record_of(report: Report) -> Document:
     """The positions follow from the puzzle. Its pieces may come in another order next time."""
     verdicts = verdicts_of(report).compact()
-    arrays = *verdicts.table, verdicts.ground, verdicts.solutions, verdicts.confirmed
+    arrays = *verdicts.table, verdicts.verdict_number, verdicts.solutions, verdicts.confirmed
     steps = {n: slides_document(each) for n, each in verdicts.disassemblies.items()}
     return {
         **({"steps": steps} if report.buildable else {"needed_steps": steps} if steps else {}),
@@ -143,7 +143,7 @@ def _record_of(report: Report) -> Document:
             | ({"certificate": certificate_document(each.certificate)} if each.certificate else {})
             | ({"uncertified": each.uncertified} if each.uncertified else {})
             | ({} if each.comes_apart is None else {"comes_apart": each.comes_apart})
-            for each in verdicts.grounds
+            for each in verdicts.shared_verdicts
         ],
         "arrays": [
             [each.dtype.str, each.shape, b64encode(each.tobytes()).decode()] for each in arrays

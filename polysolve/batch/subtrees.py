@@ -1,6 +1,7 @@
 """What a worker does with a subtree of a count: count it, or split it if it is too large."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil, inf
@@ -10,12 +11,13 @@ from uuid import uuid4
 import numpy as np
 
 from polysolve.base.deadline import Deadline, parts_of
-from polysolve.base.errors import InputError
+from polysolve.base.errors import InputError, OutOfTime
 from polysolve.cover.registry import ENGINES
 from polysolve.cover.subject import Subject
 from polysolve.encode.orientations import has_unused_lookalike
-from polysolve.options import Convention, Settings
-from polysolve.solving.count.tasks import Progress, Task, TaskCounter, search_seconds, split
+from polysolve.options import Settings
+from polysolve.results.counts import Convention
+from polysolve.solving.count.tasks import Tally, Task, TaskCounter, search_seconds, split
 from polysolve.solving.count.terms import Terms
 
 MOST_CHILDREN = 64  # asked of one split
@@ -53,16 +55,18 @@ class SubtreeCounter:
 
     def __call__(self, subtree: Subtree, cancel: Deadline) -> Subtotal | list[Subtree]:
         """Return the subtotal, or subtrees to count in its stead."""
-        with cancel.heeded():
+        with suppress(OutOfTime), cancel:
             return self._count_or_split(subtree, cancel)
         return [subtree]
 
     def _count_or_split(self, subtree: Subtree, cancel: Deadline) -> Subtotal | list[Subtree]:
         terms, (task, seconds) = _terms_of(self), subtree
-        counter, once = TaskCounter(terms, progress := Progress(1)), task._replace(weight=1)
+        counter, once = TaskCounter(terms, progress := Tally(1)), task._replace(weight=1)
         if 2 * self.grain < seconds < inf:
             seconds = priced(terms, task).seconds
-        if 2 * self.grain < seconds < inf and terms.sifter:  # locks may make short work of it
+        if (
+            2 * self.grain < seconds < inf and terms.assembly_filter
+        ):  # locks may make short work of it
             finished = counter.count(once, Deadline(TRIAL * self.grain, cancel))
         elif 2 * self.grain < seconds < inf:  # splitting would waste what a memo learns
             deadline = Deadline(MOST_UNSAVED_SECONDS, cancel)

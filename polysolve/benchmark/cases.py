@@ -15,7 +15,7 @@ from polysolve.inputs import Amendment, Pieces, open_subject
 from polysolve.model.lookup import as_puzzle
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import single_cube
-from polysolve.options import Convention
+from polysolve.results.counts import Convention
 
 JOBS: tuple[Job, ...] = get_args(Job)
 

@@ -15,8 +15,9 @@ from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Convention, Settings
-from polysolve.solving.count.tasks import Progress, Task, TaskCounter
+from polysolve.options import Settings
+from polysolve.results.counts import Convention
+from polysolve.solving.count.tasks import Tally, Task, TaskCounter
 from polysolve.solving.count.terms import TERMS_PER_FAMILY, Terms
 
 
@@ -40,7 +41,7 @@ class SharedCount:
 
     def total(self, weighted: int, deadline: Deadline) -> Fraction | None:
         """Return the count that the parts lead to, or None at the deadline."""
-        counter = TaskCounter(self._terms, progress := Progress(self._terms.divisor, weighted))
+        counter = TaskCounter(self._terms, progress := Tally(self._terms.divisor, weighted))
         symmetric = (Task(t, weight, WHOLE) for t, weight in self._terms if t % TERMS_PER_FAMILY)
         is_done = all(counter.count(task, deadline) for task in symmetric)
         return Fraction(progress.subtotal, progress.divisor) if is_done else None

@@ -16,7 +16,8 @@ from polysolve.cover.problem import ExactCover, check_cover, unwrap
 from polysolve.cover.subject import Subject
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Convention, Settings
+from polysolve.options import Settings
+from polysolve.results.counts import Convention
 from polysolve.results.report import verdicts_of
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.solve import solve_one
@@ -44,8 +45,8 @@ def try_engine(case: Case, settings: Settings, stopwatch: Stopwatch) -> Reply:
     try:
         with stopwatch.running():
             if case.job == "count":
-                found, is_done, *_ = count_solutions(case.subject, case.convention, settings)
-                return Reply(found, "ok" if is_done else "timeout")
+                count = count_solutions(case.subject, case.convention, settings)
+                return Reply(count.found, "ok" if count.complete else "timeout")
             if case.job == "solve":
                 statuses = [solve_one(case.subject, settings)[0].status]
             else:
@@ -54,7 +55,9 @@ def try_engine(case: Case, settings: Settings, stopwatch: Stopwatch) -> Reply:
     except Unsuited as reason:
         return Reply(None, "unsuited", str(reason))
     if case.job == "verify":
-        statuses = np.take([each.status for each in verdicts.grounds], verdicts.ground).tolist()
+        statuses = np.take(
+            [each.status for each in verdicts.shared_verdicts], verdicts.verdict_number
+        ).tolist()
     if "unknown" in statuses:
         return Reply(None, "timeout")
     return Reply(bytes(SHOWN if each == "solvable" else NO for each in statuses))

@@ -10,7 +10,7 @@ from itertools import permutations, product
 from math import inf
 from operator import sub
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.errors import InputError
 from polysolve.checkers.solutions import Checker
 from polysolve.geometry.cells import Cell
@@ -42,7 +42,7 @@ class PlainCover:
         for piece in sorted(puzzle.pieces, key=lambda piece: piece.name):
             ways: dict[tuple[Cell, ...], Placement] = {}  # colourings of the same cells are one
             for way in checker.ways_to_place(piece):
-                heed()
+                check_time()
                 if free.issuperset(way.cells):
                     ways[way.cells] = way
                 if len(self.placements) + len(ways) > most_placements:
@@ -81,7 +81,7 @@ class PlainCover:
         """Return the rotations and reflections under which a solution's image is a solution."""
         images, rules = list[dict[Cell, Cell]](), self._rules({cell: cell for cell in self.cells})
         for (a, b, c), (p, q, r) in product(permutations(range(3)), product((1, -1), repeat=3)):
-            heed()
+            check_time()
             turned = [(p * cell[a], q * cell[b], r * cell[c]) for cell in self.cells]
             dx, dy, dz = map(sub, self.cells[0], min(turned)) if turned else (0, 0, 0)
             slid = [(x + dx, y + dy, z + dz) for x, y, z in turned]

@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.errors import WrongAnswer
 from polysolve.checkers.solutions import Checker
 from polysolve.geometry.cells import Cell
 from polysolve.model.opening import Cells
 from polysolve.model.parts import Piece
-from polysolve.model.positions import groups_of, names_positions, only_position
+from polysolve.model.positions import names_positions, only_position, open_lists
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import mover
 from polysolve.model.weighing import Choice, can_add_up, gap_choices
@@ -62,7 +62,7 @@ class ProofChecker:
         """With no `cells`, any of the puzzle's positions may stay open."""
         puzzle, weight = self._puzzle, Counter(dict(proof.weights))
         stays_open = not cells and names_positions(puzzle) and not mover(puzzle)
-        groups = groups_of(puzzle) if stays_open else {}
+        groups = open_lists(puzzle) if stays_open else {}
         gaps = [({weight[cell] for cell in group}, n, n) for group, n in groups.items()]
         used = Counter([*(placement.piece for placement in puzzle.placed), single])
         free = puzzle.target.cells.difference(cells, *(each.cells for each in puzzle.placed))
@@ -71,7 +71,7 @@ class ProofChecker:
         spare = len(free) - sum(groups.values())  # cells, once all is placed
         pieces = {}
         for piece in puzzle.pieces:
-            heed()
+            check_time()
             room = len(free) // len(piece.shape)
             least = max(piece.least - used[piece.name], 0)
             most = max(least, room) if piece.most is None else piece.most - used[piece.name]

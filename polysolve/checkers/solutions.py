@@ -8,15 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import TYPE_CHECKING
 
 from polysolve.base.errors import WrongAnswer
 from polysolve.geometry.cells import Cell
 from polysolve.model.parts import Piece, Placement
 from polysolve.model.positions import names_positions, positions_among
-
-if TYPE_CHECKING:
-    from polysolve.model.puzzle import Puzzle
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import mover
 
 Cube = tuple[int, int, int, int]  # x, y, z and colour
 Form = tuple[Cube, ...]  # sorted, with the first cube at the origin
@@ -31,7 +29,7 @@ REMEMBERED = 100_000  # placements, so that checking a long listing takes consta
 class Checker:
     """Checks answers to one puzzle. Each method raises WrongAnswer at the first fault."""
 
-    def __init__(self, puzzle: "Puzzle") -> None:
+    def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._pieces = {piece.name: piece for piece in puzzle.pieces}
         self._cell_colours = dict(puzzle.target.colours)
@@ -159,6 +157,13 @@ class Checker:
         for name, least in self._least.items() if whole else ():
             if used[name] < least:
                 raise WrongAnswer(f"piece {name!r} is used {used[name]} times, not {least}")
+
+
+def position_of(puzzle: Puzzle, placements: Sequence[Placement]) -> tuple[Cell, ...]:
+    """Return the position that a solution is at, if the puzzle names its positions."""
+    if not names_positions(puzzle):
+        return ()
+    return tuple(Checker(puzzle).check(placements, mover(puzzle)))
 
 
 def form_of(cells: Sequence[Cell], colours: Sequence[int]) -> Form:

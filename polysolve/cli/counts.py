@@ -16,8 +16,9 @@ from polysolve.cover.problem import ExactCover
 from polysolve.cover.subject import Subject
 from polysolve.model.documents import Document
 from polysolve.model.puzzle import Puzzle, is_flat
-from polysolve.options import Convention, Settings
+from polysolve.options import Settings
 from polysolve.parallel.settings import BatchSettings
+from polysolve.results.counts import Convention
 from polysolve.results.documents import result_document, verdict_document
 
 ASSEMBLY_SECONDS = 30  # at least, for the plain count beside a buildable one

@@ -21,7 +21,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import empty_cell_note
 from polysolve.render.terminal import marked_layers
 from polysolve.render.words import grading_lines, some_of
-from polysolve.results.answers import Estimate
+from polysolve.results.counts import Estimate
 from polysolve.results.documents import moving_document, position_document
 
 STYLES = {"hard": "bold red", "fair": "yellow", "easy": "green", "none": "dim"}

@@ -41,7 +41,7 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
         print_argument(argument, ending="\n\n")
     solved = verdicts.having("solvable")
     caption = "With {} left empty" if report.note else "With the single cube on {}"
-    held = verdicts.where(lambda ground: ground.comes_apart is False)
+    held = verdicts.where(lambda verdict: verdict.comes_apart is False)
     for numbers, doubt in ((held, ", and no way found to take it apart"), (solved, "")):
         for number in numbers if all_solutions else numbers[:alone]:
             say(caption.format(position_name(verdicts.cells(number), labels)) + f"{doubt}:")

@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
-from polysolve.api import run_grade
+from polysolve.api import run_grade, save
 from polysolve.base.errors import InputError
 from polysolve.base.words import counted
 from polysolve.batch.sources import Sources
 from polysolve.cli.exits import Exit, complain, with_flags
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_report, summary_text
-from polysolve.formats.files import check_destination, save
+from polysolve.formats.files import check_destination
 from polysolve.options import Settings
 from polysolve.render.look import Look
 from polysolve.results.documents import Summary
@@ -70,7 +70,7 @@ class Presenter:
                 stream.end(self._summary.document(is_list=not self._alone))
         self._sum_up()
         if self._output and drawn:
-            save(drawn, self._output, look=self._look)
+            save(drawn, self._output, **self._look._asdict())
         met = (status for name, status in WORST_FIRST.items() if self._summary.shapes[name])
         return next(met, Exit.YES)
 

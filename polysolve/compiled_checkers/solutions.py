@@ -98,11 +98,11 @@ class BulkChecker:
     def check(self, verdicts: Verdicts) -> None:
         """Check the assembly of every position that has one. The plain checker words any fault."""
         sites = self.numbers_of(verdicts.sites)
-        solvable = np.array([pieces_fit(ground) for ground in verdicts.grounds])
+        solvable = np.array([pieces_fit(ground) for ground in verdicts.shared_verdicts])
         legal = np.zeros(len(verdicts.table.starts) - 1, np.bool_)
         uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
         for part in parts_of(len(verdicts), len(uses) // 4):
-            claimed = solvable[verdicts.ground[part]], sites[verdicts.rows[part]]
+            claimed = solvable[verdicts.verdict_number[part]], sites[verdicts.rows[part]]
             tables = self._forms, self.rules, verdicts.table, legal, uses
             if (row := _first_fault(*tables, *claimed, verdicts.solutions[part])) != NO_FAULT:
                 self._blame(verdicts, part.start + row)

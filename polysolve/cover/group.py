@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import starts_of
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.cover.problem import UNBOUNDED, Matrix
 
 Mask = NDArray[np.bool_]
 
 
-class Group(NamedTuple):
+class SymmetryGroup(NamedTuple):
     """A row for each symmetry, the identity first: what each option and each item becomes."""
 
     options: NDArray[np.intp]
@@ -29,8 +29,8 @@ class Group(NamedTuple):
     def size(self) -> int:
         return len(self.options)
 
-    def only(self, members: Mask) -> "Group":
-        return Group(self.options[members], self.items[members])
+    def only(self, members: Mask) -> "SymmetryGroup":
+        return SymmetryGroup(self.options[members], self.items[members])
 
 
 class Part(NamedTuple):
@@ -40,14 +40,14 @@ class Part(NamedTuple):
     alive: Mask
 
 
-def no_symmetry(matrix: Matrix) -> Group:
-    return Group(np.arange(matrix.option_count)[None], np.arange(matrix.item_count)[None])
+def no_symmetry(matrix: Matrix) -> SymmetryGroup:
+    return SymmetryGroup(np.arange(matrix.option_count)[None], np.arange(matrix.item_count)[None])
 
 
 class SymmetryBreaker:
     """Bans options by symmetry. Of each orbit it keeps the one that lies earliest in an `order`."""
 
-    def __init__(self, matrix: Matrix, group: Group, order: NDArray[np.intp]) -> None:
+    def __init__(self, matrix: Matrix, group: SymmetryGroup, order: NDArray[np.intp]) -> None:
         self._matrix, self._group, self._order = matrix, group, order
 
     def pivots(self, alive: Mask) -> list[int]:
@@ -75,7 +75,9 @@ class SymmetryBreaker:
         place[self._order] = np.arange(len(self._order))
         return self._matrix.option_sums(place)
 
-    def _parts(self, group: Group, alive: Mask, pivot: int | None, twice: bool) -> Iterator[Part]:
+    def _parts(
+        self, group: SymmetryGroup, alive: Mask, pivot: int | None, twice: bool
+    ) -> Iterator[Part]:
         if pivot is None:
             yield Part(1, alive)
             return
@@ -90,8 +92,8 @@ class SymmetryBreaker:
                 yield Part(weight * fixing.size // left.size, smaller)
 
     def _orbits(
-        self, group: Group, alive: Mask, pivot: int
-    ) -> tuple[Group, NDArray[np.intp], Mask]:
+        self, group: SymmetryGroup, alive: Mask, pivot: int
+    ) -> tuple[SymmetryGroup, NDArray[np.intp], Mask]:
         """Return the symmetries that fix the pivot, its options, and which lead their orbits."""
         fixing = group.only(group.items[:, pivot] == pivot)
         options = self._matrix.options_of(pivot)
@@ -100,7 +102,7 @@ class SymmetryBreaker:
         ranks = self._lateness[images] * self._matrix.option_count + images
         return fixing, options, ranks[0] == ranks.min(axis=0)
 
-    def _pivots(self, group: Group, alive: Mask, used: int) -> list[int]:
+    def _pivots(self, group: SymmetryGroup, alive: Mask, used: int) -> list[int]:
         if group.size == 1:
             return []
         matrix = self._matrix
@@ -113,7 +115,7 @@ class SymmetryBreaker:
         return list(dict.fromkeys([*ranked[:3], *reversed(best_of_each_size.values())]))
 
 
-def conjugacy_classes(group: Group) -> list[tuple[int, int]]:
+def conjugacy_classes(group: SymmetryGroup) -> list[tuple[int, int]]:
     """Return one symmetry of each class but the identity's, and the class's size.
 
     The symmetries of a class fix equally many solutions.
@@ -130,7 +132,7 @@ def conjugacy_classes(group: Group) -> list[tuple[int, int]]:
     classes, seen = [], {0}
     for number in range(group.size):
         if number not in seen:
-            heed()
+            check_time()
             conjugates = np.take_along_axis(actions, actions[number][undone], axis=1)
             members = {numbers[tuple(row)] for row in conjugates.tolist()}
             classes.append((number, len(members)))
@@ -138,11 +140,11 @@ def conjugacy_classes(group: Group) -> list[tuple[int, int]]:
     return classes
 
 
-def may_fix_a_solution(matrix: Matrix, group: Group) -> Mask:
+def may_fix_a_solution(matrix: Matrix, group: SymmetryGroup) -> Mask:
     """Mark the symmetries that, for each exact item that they fix, fix one of its options."""
     exact, possible = matrix.exact(), np.ones(group.size, np.bool_)
     for number in range(1, group.size):
-        heed()
+        check_time()
         needed = exact & (group.items[number] == group.items[0])
         if needed.any():
             fixed = (group.options[number] == group.options[0]).nonzero()[0]
@@ -165,7 +167,7 @@ def quotient(
         _least_in_cycle(options, np.arange(len(options))),
         _least_in_cycle(items, ranks) == ranks,
     )
-    heed()
+    check_time()
     kept = first[matrix.items]
     leaders, numbers = np.unique(option_cycle, return_inverse=True)
     pairs = numbers[matrix.owners()[kept]] * matrix.item_count + matrix.items[kept]

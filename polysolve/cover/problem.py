@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from polysolve.base.arrays import entries_of, joined, starts_of
-from polysolve.base.deadline import AT_ONCE, heed, parts_of
+from polysolve.base.deadline import AT_ONCE, check_time, parts_of
 from polysolve.base.errors import InputError, WrongAnswer, quoted
 
 UNBOUNDED = 2**31 - 1
@@ -59,7 +59,7 @@ class Matrix(NamedTuple):
             return
         firsts = self.starts.searchsorted(np.arange(0, len(self.items), AT_ONCE)).tolist()
         for first, end in pairwise(dict.fromkeys([*firsts, self.option_count])):
-            heed()
+            check_time()
             starts, entries = self.starts[first : end + 1], slice(*self.starts[[first, end]])
             own = starts - starts[0], self.items[entries], self.amounts[entries]
             yield slice(first, end), Matrix(*own, self.least, self.most)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import joined, starts_of
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.cover.problem import UNBOUNDED, Matrix
 
 Order = NDArray[np.intp]  # some items, in the order that they are to be covered
@@ -52,7 +52,7 @@ def remainder(
     matrix: Matrix, branch: Branch = WHOLE, alive: NDArray[np.bool_] | None = None
 ) -> Remainder:
     """Return what is left of a branch, among the options `alive` if those are given."""
-    heed()
+    check_time()
     covered = matrix.coverage(branch.chosen)
     least = np.maximum(matrix.least - covered, 0)
     most = np.where(matrix.most == UNBOUNDED, UNBOUNDED, matrix.most - covered)

@@ -1,13 +1,14 @@
 """The solutions that challenges are made from: drawn at random, and such as hands can build."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import OUT_OF_TIME, OutOfTime
 from polysolve.checkers.pulls import is_tiling, pulls_apart
 from polysolve.cover.reduction import Branch, remainder
 from polysolve.cover.registry import engine_for
@@ -15,14 +16,13 @@ from polysolve.cover.search import Setup
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings
 from polysolve.results.answers import Solution
-from polysolve.results.reasons import OUT_OF_TIME
 from polysolve.solving.hands import only_fits, patience
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
 from polysolve.solving.solve import decide_instance
 
 if TYPE_CHECKING:
-    from polysolve.disassembly.filter import Sifter
+    from polysolve.disassembly.filter import AssemblyFilter
 
 NO_SOLUTION = "the puzzle has no solution"
 MOST_TRIES = 1_000_000  # of one search
@@ -97,13 +97,13 @@ class Answers:
             return result
         self._pieces_fit = True
         deadline = patience(settings, self._deadline)
-        with deadline.heeded():
+        with suppress(OutOfTime), deadline:
             if self._can_be_built(result.options):
                 return result
             with clock.paused():
                 from polysolve.solving.buildable import search_for_buildable
 
-            return search_for_buildable(self.instance, self._sifter, settings, deadline)
+            return search_for_buildable(self.instance, self._filter, settings, deadline)
         return Undecided()
 
     def _filled_up(self, options: list[int]) -> Answer:
@@ -124,11 +124,11 @@ class Answers:
             return True
         if not is_tiling(assembly) and pulls_apart(assembly):
             return True
-        return self._sifter.lets_through(options)
+        return self._filter.lets_through(options)
 
     @cached_property
-    def _sifter(self) -> "Sifter":
-        return self.instance.sifter(self._settings.memory)
+    def _filter(self) -> "AssemblyFilter":
+        return self.instance.assembly_filter(self._settings.memory)
 
     def _placements(self, options: list[int]) -> list[int]:
         return sorted(each for each in options if 0 <= each < self.encoding.placement_count)

@@ -7,13 +7,14 @@ pieces placed, cannot now. A rung's *tries* are the placements that a whole sear
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import cycle, islice
 from math import log
 from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from polysolve.base.errors import WrongAnswer
+from polysolve.base.errors import OUT_OF_TIME, OutOfTime, WrongAnswer
 from polysolve.checkers.solutions import Checker
 from polysolve.design.answers import NO_SOLUTION, Answer, Answers
 from polysolve.model.puzzle import Puzzle
@@ -21,7 +22,6 @@ from polysolve.model.single import fixed_at, without_promise
 from polysolve.options import Settings
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import GRADES, Challenge, Grade
-from polysolve.results.reasons import OUT_OF_TIME
 from polysolve.solving.proofs.volume import by_volume
 from polysolve.solving.result import Refuted
 
@@ -58,7 +58,7 @@ def make_challenges(
         return Made([], NO_SOLUTION, is_unsolvable=True)
     wanted = Counter(islice(cycle([grade] if grade else GRADES), number))
     deadline, made = settings.deadline(), list[Challenge]()
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         answers = Answers(puzzle, settings, deadline)
         maker = _Maker(answers)
         if not maker.set_the_scale():
@@ -156,7 +156,7 @@ class _Maker:
         if answer.markers:
             cells = [encoding.cells[matrix.items[matrix.starts[each]]] for each in answer.markers]
             puzzle = fixed_at(puzzle, cells)
-            puzzle = without_promise(puzzle, whole) if encoding.single else puzzle
+            puzzle = without_promise(puzzle, tuple(cells)) if encoding.single else puzzle
         puzzle = puzzle.replace(placed=encoding.decode([*rung.placed, *answer.markers]))
         whole = (*puzzle.placed, *(each for each in whole if each not in puzzle.placed))
         Checker(puzzle).check(whole)

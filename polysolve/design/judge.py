@@ -12,7 +12,7 @@ from polysolve.encode.promise import Promise
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings
-from polysolve.results.answers import Estimate
+from polysolve.results.counts import Estimate
 from polysolve.solving.count.estimate import estimate_raw
 from polysolve.solving.verify.by_position import quick_counts
 from polysolve.solving.verify.verifier import promise_status

@@ -24,7 +24,7 @@ from polysolve.options import Settings
 from polysolve.parallel.checkpoint import content_key, open_checkpoint
 from polysolve.parallel.settings import BatchSettings
 from polysolve.parallel.workers import Slot
-from polysolve.results.answers import Estimate
+from polysolve.results.counts import Estimate
 from polysolve.results.designs import LARGEST_PIECE, Design, Findings
 from polysolve.results.report import Entry
 

@@ -33,7 +33,7 @@ CACHE_ROWS = (1 << 12, 1 << 19)  # the least and the most
 Rows = NDArray[np.intp]  # padded with -1
 
 
-class Sifter:
+class AssemblyFilter:
     """Any thread may ask. Each has a sieve of its own, with the gaps and locks that it has found.
 
     The bodies are the encoding's placements, and then the pieces placed in advance.
@@ -106,7 +106,10 @@ class Sifter:
         items = matrix.items[entries_of(matrix.starts, firsts)]
         given = np.array([*chain(*(each.cells for each in placed))], np.int64).reshape(-1, 3)
         cubes = np.vstack((encoding.coordinates[items[items < len(encoding.cells)]], given))
-        sizes = [*encoding.kit.sizes[encoding.piece[firsts]], *(len(each.cells) for each in placed)]
+        sizes = [
+            *encoding.tables.sizes[encoding.piece[firsts]],
+            *(len(each.cells) for each in placed),
+        ]
         places = (encoding.coordinates @ STRIDES)[matrix.items[matrix.starts[: len(shape)]]]
         codes = {piece.name: group_code(piece.group) for piece in encoding.puzzle.pieces}
         groups = np.array(list(codes.values()))[encoding.piece]

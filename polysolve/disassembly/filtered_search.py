@@ -1,6 +1,7 @@
 """A search that finds only the solutions that come apart, and gives up on nodes that have locks."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
@@ -9,20 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
+from polysolve.base.errors import OutOfTime
 from polysolve.cover.group import Mask
 from polysolve.cover.reduction import Remainder
 from polysolve.cover.search import Search, Solutions
 
 if TYPE_CHECKING:
-    from polysolve.disassembly.filter import Sifter
+    from polysolve.disassembly.filter import AssemblyFilter
 
-SIFTING_SECONDS = 2e-5  # a guess for each assembly, to price a search by
+FILTERING_SECONDS = 2e-5  # a guess for each assembly, to price a search by
 WORTH_A_LOCK = 256  # solutions in a row that are passed over, which may have millions behind them
 FEW_KNOWN, SHORTEST_STRIDE, LONGEST_STRIDE = 16, 64, 1 << 40  # assemblies, and steps
 _NONE: Solutions = np.empty((0, 0), np.int32)
 
 
-class Sieved(Search):
+class FilteredSearch(Search):
     """Wraps a search of a remainder that keeps its solutions. Its steps are that search's.
 
     With a test for what `leads` its orbit, all other solutions are passed over.
@@ -32,10 +34,10 @@ class Sieved(Search):
         self,
         search: Search,
         rest: Remainder,
-        sifter: "Sifter",
+        assembly_filter: "AssemblyFilter",
         leads: Callable[[NDArray[np.intp]], Mask] | None,
     ) -> None:
-        self._search, self._rest, self._sifter, self._leads = search, rest, sifter, leads
+        self._search, self._rest, self._filter, self._leads = search, rest, assembly_filter, leads
         self._waiting, self._passed, self._deadline = _NONE, list[Solutions](), Deadline()
         self._may_prune, self._known, self._stride = False, 0, LONGEST_STRIDE
 
@@ -44,7 +46,7 @@ class Sieved(Search):
         return super().slices(deadline, budget)
 
     def advance(self, steps: int) -> None:
-        with self._deadline.heeded():
+        with suppress(OutOfTime), self._deadline:
             if not len(self._waiting):
                 self._assemble(steps)
             if len(self._waiting):
@@ -55,13 +57,13 @@ class Sieved(Search):
         passed, self._passed = self._passed, []
         return np.vstack(passed) if passed else _NONE
 
-    def split(self) -> "Sieved | None":
+    def split(self) -> "FilteredSearch | None":
         if not self._search.done:
             half = self._search.split()
-            return Sieved(half, self._rest, self._sifter, self._leads) if half else None
+            return FilteredSearch(half, self._rest, self._filter, self._leads) if half else None
         if len(self._waiting) < 2:
             return None
-        other = Sieved(self._search, self._rest, self._sifter, self._leads)
+        other = FilteredSearch(self._search, self._rest, self._filter, self._leads)
         self._waiting, other._waiting = self._waiting[::2], self._waiting[1::2]
         return other
 
@@ -78,12 +80,12 @@ class Sieved(Search):
         found, self.steps, self._may_prune, self._known = search.take(), search.steps, False, 0
         self._waiting = found[self._leads(rest.restore(found))] if self._leads else found
         if len(found) >= WORTH_A_LOCK and not len(self._waiting):
-            self._sifter.glance(rest.restore(found[-1:]))
+            self._filter.glance(rest.restore(found[-1:]))
             self._may_prune = True
 
     def _barred(self, chosen: Solutions) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Translate to the whole matrix and back. An option may be gone from the remainder."""
-        nodes, options = self._sifter.barred(self._rest.restore(chosen))
+        nodes, options = self._filter.barred(self._rest.restore(chosen))
         numbers = self._numbers[options.clip(max=len(self._numbers) - 1)]
         is_here = (numbers >= 0) | (options < 0)
         return nodes[is_here], numbers[is_here]
@@ -96,7 +98,7 @@ class Sieved(Search):
         return numbers
 
     def _judge(self) -> None:
-        passes, known = self._sifter.passes(self._rest.restore(self._waiting))
+        passes, known = self._filter.passes(self._rest.restore(self._waiting))
         self._known += known
         judged, self._waiting = np.split(self._waiting, [len(passes)])
         self._may_prune |= not passes.all()

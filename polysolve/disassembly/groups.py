@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.limits import MAX_CELLS
 from polysolve.model.groups import Shares
 
@@ -23,7 +23,7 @@ def may_stay_together(remainders: Sequence[Sequence[Member]]) -> bool:
     for need in needs:
         earlier, ways = ways, set()
         for used in earlier:
-            heed()
+            check_time()
             for group in _room(next(iter(need))):
                 after = Counter(dict(used))
                 after.update({(piece.name, group): copies for piece, copies in need.items()})

@@ -20,7 +20,7 @@ from polysolve.base.arrays import entries_of, joined
 from polysolve.base.deadline import parts_of
 from polysolve.cover.problem import UNBOUNDED, ExactCover, Matrix, wrap
 from polysolve.cover.reduction import Branch
-from polysolve.encode.orientations import STRIDES, kit_of
+from polysolve.encode.orientations import STRIDES, tables_of
 from polysolve.encode.placements import Numbers, Options, fit_all
 from polysolve.geometry.cells import Cell
 from polysolve.model.parts import Placement
@@ -47,18 +47,18 @@ class Encoding:
             self.single = mover(puzzle)
         names, cells = [piece.name for piece in puzzle.pieces], len(self.cells)
         self.cube = names.index(self.single) if self.single else -1
-        self.kit = kit = kit_of(puzzle.pieces, puzzle.moves)
-        self.orientations, self.least, self.most = kit.orientations, kit.least, kit.most
+        self.tables = tables = tables_of(puzzle.pieces, puzzle.moves)
+        self.orientations, self.least, self.most = tables.orientations, tables.least, tables.most
         if puzzle.placed:
             placed = Counter(placement.piece for placement in puzzle.placed)
             used = np.array([placed[name] for name in names])
-            self.least = np.maximum(kit.least - used, 0)
-            self.most = np.where(kit.most == UNBOUNDED, UNBOUNDED, kit.most - used)
+            self.least = np.maximum(tables.least - used, 0)
+            self.most = np.where(tables.most == UNBOUNDED, UNBOUNDED, tables.most - used)
         self.coordinates = np.fromiter(chain.from_iterable(self.cells), np.int64).reshape(-1, 3)
         self.keys, self.optional = self.coordinates @ STRIDES, np.zeros(cells, np.bool_)
         if loose := puzzle.target.optional:
             self.optional[:] = [cell in loose for cell in self.cells]
-        self._options = fit_all(kit.orientations, self.keys, self._takes())
+        self._options = fit_all(tables.orientations, self.keys, self._takes())
         self.placement_count = self._option_count()
         self._build_matrix(tuned)
         self._placements: dict[int, Placement] = {}
@@ -86,14 +86,14 @@ class Encoding:
     @cached_property
     def filler(self) -> Numbers:
         """By cell: the placement of the single cube that its marker stands for, or -1."""
-        spots = self.kit.first[self.cube : self.cube + 2] * len(self.cells)
+        spots = self.tables.first[self.cube : self.cube + 2] * len(self.cells)
         return self._by_cell(*self.spots.searchsorted(spots).tolist() or (0, 0))
 
     @cached_property
     def depth(self) -> int:
         """A bound on the placements and blanks of a solution."""
         room, depth = len(self.cells), self.first_marker - self.placement_count
-        for size, most in sorted(zip(self.kit.sizes.tolist(), self.most.tolist(), strict=True)):
+        for size, most in sorted(zip(self.tables.sizes.tolist(), self.most.tolist(), strict=True)):
             copies = most if most * size < room else room // size
             room, depth = room - copies * size, depth + copies
         return min(depth, len(self.cells))
@@ -133,7 +133,7 @@ class Encoding:
     @cached_property
     def table(self) -> PlacementTable:
         starts, items = self.matrix.starts[: self.placement_count + 1], self.matrix.items
-        colours = np.zeros(starts[-1] if self.kit.is_coloured else 0, np.int8)
+        colours = np.zeros(starts[-1] if self.tables.is_coloured else 0, np.int8)
         if len(colours):
             cubes = entries_of(self.orientations.starts, self.orientation)
             colours[items[: len(colours)] < len(self.cells)] = self.orientations.cubes(cubes)[1]
@@ -187,7 +187,7 @@ class Encoding:
         return takes.view(np.int64)
 
     def _build_matrix(self, tuned: bool) -> None:
-        cells, puzzle, sizes = len(self.cells), self.puzzle, self.kit.sizes
+        cells, puzzle, sizes = len(self.cells), self.puzzle, self.tables.sizes
         volume = cells - (position_size(puzzle) if self.quotas and not self.single else 0)
         least, most = [1] * cells + self.least.tolist(), [1] * cells + self.most.tolist()
         loose = np.flatnonzero(self.optional).tolist() if puzzle.target.optional else []
@@ -247,7 +247,7 @@ class Encoding:
     def _blank_bounds(self, tuned: bool, volume: int) -> tuple[int, int] | None:
         """Return how few and how many blanks there may be, or None to do without them."""
         loose, allowed = int(self.optional.sum()), self.puzzle.max_empty
-        room = max(volume - int(self.kit.sizes @ self.least), 0)
+        room = max(volume - int(self.tables.sizes @ self.least), 0)
         if allowed is not None and allowed < min(loose, room):
             return 0, allowed
         # A tight packing is pruned by counting its gaps; a roomy one would drown in blanks.

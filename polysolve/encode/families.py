@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import starts_of
-from polysolve.cover.group import Group
+from polysolve.cover.group import SymmetryGroup
 from polysolve.cover.problem import Matrix
 from polysolve.encode.symmetry import NO_IMAGE, Symmetry, group_of
 
 
-def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, Group]]:
+def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, SymmetryGroup]]:
     """Return two matrices that share out the solutions, each with the group that acts on it.
 
     That needs half of the symmetries to serve every solution, and the others just those with no
@@ -31,15 +31,15 @@ def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, Group]]:
     placements = paired[paired < encoding.placement_count]
     partial_last = sorted(symmetries, key=lambda each: each.pieces is None)
     for symmetry, images in zip(partial_last, maps, strict=True):
-        twins, pieces = encoding.kit.unmoved.copy(), encoding.piece[placements]
+        twins, pieces = encoding.tables.unmoved.copy(), encoding.piece[placements]
         twins[pieces] = encoding.piece[images[placements]]
         items.append(moved := replace(symmetry, pieces=twins).items())
         is_alike = (matrix.least[moved] == matrix.least) & (matrix.most[moved] == matrix.most)
         if (twins[pieces] != encoding.piece[images[placements]]).any() or not is_alike.all():
             return []
-    whole = Group((np.cumsum(~is_stray) - 1)[maps[:, paired]], np.array(items))
+    whole = SymmetryGroup((np.cumsum(~is_stray) - 1)[maps[:, paired]], np.array(items))
     tally = np.full((group.size, 1), matrix.item_count)
-    stray_sizes = encoding.kit.sizes[encoding.piece[is_stray[: encoding.placement_count]]]
+    stray_sizes = encoding.tables.sizes[encoding.piece[is_stray[: encoding.placement_count]]]
     most = len(encoding.cells) // stray_sizes.min(initial=1 + len(encoding.cells))
     strays = _with_at_least_one(encoding.matrix, is_stray, max(most, 1))
     return [(strays, group._replace(items=np.hstack((group.items, tally)))), (matrix, whole)]

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import starts_of
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.memory import check_memory
 from polysolve.cover.problem import UNBOUNDED
 from polysolve.geometry.transforms import MOVES, SYMMETRIES
@@ -47,7 +47,7 @@ class Orientations(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Kit:
+class PieceTables:
     """What is known of a set of pieces before there is a target. Its arrays are by piece."""
 
     orientations: Orientations
@@ -66,10 +66,10 @@ class Kit:
 
 
 @lru_cache(maxsize=16)
-def kit_of(pieces: tuple[Piece, ...], moves: str) -> Kit:
+def tables_of(pieces: tuple[Piece, ...], moves: str) -> PieceTables:
     check_memory(CUBE_BYTES * sum(len(piece.shape) for piece in pieces), "its pieces' turns")
     orientations = _orientations(pieces, moves)
-    return Kit(
+    return PieceTables(
         orientations,
         first=orientations.piece.searchsorted(np.arange(len(pieces) + 1)),
         unmoved=np.arange(len(pieces)),
@@ -115,7 +115,7 @@ def _orientations(pieces: tuple[Piece, ...], moves: str) -> Orientations:
 
 def _forms(piece: Piece) -> list[bytes]:
     """Return, for each symmetry, the turned piece's offsets and colours."""
-    heed()
+    check_time()
     cells, colours = list(piece.shape.cells), dict(piece.colours)
     keys = TURNED @ np.array(cells).T
     cubes = (keys - keys.min(axis=1, keepdims=True)) << COLOUR_BITS
@@ -127,7 +127,7 @@ def _forms(piece: Piece) -> list[bytes]:
 
 
 def _surface(piece: Piece) -> int:
-    heed()
+    check_time()
     cells = piece.shape.cells
     joints = sum(
         ((x + 1, y, z) in cells) + ((x, y + 1, z) in cells) + ((x, y, z + 1) in cells)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.errors import InputError
 from polysolve.base.limits import MAX_ENTRIES
 from polysolve.base.memory import check_memory
@@ -53,7 +53,7 @@ def fit_all(orientations: Orientations, keys: Numbers, takes: Numbers) -> list[O
     parts, spot, entries = [], 0, 0
     while spot < len(orientations.piece) * cells:
         if spot:
-            heed()
+            check_time()
         spot, count, length = _fit(orientations, free, spot, entries, new := _room_for(cells))
         parts.append(Options(new.spots[:count], new.ends[:count], new.items[:length]))
         entries += length
@@ -64,7 +64,7 @@ def _check_size(orientations: Orientations, free: _FreeCells) -> None:
     """Count the placements without keeping them, and refuse too many."""
     scratch, spot, options, entries = _room_for(len(free.keys)), 0, 0, 0
     while spot < len(orientations.piece) * len(free.keys):
-        heed()
+        check_time()
         spot, count, length = _fit(orientations, free, spot, ONLY_COUNT, scratch)
         options, entries = options + count, entries + length
         if entries > MAX_ENTRIES:

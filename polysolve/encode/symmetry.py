@@ -11,9 +11,9 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.deadline import heed, parts_of
+from polysolve.base.deadline import check_time, parts_of
 from polysolve.base.memory import check_memory
-from polysolve.cover.group import Group
+from polysolve.cover.group import SymmetryGroup
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import Matrix
 from polysolve.encode.encoding import Encoding
@@ -61,7 +61,7 @@ def symmetries(encoding: Encoding) -> list[Symmetry]:
     """Return the symmetries that move the free cells differently, the identity first."""
     orientations, found = encoding.orientations, dict[bytes, Symmetry]()
     for number, cells in _cell_maps(encoding):
-        heed()
+        check_time()
         known, is_rotation = found.get(cells.tobytes()), number < len(ROTATIONS)
         if (known and (known.is_turn or not is_rotation)) or not _keeps_placed(encoding, number):
             continue
@@ -69,7 +69,7 @@ def symmetries(encoding: Encoding) -> list[Symmetry]:
             continue
         image, is_plain = orientations.image[number], orientations.keeps[number]
         if (
-            twins := (encoding.kit.unmoved, False) if is_plain else _twins(encoding, image)
+            twins := (encoding.tables.unmoved, False) if is_plain else _twins(encoding, image)
         ) is None:
             continue
         pieces, swaps = twins
@@ -113,23 +113,23 @@ def keeping_groups(found: list[Symmetry]) -> list[Symmetry]:
         for group, image in zip(groups, each.orientations.tolist(), strict=False)
     ):
         return found
-    unmoved = encoding.kit.unmoved
+    unmoved = encoding.tables.unmoved
     return [each for each in found if each.pieces is not None and (each.pieces == unmoved).all()]
 
 
-def group_of(found: list[Symmetry]) -> Group:
+def group_of(found: list[Symmetry]) -> SymmetryGroup:
     """Return the symmetries under which every solution has an image, as they act on the matrix."""
     total = [each for each in found if each.pieces is not None]
     shape = len(total), total[0].encoding.matrix.option_count
     check_memory(16 * prod(shape), "its symmetries")
     options = np.empty(shape, np.intp)
     for row, symmetry in zip(options, total, strict=True):
-        heed()
+        check_time()
         row[:] = symmetry.options()
-    return Group(options, np.array([each.items() for each in total]))
+    return SymmetryGroup(options, np.array([each.items() for each in total]))
 
 
-def orbits_of(matrix: Matrix, group: Group, found: list[Symmetry]) -> Orbits:
+def orbits_of(matrix: Matrix, group: SymmetryGroup, found: list[Symmetry]) -> Orbits:
     """Join to their group the symmetries under which only some solutions have an image."""
     found = sorted(found, key=lambda each: each.pieces is None)
     maps = np.vstack((group.options, *(each.options() for each in found[group.size :])))
@@ -257,7 +257,7 @@ def _twins(encoding: Encoding, image: Numbers) -> tuple[Numbers | None, bool] | 
     stranded = set(pieces) - {piece for piece, other in pairs if other != NO_IMAGE}
     if any(encoding.least[piece] for piece in stranded):
         return None
-    playing = [pair for pair in pairs if encoding.kit.most[pair[0]]]
+    playing = [pair for pair in pairs if encoding.tables.most[pair[0]]]
     playing += [
         (piece_of[o], twin[o]) for o in map(encoding.orientation_of, encoding.puzzle.placed)
     ]

@@ -15,8 +15,8 @@ from polysolve.making.stl import stl
 from polysolve.model.documents import puzzle_document
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.booklet import booklet
-from polysolve.render.look import USUAL, Look
-from polysolve.render.page import page
+from polysolve.render.look import Look
+from polysolve.render.page import MovesOf, page
 from polysolve.render.svg import svg
 from polysolve.results import streams
 from polysolve.results.answers import Solution, Verdict
@@ -71,9 +71,9 @@ def _write_lines(solutions: SolutionList) -> str:
     return "".join(map(_write_json, solutions))
 
 
-def _write_html(thing: Any, look: Look = USUAL) -> str:
+def _write_html(thing: Any, look: Look, moves_of: MovesOf) -> str:
     is_booklet = isinstance(thing, list) and isinstance(thing[0], Challenge)
-    return booklet(thing, look) if is_booklet else page(thing, look)
+    return booklet(thing, look) if is_booklet else page(thing, look, moves_of)
 
 
 def _write_markdown(benchmark: Benchmark) -> str:
@@ -96,7 +96,7 @@ FORMATS = (
     Format(
         ".svg", None, svg, (Polycube, Puzzle, *_RESULTS, SolutionList, Benchmark), takes=("look",)
     ),
-    Format(".html", None, _write_html, _RESULTS, takes=("look",)),
+    Format(".html", None, _write_html, _RESULTS, takes=("look", "moves_of")),
     Format(".stl", None, stl, (Polycube, Puzzle, Solution), takes=("cube_size", "clearance")),
     Format(".toml", native.TOML.read, native.write_toml, _PUZZLES, pieces=native.TOML.pieces),
     Format(

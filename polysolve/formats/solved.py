@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from polysolve.base.errors import InputError, WrongAnswer, located
+from polysolve.checkers.solutions import position_of
 from polysolve.model.documents import check_version, read_puzzle
 from polysolve.model.parts import Placement
 from polysolve.model.positions import names_positions
@@ -16,7 +17,7 @@ from polysolve.results.documents import RESULT_VERSION
 
 def with_all_placed(puzzle: Puzzle, placements: Sequence[Placement]) -> Puzzle:
     if names_positions(puzzle) and mover(puzzle):  # which has no position once it is placed
-        puzzle = without_promise(puzzle, placements)
+        puzzle = without_promise(puzzle, position_of(puzzle, placements))
     return puzzle.replace(placed=placements)
 
 

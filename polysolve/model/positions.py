@@ -51,7 +51,7 @@ def _left_free(cells: frozenset[Cell], placed: tuple[Placement, ...]) -> Cells:
     return tuple(sorted(cells.difference(*(placement.cells for placement in placed))))
 
 
-def groups_of(puzzle: "Puzzle") -> dict[Cells, int]:
+def open_lists(puzzle: "Puzzle") -> dict[Cells, int]:
     """Return the free cells of each different group, and how many of them a position takes."""
     if not isinstance(puzzle.open, tuple):
         cells, size = free_cells(puzzle), position_size(puzzle)
@@ -86,7 +86,7 @@ def positions_among(puzzle: "Puzzle", cells: set[Cell], needed: set[Cell]) -> It
     if len(needed) > (size := position_size(puzzle)):
         return
     cells = needed if len(needed) == size else cells
-    choices = [([c for c in group if c in cells], n) for group, n in groups_of(puzzle).items()]
+    choices = [([c for c in group if c in cells], n) for group, n in open_lists(puzzle).items()]
     unfinished = [iter([set[Cell]()])]
     while unfinished:
         if (chosen := next(unfinished[-1], None)) is None:
@@ -101,7 +101,7 @@ def positions_among(puzzle: "Puzzle", cells: set[Cell], needed: set[Cell]) -> It
 
 def every_position(puzzle: "Puzzle") -> tuple[Cells, NDArray[np.int32]]:
     """Return the sites, and a sorted row of their numbers for each position. Rows are sorted."""
-    groups, size = groups_of(puzzle), position_size(puzzle)
+    groups, size = open_lists(puzzle), position_size(puzzle)
     sites = sites_of(groups)
     total = prod(comb(len(group), number) for group, number in groups.items())
     overlap = len(sites) < sum(map(len, groups))
@@ -137,7 +137,7 @@ def quotas_of(puzzle: "Puzzle") -> list[Quota]:
     if not isinstance(puzzle.open, tuple) and not puzzle.skip:
         return [Quota(frozenset(free_cells(puzzle)), size := position_size(puzzle), size)]
     quotas = []
-    for family in _families(groups_of(puzzle)):
+    for family in _families(open_lists(puzzle)):
         if len(family) > MAX_OVERLAPPING:
             raise InputError(
                 f"open: {len(family)} different groups overlap, past the limit of {MAX_OVERLAPPING}"

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from polysolve.base.deadline import clock
 from polysolve.base.display import Shown
 from polysolve.base.errors import InputError, WrongAnswer, located, quoted, unknown
 from polysolve.base.limits import MAX_COLOUR
 from polysolve.base.values import is_list, is_whole, unquoted
-from polysolve.checkers.solutions import Checker
-from polysolve.cover.problem import ExactCover
 from polysolve.geometry.drawing.marks import box_name, is_name
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
@@ -30,6 +28,9 @@ from polysolve.model.parts import (
 )
 from polysolve.model.positions import position_size
 from polysolve.model.reading import read_pieces, read_placement, read_target
+
+if TYPE_CHECKING:
+    from polysolve.cover.problem import ExactCover
 
 PiecesLike = str | Mapping[str, Any] | Iterable[Piece | ShapeLike]
 EQUAL_COLOURS = frozenset((colour, colour) for colour in range(1, MAX_COLOUR + 1))
@@ -159,6 +160,8 @@ class Puzzle(Shown):
         placements = [read_placement(given) for given in placed]
         if not placements:
             return ()
+        from polysolve.checkers.solutions import Checker
+
         names = [piece.name for piece in self.pieces]
         placements = [each._replace(piece=_meant(each.piece, names)) for each in placements]
         checker = Checker(self)

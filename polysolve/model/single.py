@@ -1,17 +1,15 @@
 """What takes a position: the single cube, or nothing, so that its cells stay empty."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from polysolve.base.errors import InputError, located
-from polysolve.checkers.solutions import Checker
-from polysolve.model.opening import position_name, read_at
+from polysolve.model.opening import Cells, position_name, read_at
 from polysolve.model.parts import Placement, Target
 from polysolve.model.positions import (
-    groups_of,
     is_position,
     names_positions,
     only_position,
+    open_lists,
     position_size,
     sites_of,
 )
@@ -89,21 +87,23 @@ def fixed_at(puzzle: Puzzle, at: Any) -> Puzzle:
             skipped = any(map(set(cells).issuperset, puzzle.skip))
             why = "it is skipped" if skipped else "a position takes one free cell of each group"
             raise InputError(f"{position_name(cells, labels)} is not promised: {why}")
-    groups = [[site] for site in sites_of(groups_of(puzzle)) if site in cells]
+    groups = [[site] for site in sites_of(open_lists(puzzle)) if site in cells]
     return puzzle.replace(open=groups, skip=(), moving=cube)
 
 
-def without_promise(puzzle: Puzzle, solution: Sequence[Placement] | None = None) -> Puzzle:
+def without_promise(puzzle: Puzzle, solved_at: Cells | None = None) -> Puzzle:
     """Return a plain puzzle for the only position that this one names, or that of a solution."""
     if not names_positions(puzzle):
         return puzzle
     target, cube = puzzle.target, mover(puzzle)
     plain = puzzle.replace(open=None, skip=(), moving=None)
-    cells = only_position(puzzle) if solution is None else (*Checker(puzzle).check(solution, cube),)
+    cells = only_position(puzzle) if solved_at is None else solved_at
     if cells is None:
         raise InputError("this cannot hold a promise's positions; fix one with `at=`, or use .toml")
     if cube:
-        return plain if solution else plain.replace(placed=[*puzzle.placed, Placement(cube, cells)])
+        return (
+            plain if solved_at else plain.replace(placed=[*puzzle.placed, Placement(cube, cells)])
+        )
     kept = target.cells.difference(cells)
     colours = {cell: colour for cell, colour in target.colours if cell in kept}
     optional = list(target.optional & kept)

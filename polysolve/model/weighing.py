@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 
 MAX_SPAN = 1 << 24  # of the sums that are followed one by one
 
@@ -39,7 +39,7 @@ def can_add_up(choices: Iterable[Choice], total: int, modulus: int | None) -> bo
         return True
     sums = 1  # bit s is set if some choice so far weighs s
     for weights, least, most in choices:
-        heed()
+        check_time()
         shifts = {weight % span for weight in weights}
         if len(shifts) == 1:  # then each step can add as many copies as all before it
             [shift] = shifts
@@ -49,7 +49,7 @@ def can_add_up(choices: Iterable[Choice], total: int, modulus: int | None) -> bo
                 sums, added = sums | _turned(sums, copies * shift % span, span), added + copies
             continue
         for copy in range(most):
-            heed()
+            check_time()
             before, sums = sums, (0 if copy < least else sums)
             for shift in shifts:
                 sums |= before << shift

@@ -14,9 +14,10 @@ from distributed import Client, KilledWorker, Reschedule, get_worker
 from distributed.protocol.pickle import dumps
 
 from polysolve import __version__
+from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.fingerprint import fingerprint
-from polysolve.parallel.workers import Input, Output, Recall, Work, Workers
+from polysolve.parallel.workers import Input, Output, Work, Workers
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 1.0  # between counts of the workers, who may come and go
@@ -122,7 +123,7 @@ def _mismatch(error: Exception) -> InputError:
 def _run(work: Work[Input, Output], given: Input, key: str) -> bytes:
     """Dask cannot interrupt a task, so this one looks whether it is still wanted."""
     tasks = get_worker().state.tasks
-    recall = Recall(lambda: getattr(tasks.get(key), "state", None) == "cancelled")
+    recall = Deadline(stops=lambda: getattr(tasks.get(key), "state", None) == "cancelled")
     output = work(given, recall)
     if recall.passed:  # the scheduler may want it again, and must not get what was cut short
         raise Reschedule

@@ -9,8 +9,9 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from ctypes import c_bool
 from typing import Any
 
+from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError
-from polysolve.parallel.workers import Input, Output, Recall, Work, Workers
+from polysolve.parallel.workers import Input, Output, Work, Workers
 
 _DIED = (
     "a worker process died: it was killed, ran out of memory, or was started by a script with no "
@@ -63,4 +64,4 @@ def _end_with_the_parent() -> None:
 
 
 def _run(work: Work[Input, Output], given: Input) -> Output:
-    return work(given, Recall(lambda: _stopped.value))
+    return work(given, Deadline(stops=lambda: _stopped.value))

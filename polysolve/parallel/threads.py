@@ -4,11 +4,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from typing import NamedTuple, TypeVar
 
 from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import OutOfTime
 from polysolve.base.memory import how_many_fit
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import SLICE_SECONDS, Search, search_bytes
@@ -46,7 +47,7 @@ def for_each(
     numbers = count()
 
     def take_turns(deadline: Deadline) -> None:
-        with deadline.heeded():
+        with suppress(OutOfTime), deadline:
             while (number := next(numbers)) < len(inputs) and not deadline.passed:
                 work(inputs[number], deadline)
 
@@ -94,7 +95,7 @@ class _JobQueue:
 
     def help(self) -> None:
         try:
-            with self._deadline.heeded():
+            with suppress(OutOfTime), self._deadline:
                 for _ in self.work():
                     pass
         finally:

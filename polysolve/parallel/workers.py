@@ -173,16 +173,3 @@ class Threads(Workers):
     def _stop(self) -> None:
         self._cancel.cancel()
         self._pool.shutdown(cancel_futures=True)
-
-
-class Recall(Deadline):
-    """A deadline that passes when another process says so."""
-
-    def __init__(self, recalled: Callable[[], bool]) -> None:
-        super().__init__()
-        self._recalled, self._passed = recalled, False
-
-    @property
-    def passed(self) -> bool:
-        self._passed = self._passed or self._recalled()
-        return self._passed

@@ -5,15 +5,12 @@ The page is static/page.html. Its scripts, from static/page.js on, read the docu
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 from itertools import chain, islice
 from string import Template
 from typing import Any
 
-from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import TooHard
 from polysolve.base.values import printable
 from polysolve.base.words import counted
 from polysolve.geometry.cells import Cell, bounds
@@ -47,24 +44,22 @@ MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in
 MOST_PLACEMENTS = 2_000_000  # of all its solutions together
 MOST_DETAILED = 20_000  # placements, up to which solutions have build orders and own colours
 MOST_PROOF_CELLS = 40_000  # of all the proofs that are drawn for one report
-DISMANTLING_SECONDS, DISMANTLING_MEMORY = 30, 256  # for a whole page, and megabytes
-LOCKED = "No build order was found: it does not come apart by slides, and no piece was turned."
-UNTRIED = "The search for a build order was cut short; ask for a buildable solution."
+
+MovesOf = Callable[[Solution], Disassembly | str]  # for one that has none; or why there are none
 
 
 def page(
     thing: Solution | Verdict | Report | Sequence[Report],
-    look: Look = USUAL,
-    seconds: float | None = None,
+    look: Look,
+    moves_of: MovesOf,
 ) -> str:
-    """Return the page of a solution, a proof or some reports, with `seconds` to find moves."""
-    patience = Deadline(seconds or DISMANTLING_SECONDS)
+    """Return the page of a solution, a proof or some reports."""
     if isinstance(thing, Solution):
         thing = Verdict(status="solvable", solution=thing)
     if isinstance(thing, Verdict) and (solution := thing.solution):
         puzzle = solution.puzzle
         title = look.titled(title_of(puzzle))
-        shape = _shape(puzzle) | {"solution": _solution(solution, _numbers(puzzle), patience)}
+        shape = _shape(puzzle) | {"solution": _solution(solution, _numbers(puzzle), moves_of)}
         layers = document(solution_figure(solution, 520, LAYERS), title)
         return _filled(title, assembly_summary(solution, thing), [shape], look, layers)
     if isinstance(thing, Verdict):
@@ -76,7 +71,7 @@ def page(
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
     summary = positions_summary(sum((verdicts_of(each).tally for each in reports), Counter()))
-    return _filled(look.titled(title), summary, [_report(each, patience) for each in reports], look)
+    return _filled(look.titled(title), summary, [_report(each, moves_of) for each in reports], look)
 
 
 def shape_page(shape: Polycube, name: str) -> str:
@@ -125,7 +120,7 @@ def _shape(puzzle: Puzzle) -> dict[str, Any]:
     }
 
 
-def _report(report: Report, patience: Deadline) -> dict[str, Any]:
+def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
     """A position is [cells, ground, solution, count], since there may be a great many."""
     verdicts, numbers = verdicts_of(report).compact(), _numbers(report.puzzle)
     failures, depth = verdicts.failures(), verdicts.solutions.shape[1] + 1
@@ -150,7 +145,7 @@ def _report(report: Report, patience: Deadline) -> dict[str, Any]:
         if pieces_fit(verdict) and number in with_solution:
             whole = verdicts.solution(number)
             brief = (pieces.setdefault(placement, len(pieces)) for placement in whole)
-            solution = _solution(whole, numbers, patience) if is_detailed else list(brief)
+            solution = _solution(whole, numbers, moves_of) if is_detailed else list(brief)
         words = _grounds(verdict, verdicts.confirmed[number], is_left_out=solution is None)
         ground = grounds.setdefault((verdict.status, words), len(grounds))
         count = [] if verdicts.counts is None else [f"{verdicts.counts[number]:,}"]
@@ -192,12 +187,10 @@ def _proof(argument: Argument) -> dict[str, Any]:
     }
 
 
-def _solution(
-    solution: Solution, numbers: Mapping[Cell, int], patience: Deadline
-) -> dict[str, Any]:
+def _solution(solution: Solution, numbers: Mapping[Cell, int], moves_of: MovesOf) -> dict[str, Any]:
     """Pack pieces and steps as lists, since a report has tens of thousands of each."""
     cells = [[numbers[cell] for cell in placement.cells] for placement in solution]
-    labels, disassembly = solution.labels(), _disassembly(solution, patience)
+    labels, disassembly = solution.labels(), solution.disassembly or moves_of(solution)
     pieces = list(zip(map(printable, labels), solution_colours(solution), cells, strict=True))
     if isinstance(disassembly, str):
         return {"pieces": pieces, "whyNoSteps": disassembly}
@@ -209,16 +202,3 @@ def _solution(
         for step in build_order(disassembly, labels)
     ]
     return {"pieces": pieces, "steps": steps, "level": level_words(disassembly)}
-
-
-def _disassembly(solution: Solution, patience: Deadline) -> Disassembly | str:
-    """Return the solution's own, or search for one, or say why there is none."""
-    if solution.disassembly:
-        return solution.disassembly
-    with clock.paused():
-        from polysolve.disassembly.slides.dismantler import disassembled
-    with patience.heeded(), suppress(TooHard):
-        if not patience.passed:
-            found = disassembled(solution, DISMANTLING_MEMORY)
-            return (found and found.disassembly) or LOCKED
-    return UNTRIED

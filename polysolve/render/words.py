@@ -71,7 +71,7 @@ def remarks_on(report: Report) -> list[str]:
 
 
 def _certified(verdicts: Verdicts) -> str | None:
-    if not any(each.certificate or each.uncertified for each in verdicts.grounds):
+    if not any(each.certificate or each.uncertified for each in verdicts.shared_verdicts):
         return None
     certified, searched = verdicts.where(lambda it: it.certificate), verdicts.where(rests_on_search)
     return f"{len(certified):,} of {len(searched):,} searched positions certified"

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -149,13 +149,6 @@ class Certificate:
     steps: bytes = field(repr=False)  # compressed
 
 
-class Estimate(NamedTuple):
-    """An estimated count, and its standard error. A value of 0 proves nothing."""
-
-    value: float
-    error: float
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict(Shown):
     """Whether a puzzle can be solved, and on what grounds.
@@ -166,6 +159,7 @@ class Verdict(Shown):
 
     `comes_apart` is True if the checker has taken the solution apart, and None if that was not
     asked. It is False for an "unknown" whose `solution` fits, with no way found to take it apart.
+    A bare exact cover's solution is its `options`: the items of each, by its number.
     """
 
     status: Status
@@ -177,6 +171,7 @@ class Verdict(Shown):
     uncertified: str | None = None
     comes_apart: bool | None = None
     puzzle: Puzzle | None = field(default=None, repr=False, compare=False)
+    options: dict[int, tuple[Hashable, ...]] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "solvable"
@@ -217,17 +212,7 @@ def pieces_fit(verdict: Verdict) -> bool:
     return verdict.status == "solvable" or verdict.comes_apart is False
 
 
-def ground_fields(verdict: Verdict) -> dict[str, Any]:
+def shared_fields(verdict: Verdict) -> dict[str, Any]:
     """Return those arguments of a verdict that many positions can share."""
     names = "status", "engine", "reason", "proof", "certificate", "uncertified", "comes_apart"
     return {name: getattr(verdict, name) for name in names}
-
-
-class Counted(NamedTuple):
-    """A count, or a lower bound if it is not `complete`. A count of 0 has its `verdict`."""
-
-    found: int
-    complete: bool
-    engine: str | None
-    verdict: Verdict | None = None
-    obstacle: str | None = None  # what stopped it, unless that was the limit that it was given

@@ -19,7 +19,7 @@ _WAYS_IN: dict[Cell, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class BuildStep:
     """Some pieces start a `group`, join it from afar, or slide within it by a `distance`.
 
     Group 0 is the assembly itself, and any other is built aside. `direction` is the way that the
@@ -49,7 +49,7 @@ class Step:
         return f"add {what}{f' to group {self.group}' * bool(self.group)} {_WAYS_IN[direction]}"
 
 
-def build_order(disassembly: Disassembly, labels: Sequence[str]) -> list[Step]:
+def build_order(disassembly: Disassembly, labels: Sequence[str]) -> list[BuildStep]:
     """Return the steps that build a solution whose placements have those labels."""
     parts = [set(range(len(labels)))]
     moves: list[tuple[Slide | None, int]] = []
@@ -63,7 +63,7 @@ def build_order(disassembly: Disassembly, labels: Sequence[str]) -> list[Step]:
     for move, part in reversed(moves or [(None, 0)] * bool(labels)):
         if part not in groups:
             groups[part], first = part and next(numbers), tuple(sorted(parts[part]))
-            steps.append(Step(first, tuple(labels[piece] for piece in first), groups[part]))
+            steps.append(BuildStep(first, tuple(labels[piece] for piece in first), groups[part]))
         if move:
-            steps.append(Step(move.placements, move.labels, groups[part], move))
+            steps.append(BuildStep(move.placements, move.labels, groups[part], move))
     return steps

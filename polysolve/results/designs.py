@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from math import log10
 from statistics import fmean
 
+from polysolve.base.display import Gallery
 from polysolve.model.parts import Piece
 from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle
-from polysolve.results.answers import Estimate
+from polysolve.results.counts import Estimate
 
 LARGEST_PIECE = 6
 DEFAULT_SETS = 30
@@ -52,3 +53,11 @@ class Findings:
 
     def ranked(self) -> list[Design]:
         return sorted(self.designs, key=lambda design: design.solutions_per_position)
+
+
+class Designs(Gallery[Design]):
+    """The sets that keep the promise, the hardest first, and how far the search for them came."""
+
+    tried = 0
+    undecided = 0  # of those tried
+    complete = False  # every set that the constraints allow was decided

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import parts_of
-from polysolve.base.errors import InputError
+from polysolve.base.errors import OUT_OF_TIME, InputError
 from polysolve.cover.registry import CHOICES
 from polysolve.cover.subject import Subject
 from polysolve.geometry.cells import Cell
@@ -23,7 +23,6 @@ from polysolve.results.benchmark import ANSWERED, Benchmark
 from polysolve.results.challenge import Challenge
 from polysolve.results.evidence import certificate_document, proof_document
 from polysolve.results.packing import Packing
-from polysolve.results.reasons import OUT_OF_TIME
 from polysolve.results.report import BadInput, Report, verdicts_of
 from polysolve.results.steps import build_order_document, disassembly_document
 from polysolve.results.verdicts import Verdicts, labels_of
@@ -68,7 +67,7 @@ def report_text(report: Report, head: Document) -> Iterator[str]:
         **({"confirmed": report.confirmed} if report.confirm else {}),
         "seconds": report.seconds,
     }
-    listed = verdicts.where(lambda ground: ground != UNREACHED)
+    listed = verdicts.where(lambda verdict: verdict != UNREACHED)
     if len(verdicts) - len(listed) > MOST_UNREACHED:
         head["unreached"] = len(verdicts) - len(listed)
     else:
@@ -92,12 +91,13 @@ def _position_texts(verdicts: Verdicts, listed: NDArray[np.intp]) -> Iterator[st
     cells = ["[%d, %d, %d]" % site for site in verdicts.sites]  # noqa: UP031 (it is the fastest)
     names = [json.dumps(labels.get(site)) for site in verdicts.sites] if labels else []
     grounds = [
-        _fields_text(replace(g, certificate=None) if g.certificate else g) for g in verdicts.grounds
+        _fields_text(replace(g, certificate=None) if g.certificate else g)
+        for g in verdicts.shared_verdicts
     ]
-    has_assembly = list(map(pieces_fit, verdicts.grounds))
+    has_assembly = list(map(pieces_fit, verdicts.shared_verdicts))
     holders: dict[Certificate, int] = {}  # the first position that has each
     for part in parts_of(len(listed), 8 * len(verdicts.puzzle.target)):
-        columns = verdicts.rows, verdicts.ground, verdicts.solutions, verdicts.confirmed
+        columns = verdicts.rows, verdicts.verdict_number, verdicts.solutions, verdicts.confirmed
         numbers = listed[part]
         rows = zip(numbers.tolist(), *(column[numbers].tolist() for column in columns), strict=True)
         for place, (number, sites, ground, solution, confirmed) in enumerate(rows, part.start):
@@ -116,7 +116,7 @@ def _position_texts(verdicts: Verdicts, listed: NDArray[np.intp]) -> Iterator[st
                 if number in verdicts.disassemblies:
                     moves = disassembly_document(verdicts.disassemblies[number])
                     text += ", " + json.dumps(moves)[1:-1]
-            elif certificate := verdicts.grounds[ground].certificate:
+            elif certificate := verdicts.shared_verdicts[ground].certificate:
                 is_first = (holder := holders.setdefault(certificate, place)) == place
                 told = certificate_document(certificate) if is_first else {"same_as": holder + 1}
                 text += f', "certificate": {json.dumps(told)}'

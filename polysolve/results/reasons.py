@@ -8,7 +8,6 @@ NOT_BUILDABLE = "no assembly comes apart by slides; moves that turn a piece were
 NO_WAY_FOUND = "the pieces fit, but no way was found to take them apart"
 UNPRINTED = f"{NO_WAY_FOUND}; to print them all the same, solve with `buildable=False`"
 LOCKS_ARE_UNCERTIFIED = "a certificate cannot show that no solution is buildable"
-OUT_OF_TIME = "the time limit was reached"
 _WORDS = {
     "uncovered": "no piece can cover cell {cell}",
     "region": "no choice of pieces fills the separate region round cell {cell}, of volume {total}",

@@ -48,12 +48,25 @@ class Report(Shown):
     positions: _MadeOnDemand = _MadeOnDemand()
     seconds: float  # type: ignore[misc]
     confirm: bool = False
+    source: str | None = None  # the file, line or name that a batch had it from
     __iter__ = None  # or pandas would take a list of reports for rows of positions
 
     def __init__(
-        self, puzzle: Puzzle, positions: Sequence[Position], seconds: float, confirm: bool = False
+        self,
+        puzzle: Puzzle,
+        positions: Sequence[Position],
+        seconds: float,
+        confirm: bool = False,
+        source: str | None = None,
     ) -> None:
-        set_fields(self, puzzle=puzzle, positions=positions, seconds=seconds, confirm=confirm)
+        set_fields(
+            self,
+            puzzle=puzzle,
+            positions=positions,
+            seconds=seconds,
+            confirm=confirm,
+            source=source,
+        )
 
     def __bool__(self) -> bool:
         return self.ok  # so that `if verify(shape)` cannot pass a broken promise
@@ -65,7 +78,7 @@ class Report(Shown):
         return f"<Report {self.name!r}: {', '.join(facts)}{note}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Report, (self.puzzle, verdicts_of(self), self.seconds, self.confirm)
+        return Report, (self.puzzle, verdicts_of(self), self.seconds, self.confirm, self.source)
 
     def __len__(self) -> int:
         return len(verdicts_of(self))

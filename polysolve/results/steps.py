@@ -13,10 +13,10 @@ from polysolve.geometry.cells import as_cell
 from polysolve.model.documents import Document
 from polysolve.model.reading import check_keys
 from polysolve.results.answers import Solution
-from polysolve.results.build_order import Step, build_order
+from polysolve.results.build_order import BuildStep, build_order
 from polysolve.results.disassembly import Disassembly, Slide, opposite
 
-Move = TypeVar("Move", Slide, Step)
+Move = TypeVar("Move", Slide, BuildStep)
 _REQUIRED = ("pieces", "placements", "direction")
 
 
@@ -88,7 +88,7 @@ def _check_build_order(solution: Solution, tables: Any) -> Disassembly:
     return disassembly
 
 
-def _by_group(steps: Iterable[Step]) -> Counter[tuple[object, ...]]:
+def _by_group(steps: Iterable[BuildStep]) -> Counter[tuple[object, ...]]:
     """Return what is done to each group, whose number matters only if it is 0."""
     done = defaultdict[int, list[object]](list)
     for step in steps:
@@ -159,10 +159,10 @@ def _slide(step: Document) -> Slide:
     return Slide(placements, tuple(step["pieces"]), as_cell(step["direction"]), distance)
 
 
-def _step(table: Document) -> Step:
+def _step(table: Document) -> BuildStep:
     undoes = None
     if table["direction"] is not None:
         slide = _slide(table)
         undoes = replace(slide, direction=opposite(slide.direction))
     placements = tuple(map(int, table["placements"]))
-    return Step(placements, tuple(table["pieces"]), int(table.get("group", 0)), undoes)
+    return BuildStep(placements, tuple(table["pieces"]), int(table.get("group", 0)), undoes)

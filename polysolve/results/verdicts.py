@@ -23,8 +23,8 @@ from polysolve.results.answers import (
     Position,
     Solution,
     Verdict,
-    ground_fields,
     pieces_fit,
+    shared_fields,
 )
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.reasons import weights_reason, without_cells
@@ -55,8 +55,10 @@ class Verdicts(Sequence[Position]):
     puzzle: Puzzle
     sites: Sequence[Cell]
     rows: NDArray[np.int32]  # the position's cells, by their numbers among the sites
-    grounds: list[Verdict]  # with no solutions; a proof with no reason serves many positions
-    ground: NDArray[np.int32]  # its number among the grounds
+    shared_verdicts: list[
+        Verdict
+    ]  # with no solutions; a proof with no reason serves many positions
+    verdict_number: NDArray[np.int32]  # among the shared ones
     table: PlacementTable
     solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
     confirmed: NDArray[np.bool_]
@@ -102,17 +104,21 @@ class Verdicts(Sequence[Position]):
     def tally(self) -> Counter[str]:
         """How many positions have each status."""
         tally = Counter[str]()
-        for ground, number in zip(self.grounds, np.bincount(self.ground).tolist(), strict=False):
+        for ground, number in zip(
+            self.shared_verdicts, np.bincount(self.verdict_number).tolist(), strict=False
+        ):
             tally[ground.status] += number
         return +tally
 
     def having(self, status: str) -> NDArray[np.intp]:
         """Return the numbers of the positions with that status."""
-        return self.where(lambda ground: ground.status == status)
+        return self.where(lambda verdict: verdict.status == status)
 
     def where(self, suits: Callable[[Verdict], object]) -> NDArray[np.intp]:
         """Return the numbers of the positions whose grounds suit."""
-        return np.flatnonzero(np.array([bool(suits(each)) for each in self.grounds])[self.ground])
+        return np.flatnonzero(
+            np.array([bool(suits(each)) for each in self.shared_verdicts])[self.verdict_number]
+        )
 
     def failures(self) -> NDArray[np.intp]:
         return np.concatenate((self.having("unsolvable"), self.having("unknown")))
@@ -132,7 +138,7 @@ class Verdicts(Sequence[Position]):
 
     def verdict(self, number: int) -> Verdict:
         """Return a position's verdict without its solution, and with a proof of its own."""
-        ground = self.grounds[int(self.ground[number])]
+        ground = self.shared_verdicts[int(self.verdict_number[number])]
         if ground.proof is None or ground.reason is not None:
             return ground
         proof = without_cells(ground.proof, self.cells(number))
@@ -153,13 +159,16 @@ class Verdicts(Sequence[Position]):
 
     def with_pulls_passed(self, is_plain: NDArray[np.bool_]) -> "Verdicts":
         """Return the same verdicts, where those marked say that their solutions come apart."""
-        grounds, passed = list(self.grounds), np.arange(len(self.grounds), dtype=np.int32)
-        for number, ground in enumerate(self.grounds):
+        grounds, passed = (
+            list(self.shared_verdicts),
+            np.arange(len(self.shared_verdicts), dtype=np.int32),
+        )
+        for number, ground in enumerate(self.shared_verdicts):
             if ground.status == "solvable":
                 passed[number] = len(grounds)
                 grounds.append(Verdict(status="solvable", engine=ground.engine, comes_apart=True))
-        numbers = np.where(is_plain, passed[self.ground], self.ground)
-        return replace(self, grounds=grounds, ground=numbers)
+        numbers = np.where(is_plain, passed[self.verdict_number], self.verdict_number)
+        return replace(self, shared_verdicts=grounds, verdict_number=numbers)
 
     def compact(self) -> "Verdicts":
         """Return the same verdicts with only the placements that they use, and sorted rows."""
@@ -198,7 +207,7 @@ class Verdicts(Sequence[Position]):
     def _position(self, number: int, with_solution: bool = True) -> Position:
         verdict, cells = self.verdict(number), self.cells(number)
         return Position(
-            **ground_fields(verdict),
+            **shared_fields(verdict),
             solution=self.solution(number) if with_solution and pieces_fit(verdict) else None,
             puzzle=self.puzzle,
             cell=cells[0] if len(cells) == 1 else None,
@@ -221,7 +230,7 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool =
     rows, ground, solutions = [], [], []
     for each in positions:
         rows.append([sites.setdefault(cell, len(sites)) for cell in each.cells])
-        ground.append(grounds.setdefault(Verdict(**ground_fields(each)), len(grounds)))
+        ground.append(grounds.setdefault(Verdict(**shared_fields(each)), len(grounds)))
         own = [placement for placement in each.solution or () if placement not in puzzle.placed]
         solutions.append(own)
     moves = [each.solution and each.solution.disassembly for each in positions]
@@ -259,8 +268,8 @@ def with_the_rest(some: Verdicts, ground: Verdict) -> Verdicts:
         some,
         sites=sites,
         rows=rows,
-        grounds=[*some.grounds, ground],
-        ground=spread(some.ground, len(some.grounds)),
+        shared_verdicts=[*some.shared_verdicts, ground],
+        verdict_number=spread(some.verdict_number, len(some.shared_verdicts)),
         solutions=spread(some.solutions, -1),
         confirmed=spread(some.confirmed, False),
         disassemblies={places[number]: each for number, each in some.disassemblies.items()},

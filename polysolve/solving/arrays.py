@@ -20,8 +20,9 @@ from polysolve.encode.encoding import Encoding
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.bits import peek
 from polysolve.native.jit import kernel
-from polysolve.options import Convention, Settings
+from polysolve.options import Settings
 from polysolve.results.answers import Solution, first_numbers
+from polysolve.results.counts import Convention
 from polysolve.solving.listing import Rows, list_in_batches
 from polysolve.solving.solve import instance_to_list
 

@@ -10,12 +10,12 @@ from random import Random
 import numpy as np
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import LimitReached, TooHard, WrongAnswer
+from polysolve.base.errors import LimitReached, OutOfTime, TooHard, WrongAnswer
 from polysolve.cover.reduction import WHOLE, Branch, remainder
 from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Search, Setup
-from polysolve.disassembly.filter import Rows, Sifter
-from polysolve.disassembly.filtered_search import Sieved
+from polysolve.disassembly.filter import AssemblyFilter, Rows
+from polysolve.disassembly.filtered_search import FilteredSearch
 from polysolve.disassembly.slides.dismantler import disassembled
 from polysolve.disassembly.slides.gaps import Numbers
 from polysolve.disassembly.slides.sifting import AT_ONCE, STUCK
@@ -29,7 +29,7 @@ from polysolve.solving.instance import Instance
 from polysolve.solving.listing import out_of_time
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
 
-SIFTED_AT_ONCE = 512
+FILTERED_AT_ONCE = 512
 FRESH_ASSEMBLIES, FRESH_SHARE = 16, 1 / 3  # and of the time that is left
 
 
@@ -37,14 +37,14 @@ def solve_buildable(
     instance: Instance, first: Solved, hardest: bool, settings: Settings, deadline: Deadline
 ) -> tuple[Result, Solution | None]:
     """Go on from a first solution, which may well be locked."""
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         if hardest and instance.may_lock:
             return _find_hardest(instance, settings, deadline)
         with suppress(TooHard):  # another may be easier
             if solution := disassembled(instance.solution(first.options), settings.memory):
                 return first, solution
         result = search_for_buildable(
-            instance, instance.sifter(settings.memory), settings, deadline
+            instance, instance.assembly_filter(settings.memory), settings, deadline
         )
         if not isinstance(result, Solved):
             return result, None
@@ -62,7 +62,7 @@ def with_disassemblies(
     try:
         for options in listed:
             solution = None
-            with deadline.heeded():
+            with suppress(OutOfTime), deadline:
                 solution = with_disassembly(instance, options, memory)
             if not solution:
                 raise out_of_time(found)
@@ -73,7 +73,7 @@ def with_disassemblies(
 
 
 def with_disassembly(instance: Instance, options: list[int], memory: int) -> Solution:
-    """Return the checked solution of some options that a sifter has passed."""
+    """Return the checked solution of some options that a assembly_filter has passed."""
     return with_its_moves(instance.solution(options), memory)
 
 
@@ -84,15 +84,19 @@ def with_its_moves(passed: Solution, memory: int) -> Solution:
 
 
 def search_for_buildable(
-    instance: Instance, sifter: Sifter, settings: Settings, deadline: Deadline
+    instance: Instance, assembly_filter: AssemblyFilter, settings: Settings, deadline: Deadline
 ) -> Result:
-    result = try_fresh_assemblies(instance, sifter, settings, deadline)
-    return find_buildable(instance, sifter, settings, deadline) if result == Undecided() else result
+    result = try_fresh_assemblies(instance, assembly_filter, settings, deadline)
+    return (
+        find_buildable(instance, assembly_filter, settings, deadline)
+        if result == Undecided()
+        else result
+    )
 
 
 def try_fresh_assemblies(
     instance: Instance,
-    sifter: Sifter,
+    assembly_filter: AssemblyFilter,
     settings: Settings,
     deadline: Deadline,
     branch: Branch = WHOLE,
@@ -100,26 +104,26 @@ def try_fresh_assemblies(
     """Try a few assemblies from other seeds, as a search through all can be slow to reach one."""
     random, seen = Random(settings.seed), set[frozenset[int]]()
     share = Deadline(FRESH_SHARE * deadline.seconds_left, deadline)
-    with share.heeded():
+    with suppress(OutOfTime), share:
         for _ in range(FRESH_ASSEMBLIES):
             fresh = replace(settings, seed=random.getrandbits(32))
             result = find_solution(instance, branch, fresh, share, Undecided)
             if not isinstance(result, Solved) or frozenset(result.options) in seen:
                 break
             seen.add(frozenset(result.options))
-            if sifter.lets_through(result.options):
+            if assembly_filter.lets_through(result.options):
                 return result
     return Undecided()
 
 
 def find_buildable(
     instance: Instance,
-    sifter: Sifter,
+    assembly_filter: AssemblyFilter,
     settings: Settings,
     deadline: Deadline,
     branch: Branch = WHOLE,
 ) -> Result:
-    """Search a branch, or else one solution of each orbit, until the sifter passes one."""
+    """Search a branch, or else one solution of each orbit, until the assembly_filter passes one."""
     matrix, settled, found = instance.matrix, Deadline(parent=deadline), list[list[int]]()
     alive, leads = None, None
     if branch == WHOLE:
@@ -132,8 +136,8 @@ def find_buildable(
     engine = engine_for(rest.matrix, settings.engine)
 
     def start() -> Search:
-        search = engine.factory(rest.matrix, Setup(SIFTED_AT_ONCE, settings.seed))
-        return Sieved(search, rest, sifter, leads)
+        search = engine.factory(rest.matrix, Setup(FILTERED_AT_ONCE, settings.seed))
+        return FilteredSearch(search, rest, assembly_filter, leads)
 
     def collect(search: Search, passed: int, _: int) -> None:
         if passed:
@@ -164,7 +168,7 @@ def _find_hardest(
     return result, None
 
 
-class _Contest(Sifter):
+class _Contest(AssemblyFilter):
     """Passes nothing, so that the search goes on to its end, and keeps the hardest solution."""
 
     def __init__(self, instance: Instance, memory: int) -> None:

@@ -8,6 +8,7 @@ import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.arrays import entries_of
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import WrongAnswer
+from polysolve.base.errors import OutOfTime, WrongAnswer
 from polysolve.base.limits import MAX_CERTIFIED_SIZE, most_steps
 from polysolve.checkers.certificates import CertificateChecker
 from polysolve.cover.engines.refuter import Refuter
@@ -25,7 +26,7 @@ from polysolve.cover.reduction import WHOLE, remainder
 from polysolve.cover.registry import AUTO, useful_options
 from polysolve.encode.encoding import Encoding
 from polysolve.model.opening import Cells
-from polysolve.model.positions import groups_of, names_positions
+from polysolve.model.positions import names_positions, open_lists
 from polysolve.model.single import mover
 from polysolve.results.answers import Certificate, Verdict
 
@@ -42,11 +43,11 @@ class Certifier:
 
     def certify(self, groups: tuple[Cells, ...] | None, deadline: Deadline) -> Outcome:
         """Refute the positions that have a cell of each group, or for None the whole puzzle."""
-        with deadline.heeded():
+        with suppress(OutOfTime), deadline:
             if groups is not None:
                 matrix = self._matrix(Counter(groups), ())
             elif self._encoding.quotas:
-                matrix = self._matrix(groups_of(self._encoding.puzzle), self._encoding.puzzle.skip)
+                matrix = self._matrix(open_lists(self._encoding.puzzle), self._encoding.puzzle.skip)
             else:
                 matrix = self._matrix({}, ())
             if not (most := most_steps(matrix.option_count + matrix.item_count)):
@@ -91,7 +92,7 @@ class Certifier:
         aside = np.array(names) == encoding.cube
         least, most = np.maximum(encoding.least[names] - aside, 0), encoding.most[names]
         loose = np.flatnonzero(encoding.optional).tolist()
-        gaps = cells - sum(needs.values()) - int(encoding.kit.sizes[names] @ least)
+        gaps = cells - sum(needs.values()) - int(encoding.tables.sizes[names] @ least)
         gaps = max(
             gaps if (allowed := encoding.puzzle.max_empty) is None else min(gaps, allowed), 0
         )
@@ -124,7 +125,7 @@ class Certifier:
         firsts = encoding.piece.searchsorted(np.arange(len(self._names) + 1))
         for item, piece in enumerate(self._names, len(encoding.cells)):
             entries = entries_of(encoding.matrix.starts, np.arange(*firsts[piece : piece + 2]))
-            rows = encoding.matrix.items[entries].reshape(-1, encoding.kit.sizes[piece] + 1)
+            rows = encoding.matrix.items[entries].reshape(-1, encoding.tables.sizes[piece] + 1)
             rows[:, -1] = item
             items.append((rows := np.unique(rows, axis=0)).ravel())
             lengths.append(np.full(len(rows), rows.shape[1]))

@@ -6,7 +6,7 @@ restarted, the memo, and CP-SAT. Before the first round come a quick search and 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain, count
 from math import inf
@@ -15,6 +15,7 @@ import numpy as np
 
 from polysolve.base.arrays import joined
 from polysolve.base.deadline import Deadline, clock, parts_of
+from polysolve.base.errors import OutOfTime
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
 from polysolve.cover.registry import AUTO, engine_for, useful_options
 from polysolve.cover.search import Search, Setup
@@ -121,12 +122,12 @@ class _Searches:
         threads = affordable_threads(rest.matrix, settings.threads + 1) - 1  # this one has two
 
         def help_out(stream: int) -> Result:
-            with shared.heeded():
+            with suppress(OutOfTime), shared:
                 return _Searches(instance, rest, settings, stream).restart(inf, shared)
             return Undecided()
 
         own: Result = Undecided()
-        with thread_pool(threads - 1, deadline) as (pool, shared), shared.heeded():
+        with suppress(OutOfTime), thread_pool(threads - 1, deadline) as (pool, shared), shared:
             helpers = [pool.submit(help_out, stream) for stream in range(1, threads)]
             for helper in helpers:
                 helper.add_done_callback(lambda _: shared.cancel())

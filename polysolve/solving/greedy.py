@@ -41,8 +41,8 @@ class _Stock(NamedTuple):
 
 def pack_greedily(encoding: Encoding, seed: int, deadline: Deadline) -> Result:
     """Make a few attempts at a solution. It refutes nothing."""
-    kit, allowed = encoding.kit, encoding.puzzle.max_empty
-    has_room = encoding.optional.any() or (encoding.most[kit.sizes == 1] > 1).any()
+    tables, allowed = encoding.tables, encoding.puzzle.max_empty
+    has_room = encoding.optional.any() or (encoding.most[tables.sizes == 1] > 1).any()
     if encoding.quotas or not has_room:
         return Undecided()
     for packing in _attempts(encoding, encoding.least, encoding.most, [], seed, deadline):
@@ -72,14 +72,14 @@ def _attempts(
     deadline: Deadline,
 ) -> Iterator[_Packing]:
     """Yield those that do not get stuck, each further from the order of awkwardness."""
-    kit, cells, random = encoding.kit, len(encoding.cells), Random(seed)
-    piece, spots = kit.orientations.piece, encoding.spots[: encoding.placement_count]
+    tables, cells, random = encoding.tables, len(encoding.cells), Random(seed)
+    piece, spots = tables.orientations.piece, encoding.spots[: encoding.placement_count]
     stock = _Stock(spots, piece, least, most, encoding.optional)
     for attempt in range(min(MOST_TRIES // (cells * len(piece) + 1) + 1, MOST_ATTEMPTS)):
         if deadline.passed:
             break
         noise = np.array([random.random() for _ in piece]) * (1 + attempt // 2)
-        order, placed = np.argsort(kit.ease[piece] + noise), 0
+        order, placed = np.argsort(tables.ease[piece] + noise), 0
         packing = _Packing(np.ones(cells, np.bool_), 0 * least, np.empty(cells, np.int64))
         packing.is_free[taken] = False
         for part in parts_of(cells, 4 * len(order)):

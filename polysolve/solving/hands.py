@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import TooHard
+from polysolve.base.errors import OUT_OF_TIME, OutOfTime, TooHard
 from polysolve.checkers.pulls import is_tiling, pulls_apart
 from polysolve.options import Settings
 from polysolve.results.answers import Solution, Verdict
-from polysolve.results.reasons import NO_WAY_FOUND, OUT_OF_TIME
+from polysolve.results.reasons import NO_WAY_FOUND
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, Undecided, verdict_fields
 
@@ -69,6 +69,6 @@ def taken_apart(assembly: Solution, settings: Settings, deadline: Deadline) -> S
     with clock.paused():
         from polysolve.disassembly.slides.dismantler import disassembled
 
-    with patience(settings, deadline).heeded(), suppress(TooHard):
+    with suppress(OutOfTime), patience(settings, deadline), suppress(TooHard):
         return disassembled(assembly, settings.memory)
     return None

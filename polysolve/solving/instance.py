@@ -1,6 +1,7 @@
 """A puzzle or a bare exact cover, with all that the solvers want to know about its matrix."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import InputError
+from polysolve.base.errors import InputError, OutOfTime
 from polysolve.checkers.solutions import Checker
-from polysolve.cover.group import Group, no_symmetry
+from polysolve.cover.group import SymmetryGroup, no_symmetry
 from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import ExactCover, check_cover, unwrap
 from polysolve.cover.reduction import Order
@@ -30,7 +31,7 @@ from polysolve.solving.proofs.prover import Prover
 from polysolve.solving.result import Result, Undecided
 
 if TYPE_CHECKING:
-    from polysolve.disassembly.filter import Sifter
+    from polysolve.disassembly.filter import AssemblyFilter
 
 
 class Instance:
@@ -56,11 +57,11 @@ class Instance:
         assert self.encoding is not None
         return self.encoding.puzzle
 
-    def sifter(self, memory: int) -> "Sifter":
+    def assembly_filter(self, memory: int) -> "AssemblyFilter":
         assert self.encoding is not None
         with clock.paused():
-            from polysolve.disassembly.filter import Sifter
-        return Sifter(self.encoding, memory)
+            from polysolve.disassembly.filter import AssemblyFilter
+        return AssemblyFilter(self.encoding, memory)
 
     def answer(self, options: Iterable[int]) -> Answer:
         """Return the solution that some options make, once the checker has accepted it."""
@@ -83,7 +84,7 @@ class Instance:
         """Look for a colouring proof, the first time that this is called."""
         if self._by_weights is None:
             self._by_weights = Undecided()
-            with deadline.heeded():
+            with suppress(OutOfTime), deadline:
                 self._by_weights = (
                     self._prover.by_weights(deadline) if self._prover else Undecided()
                 )
@@ -104,7 +105,7 @@ class Instance:
         return keeping_groups(found) if self.may_lock else found
 
     @cached_property
-    def group(self) -> Group:
+    def group(self) -> SymmetryGroup:
         return group_of(self.symmetries) if len(self.symmetries) > 1 else no_symmetry(self.matrix)
 
     @cached_property
@@ -124,4 +125,4 @@ class Instance:
         if self.encoding is None:
             return -np.diff(self.matrix.starts).astype(np.float64)
         blanks = self.matrix.option_count - self.encoding.placement_count
-        return np.append(self.encoding.kit.ease[self.encoding.piece], np.zeros(blanks))
+        return np.append(self.encoding.tables.ease[self.encoding.piece], np.zeros(blanks))

@@ -1,24 +1,24 @@
 """List solutions lazily, in constant memory."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import LimitReached
+from polysolve.base.errors import LimitReached, OutOfTime
 from polysolve.cover.group import Mask
 from polysolve.cover.reduction import Remainder, greatest_depth, remainder
 from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Setup
-from polysolve.disassembly.filtered_search import Sieved
+from polysolve.disassembly.filtered_search import FilteredSearch
 from polysolve.options import Settings
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 
-SIFTED_AT_ONCE = 256
+FILTERED_AT_ONCE = 256
 LISTED_AT_ONCE = 1 << 17  # options, of some solutions and of their images
 
 Rows = NDArray[np.intp]  # the options of a solution in each, padded with -1
@@ -34,15 +34,15 @@ def list_in_batches(
 ) -> Iterator[Rows]:
     """Yield one solution of each orbit, or if `raw`, the whole orbit."""
     search, listed = None, 0
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         alive, orbits = survivors_of(instance, settings), instance.orbits
         rest = remainder(instance.matrix, alive=alive)
         rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
         engine = engine_for(rest.matrix, settings.engine)
         search = engine.factory(rest.matrix, Setup(_batch_size(instance, rest), settings.seed))
         if instance.may_lock:
-            sifter = instance.sifter(settings.memory)
-            search = Sieved(search, rest, sifter, partial(orbits.leads, alive))
+            assembly_filter = instance.assembly_filter(settings.memory)
+            search = FilteredSearch(search, rest, assembly_filter, partial(orbits.leads, alive))
     if search is None:
         raise out_of_time(listed)
     with closing(search):
@@ -73,4 +73,6 @@ def out_of_time(listed: int) -> LimitReached:
 
 def _batch_size(instance: Instance, rest: Remainder) -> int:
     options = (greatest_depth(rest.matrix) + 1) * max(len(instance.symmetries), 1)
-    return SIFTED_AT_ONCE if instance.may_lock else max(LISTED_AT_ONCE // options, SIFTED_AT_ONCE)
+    return (
+        FILTERED_AT_ONCE if instance.may_lock else max(LISTED_AT_ONCE // options, FILTERED_AT_ONCE)
+    )

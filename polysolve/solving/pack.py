@@ -6,13 +6,13 @@ CP-SAT, which improves the best packing and the bound at once. Each turn has twi
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count, islice
 
 import numpy as np
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import InputError, LimitReached, WrongAnswer
+from polysolve.base.errors import InputError, LimitReached, OutOfTime, WrongAnswer
 from polysolve.checkers.pulls import is_tiling
 from polysolve.cover.problem import with_tally
 from polysolve.encode.encoding import Encoding
@@ -38,7 +38,7 @@ Watcher = Callable[[Packing], None]
 def pack_most(puzzle: Puzzle, most: Most, settings: Settings, watch: Watcher) -> Packing:
     """The puzzle has been `loosened`. `watch` is shown each improvement."""
     deadline, packer = settings.deadline(), _Packer(puzzle, most, settings, watch)
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         packer.run(deadline)
     if packer.solution is None:
         raise LimitReached("the time limit was reached before any packing was found")

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from polysolve.base.errors import OUT_OF_TIME
 from polysolve.results.answers import Proof
-from polysolve.results.reasons import OUT_OF_TIME, SEARCHED
+from polysolve.results.reasons import SEARCHED
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,19 +6,21 @@ below each node, and so can walk straight to any rank.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
 from polysolve.base.deadline import AT_ONCE, Deadline, parts_of
-from polysolve.base.errors import LimitReached, WrongAnswer
+from polysolve.base.errors import LimitReached, OutOfTime, WrongAnswer
 from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.engines.sweep.ranks import Ranking
 from polysolve.cover.reduction import Remainder, remainder
 from polysolve.cover.subject import Subject
-from polysolve.options import Convention, Settings
+from polysolve.options import Settings
 from polysolve.parallel.threads import Job, run_jobs
-from polysolve.results.answers import Answer, Counted
+from polysolve.results.answers import Answer
+from polysolve.results.counts import Convention, Count
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.memo import start_memo
 from polysolve.solving.instance import Instance
@@ -42,7 +44,7 @@ def sample_solutions(
     if not (counted.found and number):
         return []
     settings = replace(settings, seed=0)  # the draws are to follow from the ranks alone
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         instance = Instance(subject, convention == "rotations-only", settings.buildable)
         drawn = None
         if _suits_the_memo(counted) and not instance.may_lock:
@@ -60,7 +62,7 @@ def _heeding(things: Sequence[Thing]) -> Iterator[Thing]:
         yield from things[part]
 
 
-def _suits_the_memo(counted: Counted) -> bool:
+def _suits_the_memo(counted: Count) -> bool:
     """Where neither kind of sweep has won the count, the memo would be slower than a listing."""
     return counted.found > MOST_LISTED and counted.engine in ("memo", "sweep")
 

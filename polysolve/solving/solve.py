@@ -1,18 +1,20 @@
 """Solve one puzzle or exact cover, or list its solutions, and have every answer checked."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import InputError
+from polysolve.base.errors import InputError, OutOfTime
 from polysolve.cover.reduction import WHOLE
 from polysolve.cover.registry import AUTO
 from polysolve.cover.subject import Subject
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Convention, Settings
+from polysolve.options import Settings
 from polysolve.results.answers import Answer, Solution, Verdict
+from polysolve.results.counts import Convention
 from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
@@ -40,7 +42,7 @@ def solve_one(
     deadline, evidence = settings.deadline(), dict[str, Any]()
     answer: Answer | None = None
     result: Result = Undecided()
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         instance, result = _decide(subject, False, settings, deadline)
     if isinstance(result, Solved) and settings.for_hands and puzzle:
         assert instance is not None
@@ -82,7 +84,7 @@ def instance_to_list(
 
     A listing has no restarts and no proofs, so it might never learn that it is empty.
     """
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         instance, result = _decide(subject, convention == "rotations-only", settings, deadline)
         return None if isinstance(result, Refuted) else instance
     raise out_of_time(0)

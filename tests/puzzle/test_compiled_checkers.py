@@ -14,7 +14,7 @@ from polysolve.compiled_checkers.solutions import BulkChecker
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.results.report import verdicts_of
-from polysolve.solving.proofs.weigher import refuted, scales_for
+from polysolve.solving.proofs.weigher import refuted, weigher_for
 from tests import brute
 
 
@@ -28,7 +28,7 @@ def accepts(check, *arguments):
 
 def corrupted(verdicts, row, rng):
     """Return the verdict of one row, with one number of its arrays changed."""
-    one = {name: getattr(verdicts, name)[[row]] for name in ("rows", "ground", "solutions")}
+    one = {name: getattr(verdicts, name)[[row]] for name in ("rows", "verdict_number", "solutions")}
     starts, items, colours = (array.copy() for array in verdicts.table)
     placement, cells = rng.choice(one["solutions"][0].tolist()), len(verdicts.free)
     entry = rng.randrange(*starts[placement : placement + 2]) if placement >= 0 else None
@@ -84,7 +84,7 @@ def test_the_scales_accept_the_proofs_that_the_plain_checker_does():
             if encoding.marker[numbers].min() >= 0:
                 proof = ps.Proof("any", tuple(zip(encoding.cells, weights, strict=True)), modulus)
                 holds = (
-                    refuted(scales_for(own, *bounds), np.array([weights]), modulus, numbers) >= 0
+                    refuted(weigher_for(own, *bounds), np.array([weights]), modulus, numbers) >= 0
                 )
                 assert holds == accepts(plain.check_position, proof, position, encoding.single), (
                     seed

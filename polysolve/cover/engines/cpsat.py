@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from ortools.sat.python import cp_model
 
-from polysolve.base.deadline import heed, parts_of
+from polysolve.base.deadline import check_time, parts_of
 from polysolve.base.errors import WrongAnswer
 from polysolve.base.memory import check_memory
 from polysolve.cover.problem import Matrix
@@ -174,7 +174,7 @@ def _model(matrix: Matrix) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
     ends = np.cumsum(np.bincount(matrix.items, minlength=matrix.item_count))
     owners, bounds = matrix.owners(), zip(matrix.least.tolist(), matrix.most.tolist(), strict=True)
     for entries, (least, most) in zip(np.split(by_item, ends), bounds, strict=False):
-        heed()
+        check_time()
         options = [chosen[option] for option in owners[entries].tolist()]
         if most != 1:
             covered = cp_model.LinearExpr.weighted_sum(options, matrix.amounts[entries].tolist())

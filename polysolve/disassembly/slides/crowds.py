@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from polysolve.base.deadline import clock, heed
+from polysolve.base.deadline import check_time, clock
 from polysolve.disassembly.slides.links import HANDIEST
 from polysolve.geometry.cells import Cell
 
@@ -22,7 +22,7 @@ def layers_of(cells: Mapping[int, Sequence[Cell]]) -> tuple[list[list[int]], int
         axis, lines = side >> 1, defaultdict[tuple[int, int], list[int]](list)
         for cell, piece in cubes if side & 1 else reversed(cubes):
             lines[cell[axis - 1], cell[axis - 2]].append(piece)
-        heed()
+        check_time()
         goes_before: nx.DiGraph[int] = nx.DiGraph()
         goes_before.add_nodes_from(cells)
         goes_before.add_edges_from({pair for line in lines.values() for pair in pairwise(line)})

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.errors import TooHard
 from polysolve.base.limits import MAX_HANDLED
 from polysolve.base.memory import how_many_fit
@@ -93,7 +93,7 @@ class _Dismantler:
         waiting: list[tuple[Part, int | None]] = [(whole, None)]  # with the side to leave by
         remainders = []
         while waiting:
-            heed()
+            check_time()
             part, side = waiting.pop()
             if side is not None:
                 self._steps.append(self._slide(part, side, None))
@@ -179,7 +179,7 @@ class _Dismantler:
         maze.shapes[: len(part)], maze.states[0, places] = part, self._places[part]
         outcome, going, side = search(self._shapes, maze, len(part), shortest)
         while outcome == PAUSED:
-            heed()
+            check_time()
             outcome, going, side = search(self._shapes, maze, 0, shortest)
         if outcome != FREE:
             return outcome, None

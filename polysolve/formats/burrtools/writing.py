@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent
 
 from polysolve.base.errors import InputError, WrongAnswer, located, quoted
 from polysolve.checkers.slides import check_disassembly
-from polysolve.checkers.solutions import Checker, Form, form_of, forms
+from polysolve.checkers.solutions import Checker, Form, form_of, forms, position_of
 from polysolve.formats.burrtools.markup import checked_name, xml_text
 from polysolve.formats.burrtools.separations import Slots, separation_element
 from polysolve.formats.burrtools.voxels import (
@@ -46,7 +46,7 @@ def write(thing: Puzzle | Solution | SolutionList, solutions: Sequence[Solution]
     else:
         puzzle, placements = thing, None
     labels = [f"label {label!a} on {list(cell)}" for cell, label in puzzle.target.labels]
-    puzzle = without_promise(puzzle, placements)
+    puzzle = without_promise(puzzle, (placements and position_of(puzzle, placements)) or None)
     root = Element("puzzle", version="2")
     SubElement(root, "gridType", type="0")
     colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))

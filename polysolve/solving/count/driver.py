@@ -1,13 +1,16 @@
 """Drive a count from the proofs that it is 0 to its result. A *runner* does the tasks."""
 
+from contextlib import suppress
+
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import TooHard
+from polysolve.base.errors import OutOfTime, TooHard
 from polysolve.cover.registry import engine_for
 from polysolve.cover.subject import Subject
-from polysolve.options import Convention, Settings
-from polysolve.results.answers import Counted, Verdict
+from polysolve.options import Settings
+from polysolve.results.answers import Verdict
+from polysolve.results.counts import Convention, Count
 from polysolve.results.reasons import NOT_BUILDABLE
-from polysolve.solving.count.tasks import Progress, TaskCounter, Watcher, root_tasks
+from polysolve.solving.count.tasks import Tally, TaskCounter, Watcher, root_tasks
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.proofs.volume import by_volume
 from polysolve.solving.result import (
@@ -28,11 +31,11 @@ class Runner:
     resumed = False  # an earlier run has begun this count
     must_list = False  # and its tasks were made for a listing
 
-    def run(self, terms: Terms, deadline: Deadline, watch: Watcher) -> tuple[Progress, bool]:
+    def run(self, terms: Terms, deadline: Deadline, watch: Watcher) -> tuple[Tally, bool]:
         """Return how far the count came, and whether that is all the way."""
-        progress = Progress(terms.divisor)
+        progress = Tally(terms.divisor)
         counter = TaskCounter(terms, progress, watch)
-        with deadline.heeded():
+        with suppress(OutOfTime), deadline:
             return progress, all(counter.count(task, deadline) for task in root_tasks(terms))
         return progress, False
 
@@ -44,20 +47,20 @@ def count_solutions(
     runner: Runner | None = None,
     limit: int | None = None,
     watch: Watcher = lambda _: None,
-) -> Counted:
+) -> Count:
     """Count until done, until `limit` solutions are found, or until the time limit."""
     deadline, runner = settings.deadline(), runner or Runner()
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         if isinstance(refutation := by_volume(subject), Refuted):
             return _none(refutation)
         terms = Terms(subject, convention, settings, limit, runner.must_list)
         return _count(terms, runner, limit, deadline, watch)
-    return Counted(0, False, None)
+    return Count(0, False, None)
 
 
 def _count(
     terms: Terms, runner: Runner, limit: int | None, deadline: Deadline, watch: Watcher
-) -> Counted:
+) -> Count:
     refutation = terms.instance.at_a_glance()
     if isinstance(refutation, Undecided) and not (runner.resumed or deadline.passed):
         method = terms.plan(0).method
@@ -66,9 +69,9 @@ def _count(
     if isinstance(refutation, Refuted):
         return _none(refutation)
 
-    latest = Progress(terms.divisor)
+    latest = Tally(terms.divisor)
 
-    def watch_limit(progress: Progress) -> None:
+    def watch_limit(progress: Tally) -> None:
         nonlocal latest
         latest = progress
         if limit is not None and progress.found >= limit:
@@ -78,16 +81,16 @@ def _count(
     try:
         progress, complete = runner.run(terms, deadline, watch_limit)
     except TooHard as obstacle:
-        return Counted(latest.found, False, latest.engine, obstacle=str(obstacle))
+        return Count(latest.found, False, latest.engine, obstacle=str(obstacle))
     if limit is not None and progress.found >= limit:
-        return Counted(limit, False, progress.engine)
+        return Count(limit, False, progress.engine)
     if complete and not progress.found:
         engine = progress.engine or engine_for(terms.instance.matrix, terms.settings.engine).name
-        searched = Refuted(engine, NOT_BUILDABLE) if terms.sifter else exhausted(engine)
+        searched = Refuted(engine, NOT_BUILDABLE) if terms.assembly_filter else exhausted(engine)
         return _none(first_decided([terms.instance.by_weights(deadline), searched]))
-    return Counted(progress.found, complete, progress.engine)
+    return Count(progress.found, complete, progress.engine)
 
 
-def _none(refutation: Result) -> Counted:
+def _none(refutation: Result) -> Count:
     verdict = Verdict(**verdict_fields(refutation))
-    return Counted(0, True, verdict.engine, verdict)
+    return Count(0, True, verdict.engine, verdict=verdict)

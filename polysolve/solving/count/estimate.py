@@ -1,18 +1,19 @@
 """Estimate a count from samples of the search tree."""
 
+from contextlib import suppress
 from itertools import count
 from math import sqrt
 
 import numpy as np
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import InputError, LimitReached, Unsuited
+from polysolve.base.errors import InputError, LimitReached, OutOfTime, Unsuited
 from polysolve.cover.engines.bitset.survey import Surveyor
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import remainder
 from polysolve.cover.subject import Subject
-from polysolve.options import Convention, Settings
-from polysolve.results.answers import Estimate
+from polysolve.options import Settings
+from polysolve.results.counts import Convention, Estimate
 from polysolve.solving.instance import Instance
 
 ESTIMATE_SECONDS = 2.0
@@ -22,7 +23,7 @@ PRECISE_ENOUGH = 0.005  # a relative error at which even a time limit buys no mo
 
 def estimate_count(subject: Subject, convention: Convention, settings: Settings) -> Estimate:
     deadline = None if settings.time_limit is None else settings.deadline()
-    with settings.deadline().heeded():
+    with suppress(OutOfTime), settings.deadline():
         instance = Instance(subject, convention == "rotations-only")
         seconds = min(ESTIMATE_SECONDS, settings.time_limit or np.inf)
         total = sum(each.pieces is not None for each in instance.symmetries)

@@ -11,9 +11,9 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.base.errors import Unsuited
-from polysolve.cover.group import Group, Mask, Part, SymmetryBreaker
+from polysolve.cover.group import Mask, Part, SymmetryBreaker, SymmetryGroup
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import WHOLE, Branch, Order, Remainder, remainder
 from polysolve.cover.registry import AUTO, ENGINES, Engine, engine_for, useful_options
@@ -49,7 +49,7 @@ class Plan:
     def __init__(
         self,
         matrix: Matrix,
-        group: Group,
+        group: SymmetryGroup,
         orders: Sequence[Order],
         settings: Settings,
         enough: float = inf,
@@ -179,7 +179,7 @@ class Plan:
         self, rest: Remainder, engine: Engine, order: Order | None, effort: float
     ) -> Method:
         """Engines that list all branch alike, so the cheapest one's sample stands for each."""
-        heed()
+        check_time()
         sampler, price = engine_for(rest.matrix) if engine.lists else engine, Price()
         with suppress(Unsuited):
             price = sampler.factory.price(rest.matrix, self._setup(rest, order), effort)

@@ -32,7 +32,7 @@ class Task(NamedTuple):
 
 
 @dataclass
-class Progress:
+class Tally:
     """How far a count has come."""
 
     divisor: int
@@ -52,7 +52,7 @@ class Progress:
         return min(self.done_seconds / self.total_seconds, 0.99) if known else None
 
 
-Watcher = Callable[[Progress], None]
+Watcher = Callable[[Tally], None]
 
 
 def root_tasks(terms: Terms) -> Iterator[Task]:
@@ -88,10 +88,10 @@ def search_seconds(terms: Terms, task: Task) -> float:
 class TaskCounter:
     """Counts tasks on this machine's threads, adds them to `progress`, and calls `watch` often."""
 
-    def __init__(self, terms: Terms, progress: Progress, watch: Watcher = lambda _: None) -> None:
+    def __init__(self, terms: Terms, progress: Tally, watch: Watcher = lambda _: None) -> None:
         self._terms, self._settings = terms, terms.settings
         self._progress, self._watch = progress, watch
-        self._keep = LISTED_AT_ONCE if terms.listed or terms.sifter else 0
+        self._keep = LISTED_AT_ONCE if terms.listed or terms.assembly_filter else 0
 
     def count(self, task: Task, deadline: Deadline) -> bool:
         """Count a task by the memo or else by search, and say whether it was finished."""
@@ -159,7 +159,7 @@ class TaskCounter:
             rest = plan.remainder_of(task.branch)
             engine, search = plan.start(rest, self._keep)
             progress.engine = progress.engine or engine.name
-            return self._terms.sieved(search, rest)
+            return self._terms.filtered(search, rest)
 
         def collect(search: Search, found: int, steps: int) -> None:
             if self._keep and found:

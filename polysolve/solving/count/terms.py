@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.cover.group import (
-    Group,
+    SymmetryGroup,
     conjugacy_classes,
     may_fix_a_solution,
     no_symmetry,
@@ -31,10 +31,11 @@ from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Remainder
 from polysolve.cover.search import Search
 from polysolve.cover.subject import Subject
-from polysolve.disassembly.filtered_search import SIFTING_SECONDS, Sieved
+from polysolve.disassembly.filtered_search import FILTERING_SECONDS, FilteredSearch
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.families import families_of
-from polysolve.options import Convention, Settings
+from polysolve.options import Settings
+from polysolve.results.counts import Convention
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 
@@ -59,11 +60,13 @@ class Terms:
         self.instance = instance = Instance(
             subject, convention == "rotations-only", settings.buildable or settings.keeps_groups
         )
-        is_sifted = settings.buildable and instance.may_lock
-        self.sifter = instance.sifter(settings.memory) if is_sifted else None
+        is_filtered = settings.buildable and instance.may_lock
+        self.assembly_filter = instance.assembly_filter(settings.memory) if is_filtered else None
         self.settings, self._raw = settings, convention == "raw"
-        self._limit = None if self.sifter else limit  # which assemblies would reach far sooner
-        by_lemma = not (self._raw or self.sifter)
+        self._limit = (
+            None if self.assembly_filter else limit
+        )  # which assemblies would reach far sooner
+        by_lemma = not (self._raw or self.assembly_filter)
         is_partial = by_lemma and any(each.pieces is None for each in instance.symmetries)
         self.families = families_of(instance.symmetries) if is_partial and not must_list else []
         self.listed = is_partial and not self.families
@@ -76,7 +79,7 @@ class Terms:
         for number in range(len(self.families) or 1):
             weight = self.divisor // self.families[number][1].size if self.families else 1
             yield (first := number * TERMS_PER_FAMILY), weight
-            if self._raw or self.listed or self.sifter:
+            if self._raw or self.listed or self.assembly_filter:
                 return
             matrix, group = self._family(number)
             if (possible := may_fix_a_solution(matrix, group))[1:].any():
@@ -98,16 +101,16 @@ class Terms:
                 matrix, group = self._family(number)
             orbit = len(self.instance.symmetries) if self.listed else self.divisor
             enough = inf if self._limit is None else min(self._limit * orbit, 10**300)
-            sifting = SIFTING_SECONDS if self.sifter else 0
+            sifting = FILTERING_SECONDS if self.assembly_filter else 0
             self._plans[term] = Plan(matrix, group, orders, self.settings, enough, sifting)
         return self._plans[term]
 
-    def sieved(self, search: Search, rest: Remainder) -> Search:
+    def filtered(self, search: Search, rest: Remainder) -> Search:
         """Let a search find only the buildable solutions that lead their orbits, if that is due."""
-        if not self.sifter:
+        if not self.assembly_filter:
             return search
         leads = partial(self.instance.orbits.leads, self.plan(0).survivors())
-        return Sieved(search, rest, self.sifter, leads)
+        return FilteredSearch(search, rest, self.assembly_filter, leads)
 
     def weigh(self, solutions: NDArray[np.intp]) -> int:
         """Return what some listed solutions count for."""
@@ -117,7 +120,7 @@ class Terms:
             return int(self.instance.orbits.images(solutions).orbit_sizes().sum())
         return len(solutions)
 
-    def _family(self, number: int) -> tuple[Matrix, Group]:
+    def _family(self, number: int) -> tuple[Matrix, SymmetryGroup]:
         if self.families:
             return self.families[number]
         return self.instance.matrix, self.instance.group

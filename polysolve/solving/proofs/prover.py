@@ -11,7 +11,7 @@ from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Proof
 from polysolve.results.reasons import weights_reason, without_cells
-from polysolve.solving.proofs.weigher import NONE_BARE, bare_items, refuted, scales_for
+from polysolve.solving.proofs.weigher import NONE_BARE, bare_items, refuted, weigher_for
 from polysolve.solving.proofs.weightings import weightings
 from polysolve.solving.result import Refuted, Result, Undecided
 
@@ -27,13 +27,13 @@ class Prover:
         several = encoding.quotas and not position
         self._can_prove = not several and bool((encoding.marker[position] >= 0).all())
         bounds = encoding.optional, encoding.least, encoding.most, puzzle.max_empty
-        self._scales = scales_for(encoding.table, *bounds, encoding.cube)
+        self._weigher = weigher_for(encoding.table, *bounds, encoding.cube)
 
     def at_a_glance(self) -> Result:
         """Look for a piece that fits nowhere, or a cell that nothing covers."""
         if (
             not self._can_prove
-            or (item := bare_items(self._scales, self._position)[0]) == NONE_BARE
+            or (item := bare_items(self._weigher, self._position)[0]) == NONE_BARE
         ):
             return Undecided()
         return self._checked(bare_refutation(self._encoding, item))
@@ -42,7 +42,7 @@ class Prover:
         """Look for a region with the wrong volume, then for a colouring."""
         position = self._position[0].tolist()
         for each in weightings(self._encoding, position, True, deadline) if self._can_prove else ():
-            if (row := refuted(self._scales, each.rows, each.modulus, self._position)[0]) >= 0:
+            if (row := refuted(self._weigher, each.rows, each.modulus, self._position)[0]) >= 0:
                 proof = without_cells(each.proof(row, self._encoding), self._cells)
                 return self._checked(Refuted("proof", weights_reason(proof), proof))
         return Undecided()

@@ -18,7 +18,7 @@ _HEAVY = 1 << 62
 Numbers = NDArray[np.int64]
 
 
-class Scales(NamedTuple):
+class Weigher(NamedTuple):
     """Placements, sorted by piece, and what a solution needs once a position's cells are taken.
 
     Placement p has items[starts[p] : starts[p + 1]]: its cells, and then its piece.
@@ -40,37 +40,37 @@ class _Scratch(NamedTuple):
     shifts: Numbers  # the different weights of one choice, counted from its lightest
 
 
-def scales_for(
+def weigher_for(
     table: PlacementTable,
     optional: NDArray[np.bool_],
     least: Numbers,
     most: Numbers,
     max_empty: int | None,
     cube: int,
-) -> Scales:
+) -> Weigher:
     """One copy of the piece `cube`, if that is a piece's number, lies on each position."""
     moved, cells = np.arange(len(least)) == cube, len(optional)
     gaps = cells if max_empty is None else min(max_empty, cells)
-    return Scales(
+    return Weigher(
         table.starts, table.items, optional, np.maximum(least - moved, 0), most - moved, gaps
     )
 
 
-def bare_items(scales: Scales, positions: Numbers) -> Numbers:
+def bare_items(weigher: Weigher, positions: Numbers) -> Numbers:
     """Return, for each position, a piece or else a cell that is needed and has no placement."""
-    bare, items = np.empty(len(positions), np.int64), len(scales.optional) + len(scales.least)
+    bare, items = np.empty(len(positions), np.int64), len(weigher.optional) + len(weigher.least)
     marks = np.zeros((2, items), np.bool_)
-    for part in parts_of(len(positions), len(scales.items) // 16):
-        _find_bare(scales, positions[part], marks[0], marks[1], bare[part])
+    for part in parts_of(len(positions), len(weigher.items) // 16):
+        _find_bare(weigher, positions[part], marks[0], marks[1], bare[part])
     return bare
 
 
 def refuted(
-    scales: Scales, weightings: Numbers, modulus: int | None, positions: Numbers
+    weigher: Weigher, weightings: Numbers, modulus: int | None, positions: Numbers
 ) -> Numbers:
     """Return, for each position, the first row of weights that proves it impossible, or -1."""
-    cells, pieces = len(scales.optional), len(scales.least)
-    room, proofs = len(scales.starts) + 2 * cells + 1, np.full(len(positions), -1)
+    cells, pieces = len(weigher.optional), len(weigher.least)
+    room, proofs = len(weigher.starts) + 2 * cells + 1, np.full(len(positions), -1)
     scratch = _Scratch(
         taken=np.zeros(cells + pieces, np.bool_),
         weights=np.empty(room, np.int64),
@@ -78,26 +78,26 @@ def refuted(
         sums=np.empty(MAX_SPAN // 64 + 1, np.uint64),
         shifts=np.empty(room, np.int64),
     )
-    for part in parts_of(len(positions), len(weightings) * len(scales.items) // 16):
-        _weigh(scales, scratch, weightings, modulus or 0, positions[part], proofs[part])
+    for part in parts_of(len(positions), len(weightings) * len(weigher.items) // 16):
+        _weigh(weigher, scratch, weightings, modulus or 0, positions[part], proofs[part])
     return proofs
 
 
 @kernel
 def _find_bare(
-    scales: Scales,
+    weigher: Weigher,
     positions: Numbers,
     taken: NDArray[np.bool_],
     served: NDArray[np.bool_],
     bare: Numbers,
 ) -> None:
-    cells = len(scales.optional)
+    cells = len(weigher.optional)
     for row in range(len(positions)):
-        _take(scales, positions[row], taken)
+        _take(weigher, positions[row], taken)
         for item in range(len(served)):
             served[item] = False
-        for placement in range(len(scales.starts) - 1):
-            items = scales.items[scales.starts[placement] : scales.starts[placement + 1]]
+        for placement in range(len(weigher.starts) - 1):
+            items = weigher.items[weigher.starts[placement] : weigher.starts[placement + 1]]
             is_free = True
             for item in items:
                 is_free &= not taken[item]
@@ -107,7 +107,7 @@ def _find_bare(
         for turn in range(len(served)):
             item = (turn + cells) % len(served)  # the pieces come first
             is_needed = (
-                not scales.optional[item] if item < cells else scales.least[item - cells] > 0
+                not weigher.optional[item] if item < cells else weigher.least[item - cells] > 0
             )
             if is_needed and not (served[item] or taken[item]):
                 bare[row] = item
@@ -115,18 +115,18 @@ def _find_bare(
 
 
 @inline
-def _take(scales: Scales, position: Numbers, taken: NDArray[np.bool_]) -> None:
+def _take(weigher: Weigher, position: Numbers, taken: NDArray[np.bool_]) -> None:
     """Mark the position's cells, and the pieces that have no copy left."""
-    cells = len(scales.optional)
+    cells = len(weigher.optional)
     for item in range(len(taken)):
-        taken[item] = item >= cells and scales.most[item - cells] <= 0
+        taken[item] = item >= cells and weigher.most[item - cells] <= 0
     for cell in position:
         taken[cell] = True
 
 
 @kernel
 def _weigh(
-    scales: Scales,
+    weigher: Weigher,
     scratch: _Scratch,
     weightings: Numbers,
     modulus: int,
@@ -134,25 +134,25 @@ def _weigh(
     proofs: Numbers,
 ) -> None:
     for row in range(len(positions)):
-        _take(scales, positions[row], scratch.taken)
+        _take(weigher, positions[row], scratch.taken)
         for number in range(len(weightings)):
-            choices, total = _list_choices(scales, scratch, weightings[number])
+            choices, total = _list_choices(weigher, scratch, weightings[number])
             if not _can_add_up(scratch, choices, total, modulus):
                 proofs[row] = number
                 break
 
 
 @helper
-def _list_choices(scales: Scales, scratch: _Scratch, weight: Numbers) -> tuple[int, int]:
+def _list_choices(weigher: Weigher, scratch: _Scratch, weight: Numbers) -> tuple[int, int]:
     """List what each piece and each gap can weigh. Return their number, and the target's weight."""
     taken, weights, choices = scratch.taken, scratch.weights, scratch.choices
-    starts, items, cells = scales.starts, scales.items, len(weight)
+    starts, items, cells = weigher.starts, weigher.items, len(weight)
     free = total = loose = end = placement = 0
     for cell in range(cells):
         if not taken[cell]:
-            free, total, loose = free + 1, total + weight[cell], loose + scales.optional[cell]
+            free, total, loose = free + 1, total + weight[cell], loose + weigher.optional[cell]
     spare = free
-    for piece in range(len(scales.least)):
+    for piece in range(len(weigher.least)):
         size = 1
         while placement + 1 < len(starts) and items[starts[placement + 1] - 1] == cells + piece:
             start, size = starts[placement], starts[placement + 1] - starts[placement] - 1
@@ -161,15 +161,15 @@ def _list_choices(scales: Scales, scratch: _Scratch, weight: Numbers) -> tuple[i
                 is_free &= not taken[cell]
                 weights[end] += weight[cell]
             end, placement = end + is_free, placement + 1
-        least = scales.least[piece]
+        least = weigher.least[piece]
         spare -= least * size
         choices[piece, 0], choices[piece, 1] = end, least
-        choices[piece, 2] = min(scales.most[piece], max(least, free // size))
+        choices[piece, 2] = min(weigher.most[piece], max(least, free // size))
     # If only so many cells may stay empty, the gaps are copies of one choice.
-    gaps = max(min(spare, scales.max_empty), 0)
-    count, pooled = len(scales.least), gaps < loose
+    gaps = max(min(spare, weigher.max_empty), 0)
+    count, pooled = len(weigher.least), gaps < loose
     for cell in range(cells):
-        if scales.optional[cell] and not taken[cell]:
+        if weigher.optional[cell] and not taken[cell]:
             weights[end], end = weight[cell], end + 1
             choices[count, 0], choices[count, 1] = end, 0
             choices[count, 2] = gaps if pooled else 1

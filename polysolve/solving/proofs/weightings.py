@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.deadline import Deadline, clock, heed
+from polysolve.base.deadline import Deadline, check_time, clock
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Remainder, remainder
 from polysolve.encode.encoding import Encoding
@@ -77,7 +77,7 @@ def _components(matrix: Matrix, cells: int) -> NDArray[np.intp]:
     """Give each of the first items the least number that options link it to."""
     region, before = np.arange(cells), np.full(cells, -1)
     while not np.array_equal(region, before):
-        heed()
+        check_time()
         before = region.copy()
         for _, part in matrix.parts():
             is_cell, least = part.items < cells, np.full(part.option_count, cells)

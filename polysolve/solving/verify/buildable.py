@@ -11,7 +11,7 @@ import numpy as np
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import TooHard
 from polysolve.cover.reduction import Branch
-from polysolve.disassembly.filter import Sifter
+from polysolve.disassembly.filter import AssemblyFilter
 from polysolve.encode.promise import Promise
 from polysolve.options import Settings
 from polysolve.parallel.threads import for_each
@@ -23,7 +23,7 @@ from polysolve.solving.hands import DISMANTLING_SECONDS, only_fits, patience, wi
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided, verdict_fields
 
-Finder = Callable[[Instance, Sifter, Settings, Deadline, Branch], Result]
+Finder = Callable[[Instance, AssemblyFilter, Settings, Deadline, Branch], Result]
 
 
 def taken_apart(
@@ -50,12 +50,12 @@ class _Builder:
     ) -> None:
         self._promise, self._fits, self._settings = promise, fits, settings
         self._instance = Instance(promise.encoding)
-        self._sifter = self._instance.sifter(settings.memory)
+        self._filter = self._instance.assembly_filter(settings.memory)
         self._lock, self.locked = threading.Lock(), set(orbits)
         self.verdicts = replace(
             fits,
-            grounds=list(fits.grounds),
-            ground=fits.ground.copy(),
+            shared_verdicts=list(fits.shared_verdicts),
+            verdict_number=fits.verdict_number.copy(),
             solutions=fits.solutions.copy(),
             disassemblies=dict[int, Disassembly](),
         )
@@ -64,14 +64,14 @@ class _Builder:
 
     def try_known(self, orbit: int, _: Deadline) -> None:
         options = self._fits.solutions[self._promise.leaders[orbit]].tolist()
-        if self._sifter.lets_through(options):
+        if self._filter.lets_through(options):
             with suppress(TooHard):
                 self._spread(orbit, Solved(self._engine_of(orbit), options))
 
     def search(self, find: Finder, settings: Settings, orbit: int, deadline: Deadline) -> None:
         promise = self._promise
         branch = promise.encoding.branch_at(promise.cells(promise.leaders[orbit]))
-        result = find(self._instance, self._sifter, settings, deadline, branch)
+        result = find(self._instance, self._filter, settings, deadline, branch)
         try:
             if isinstance(result, Solved):
                 return self._spread(orbit, result)
@@ -88,7 +88,7 @@ class _Builder:
             self.verdicts.solutions[members] = -1
         else:
             ground = only_fits(self._engine_of(orbit), search, self._settings)
-        self.verdicts.ground[members] = self._number(ground)
+        self.verdicts.verdict_number[members] = self._number(ground)
 
     def _spread(self, orbit: int, solved: Solved) -> None:
         """Carry a solution from the orbit's leader to each of its positions, and take it apart."""
@@ -105,18 +105,24 @@ class _Builder:
                 solution = with_moves_needed(solution)
             if solution.disassembly:
                 verdicts.disassemblies[position] = solution.disassembly
-            verdicts.ground[position] = ground
+            verdicts.verdict_number[position] = ground
             verdicts.solutions[position] = image + [-1] * (verdicts.solutions.shape[1] - len(image))
         self.locked.discard(orbit)
 
     def _has_passed(self, position: int) -> bool:
-        return bool(self.verdicts.grounds[self.verdicts.ground[position]].comes_apart)
+        return bool(
+            self.verdicts.shared_verdicts[self.verdicts.verdict_number[position]].comes_apart
+        )
 
     def _engine_of(self, orbit: int) -> str:
-        return str(self._fits.grounds[self._fits.ground[self._promise.leaders[orbit]]].engine)
+        return str(
+            self._fits.shared_verdicts[
+                self._fits.verdict_number[self._promise.leaders[orbit]]
+            ].engine
+        )
 
     def _number(self, ground: Verdict) -> int:
-        grounds = self.verdicts.grounds
+        grounds = self.verdicts.shared_verdicts
         with self._lock:
             if ground not in grounds:
                 grounds.append(ground)

@@ -4,6 +4,7 @@ Every solution of the promise's matrix is at one position, which its markers nam
 counts them all: over a diagram where the memo would win, and otherwise by listing.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import LimitReached
+from polysolve.base.errors import LimitReached, OutOfTime
 from polysolve.cover.engines.sweep.diagram import Diagram
 from polysolve.cover.engines.sweep.flows import counts_by_markers
 from polysolve.cover.reduction import WHOLE, Remainder, remainder
@@ -21,12 +22,12 @@ from polysolve.cover.search import Search
 from polysolve.encode.promise import NOWHERE, Promise
 from polysolve.options import Settings
 from polysolve.parallel.threads import for_each
-from polysolve.results.answers import Estimate
+from polysolve.results.counts import Estimate
 from polysolve.results.report import Report, verdicts_of
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import ESTIMATE_SECONDS, estimate_raw
 from polysolve.solving.count.memo import is_ahead, start_memo, trial_seconds
-from polysolve.solving.count.tasks import WORTH_A_MEMO, Progress, Task, TaskCounter
+from polysolve.solving.count.tasks import WORTH_A_MEMO, Tally, Task, TaskCounter
 from polysolve.solving.count.terms import Terms
 
 TOO_MANY_TO_LIST = 10**6  # solutions of one position, past which it gets a count of its own
@@ -45,7 +46,7 @@ Counts = NDArray[Any]  # by position, or by orbit; of Python's integers if 64 bi
 def count_positions(promise: Promise, settings: Settings, deadline: Deadline) -> Counts:
     """LimitReached has the sum so far."""
     counter, counts = _PositionCounter(promise, settings), None
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         if (counts := counter.in_one_pass(inf, deadline)) is None and not deadline.passed:
             counts = counter.one_by_one(deadline)
     if counts is None:
@@ -57,7 +58,7 @@ def quick_counts(
     promise: Promise, settings: Settings, seconds: float, deadline: Deadline
 ) -> Counts | None:
     """Count if that takes about so long at most. Time is counted in steps, so that runs repeat."""
-    with (deadline := Deadline(OVERRUN * seconds, deadline)).heeded():
+    with suppress(OutOfTime), (deadline := Deadline(OVERRUN * seconds, deadline)):
         return _PositionCounter(promise, settings).in_one_pass(seconds, deadline)
     return None
 
@@ -104,7 +105,7 @@ class _PositionCounter(TaskCounter):
     """Symmetry lets one solution stand for others, so the sums are kept by orbit."""
 
     def __init__(self, promise: Promise, settings: Settings) -> None:
-        super().__init__(Terms(promise.encoding, "raw", settings), Progress(1))
+        super().__init__(Terms(promise.encoding, "raw", settings), Tally(1))
         self._promise, self._keep = promise, LISTED_AT_ONCE
         self._sums: Counts = np.zeros(len(promise.leaders), np.int64)
 
@@ -132,9 +133,9 @@ class _PositionCounter(TaskCounter):
         for orbit, leader in enumerate(promise.leaders.tolist()):
             if promise.encoding.marker[promise.cells(leader)].min() >= 0:
                 remaining = replace(self._settings, time_limit=deadline.seconds_left)
-                found, complete, *_ = count_solutions(promise.fixed_at(leader), "raw", remaining)
-                self._sums[orbit] = found * sizes[orbit]
-                if not complete:
+                count = count_solutions(promise.fixed_at(leader), "raw", remaining)
+                self._sums[orbit] = count.found * sizes[orbit]
+                if not count.complete:
                     return None
         return self._by_position()
 

@@ -29,7 +29,7 @@ def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Dead
     """Give each such position a certificate, or the reason that it has none."""
     searched, certifier = verdicts.where(rests_on_search), Certifier(promise.encoding)
     families: dict[Cells, list[int]] = defaultdict(list)
-    locked = promise.orbit[verdicts.where(lambda ground: ground.reason == NOT_BUILDABLE)]
+    locked = promise.orbit[verdicts.where(lambda verdict: verdict.reason == NOT_BUILDABLE)]
     for orbit in np.setdiff1d(promise.orbit[searched], locked).tolist():
         families[promise.position(promise.leaders[orbit])[:-1]].append(orbit)
     outcomes: dict[int, Outcome] = dict.fromkeys(locked.tolist(), LOCKS_ARE_UNCERTIFIED)
@@ -47,9 +47,11 @@ def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Dead
     for_each(certify, list(families.values()), threads, deadline)
     for_each(certify, parted, threads, deadline)
     numbers: dict[tuple[int, Outcome], int] = {}
-    ground = verdicts.ground.copy()
+    ground = verdicts.verdict_number.copy()
     for position in searched.tolist():
         pair = int(ground[position]), outcomes.get(int(promise.orbit[position]), OUT_OF_TIME)
-        ground[position] = numbers.setdefault(pair, len(verdicts.grounds) + len(numbers))
-    more = [replace(verdicts.grounds[old], **certificate_fields(new)) for old, new in numbers]
-    return replace(verdicts, grounds=verdicts.grounds + more, ground=ground)
+        ground[position] = numbers.setdefault(pair, len(verdicts.shared_verdicts) + len(numbers))
+    more = [
+        replace(verdicts.shared_verdicts[old], **certificate_fields(new)) for old, new in numbers
+    ]
+    return replace(verdicts, shared_verdicts=verdicts.shared_verdicts + more, verdict_number=ground)

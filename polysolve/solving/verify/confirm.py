@@ -5,13 +5,14 @@ No placement, search or proof of the first opinion has a part in it.
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, product
 from math import inf
 
 import numpy as np
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import WrongAnswer
+from polysolve.base.errors import OutOfTime, WrongAnswer
 from polysolve.checkers.plain_cover import PlainCover
 from polysolve.checkers.solutions import Checker
 from polysolve.cover.problem import UNBOUNDED, Matrix, matrix_of
@@ -51,7 +52,7 @@ def confirm(verdicts: Verdicts, settings: Settings, deadline: Deadline) -> None:
             )
         verdicts.confirmed[position] = True
 
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         opinion = _SecondOpinion(verdicts.puzzle, settings.seed)
         for_each(confirm_one, range(len(verdicts)), settings.threads, deadline)
 

@@ -12,7 +12,7 @@ from polysolve.base.deadline import Deadline, parts_of
 from polysolve.checkers.proofs import ProofChecker
 from polysolve.results.answers import Proof, Verdict
 from polysolve.solving.proofs.prover import bare_refutation
-from polysolve.solving.proofs.weigher import NONE_BARE, Scales, bare_items, refuted, scales_for
+from polysolve.solving.proofs.weigher import NONE_BARE, Weigher, bare_items, refuted, weigher_for
 from polysolve.solving.proofs.weightings import Weightings, checkerboard, weightings
 from polysolve.solving.result import Refuted, verdict_fields
 from polysolve.solving.verify.ledger import Ledger
@@ -34,7 +34,7 @@ class Explainer:
     def wrong_colours(self) -> None:
         """Refute the positions where the single cube cannot lie."""
         promise, proof = self._promise, Proof("misfit", ())
-        if not (promise.single and self._encoding.kit.is_coloured):
+        if not (promise.single and self._encoding.tables.is_coloured):
             return
         barred = np.flatnonzero(self._encoding.marker[promise.cell_of[promise.rows[:, 0]]] < 0)
         checker = ProofChecker(promise.puzzle)
@@ -50,7 +50,7 @@ class Explainer:
             if deadline.passed:
                 return
             some = positions[part]
-            bare = bare_items(self._scales, self._cells(some))
+            bare = bare_items(self._weigher, self._cells(some))
             for item in set(bare.tolist()) - {NONE_BARE}:
                 ground = Verdict(**verdict_fields(bare_refutation(self._encoding, item)))
                 self._ledger.prove(some[bare == item], ground)
@@ -60,7 +60,7 @@ class Explainer:
         """Look for a colouring that refutes a position, and say whether there is one."""
         promise, cells = self._promise, self._cells(np.array([position]))
         for each in weightings(self._encoding, promise.cells(position), linear, deadline):
-            if (row := refuted(self._scales, each.rows, each.modulus, cells)[0]) >= 0:
+            if (row := refuted(self._weigher, each.rows, each.modulus, cells)[0]) >= 0:
                 images = np.unique(each.rows[row][promise.cell_maps], axis=0)
                 own, tried = promise.members(promise.orbit[position]), each._replace(rows=images)
                 self._try_on(own, tried, deadline)
@@ -72,7 +72,7 @@ class Explainer:
         """Try it on all positions, if it refutes one of a few."""
         board, positions = checkerboard(self._encoding), self._ledger.unexplained(also_open=True)
         few = self._cells(np.append(positions[:4], positions[-4:]))
-        if refuted(self._scales, board.rows, None, few).max(initial=-1) >= 0:
+        if refuted(self._weigher, board.rows, None, few).max(initial=-1) >= 0:
             self._try_on(positions, board, deadline)
 
     def while_searching(self, orbits: range, deadline: Deadline) -> None:
@@ -110,7 +110,7 @@ class Explainer:
         for part in parts_of(len(positions), len(tried.rows) * self._encoding.placement_count // 4):
             if deadline.passed:
                 return
-            rows = refuted(self._scales, tried.rows, tried.modulus, self._cells(positions[part]))
+            rows = refuted(self._weigher, tried.rows, tried.modulus, self._cells(positions[part]))
             for row in set(rows.tolist()) - {-1}:
                 self._prove(positions[part][rows == row], tried, row)
 
@@ -126,7 +126,9 @@ class Explainer:
         return self._ledger.checker.numbers_of(self._promise.sites)
 
     @cached_property
-    def _scales(self) -> Scales:
+    def _weigher(self) -> Weigher:
         checker, count = self._ledger.checker, self._encoding.placement_count
         own, rules = checker.placements(count, self._encoding.matrix.starts[count]), checker.rules
-        return scales_for(own, rules.optional, rules.least, rules.most, rules.max_empty, rules.cube)
+        return weigher_for(
+            own, rules.optional, rules.least, rules.most, rules.max_empty, rules.cube
+        )

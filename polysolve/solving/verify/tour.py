@@ -18,7 +18,7 @@ from polysolve.cover.engines.bitset.costs import root_seconds
 from polysolve.cover.engines.bitset.selection import searchers_for
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import SLICE_SECONDS
-from polysolve.encode.orientations import Kit
+from polysolve.encode.orientations import PieceTables
 from polysolve.encode.promise import NOWHERE, Numbers, Promise
 from polysolve.native.bits import random_state
 from polysolve.solving.verify import tour_kernels as kernels
@@ -61,7 +61,7 @@ class Map(NamedTuple):
 def map_of(promise: Promise) -> Map:
     encoding = promise.encoding
     copies = tuple(encoding.most.tolist())
-    spots, peers = _ranking(encoding.kit, copies, encoding.cube, len(encoding.cells))
+    spots, peers = _ranking(encoding.tables, copies, encoding.cube, len(encoding.cells))
     course = Course(
         starts=encoding.matrix.starts,
         items=encoding.matrix.items,
@@ -89,9 +89,13 @@ def empty_log(orbits: int, depth: int) -> Log:
 
 
 @lru_cache(maxsize=4)  # the shapes of a batch have the same
-def _ranking(kit: Kit, copies: tuple[int, ...], cube: int, cells: int) -> tuple[Numbers, Numbers]:
+def _ranking(
+    tables: PieceTables, copies: tuple[int, ...], cube: int, cells: int
+) -> tuple[Numbers, Numbers]:
     """Return the spans of spots that a search uses, with the blanks' last, and the `peers`."""
-    by_ease = kit.ease.argsort(kind="stable").tolist()
-    spans = [kit.first[piece : piece + 2] for piece in by_ease if copies[piece] > (piece == cube)]
-    peers = np.concatenate((np.zeros(cells, np.int64), kit.ease, [0]))
-    return np.array([*spans, kit.first[-1] + np.arange(2)]) * cells, peers
+    by_ease = tables.ease.argsort(kind="stable").tolist()
+    spans = [
+        tables.first[piece : piece + 2] for piece in by_ease if copies[piece] > (piece == cube)
+    ]
+    peers = np.concatenate((np.zeros(cells, np.int64), tables.ease, [0]))
+    return np.array([*spans, tables.first[-1] + np.arange(2)]) * cells, peers

@@ -6,11 +6,13 @@ checker has the last word on every one.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 
 from polysolve.base.deadline import GRACE_SECONDS, Deadline, clock
+from polysolve.base.errors import OutOfTime
 from polysolve.cover.registry import AUTO, engine_for
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
@@ -38,7 +40,7 @@ CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
     began, deadline, ledger = clock.now(), settings.deadline(cancel), None
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         ledger = Ledger(promise := Promise(puzzle, settings.minds_locks))
         _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, settings, deadline))
     if ledger is None:
@@ -59,7 +61,7 @@ def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = 
 def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> Status:
     """Say only whether a promise is kept, and so stop soon after the first impossible position."""
     ledger, deadline = Ledger(promise), settings.deadline(cancel)
-    with deadline.heeded():
+    with suppress(OutOfTime), deadline:
         _Verifier(ledger, settings, on_refuting=deadline.cancel).settle(deadline)
     return worst_status(for_hands(ledger, settings, deadline).tally, unconfirmed=False)
 

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.cover.engines.sliced import passes
 from polysolve.cover.engines.sliced.layout import BATCH, Options, Scratch, lay_out, scratch_for
 from polysolve.cover.problem import Matrix
@@ -68,7 +68,7 @@ class SlicedCounter(Search):
         """Return an estimate of the nodes and of the solutions."""
         level, weight, nodes, solutions = self._root, 1.0, 0.0, 0.0
         while size := level.shape[1]:
-            heed()
+            check_time()
             self._stack[:, :size], self._top, self.found, self.steps = level, size, 0, 0
             while not self.steps:
                 self.advance(1)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.cover.engines.sweep.layout import (
     LINK,
     PAGE_MASK,
@@ -86,7 +86,7 @@ class MemoCounter(Search):
         self._start_with(np.array([window, state, -1, 0]), salt=0)
         self.done, self._slots = False, (0, 0)  # so that the node is looked up afresh
         while not self.done:
-            heed()
+            check_time()
             self.advance(STEPS_PER_CALL)
         return self.found
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.deadline import heed
+from polysolve.base.deadline import check_time
 from polysolve.cover.engines.sweep.layout import LINK, PAGE_MASK, Sweep, choices, play
 from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.search import Solutions
@@ -48,7 +48,7 @@ class Ranking:
         return rows
 
     def _path_to(self, rank: int) -> list[int]:
-        heed()
+        check_time()
         node, path, last_page = ROOT, [], self._memo.sweep.last_page
         while node[1] & PAGE_MASK != last_page:
             options, children, starts = self._fork(node)

@@ -15,6 +15,7 @@ from polysolve.results.answers import Solution, Verdict
 from polysolve.results.benchmark import HEADS, Benchmark
 from polysolve.results.packing import Packing
 from polysolve.results.report import Report
+from polysolve.solving.page_moves import MoveFinder
 
 MOST_SHOWN = 12  # members of a list
 DISMANTLING_SECONDS = 1  # since a notebook waits for its output
@@ -35,9 +36,9 @@ def markup(thing: Any) -> str | None:
         case Packing(solution=solution):
             return f"<p>{thing.summary}</p>{markup(solution) or svg(solution)}"
         case Verdict(solution=Solution(puzzle=puzzle)) if _is_solid(puzzle.target.shape):
-            return _frame(page(thing, USUAL, DISMANTLING_SECONDS), 720)
+            return _frame(page(thing, USUAL, MoveFinder(DISMANTLING_SECONDS)), 720)
         case Solution() | Report() if _is_solid(thing.puzzle.target.shape):
-            return _frame(page(thing, USUAL, DISMANTLING_SECONDS), 720)
+            return _frame(page(thing, USUAL, MoveFinder(DISMANTLING_SECONDS)), 720)
         case Piece(shape=shape) | Target(shape=shape) | (Polycube() as shape) if _is_solid(shape):
             return _frame(shape_page(shape, thing.name), 600)
     return None

@@ -1,0 +1,32 @@
+"""Find the moves that a page plays, for the solutions that came without any."""
+
+from polysolve.base.deadline import Deadline, clock
+from polysolve.base.errors import LimitReached
+from polysolve.results.answers import Solution
+from polysolve.results.disassembly import Disassembly
+
+MEGABYTES = 256
+LOCKED = "No build order was found: it does not come apart by slides, and no piece was turned."
+UNTRIED = "The search for a build order was cut short; ask for a buildable solution."
+
+
+class MoveFinder:
+    """Searches for some seconds in all, from the first time that it is asked."""
+
+    def __init__(self, seconds: float = 30) -> None:
+        self._seconds = seconds
+        self._deadline: Deadline | None = None
+
+    def __call__(self, solution: Solution) -> Disassembly | str:
+        with clock.paused():
+            from polysolve.disassembly.slides.dismantler import disassembled
+
+        self._deadline = self._deadline or Deadline(self._seconds)
+        if self._deadline.passed:
+            return UNTRIED
+        try:
+            with self._deadline:
+                found = disassembled(solution, MEGABYTES)
+        except LimitReached:
+            return UNTRIED
+        return (found and found.disassembly) or LOCKED
