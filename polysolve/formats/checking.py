@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.uses import PathLike
@@ -21,14 +21,17 @@ Result = Solution | Verdict | Report | BadInput | Packing | Challenge
 Checkable = Result | Iterable[Result] | PathLike
 
 
-def audit_anything(thing: Checkable, problem: int | None) -> Audit:
+def audit_anything(
+    thing: Checkable, problem: int | None, watch: Callable[[Audit, float], None] = lambda *_: None
+) -> Audit:
     if isinstance(thing, str | os.PathLike):
-        return audit_file(thing, problem, lambda *_: None)
+        return audit_file(thing, problem, watch)
     check_one_problem(problem)
     audit, is_empty = Audit(), True
     for result in thing if is_list(thing) and not isinstance(thing, Result) else [thing]:
         _add(result, audit)
         is_empty = False
+        watch(audit, 0.0)
     if is_empty:
         raise InputError("the list is empty, so there is nothing to check")
     return audit

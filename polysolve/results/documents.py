@@ -1,9 +1,8 @@
 """Verdicts and reports as the documents that `--json` prints and `polysolve check` reads."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -12,48 +11,23 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import parts_of
 from polysolve.base.errors import OUT_OF_TIME, InputError
-from polysolve.cover.registry import CHOICES
-from polysolve.cover.subject import Subject
 from polysolve.geometry.cells import Cell
 from polysolve.model.documents import Document, placement_document, puzzle_document
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import empty_cell_note, single_cube
-from polysolve.results.answers import STATUSES, Certificate, Position, Solution, Verdict, pieces_fit
+from polysolve.results.answers import Certificate, Position, Solution, Verdict, pieces_fit
 from polysolve.results.benchmark import ANSWERED, Benchmark
 from polysolve.results.challenge import Challenge
 from polysolve.results.evidence import certificate_document, proof_document
 from polysolve.results.packing import Packing
-from polysolve.results.report import BadInput, Report, verdicts_of
+from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Summary as Summary
 from polysolve.results.steps import build_order_document, disassembly_document
 from polysolve.results.verdicts import Verdicts, labels_of
 
 RESULT_VERSION = 1
 UNREACHED = Verdict(status="unknown", reason=OUT_OF_TIME)
 MOST_UNREACHED = 100_000  # positions of a report, past which only their number is written
-
-
-@dataclass
-class Summary:
-    """The totals of a batch: its shapes and its positions, by status."""
-
-    shapes: Counter[str] = field(default_factory=Counter)
-    positions: Counter[str] = field(default_factory=Counter)
-
-    def add_result(self, result: Report | BadInput) -> None:
-        self.add(result.status, verdicts_of(result).tally if isinstance(result, Report) else ())
-
-    def add(self, status: str, of_positions: Iterable[str] = ()) -> None:
-        self.shapes[status] += 1
-        self.positions.update(of_positions)
-
-    def document(self, is_list: bool = False) -> Document:
-        """A list of one shape says so, since `load` gives back a lone report as itself."""
-        totals = {
-            "shapes": {status: self.shapes[status] for status in (*STATUSES, "error")},
-            "positions": {status: self.positions[status] for status in STATUSES},
-        }
-        mark = {"batch": True} if is_list and self.shapes.total() == 1 else {}
-        return {"ok": self.shapes.keys() == {"solvable"}, "summary": totals, **mark}
 
 
 def report_text(report: Report, head: Document) -> Iterator[str]:
@@ -151,7 +125,7 @@ def moving_document(puzzle: Puzzle) -> Document:
     return {"moving": cube} if cube else {"moving": None, "note": empty_cell_note(puzzle)}
 
 
-def result_document(subject: Subject, fields: Document) -> Document:
+def result_document(subject: object, fields: Document) -> Document:
     """Head the result of solve or count with its version, and end it with its puzzle."""
     ending = {"puzzle": puzzle_document(subject)} if isinstance(subject, Puzzle) else {}
     return {"version": RESULT_VERSION, **fields, **ending}
@@ -203,7 +177,7 @@ def benchmark_document(benchmark: Benchmark) -> Document:
         table = timing._asdict() | {"complete": timing.status in ANSWERED}
         if timing.job == "count":
             table["count"] = timing.answer if isinstance(timing.answer, int) else 0
-        if timing.solver in CHOICES:
+        if timing.solver in _choices():
             table["engine"] = timing.solver
         key = "engines" if "engine" in table else "solvers"
         lists["unsuited" if timing.status == "unsuited" else key].append(table)
@@ -237,3 +211,9 @@ def _solution_fields(solution: Solution) -> Document:
 
 def _claim(comes_apart: bool | None) -> Document:
     return {} if comes_apart is None else {"comes_apart": comes_apart}
+
+
+def _choices() -> Sequence[str]:
+    from polysolve.cover.registry import CHOICES
+
+    return list(CHOICES)

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, NamedTuple, get_args
 
 from polysolve.base.display import Shown, tabulated
 from polysolve.base.errors import InputError
+from polysolve.model.documents import Document
 from polysolve.model.opening import At, position_name, read_at
 from polysolve.model.parts import set_fields
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import empty_cell_note
-from polysolve.results.answers import STATUSES, Position, Status
+from polysolve.results.answers import STATUSES, Position, Status, rests_on_search
 from polysolve.results.verdicts import Verdicts, as_verdicts
+
+Difficulty = Literal["hard", "fair", "easy", "none"]  # of a position, by its solutions
 
 
 class _MadeOnDemand:
@@ -178,3 +183,58 @@ class Entry(NamedTuple):
 
     source: str
     puzzle: Puzzle | InputError
+
+
+@dataclass
+class Summary:
+    """The totals of a batch: its shapes and its positions, by status."""
+
+    shapes: Counter[str] = field(default_factory=Counter)
+    positions: Counter[str] = field(default_factory=Counter)
+
+    def add_result(self, result: Report | BadInput) -> None:
+        self.add(result.status, verdicts_of(result).tally if isinstance(result, Report) else ())
+
+    def add(self, status: str, of_positions: Iterable[str] = ()) -> None:
+        self.shapes[status] += 1
+        self.positions.update(of_positions)
+
+    def document(self, is_list: bool = False) -> Document:
+        """A list of one shape says so, since `load` gives back a lone report as itself."""
+        totals = {
+            "shapes": {status: self.shapes[status] for status in (*STATUSES, "error")},
+            "positions": {status: self.positions[status] for status in STATUSES},
+        }
+        mark = {"batch": True} if is_list and self.shapes.total() == 1 else {}
+        return {"ok": self.shapes.keys() == {"solvable"}, "summary": totals, **mark}
+
+
+def remarks_on(report: Report) -> list[str]:
+    """Say what a reader must know beside the positions' statuses."""
+    verdicts = verdicts_of(report)
+    remarks = []
+    if report.confirm:
+        remarks.append(f"{report.confirmed:,} of {len(verdicts):,} confirmed by CP-SAT")
+    if report.buildable:
+        remarks.append("only solutions that come apart count")
+    if any(each.certificate or each.uncertified for each in verdicts.shared_verdicts):
+        certified = verdicts.where(lambda verdict: verdict.certificate)
+        searched = verdicts.where(rests_on_search)
+        remarks.append(f"{len(certified):,} of {len(searched):,} searched positions certified")
+    if report.note:
+        remarks.append(report.note)
+    return remarks
+
+
+def difficulties(counts: Sequence[float]) -> list[Difficulty]:
+    """Grade positions in thirds, by how many others have fewer solutions. Equals share a grade.
+
+    >>> difficulties([5, 0, 70, 600, 70])
+    ['hard', 'none', 'fair', 'easy', 'fair']
+    """
+    ranked = sorted(counts)
+    grades: dict[float, Difficulty] = {0: "none"}
+    for count in set(ranked) - {0}:
+        twice_its_rank = bisect_left(ranked, count) + bisect_right(ranked, count)
+        grades[count] = get_args(Difficulty)[3 * twice_its_rank // (2 * len(ranked))]
+    return [grades[count] for count in counts]

@@ -7,17 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import StringIO
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polysolve.base.output import writing
 from polysolve.base.uses import PathLike
 from polysolve.base.values import long_numbers, printable
 from polysolve.model.documents import Document
-from polysolve.render.words import remarks_on
 from polysolve.results.answers import STATUSES
 from polysolve.results.benchmark import Benchmark, Timing
-from polysolve.results.documents import RESULT_VERSION, Summary, report_text
-from polysolve.results.report import BadInput, Report, verdicts_of
+from polysolve.results.documents import RESULT_VERSION, report_text
+from polysolve.results.report import BadInput, Report, Summary, remarks_on, verdicts_of
 
 WRITTEN_AT_ONCE = 1 << 22  # characters
 COLUMNS = (
@@ -131,8 +130,12 @@ class Stream:
         self._framing, self._write = framing, write
         self._lead = self._framing.head
 
-    def add(self, source: str, result: Report | BadInput) -> None:
+    def add(self, result: Any, old: Any = None) -> None:
         """Write a result at one stroke, so that none is left in half, unless it is huge."""
+        if old is None:
+            source = getattr(result, "source", None) or result.name
+        else:
+            source, result = result, old
         text = self._lead
         for part in self._framing.entry(source, result):
             if len(text) > WRITTEN_AT_ONCE:
@@ -152,7 +155,7 @@ def save_results(
     summary = Summary()
     with file_stream(path, framing) as stream:
         for result in results:
-            stream.add(result.name, result)
+            stream.add(result)
             summary.add_result(result)
         stream.end(summary.document(is_list))
 

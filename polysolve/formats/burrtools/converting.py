@@ -1,6 +1,7 @@
 """Convert a BurrTools file, which may hold more than its puzzles."""
 
 import logging
+from collections.abc import Callable
 
 from polysolve.base.errors import InputError, located
 from polysolve.base.output import write_file
@@ -48,3 +49,16 @@ def convert_burrtools(
 
 def _is_as_it_was(book: Book, puzzle: Puzzle) -> bool:
     return puzzle == book.puzzle(book.chosen)
+
+
+def convert(
+    source: PathLike, path: PathLike, problem: int | None, change: Callable[[Puzzle], Puzzle] | None
+) -> None:
+    """Copy the file whole, or write one problem anew and say what is no part of it."""
+    changed = None
+    if change:
+        with located(source):
+            book = Book(read_file(source, problem)[1])
+            puzzle = book.puzzle(book.chosen)
+        changed = change(puzzle)
+    convert_burrtools(source, path, problem, changed)
