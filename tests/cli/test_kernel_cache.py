@@ -126,6 +126,14 @@ def test_a_change_to_a_constant_reaches_the_kernels_that_use_it(checkout, tmp_pa
     assert python(tmp_path / "cache", "-B", "-c", program, cwd=checkout).stdout == "40\n"
 
 
+def test_a_change_to_a_constant_reaches_every_module_of_an_engine(checkout, tmp_path):
+    program = "import polysolve as ps; print(len(list(ps.solutions('soma', engine='bitset'))))"
+    layout = checkout / "polysolve/cover/engines/bitset/layout.py"
+    for _ in range(2):
+        assert python(tmp_path / "cache", "-B", "-c", program, cwd=checkout).stdout == "240\n"
+        edit(layout, r"(?m)^UNROLLED = \d+", "UNROLLED = 4")
+
+
 def test_the_files_of_an_older_version_are_removed(checkout, tmp_path):
     sizes = []
     for _ in range(2):

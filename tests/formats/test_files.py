@@ -205,7 +205,7 @@ def puzzles(draw):
     )
 
 
-@settings(max_examples=100)
+@settings(max_examples=150)
 @given(puzzles())
 def test_a_written_puzzle_has_the_same_solutions_or_is_refused(tmp_path_factory, puzzle):
     path = tmp_path_factory.getbasetemp() / "random"

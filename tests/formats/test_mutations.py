@@ -46,7 +46,7 @@ def use(path):
 @pytest.mark.parametrize("name", [*NAMES, "version-1.xmpuzzle"])
 def test_a_damaged_file_raises_only_input_errors(name, samples, write):
     random, data = Random(name), (samples / name).read_bytes()
-    refused = [use(write(name, mutated(data, random))) is None for _ in range(300)]
+    refused = [use(write(name, mutated(data, random))) is None for _ in range(600)]
     assert any(refused)
     assert not all(refused)
 
@@ -76,7 +76,7 @@ def places(value):
             yield from places(value[key])
 
 
-@settings(max_examples=300)
+@settings(max_examples=600)
 @given(st.integers(0, len(list(places(DOCUMENT))) - 1), values, st.sampled_from(ENDINGS))
 def test_a_wrong_value_anywhere_raises_only_input_errors(tmp_path_factory, place, value, ending):
     document = json.loads(json.dumps(DOCUMENT))

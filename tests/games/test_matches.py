@@ -10,7 +10,7 @@ from polysolve.games import Blocking, Computer, IllegalMove, Race, Stop, Tower
 from polysolve.games.records import read_record, record_document
 from tests.games.helpers import Clock
 
-MATCHES = 100
+MATCHES = 200
 SMALL = {"A": "#", "B": "##", "C": "###", "D": "##/#.", "L": "###/#..", "P": "###/##."}
 
 

@@ -44,7 +44,7 @@ def test_each_aim_covers_its_cell_and_each_move_played_is_its_preview(sit_down, 
         return colour, cells
 
     played = 0
-    while played < 5:
+    while played < 6:
         made = len(player.moves)
         if table["phase"] != "stone":
             names = {move["piece"] for move in table["moves"] if move["move"] == "place"}
@@ -122,12 +122,13 @@ def test_a_double_click_does_not_carry_over_into_the_next_phase_of_a_race(sit_do
     assert (player.table["phase"], player.table["placed"]) == ("fix", [])
 
 
-def test_a_double_click_on_the_last_piece_does_not_skip_the_result(sit_down):
+@by_mouse_and_touch
+def test_a_double_click_on_the_last_piece_does_not_skip_the_result(sit_down, device):
     game = drafted()
     while not game.results:
         game.play(game.legal_moves()[0])
     game.undo()
-    player = sit_down(game)
+    player = sit_down(game, device)
     while player.table["waitsFor"] == "person":
         player.press("1")
         player.double_click("#place")
@@ -156,7 +157,7 @@ def test_a_held_key_acts_once_and_quick_turns_all_count(sit_down):
 def test_in_3d_a_click_on_the_hint_plays_it(sit_down, device):
     player = sit_down(race(), device)
     player.click("#proceed")
-    for made in range(3, 7):
+    for made in range(3, 8):
         player.click("#hint")
         _, hinted = player.preview
         player.click(piece(*player.held))

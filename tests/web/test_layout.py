@@ -66,8 +66,9 @@ def test_a_shape_too_large_for_both_swaps_its_maps_and_its_3d_view(sit_down):
         player.click("#swap")
 
 
-def test_the_maps_and_the_trays_hold_still_during_play(sit_down):
-    player = sit_down(race(), PHONE)
+@on_a_phone
+def test_the_maps_and_the_trays_hold_still_during_play(sit_down, device):
+    player = sit_down(race(), device)
     player.click("#proceed")
     before = boxes(player, ".grid div, .slots > *")
     for _ in range(6):
