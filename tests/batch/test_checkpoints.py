@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import polysolve as ps
+from polysolve.batch.subtrees import SubtreeCounter
 from polysolve.cover.registry import ENGINES
 from polysolve.parallel.checkpoint import open_checkpoint
 
@@ -190,9 +191,19 @@ def test_a_count_by_families_is_kept_and_goes_on(path, tiny_tasks):
 
 
 def test_a_subtree_that_overruns_is_split(path, monkeypatch):
-    monkeypatch.setitem(ENGINES, "dlx", ENGINES["dlx"]._replace(slowness=1))
-    monkeypatch.setattr("polysolve.batch.subtrees.OVERRUN", 0.5)
+    splits, count_or_split = [], SubtreeCounter.__call__
+
+    def watched(counter, subtree, cancel):
+        outcome = count_or_split(counter, subtree, cancel)
+        if isinstance(outcome, list) and subtree.seconds <= 2 * counter.grain:  # it seemed small
+            splits.append(len(outcome))
+        return outcome
+
+    monkeypatch.setattr(SubtreeCounter, "__call__", watched)
+    monkeypatch.setitem(ENGINES, "dlx", ENGINES["dlx"]._replace(slowness=0.001))
+    monkeypatch.setattr("polysolve.batch.count.GRAIN_SECONDS", (0.0005, 0.0005))
     assert ps.count("4x15", pieces="pentominoes", engine="dlx", checkpoint=path) == 368
+    assert max(splits, default=0) > 10
 
 
 def test_a_renumbering_is_refused(path):

@@ -4,13 +4,13 @@ import random
 from collections import Counter
 from contextlib import suppress
 from functools import cache
-from itertools import product
 
 import pytest
 
 import polysolve as ps
 from polysolve.base.errors import Unsuited
-from polysolve.cover.registry import CHOICES
+from polysolve.cover.registry import AUTO, CHOICES, ENGINES, LISTERS
+from polysolve.cover.search import Search
 from tests import brute
 
 SEEDS = range(200)
@@ -43,18 +43,36 @@ def test_solving_and_listing(engine):
         assert len(distinct) == len(orbits) and all(orbit & set(distinct) for orbit in orbits), seed
 
 
+@pytest.fixture
+def searched(monkeypatch):
+    """Collect the names of the engines that search, since a count may fall back on another."""
+    names, slices = set(), Search.slices
+
+    def watched(search, *arguments):
+        names.update(name for name, engine in ENGINES.items() if type(search) is engine.factory)
+        return slices(search, *arguments)
+
+    monkeypatch.setattr(Search, "slices", watched)
+    return names
+
+
 @pytest.mark.parametrize("raw", [True, False])
-def test_every_engine_counts_alike_with_symmetry_broken_twice(raw, monkeypatch):
+@pytest.mark.parametrize("engine", CHOICES)
+def test_every_engine_counts_alike_with_symmetry_broken_twice(engine, raw, searched, monkeypatch):
     monkeypatch.setattr("polysolve.solving.count.plan.WORTH_A_SECOND_PIVOT", 0)
     monkeypatch.setattr("polysolve.solving.count.plan.WORTH_PLANNING", 0)
-    engines = Counter()
-    for seed, engine in product(SEEDS, CHOICES):
+    taken = 0
+    for seed in SEEDS:
         puzzle, expected, orbits = case(seed)
-        with suppress(Unsuited):
+        searched.clear()
+        try:
             found = ps.count(puzzle, raw=raw, engine=engine, threads=1)
-            assert found == len(expected if raw else orbits), (seed, engine)
-            engines[engine] += found > 0
-    assert len(engines) >= 6 and min(engines.values()) > 50
+        except Unsuited:
+            assert engine not in LISTERS, seed
+            continue
+        assert found == len(expected if raw else orbits), seed
+        taken += found > 0 and engine in (AUTO, *searched)
+    assert taken > (150 if engine in LISTERS else 60)
 
 
 def test_counting_up_to_rotation():
@@ -81,11 +99,10 @@ def test_tasks_add_up_under_another_engine(tmp_path, monkeypatch):
     monkeypatch.setattr("polysolve.batch.subtrees.OVERRUN", 1e8)
     for seed in SEEDS[::2]:
         puzzle, _, orbits = case(seed)
+        path = tmp_path / f"{seed}.db"
         with suppress(ps.LimitReached):
-            ps.count(puzzle, checkpoint=tmp_path / f"{seed}.db", engine="bitset", limit=1)
-        assert ps.count(puzzle, checkpoint=tmp_path / f"{seed}.db", engine="dlx", seed=5) == len(
-            orbits
-        ), seed
+            ps.count(puzzle, checkpoint=path, engine="bitset", limit=1)
+        assert ps.count(puzzle, checkpoint=path, engine="dlx", seed=5) == len(orbits), seed
 
 
 @pytest.mark.parametrize("engine", ["auto", "dlx", "cpsat"])
