@@ -13,7 +13,7 @@ from polysolve.base.deadline import Deadline
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
 from polysolve.disassembly.slides.dismantler import comes_apart
-from polysolve.options import DEFAULT_MEMORY
+from polysolve.options import OPTIONS
 from polysolve.results.benchmark import digits, markdown
 
 ROUNDS, PATIENCE = 3, 5
@@ -31,7 +31,7 @@ def afresh(puzzle: ps.Puzzle, assemblies: int, buildable: int) -> float:
     """Return the share of the assemblies that were tried."""
     patience = Deadline(PATIENCE)
     listed = takewhile(lambda _: not patience.passed, ps.solutions(puzzle, threads=1))
-    verdicts = [comes_apart(solution, DEFAULT_MEMORY) for solution in listed]
+    verdicts = [comes_apart(solution, OPTIONS["memory"].default) for solution in listed]
     if len(verdicts) == assemblies and sum(verdicts) != buildable:
         raise ps.WrongAnswer("the two counts differ")
     return len(verdicts) / assemblies

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple, TypeGuard, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from polysolve.base.errors import InputError, located
 from polysolve.base.uses import PathLike
@@ -14,40 +14,18 @@ from polysolve.cover.subject import Subject
 from polysolve.formats import files
 from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem
 from polysolve.model.lookup import as_puzzle, is_built_in
-from polysolve.model.opening import At, Named
 from polysolve.model.parts import ShapeLike, Target
-from polysolve.model.puzzle import PiecesLike, Puzzle
+from polysolve.model.puzzle import Puzzle
 from polysolve.model.reading import read_pieces
 from polysolve.model.single import fixed_at
+from polysolve.options import PuzzleOptions
 
 PuzzleLike = Puzzle | Target | ShapeLike | PathLike
-Pieces = PiecesLike | PathLike | None
-Opening = int | Iterable[Named] | None
 Opened = TypeVar("Opened")
 
 # An ending or a folder that is spelt like a word, and so unlike the marks of a drawing.
 _LIKE_A_PATH = re.compile(r"[\w-]\.(?![xo]+$)[a-z]{2,}$|([a-z])(?!\1)([a-z])(?!\1|\2)[a-z]{2}.*/")
 _notes = logging.getLogger("polysolve")
-
-
-class Amendment(NamedTuple):
-    """What the caller says of a puzzle's promise, in place of what the puzzle says."""
-
-    open: Opening = None
-    moving: str | None = None
-    at: At = None
-
-    def applied_to(self, puzzle: Puzzle) -> Puzzle:
-        given = {"open": self.open, "moving": self.moving}
-        if changes := {key: value for key, value in given.items() if value is not None}:
-            puzzle = puzzle.replace(**changes)
-        return puzzle if self.at is None else fixed_at(puzzle, self.at)
-
-    def __bool__(self) -> bool:
-        return any(each is not None for each in self)
-
-
-AS_IT_IS = Amendment()
 
 
 def is_file(given: object) -> TypeGuard[PathLike]:
@@ -68,67 +46,78 @@ def is_all_marks(text: str) -> bool:
     return not re.search(r"(?i)[^\W_xo]", text)
 
 
-def open_subject(
-    given: PuzzleLike | ExactCover,
-    pieces: Pieces = None,
-    problem: int | None = None,
-    amendment: Amendment = AS_IT_IS,
-) -> Subject:
-    """Open a puzzle or an exact cover, and put `pieces` in place of a puzzle's own."""
-    problem, of_pieces = share_problem([given], pieces, problem)
+def open_subject(given: PuzzleLike | ExactCover, options: PuzzleOptions) -> Subject:
+    """Open a puzzle or an exact cover, and make the changes that the options ask for."""
+    problem, of_pieces = share_problem([given], options)
     subject = _open(given, partial(files.load, problem=problem), partial(_spelt_out, problem))
     if isinstance(subject, Puzzle):
-        return amended(subject, open_pieces(pieces, of_pieces), amendment, _notes.info)
+        return changed(subject, open_pieces(options, of_pieces), options)
     place = f"{given}: " if is_file(given) else ""
-    if pieces is not None:
+    if options.get("pieces") is not None:
         raise InputError(f"{place}an exact cover has no pieces for `pieces=` to replace")
-    if amendment:
+    if asks_for_changes(options):
         raise InputError(f"{place}an exact cover has no cells for `open=`, `moving=` or `at=`")
     return subject
 
 
-def open_puzzle(
-    given: PuzzleLike | ExactCover,
-    pieces: Pieces = None,
-    problem: int | None = None,
-    amendment: Amendment = AS_IT_IS,
-) -> Puzzle:
-    if isinstance(subject := open_subject(given, pieces, problem, amendment), Puzzle):
+def open_puzzle(given: PuzzleLike | ExactCover, options: PuzzleOptions) -> Puzzle:
+    subject = open_subject(given, options)
+    if isinstance(subject, Puzzle):
         return subject
     if is_file(given):
         raise InputError(f"{given}: {NOT_A_PUZZLE}")
     raise InputError("this needs a puzzle; a bare exact cover has no pieces or cells")
 
 
-def open_pieces(given: Pieces, problem: int | None = None) -> PieceSet | None:
-    if given is None:
+def open_pieces(options: PuzzleOptions, problem: int | None = None) -> PieceSet | None:
+    if (given := options.get("pieces")) is None:
         return None
     from_file = partial(files.load_pieces, problem=problem)
     return _open(given, from_file, lambda spelt: PieceSet(read_pieces(spelt)))
 
 
-def amended(
-    puzzle: Puzzle, given: PieceSet | None, amendment: Amendment, note: Callable[[str], None]
+def asks_for_changes(options: PuzzleOptions) -> bool:
+    return any(options.get(key) is not None for key in ("pieces", "open", "moving", "at"))
+
+
+def changed(
+    puzzle: Puzzle,
+    pieces: PieceSet | None,
+    options: PuzzleOptions,
+    note: Callable[[str], None] = _notes.info,
 ) -> Puzzle:
-    """A set of pieces brings its moves along, unless the puzzle has chosen its own."""
-    if given is not None:
-        moves = given.moves if puzzle.moves == "rotate" else puzzle.moves
-        if given.moves not in ("rotate", puzzle.moves):
-            note(f"note: the pieces' file says moves = {given.moves!r}; using {moves!r}")
-        moving = None if amendment.moving else puzzle.moving
-        puzzle = puzzle.replace(pieces=given.pieces, moves=moves, moving=moving)
-    return amendment.applied_to(puzzle)
+    """Give a puzzle other pieces, and the options' promise in place of its own.
+
+    A set of pieces brings its `moves` along, unless the puzzle has chosen its own.
+    """
+    changes = {key: options.get(key) for key in ("open", "moving") if options.get(key) is not None}
+    if pieces is not None:
+        moves = pieces.moves if puzzle.moves == "rotate" else puzzle.moves
+        if pieces.moves not in ("rotate", puzzle.moves):
+            note(f"note: the pieces' file says moves = {pieces.moves!r}; using {moves!r}")
+        changes |= {"pieces": pieces.pieces, "moves": moves}
+    if changes:
+        puzzle = puzzle.replace(**changes)
+    return puzzle if options.get("at") is None else fixed_at(puzzle, options["at"])
+
+
+def change_of(options: PuzzleOptions) -> Callable[[Puzzle], Puzzle] | None:
+    """Return what the options do to a puzzle, or None if they leave it as it is."""
+    if not asks_for_changes(options):
+        return None
+    return lambda puzzle: changed(puzzle, open_pieces(options), options)
 
 
 def share_problem(
-    puzzles: Iterable[object], pieces: Pieces, problem: int | None
+    puzzles: Iterable[object], options: PuzzleOptions
 ) -> tuple[int | None, int | None]:
     """Return the puzzles' problem and the pieces'. It is theirs if only they can have several."""
 
     def can_pick(given: object) -> bool:
         return is_file(given) and files.may_hold_several(given)
 
-    if problem is not None and can_pick(pieces) and not any(map(can_pick, puzzles)):
+    problem = options.get("problem")
+    if problem is not None and can_pick(options.get("pieces")) and not any(map(can_pick, puzzles)):
         return None, problem
     return problem, None
 

@@ -1,90 +1,250 @@
-"""The settings that every search takes, checked once."""
+"""The keywords of the public functions. Each is declared once: its type, default, help and check.
 
-from dataclasses import dataclass
+A function names the keywords that it takes by one of these tables, and hands all of them on as
+Settings. The command line has a flag for each in cli/options.py.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial, wraps
 from numbers import Real
+from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, cast, get_type_hints
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import InputError, quoted, unknown
+from polysolve.base.errors import InputError, quoted
 from polysolve.base.limits import MAX_THREADS
+from polysolve.base.progress import Cancel, Listener, Watch
 from polysolve.base.quotas import all_cores
-from polysolve.base.values import whole
+from polysolve.base.uses import PathLike
+from polysolve.base.values import one_of, whole
 from polysolve.cover.registry import AUTO, CHOICES, LISTERS
+from polysolve.model.opening import At, Named
+from polysolve.model.puzzle import PiecesLike
 from polysolve.results.counts import Convention
 
-DEFAULT_BUDGET = 20_000_000  # steps of search before CP-SAT has its first turn
-DEFAULT_MEMORY = 1024  # megabytes for the memo, or for the moves of one assembly
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
-    engine: str = AUTO  # one of CHOICES
-    threads: int = 1
-    seed: int = 0
-    time_limit: float | None = None
-    budget: int = DEFAULT_BUDGET
-    memory: int = DEFAULT_MEMORY
-    confirm: bool = False  # a promise's positions, with CP-SAT
-    certify: bool = False  # each "unsolvable" that rests on a search
-    buildable: bool = False  # only a solution that comes apart counts, and it has its moves
-    for_hands: bool = False  # short of that, an assembly that stays together gives "unknown"
-    keeps_groups: bool = False  # assemblies are counted under the symmetries of buildable ones
-
-    @property
-    def minds_locks(self) -> bool:
-        return self.buildable or self.for_hands
-
-    def deadline(self, parent: Deadline | None = None) -> Deadline:
-        """Start the time limit."""
-        return Deadline(self.time_limit, parent)
+class Option(NamedTuple):
+    help: str
+    default: Any = None
+    read: Callable[[Any], Any] = lambda given: given  # checks a value other than None
 
 
-def read_settings(
-    engine: str = AUTO,
-    threads: int | None = None,
-    seed: int = 0,
-    time_limit: float | None = None,
-    budget: int | None = None,
-    memory: int | None = None,
-    *,
-    confirm: bool = False,
-    certify: bool = False,
-    buildable: bool | None = False,
-    hardest: bool = False,
-    only_counts: bool = False,
-) -> Settings:
-    if hardest and buildable is False:
-        raise InputError("the hardest solution is one that comes apart; drop `buildable=False`")
-    buildable = hardest or buildable
-    if confirm and buildable:
+def _switch(help: str, default: bool | None = False) -> Option:
+    return Option(help, default, bool)
+
+
+def _number(
+    help: str, default: int | None, name: str, least: int, most: int | None = None
+) -> Option:
+    return Option(help, default, partial(whole, name, least=least, most=most))
+
+
+def _seconds(given: Any) -> Any:
+    if not (isinstance(given, Real) and float(given) >= 0):
+        raise InputError(f"the time limit must be seconds from 0, not {quoted(given)}")
+    return given
+
+
+def _callback(given: Any) -> Any:
+    if not (callable(given) or hasattr(given, "is_set")):
+        raise InputError(f"expected a function, or for `cancel=` an Event, not {quoted(given)}")
+    return given
+
+
+def _engine(given: Any) -> str:
+    return one_of("engine", given, CHOICES)
+
+
+class WatchOptions(TypedDict, total=False):
+    progress: Annotated[Listener | None, Option("Is called with a Progress.", read=_callback)]
+    cancel: Annotated[
+        Cancel | None,
+        Option("An Event, or a function. Once it is true, the time is up.", read=_callback),
+    ]
+
+
+class RunOptions(WatchOptions, total=False):
+    threads: Annotated[int, _number("The most threads to use.", None, "threads", 1, MAX_THREADS)]
+    seed: Annotated[int, _number("The seed of every random choice.", 0, "the seed", 0)]
+    time_limit: Annotated[float | None, Option("Give up after this many seconds.", read=_seconds)]
+    memory: Annotated[
+        int, _number("The most megabytes for remembered counts or moves.", 1024, "memory", 1)
+    ]
+
+
+class ShapeOptions(TypedDict, total=False):
+    problem: Annotated[int | None, Option("Which problem of a file that has several, from 1.")]
+    open: Annotated[
+        int | Iterable[Named] | None, Option("Promise that any so many cells can stay open.")
+    ]
+    at: Annotated[At, Option("One position, by labels or cells: Feb,3 or 0,0,0.")]
+
+
+class PuzzleOptions(ShapeOptions, total=False):
+    pieces: Annotated[
+        PiecesLike | PathLike | None,
+        Option("Use these pieces instead: a built-in set, a file or a drawing."),
+    ]
+    moving: Annotated[str | None, Option("The single cube that takes each position.")]
+
+
+class WorkerOptions(TypedDict, total=False):
+    checkpoint: Annotated[PathLike | None, Option("Keep finished work here, and go on from it.")]
+    client: Annotated[Any, Option("Spread the work over this Dask cluster.")]
+    processes: Annotated[bool, _switch("Use processes for threads: faster on many cores.")]
+
+
+class Options(RunOptions, PuzzleOptions, total=False):
+    """What every function takes that searches one puzzle."""
+
+
+class SearchOptions(Options, total=False):
+    engine: Annotated[str, Option(f"The engine: {', '.join(CHOICES)}.", AUTO, _engine)]
+    buildable: Annotated[
+        bool | None, _switch("Take only solutions that come apart, or take any assembly.", None)
+    ]
+
+
+class _DecideOptions(SearchOptions, total=False):
+    budget: Annotated[
+        int, _number("Steps of search before CP-SAT has a turn.", 20_000_000, "the budget", 0)
+    ]
+    certify: Annotated[bool, _switch("Write down each search that finds no solution, for check.")]
+
+
+class SolveOptions(_DecideOptions, total=False):
+    hardest: Annotated[bool, _switch("Take the buildable solution of the highest level.")]
+
+
+class VerifyOptions(_DecideOptions, total=False):
+    confirm: Annotated[bool, _switch("Have CP-SAT decide every position again.")]
+
+
+class EstimateOptions(Options, total=False):
+    raw: Annotated[bool, _switch("Count every way to fill the target.")]
+    rotations_only: Annotated[bool, _switch("Count mirror images apart.")]
+
+
+class SampleOptions(SearchOptions, EstimateOptions, total=False): ...
+
+
+class ListOptions(SampleOptions, total=False):
+    limit: Annotated[int | None, _number("Stop once so many are found.", None, "the limit", 1)]
+
+
+class CountOptions(ListOptions, WorkerOptions, total=False): ...
+
+
+class BatchOptions(VerifyOptions, WorkerOptions, total=False): ...
+
+
+class DesignOptions(RunOptions, ShapeOptions, WorkerOptions, total=False): ...
+
+
+class _EveryOption(SolveOptions, BatchOptions, CountOptions, total=False): ...
+
+
+class Settings(_EveryOption, total=False):
+    """Every option, checked, or else with its default. This is what the solvers are given."""
+
+    watch: Watch
+    keeps_groups: bool  # assemblies are counted under the symmetries of buildable ones
+
+
+OPTIONS: dict[str, Option] = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(_EveryOption, include_extras=True).items()
+}
+_DEFAULTS = {name: option.default for name, option in OPTIONS.items()}
+_LOCAL = [*WatchOptions.__annotations__, *PuzzleOptions.__annotations__, "checkpoint", "client"]
+
+
+def settings_of(options: Mapping[str, Any], only_counts: bool = False) -> Settings:
+    """Check some options and fill in the rest. None stands for the default."""
+    given = {name: OPTIONS[name].read(it) for name, it in options.items() if it is not None}
+    settings = cast(Settings, _DEFAULTS | given)
+    settings["threads"] = settings["threads"] or all_cores()
+    settings["watch"] = Watch(settings["progress"], settings["cancel"])
+    settings["keeps_groups"] = False
+    if settings["hardest"]:
+        if settings["buildable"] is False:
+            raise InputError("the hardest solution is one that comes apart; drop `buildable=False`")
+        settings["buildable"] = True
+    if settings["confirm"] and settings["buildable"]:
         raise InputError("CP-SAT cannot confirm what is buildable; ask for one or the other")
-    if str(engine).casefold() not in CHOICES:
-        raise unknown("engine", engine, CHOICES)
-    if engine.casefold() not in LISTERS and (buildable or not only_counts):
+    if settings["raw"] and settings["rotations_only"]:
+        raise InputError("a count is either raw or up to rotations only, not both")
+    if settings["client"] is not None and settings["processes"]:
+        raise InputError("the work goes either to a cluster or to local processes, not both")
+    if settings["engine"] not in LISTERS and (settings["buildable"] or not only_counts):
         raise InputError(
-            f"the {engine.casefold()} engine only counts, and this needs solutions; "
+            f"the {settings['engine']} engine only counts, and this needs solutions; "
             f"choose from {', '.join(LISTERS)}"
         )
-    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
-        raise InputError(f"the time limit must be seconds from 0, not {quoted(time_limit)}")
-    return Settings(
-        engine=engine.casefold(),
-        threads=all_cores() if threads is None else whole("threads", threads, 1, MAX_THREADS),
-        seed=whole("the seed", seed, 0),
-        time_limit=time_limit,
-        budget=DEFAULT_BUDGET if budget is None else whole("the budget", budget, 0),
-        memory=DEFAULT_MEMORY if memory is None else whole("memory (megabytes)", memory, 1),
-        confirm=bool(confirm),
-        certify=bool(certify),
-        buildable=bool(buildable),
-        for_hands=buildable is None,
-    )
+    return settings
 
 
-def read_convention(raw: bool, rotations_only: bool) -> Convention:
-    if raw and rotations_only:
-        raise InputError("a count is either raw or up to rotations only, not both")
-    return "raw" if raw else "rotations-only" if rotations_only else "distinct"
+def settings_for_assemblies(options: Mapping[str, Any], only_counts: bool = False) -> Settings:
+    """As `settings_of`, for counts and listings, which by default take any assembly."""
+    return settings_of({**options, "buildable": bool(options.get("buildable"))}, only_counts)
 
 
-def read_limit(limit: int | None) -> int | None:
-    return None if limit is None else whole("the limit", limit, 1)
+def for_worker(settings: Settings) -> Settings:
+    """Leave out what belongs to the caller, and may not survive a trip to another process."""
+    return cast(Settings, {**settings, **dict.fromkeys(_LOCAL), "watch": Watch()})
+
+
+def deadline_of(settings: Settings, parent: Deadline | None = None) -> Deadline:
+    """Start the time limit."""
+    return Deadline(settings["time_limit"], parent, settings["watch"].is_cancelled)
+
+
+def until_cancelled(settings: Settings) -> Deadline:
+    """Return the deadline of a batch, whose time limit is for each of its parts."""
+    return Deadline(stops=settings["watch"].is_cancelled)
+
+
+def convention_of(settings: Settings) -> Convention:
+    if settings["raw"]:
+        return "raw"
+    return "rotations-only" if settings["rotations_only"] else "distinct"
+
+
+def minds_locks(settings: Settings) -> bool:
+    """Say whether it matters if an assembly comes apart. By default it does."""
+    return settings["buildable"] is not False
+
+
+def takes(table: Any, **defaults: Any) -> Callable[[Function], Function]:
+    """Let `help` show a function's `**options` one by one, and refuse any others.
+
+    `defaults` replace the options' own.
+    """
+    names = list(table.__annotations__)
+    keywords = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=(_DEFAULTS | defaults)[name]
+        )
+        for name in names
+    ]
+    lines = [f"{name}: {OPTIONS[name].help}" for name in names]
+
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        known = {*names, *(each.name for each in own)}
+
+        @wraps(function)
+        def call(*arguments: Any, **given: Any) -> Any:
+            if strays := given.keys() - known:
+                name = function.__name__
+                raise TypeError(f"{name}() got an unexpected keyword argument {min(strays)!r}")
+            return function(*arguments, **defaults | given)
+
+        call.__signature__ = signature.replace(parameters=[*own, *keywords])  # type: ignore[attr-defined]
+        call.__doc__ = "\n".join([inspect.getdoc(function) or "", "", *lines])
+        return cast(Function, call)
+
+    return decorate

@@ -12,18 +12,17 @@ TALLY = "tally"  # the key of the sum so far, which is there once a count has be
 
 
 class Ledger:
-    """Keeps `progress` in step with the file. A leaf is known by its row's number.
+    """Keeps a tally in step with the file. A leaf is known by its row's number.
 
     A counted leaf leaves only its share of the tally, so the file stays small.
     """
 
-    def __init__(self, checkpoint: Checkpoint, divisor: int) -> None:
-        self._checkpoint = checkpoint
-        self.progress = Tally(divisor, total_seconds=0)
-        if (tally := checkpoint.get(TALLY)) is not None:
-            self.progress.subtotal = int(tally["subtotal"], 16)
-            self.progress.done_seconds = tally["seconds"]
-            self.progress.engine = tally.get("engine")
+    def __init__(self, checkpoint: Checkpoint, tally: Tally) -> None:
+        self._checkpoint, self._tally = checkpoint, tally
+        if (stored := checkpoint.get(TALLY)) is not None:
+            self._tally.subtotal = int(stored["subtotal"], 16)
+            self._tally.done_seconds = stored["seconds"]
+            self._tally.engine = stored.get("engine")
             with checkpoint.transaction() as database:
                 self._update_total(database)
 
@@ -50,9 +49,9 @@ class Ledger:
             if isinstance(result, list):
                 self._add(database, result)
             else:
-                self.progress.subtotal += subtree.task.weight * result.solutions
-                self.progress.engine = self.progress.engine or result.engine
-                self.progress.done_seconds += subtree.seconds
+                self._tally.subtotal += subtree.task.weight * result.solutions
+                self._tally.engine = self._tally.engine or result.engine
+                self._tally.done_seconds += subtree.seconds
                 self._save_tally(database)
 
     def _add(self, database: Connection, subtrees: Iterable[Subtree]) -> None:
@@ -62,13 +61,13 @@ class Ledger:
 
     def _update_total(self, database: Connection) -> None:
         [left] = database.execute("SELECT total(seconds) FROM tasks").fetchone()
-        self.progress.total_seconds = self.progress.done_seconds + left
+        self._tally.total_seconds = self._tally.done_seconds + left
 
     def _save_tally(self, database: Connection) -> None:
         # Hexadecimal, because Python refuses to write a very long number in decimal.
         tally = {
-            "subtotal": hex(self.progress.subtotal),
-            "seconds": self.progress.done_seconds,
-            "engine": self.progress.engine,
+            "subtotal": hex(self._tally.subtotal),
+            "seconds": self._tally.done_seconds,
+            "engine": self._tally.engine,
         }
         database.execute("REPLACE INTO results VALUES (?, ?)", [TALLY, packed(tally)])

@@ -34,16 +34,16 @@ class KeptReports:
 
     @property
     def time_limit(self) -> float:
-        return inf if self.settings.time_limit is None else self.settings.time_limit
+        return inf if self.settings["time_limit"] is None else self.settings["time_limit"]
 
     def knows(self, puzzle: Puzzle) -> bool:
         keys = {self._key(puzzle), _key_of_fit(puzzle), _key_for_hands(puzzle), content_key(puzzle)}
         return any(map(self.checkpoint.get, keys))
 
     def get(self, puzzle: Puzzle) -> Report | None:
-        if self.settings.buildable:
+        if self.settings["buildable"]:
             return self._under(self._key(puzzle), puzzle)
-        if not self.settings.for_hands or is_flat(puzzle):
+        if self.settings["buildable"] is not None or is_flat(puzzle):
             return self._of_the_fit(puzzle)
         if (report := self._under(_key_for_hands(puzzle), puzzle)) is not None:
             return report
@@ -64,8 +64,8 @@ class KeptReports:
         ):
             return None
         read = _verdicts_in if "arrays" in record else _positions_in
-        report = Report(puzzle, read(record, puzzle), record["seconds"], self.settings.confirm)
-        if self.settings.certify and len(verdicts_of(report).where(_was_not_certified)):
+        report = Report(puzzle, read(record, puzzle), record["seconds"], self.settings["confirm"])
+        if self.settings["certify"] and len(verdicts_of(report).where(_was_not_certified)):
             return None
         return report
 
@@ -78,9 +78,9 @@ class KeptReports:
         self.checkpoint.put(self._key(report.puzzle), record, version=2)
 
     def _key(self, puzzle: Puzzle) -> str:
-        if self.settings.buildable:
+        if self.settings["buildable"]:
             return f"buildable {content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
-        return _key_for_hands(puzzle) if self.settings.for_hands else _key_of_fit(puzzle)
+        return _key_for_hands(puzzle) if self.settings["buildable"] is None else _key_of_fit(puzzle)
 
 
 def _key_of_fit(puzzle: Puzzle) -> str:

@@ -9,7 +9,6 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, partial
 from io import UnsupportedOperation
 from itertools import chain
@@ -20,14 +19,14 @@ import numpy as np
 
 from polysolve import inputs
 from polysolve.base.errors import InputError, located, quoted
-from polysolve.base.uses import PathLike, is_reserved, note_input
+from polysolve.base.uses import PathLike, is_reserved, note_input, reserve
 from polysolve.formats import files, jsonl
-from polysolve.formats.contents import PieceSet
 from polysolve.geometry.polycube import Polycube
-from polysolve.inputs import AS_IT_IS, Amendment, PuzzleLike
+from polysolve.inputs import PuzzleLike
 from polysolve.model.lookup import is_built_in
 from polysolve.model.parts import Target
 from polysolve.model.puzzle import Puzzle
+from polysolve.options import Settings
 from polysolve.results.report import Entry
 
 _HEAD_BYTES = 1 << 16
@@ -51,18 +50,23 @@ def as_list(given: Any) -> Iterable[PuzzleLike] | Mapping[str, PuzzleLike]:
     return given
 
 
-@dataclass(frozen=True)
 class Sources:
     """The puzzles of a batch, in order. Those of a table take their keys as names.
 
-    Folders and globs pass over the file `of_pieces`, and what an earlier run of the command wrote.
+    The pieces are read at once, and the puzzles lazily. Folders and globs pass over a file that
+    has only those pieces, and what an earlier run of the command wrote.
     """
 
-    given: Iterable[PuzzleLike] | Mapping[str, PuzzleLike]
-    pieces: PieceSet | None = None
-    problem: int | None = None
-    of_pieces: PathLike | None = None
-    amendment: Amendment = AS_IT_IS
+    def __init__(self, given: Any, settings: Settings) -> None:
+        self._given, self._settings = as_list(given), settings
+        # An iterator cannot be looked through in advance.
+        self._listed = self._given if isinstance(self._given, list | tuple) else []
+        if checkpoint := settings["checkpoint"]:
+            reserve(checkpoint, "checkpoint")
+        self._problem, of_pieces = inputs.share_problem(self._listed, settings)
+        self._pieces = inputs.open_pieces(settings, of_pieces)
+        self._only_pieces = _file_of_pieces_alone(settings["pieces"])
+        self._note_inputs()
 
     def __iter__(self) -> Iterator[Entry]:
         note_once = cache(logging.getLogger("polysolve").info)
@@ -70,22 +74,24 @@ class Sources:
             try:
                 puzzle = read()
                 with located(source):
-                    puzzle = inputs.amended(puzzle, self.pieces, self.amendment, note_once)
+                    puzzle = inputs.changed(puzzle, self._pieces, self._settings, note_once)
             except InputError as error:
                 yield Entry(source, error)
             else:
                 yield Entry(source, puzzle)
 
     def size(self) -> int | None:
-        """Count the entries of a list without parsing them, unless a pipe would be used up."""
-        names = [each for each in self.given if isinstance(each, str)]
-        if any(name == jsonl.STANDARD_INPUT or _is_pipe(name) for name in names):
+        """Count the entries without parsing them, unless an iterator or a pipe would be used up."""
+        names = [each for each in self._listed if isinstance(each, str)]
+        if not self._listed or any(
+            name == jsonl.STANDARD_INPUT or _is_pipe(name) for name in names
+        ):
             return None
         return sum(1 for _ in self._unread())
 
-    def note_inputs(self) -> None:
-        """Make known every file that the names in a list stand for, without reading any."""
-        for name in (each for each in self.given if isinstance(each, str)):
+    def _note_inputs(self) -> None:
+        """Make known every file that the names stand for, so that none is written over."""
+        for name in (each for each in self._listed if isinstance(each, str)):
             for member in self._members(name):
                 if member == jsonl.STANDARD_INPUT:
                     with suppress(UnsupportedOperation):
@@ -94,11 +100,11 @@ class Sources:
                     note_input(member)
 
     def _unread(self) -> Iterator[_Unread]:
-        if isinstance(self.given, Mapping):
-            for key, given in self.given.items():
+        if isinstance(self._given, Mapping):
+            for key, given in self._given.items():
                 yield _Unread(str(key), partial(self._open_as, str(key), given))
             return
-        for number, given in enumerate(self.given, 1):
+        for number, given in enumerate(self._given, 1):
             if isinstance(given, str | os.PathLike):
                 yield from chain.from_iterable(map(self._entries, self._members(given)))
             else:
@@ -107,7 +113,7 @@ class Sources:
                 yield _Unread(name, partial(self._open_as, name, given))
 
     def _open(self, given: PuzzleLike) -> Puzzle:
-        return inputs.open_puzzle(given, problem=self.problem)
+        return inputs.open_puzzle(given, {"problem": self._problem})
 
     def _open_as(self, name: str, given: PuzzleLike) -> Puzzle:
         puzzle = self._open(given)
@@ -136,7 +142,7 @@ class Sources:
             yield from self._members(Path(path))
 
     def _is_passed_over(self, path: str) -> bool:
-        if self.of_pieces and os.path.realpath(path) == os.path.realpath(self.of_pieces):
+        if self._only_pieces and os.path.realpath(path) == self._only_pieces:
             return True
         return is_reserved(path) and _is_earlier_output(path)
 
@@ -150,6 +156,17 @@ class Sources:
                 yield from _lines(name)
             except InputError as error:
                 yield _Unread(name, partial(_raise, error))
+
+
+def _file_of_pieces_alone(pieces: object) -> str | None:
+    """Return the real path of a file of pieces that has no target."""
+    if not inputs.is_file(pieces):
+        return None
+    try:
+        inputs.open_puzzle(pieces, {"problem": 1})
+    except InputError:
+        return os.path.realpath(pieces)
+    return None
 
 
 def _is_earlier_output(path: str) -> bool:

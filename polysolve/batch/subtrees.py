@@ -1,7 +1,6 @@
 """What a worker does with a subtree of a count: count it, or split it if it is too large."""
 
 import hashlib
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil, inf
@@ -14,9 +13,8 @@ from polysolve.base.deadline import Deadline, parts_of
 from polysolve.base.errors import InputError, OutOfTime
 from polysolve.cover.registry import ENGINES
 from polysolve.cover.subject import Subject
-from polysolve.encode.orientations import has_unused_lookalike
+from polysolve.migrate.counts import mark_of_mended_orbits
 from polysolve.options import Settings
-from polysolve.results.counts import Convention
 from polysolve.solving.count.tasks import Tally, Task, TaskCounter, search_seconds, split
 from polysolve.solving.count.terms import Terms
 
@@ -37,7 +35,7 @@ class Subtotal(NamedTuple):
 
 
 def priced(terms: Terms, task: Task) -> Subtree:
-    wanted = ENGINES.get(terms.settings.engine)
+    wanted = ENGINES.get(terms.settings["engine"])
     return Subtree(task, search_seconds(terms, task) * (wanted.slowness if wanted else 1))
 
 
@@ -46,22 +44,24 @@ class SubtreeCounter:
     """All that a worker needs to know about a count. A subtree should take a `grain` of seconds."""
 
     subject: Subject = field(compare=False)
-    convention: Convention
-    settings: Settings
+    settings: Settings = field(compare=False)
+    terms_class: type[Terms]
     numbering: str
     grain: float
-    listed: bool
     token: str = field(default_factory=lambda: uuid4().hex)
 
     def __call__(self, subtree: Subtree, cancel: Deadline) -> Subtotal | list[Subtree]:
         """Return the subtotal, or subtrees to count in its stead."""
-        with suppress(OutOfTime), cancel:
-            return self._count_or_split(subtree, cancel)
-        return [subtree]
+        try:
+            with cancel:
+                return self._count_or_split(subtree, cancel)
+        except OutOfTime:
+            return [subtree]
 
     def _count_or_split(self, subtree: Subtree, cancel: Deadline) -> Subtotal | list[Subtree]:
-        terms, (task, seconds) = _terms_of(self), subtree
-        counter, once = TaskCounter(terms, progress := Tally(1)), task._replace(weight=1)
+        terms, tally = _terms_of(self), Tally(1)
+        task, seconds = subtree
+        counter, once = TaskCounter(terms, tally), task._replace(weight=1)
         if 2 * self.grain < seconds < inf:
             seconds = priced(terms, task).seconds
         if (
@@ -75,15 +75,15 @@ class SubtreeCounter:
             finished = counter.count(once, Deadline(OVERRUN * self.grain, cancel))
             seconds = max(seconds, OVERRUN * self.grain)
         if finished:
-            return Subtotal(progress.subtotal, progress.engine)
+            return Subtotal(tally.subtotal, tally.engine)
         if (parts := split(terms, task, 1)) != [task]:  # by symmetry, so of very unequal sizes
             return [priced(terms, part) for part in parts]
         parts = split(terms, task, ceil(min(seconds / self.grain, MOST_CHILDREN)))
         if parts != [task]:
             return [Subtree(part, seconds / len(parts)) for part in parts]
-        progress.subtotal = 0  # no item needs cover, so there is none to split on
+        tally.subtotal = 0  # no item needs cover, so there is none to split on
         finished = counter.count(once, cancel)
-        return Subtotal(progress.subtotal, progress.engine) if finished else [subtree]
+        return Subtotal(tally.subtotal, tally.engine) if finished else [subtree]
 
 
 def numbering_of(terms: Terms) -> str:
@@ -94,16 +94,13 @@ def numbering_of(terms: Terms) -> str:
         for part in parts_of(array.size):
             digest.update(np.asarray(array.ravel()[part], "<i8").tobytes())
     digest.update(b"families" * bool(terms.families))
-    if terms.listed and instance.encoding:
-        # Version 0.1 took wrong orbits in these two cases, so its subtotals must not be added to.
-        chained = any(symmetry.chained for symmetry in instance.symmetries)
-        digest.update(b"!" * (chained or has_unused_lookalike(instance.encoding.puzzle.pieces)))
+    digest.update(mark_of_mended_orbits(terms))
     return digest.hexdigest()
 
 
 @lru_cache(maxsize=2)
 def _terms_of(counter: SubtreeCounter) -> Terms:
-    terms = Terms(counter.subject, counter.convention, counter.settings, must_list=counter.listed)
+    terms = counter.terms_class(counter.subject, counter.settings)
     if numbering_of(terms) != counter.numbering:
         raise InputError("a worker numbers the placements differently; give all one version")
     return terms

@@ -1,31 +1,33 @@
 """Verify a stream of puzzles, and keep each report as it is finished."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections import Counter
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import InputError
+from polysolve.base.errors import InputError, OutOfTime
+from polysolve.base.progress import Progress
+from polysolve.base.words import counted
 from polysolve.batch.reports import KeptReports
+from polysolve.batch.sources import Sources
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
+from polysolve.options import Settings, until_cancelled
 from polysolve.parallel.checkpoint import content_key, open_checkpoint
-from polysolve.parallel.settings import BatchSettings
+from polysolve.parallel.choice import share_of, workers_for
 from polysolve.parallel.workers import Slot
 from polysolve.results.report import BadInput, Entry, Report
 
 MOST_STRANGERS = 1_000  # puzzles at the start of a batch that its checkpoint has never seen
 
-Verify = Callable[[Settings, Entry, Deadline], Report | BadInput]
 
-
-def verify_batch(
-    entries: Iterable[Entry], verify: Verify, settings: Settings, batch: BatchSettings
-) -> Generator[tuple[str, Report | BadInput], None, None]:
-    """Yield each entry's source and what a worker's `verify` says of it, in order."""
-    entries, kept = iter(entries), None
+def verify_batch(sources: Sources, settings: Settings) -> Generator[Report | BadInput, None, None]:
+    """Yield what the workers say of each source, in order."""
+    entries, kept = iter(sources), None
+    statuses = Counter[str]()
+    total = sources.size() if settings["watch"].is_shown else None
 
     def slot(entry: Entry) -> Slot[Entry, Report | BadInput]:
         if isinstance(entry.puzzle, InputError):
@@ -36,18 +38,39 @@ def verify_batch(
         if kept and isinstance(result, Report):
             kept.put(result)
 
+    def describe() -> Progress:
+        text = f"{counted(statuses.total(), 'shape')}, {statuses['solvable']:,} proven"
+        return Progress(text, min(statuses.total() / total, 1) if total else None)
+
+    settings["watch"].show(describe)
+    deadline = until_cancelled(settings)
     with ExitStack() as stack:
-        if batch.checkpoint is not None:
-            kept = KeptReports(stack.enter_context(open_checkpoint(batch.checkpoint)), settings)
+        if settings["checkpoint"] is not None:
+            checkpoint = stack.enter_context(open_checkpoint(settings["checkpoint"]))
+            kept = KeptReports(checkpoint, settings)
             entries = _admitted(entries, kept)
-        first = list(islice(entries, settings.threads))
-        # Shapes get one thread each, unless there are too few of them to go round.
-        share = settings.threads // max(len(first), 1) if batch.client is None else 1
-        memory = settings.memory // max(len(first), 1) if batch.client is None else settings.memory
-        work = partial(verify, replace(settings, threads=share, memory=max(memory, 1)))
-        workers = stack.enter_context(batch.workers(settings.threads))
-        for entry, result in workers.fill(work, map(slot, chain(first, entries)), keep):
-            yield entry.source, result
+        first = list(islice(entries, settings["threads"]))
+        work = partial(_verify_entry, share_of(settings, len(first)))
+        workers = stack.enter_context(workers_for(settings))
+        for entry, result in workers.fill(work, map(slot, chain(first, entries)), keep, deadline):
+            if deadline.passed:
+                break
+            statuses[result.status] += 1
+            settings["watch"].show(describe)
+            yield replace(result, source=entry.source) if isinstance(result, Report) else result
+    if deadline.passed:
+        raise OutOfTime(f"the batch was cancelled after {counted(statuses.total(), 'shape')}")
+
+
+def _verify_entry(settings: Settings, entry: Entry, cancel: Deadline) -> Report | BadInput:
+    """Run on a worker, so that a process that only hands out work never loads the solvers."""
+    from polysolve.solving.verify.verifier import verify_puzzle
+
+    assert isinstance(entry.puzzle, Puzzle)
+    try:
+        return verify_puzzle(entry.puzzle, settings, cancel)
+    except InputError as error:
+        return BadInput(entry.source, f"{entry.source}: {error}")
 
 
 def _admitted(entries: Iterator[Entry], kept: KeptReports) -> Iterator[Entry]:
@@ -56,7 +79,7 @@ def _admitted(entries: Iterator[Entry], kept: KeptReports) -> Iterator[Entry]:
     for entry in entries:
         seen.append(entry)
         if isinstance(entry.puzzle, Puzzle):
-            checkpoint.claim(command="verify", choice_of_confirm=kept.settings.confirm)
+            checkpoint.claim(command="verify", choice_of_confirm=kept.settings["confirm"])
             key = content_key(entry.puzzle)
             if checkpoint.describe("first", key) == key or kept.knows(entry.puzzle):
                 return chain(seen, entries)

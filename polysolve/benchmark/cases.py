@@ -1,7 +1,6 @@
 """What a benchmark runs: the user's puzzles, or the standard suite."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any, get_args
 
 from polysolve.base.errors import InputError, located
@@ -9,32 +8,24 @@ from polysolve.base.values import one_of
 from polysolve.batch.sources import as_list
 from polysolve.benchmark.trials import Case, Job
 from polysolve.cover.problem import ExactCover
-from polysolve.cover.subject import Subject
 from polysolve.formats.contents import NOT_A_PUZZLE
-from polysolve.inputs import Amendment, Pieces, open_subject
+from polysolve.inputs import asks_for_changes, open_subject
 from polysolve.model.lookup import as_puzzle
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import single_cube
+from polysolve.options import Settings, convention_of
 from polysolve.results.counts import Convention
 
 JOBS: tuple[Job, ...] = get_args(Job)
 
 
-def read_cases(
-    puzzles: Any,
-    job: str | None,
-    convention: Convention,
-    pieces: Pieces,
-    problem: int | None,
-    amendment: Amendment,
-) -> list[Case]:
+def read_cases(puzzles: Any, job: str | None, settings: Settings) -> list[Case]:
     wanted = None if job is None else one_of("job", job, JOBS)
     if puzzles is not None:
-        open_one = partial(open_subject, pieces=pieces, problem=problem, amendment=amendment)
-        return _own_cases(puzzles, wanted or "count", convention, open_one)
-    if pieces is not None or problem is not None or amendment:
+        return _own_cases(puzzles, wanted or "count", settings)
+    if asks_for_changes(settings) or settings["problem"] is not None:
         raise InputError("the standard suite has its own pieces and positions; name a puzzle")
-    return _standard_cases(wanted, convention)
+    return _standard_cases(wanted, convention_of(settings))
 
 
 def _standard_cases(job: Job | None, convention: Convention) -> list[Case]:
@@ -59,9 +50,7 @@ def _standard_cases(job: Job | None, convention: Convention) -> list[Case]:
     ]
 
 
-def _own_cases(
-    puzzles: Any, job: Job, convention: Convention, open_one: Callable[[Any], Subject]
-) -> list[Case]:
+def _own_cases(puzzles: Any, job: Job, settings: Settings) -> list[Case]:
     """A table names its puzzles. Otherwise each has its own name, or its number."""
     if not isinstance(puzzles, Mapping):
         puzzles = dict(
@@ -71,7 +60,7 @@ def _own_cases(
         raise InputError("the list of puzzles is empty; give None for the standard suite")
     cases: dict[str, Case] = {}
     for key, given in puzzles.items():
-        subject = open_one(given)
+        subject = open_subject(given, settings)
         own = getattr(subject, "name", given if isinstance(given, str) else "")
         name = key if isinstance(key, str) else own or f"puzzle {key}"
         name += f" ({len(cases) + 1})" * (name in cases)
@@ -80,5 +69,5 @@ def _own_cases(
                 if not isinstance(subject, Puzzle):
                     raise InputError(NOT_A_PUZZLE)
                 single_cube(subject)
-        cases[name] = Case(name, job, subject, convention)
+        cases[name] = Case(name, job, subject, convention_of(settings))
     return list(cases.values())

@@ -4,7 +4,6 @@ import platform
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -14,13 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from polysolve.base.errors import InputError, WrongAnswer, quoted
+from polysolve.base.progress import Progress
 from polysolve.base.quotas import all_cores
 from polysolve.base.values import is_list, one_of
 from polysolve.benchmark import peers
 from polysolve.benchmark.race import Reply, Runs, Trial, race
 from polysolve.benchmark.trials import NO, SHOWN, Case, as_preparer, try_engine, try_solver
 from polysolve.cover.registry import AUTO, CHOICES, LISTERS
-from polysolve.options import Settings
+from polysolve.options import Settings, for_worker, until_cancelled
 from polysolve.results.benchmark import ANSWERED, Benchmark, Timing
 
 Solver = str | Callable[[Any], Any]
@@ -48,14 +48,14 @@ def read_solvers(given: Any) -> dict[str, Solver]:
     return solvers if solvers.keys() & CHOICES else {AUTO: AUTO} | solvers
 
 
+def has_a_peer(solvers: Mapping[str, Solver]) -> bool:
+    return bool(solvers.keys() - CHOICES)
+
+
 def compare(
-    cases: Sequence[Case],
-    solvers: Mapping[str, Solver],
-    rounds: int,
-    settings: Settings,
-    watch: Callable[[str, float], None],
+    cases: Sequence[Case], solvers: Mapping[str, Solver], rounds: int, settings: Settings
 ) -> Benchmark:
-    """`watch` is told who is running, and what share of the cases is done."""
+    """Time every solver on every case that it can take."""
     counters = set(CHOICES) - set(LISTERS) if solvers.keys() & LISTERS else set()
     heats = [
         {
@@ -67,12 +67,14 @@ def compare(
     ]
 
     def tell(number: int, name: str) -> None:
-        watch(f"{name} on {cases[number].name}", number / len(cases))
+        text = f"{name} on {cases[number].name}"
+        settings["watch"].show(lambda: Progress(text, number / len(cases)))
 
-    limit = inf if settings.time_limit is None else settings.time_limit
-    results = list(race(heats, rounds, limit, tell))
+    limit = inf if settings["time_limit"] is None else settings["time_limit"]
+    with until_cancelled(settings):
+        results = list(race(heats, rounds, limit, tell))
     timings = (timing for pair in zip(cases, results, strict=True) for timing in _timings(*pair))
-    return Benchmark(tuple(timings), hardware(), settings.threads)
+    return Benchmark(tuple(timings), hardware(), settings["threads"])
 
 
 def hardware() -> str:
@@ -102,7 +104,7 @@ def _trial(case: Case, solver: Solver, settings: Settings) -> Trial:
         return partial(try_solver, case, partial(peers.prepare, solver, case.job != "count"))
     if case.job != "count" and solver not in LISTERS:
         raise InputError(f"the {solver} engine only counts; choose from {', '.join(LISTERS)}")
-    return partial(try_engine, case, replace(settings, engine=solver))
+    return partial(try_engine, case, for_worker(settings) | {"engine": solver})
 
 
 def _timings(case: Case, results: Mapping[str, Runs]) -> list[Timing]:

@@ -15,7 +15,7 @@ from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
+from polysolve.options import settings_for_assemblies
 from polysolve.results.counts import Convention
 from polysolve.solving.count.tasks import Tally, Task, TaskCounter
 from polysolve.solving.count.terms import TERMS_PER_FAMILY, Terms
@@ -25,7 +25,8 @@ class SharedCount:
     """The solver counts the parts of the plain terms, and we add the few symmetric solutions."""
 
     def __init__(self, puzzle: Puzzle, convention: Convention) -> None:
-        self._terms = Terms(puzzle, convention, Settings())
+        options = {"raw": convention == "raw", "rotations_only": convention == "rotations-only"}
+        self._terms = Terms(puzzle, settings_for_assemblies({**options, "threads": 1}))
         if self._terms.listed:
             raise Unsuited("the distinct solutions have to be listed; ask for `raw=`")
 

@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from polysolve.base.deadline import clock
+from polysolve.base.deadline import check_time, clock
 from polysolve.base.errors import InputError
 from polysolve.results.benchmark import Outcome
 
@@ -142,8 +142,10 @@ class _Runner:
         if self._process is None:
             self._start()
         try:
+            check_time()
             self._pipe.send(heat)
             while not self._pipe.poll(POLL_SECONDS):
+                check_time()
                 if time.monotonic() > self._alarm.value:
                     self.close()
                     return Run(Reply(None, "timeout"), self._limit)

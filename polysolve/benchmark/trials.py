@@ -45,10 +45,10 @@ def try_engine(case: Case, settings: Settings, stopwatch: Stopwatch) -> Reply:
     try:
         with stopwatch.running():
             if case.job == "count":
-                count = count_solutions(case.subject, case.convention, settings)
+                count = count_solutions(case.subject, settings)
                 return Reply(count.found, "ok" if count.complete else "timeout")
             if case.job == "solve":
-                statuses = [solve_one(case.subject, settings)[0].status]
+                statuses = [solve_one(case.subject, settings).status]
             else:
                 assert isinstance(case.subject, Puzzle)
                 verdicts = verdicts_of(verify_puzzle(case.subject, settings, None))

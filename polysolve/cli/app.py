@@ -7,9 +7,10 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Annotated, TextIO
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
 
@@ -19,15 +20,28 @@ from polysolve.cli import commands
 from polysolve.cli.exits import with_flags
 from polysolve.cli.output import standard_streams
 
-COMMANDS = (
-    *("verify", "solve", "count", "pack", "check", "list", "show", "enumerate", "convert", "bench"),
-    *("shapes", "design", "challenges", "play", "match"),
-)
+SECTIONS = {
+    "Solving": ("verify", "solve", "count", "pack", "check"),
+    "Puzzles and shapes": ("list", "show", "convert", "enumerate", "shapes"),
+    "Designing": ("design", "challenges"),
+    "Games": ("play", "match"),
+    "Measuring": ("bench",),
+}
+COMMANDS = tuple(chain.from_iterable(SECTIONS.values()))
 
 
-class _Notices(logging.StreamHandler[TextIO]):
-    def format(self, record: logging.LogRecord) -> str:
-        return with_flags(super().format(record))
+class _InSections(typer.core.TyperGroup):
+    def format_commands(self, _context: Any, formatter: Any) -> None:
+        for heading, names in SECTIONS.items():
+            with formatter.section(heading):
+                rows = [(f"{name:10}", self.commands[name].short_help) for name in names]
+                formatter.write_dl(rows)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError, ValueError):  # standard error may be full or closed
+            print(with_flags(self.format(record)), file=sys.stderr)  # which a bar may have taken
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,6 +60,7 @@ def _root(
 
 def build_app(commands_wanted: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
+        cls=_InSections,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -77,7 +92,7 @@ def run(arguments: list[str]) -> None:
     gc.set_threshold(200_000)  # numba loads so many objects that collecting them would show
     atexit.register(gc.freeze)  # and so would collecting them at the end
     notices = logging.getLogger("polysolve")
-    notices.handlers = [_Notices(sys.stderr)]
+    notices.handlers = [_Notices()]
     notices.setLevel(logging.INFO)
     with standard_streams(), guarding_inputs(), _interruptible():
         # Only the command that is named is loaded; help and mistakes need them all.

@@ -1,136 +1,103 @@
-"""Run each kind of count, and put its result into words and JSON."""
+"""Counts and estimates, for people at a terminal."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-from rich.text import Text
+import numpy as np
 
-from polysolve import api
-from polysolve.base.deadline import clock
-from polysolve.base.values import printable
 from polysolve.base.words import counted
-from polysolve.cli.exits import Exit
-from polysolve.cli.output import console, print_json
-from polysolve.cli.progress import duration, progress_bar
-from polysolve.cover.problem import ExactCover
-from polysolve.cover.subject import Subject
-from polysolve.model.documents import Document
+from polysolve.cli.output import console, say
+from polysolve.cli.progress import duration
+from polysolve.cli.reports import picking_hint
+from polysolve.model.opening import position_name
+from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle, is_flat
-from polysolve.options import Settings
-from polysolve.parallel.settings import BatchSettings
-from polysolve.results.counts import Convention
-from polysolve.results.documents import result_document, verdict_document
+from polysolve.model.single import empty_cell_note
+from polysolve.render.terminal import marked_layers
+from polysolve.render.words import grading_lines, some_of
+from polysolve.results.counts import Count, Estimate
+from polysolve.results.report import difficulties
 
-ASSEMBLY_SECONDS = 30  # at least, for the plain count beside a buildable one
 CONVENTIONS = {
     "distinct": "distinct up to rotation and reflection",
     "rotations-only": "distinct up to rotation",
     "raw": "raw",
 }
+STYLES = {"hard": "bold red", "fair": "yellow", "easy": "green", "none": "dim"}
 
 
-class Question(NamedTuple):
-    subject: Subject
-    asked: Convention
-    settings: Settings
-
-    @property
-    def convention(self) -> Convention:
-        return "raw" if isinstance(self.subject, ExactCover) else self.asked
-
-    @property
-    def terms(self) -> str:
-        """Say what is counted."""
-        if isinstance(self.subject, ExactCover):
-            return "of the exact cover"
-        return f"({CONVENTIONS[self.convention]}; moves: {self.subject.moves})"
-
-    @property
-    def nouns(self) -> tuple[str, str]:
-        """Name one of what is counted, and several. In a solid, they need not come apart."""
-        is_solid = isinstance(self.subject, Puzzle) and not is_flat(self.subject)
-        return ("assembly", "assemblies") if is_solid else ("solution", "solutions")
-
-    def counted(self, number: int) -> str:
-        return counted(number, *self.nouns)
-
-    def keywords(self, *names: str) -> dict[str, Any]:
-        """Return some settings as the public functions take them."""
-        return {name: getattr(self.settings, name) for name in ("seed", "time_limit", *names)}
-
-
-class Reply(NamedTuple):
-    question: Question
-    fields: Document
-    text: Text | str
-    status: Exit = Exit.YES
-
-    def show(self, json: bool) -> Exit:
-        subject, terms = self.question.subject, {"convention": self.question.convention}
-        if json:
-            moves = {"moves": subject.moves} if isinstance(subject, Puzzle) else {}
-            print_json(result_document(subject, self.fields | terms | moves))
-        else:
-            console().print(self.text)
-        return self.status
-
-
-def exact(question: Question, limit: int | None, batch: BatchSettings) -> Reply:
-    began = clock.now()
-    with progress_bar() as update:
-        result = api.run_count(
-            *question, batch, limit, lambda now: update(f"{now.found:,} found", now.share)
+def print_count(count: Count) -> None:
+    one, many = _nouns(count)
+    if count.puzzle and count.by_position is not None:
+        _print_by_position(count, count.puzzle, count.by_position)
+    elif count.estimate is None:
+        say(_exact_words(count))
+    elif count.estimate.value:
+        say(
+            f"About {count.estimate.value:.3g} ± {count.estimate.error:.2g} {many} {_terms(count)}."
         )
-    seconds = clock.now() - began
-    fields = {
-        "count": result.found,
-        "complete": result.complete,
-        "seconds": round(seconds, 6),
-        "engine": result.engine,
-    }
-    found = question.counted(result.found)
-    if question.settings.buildable:
-        fields["assemblies"] = total = _assemblies(question, seconds) if result.complete else None
-        found = counted(result.found, "buildable solution")
-        found += "" if total is None else f" of {counted(total, 'assembly', 'assemblies')}"
-    words = f"{found} {question.terms} in {duration(seconds)}"
-    if result.verdict is not None:
-        fields |= verdict_document(result.verdict)
-        words += f": {printable(str(result.verdict.reason))}"
-    if result.complete:
-        return Reply(question, fields, words + ".")
-    words += f": {result.obstacle}" if result.obstacle else ""
-    return Reply(question, fields, f"Stopped at a limit, with at least {words}.", Exit.UNKNOWN)
+    else:
+        say(f"The samples met no {one}; there may still be some.")
 
 
-def _assemblies(question: Question, seconds_spent: float) -> int | None:
-    """Count them all, if that is quick. Locks can settle far more than any search could count."""
-    limit = question.settings.time_limit
-    seconds = max(seconds_spent, ASSEMBLY_SECONDS)
-    seconds = seconds if limit is None else max(min(seconds, limit - seconds_spent), 0)
-    settings = replace(question.settings, buildable=False, keeps_groups=True, time_limit=seconds)
-    result = api.run_count(question.subject, question.asked, settings, BatchSettings(), None)
-    return result.found if result.complete else None
+def _nouns(count: Count) -> tuple[str, str]:
+    """Name one of what is counted, and several. In a solid, they need not come apart."""
+    is_solid = count.puzzle and not is_flat(count.puzzle)
+    return ("assembly", "assemblies") if is_solid else ("solution", "solutions")
 
 
-def estimated(question: Question) -> Reply:
-    began = clock.now()
-    value, error = api.estimate(
-        question.subject,
-        raw=question.asked == "raw",
-        rotations_only=question.asked == "rotations-only",
-        **question.keywords(),
+def _terms(count: Count) -> str:
+    if count.puzzle is None:
+        return "of the exact cover"
+    return f"({CONVENTIONS[count.convention]}; moves: {count.puzzle.moves})"
+
+
+def _exact_words(count: Count) -> str:
+    found = counted(count.found, *(["buildable solution"] if count.buildable else _nouns(count)))
+    if count.assemblies is not None:
+        found += f" of {counted(count.assemblies, 'assembly', 'assemblies')}"
+    words = f"{found} {_terms(count)} in {duration(count.seconds)}"
+    if reason := count.obstacle if count.verdict is None else count.verdict.reason:
+        words += f": {reason}"
+    return f"{words}." if count.complete else f"Stopped at a limit, with at least {words}."
+
+
+def _print_by_position(count: Count, puzzle: Puzzle, results: Sequence[int | Estimate]) -> None:
+    """Draw a map where a position is one cell. Of others, there may be millions."""
+    sites, rows = every_position(puzzle)
+    labels, note = dict(puzzle.target.labels), empty_cell_note(puzzle)
+    values = [each.value if isinstance(each, Estimate) else each for each in results]
+    nouns, terms = _nouns(count), _terms(count)
+
+    def name(number: int) -> str:
+        return position_name([sites[site] for site in rows[number]], labels)
+
+    if rows.shape[1] == 1 and values:
+        marks = dict.fromkeys(puzzle.target.cells, ("#", "dim"))
+        for site, result, grade in zip(rows[:, 0], results, difficulties(values), strict=True):
+            marks[sites[site]] = _mark(result), STYLES[grade]
+        each = f"position {terms}; {note}" if note else f"place of the single cube {terms}"
+        say(f"{nouns[1].capitalize()} for each {each}:")
+        console().print(marked_layers(marks, console().width))
+        hardest, easiest = values.index(min(values)), values.index(max(values))
+        say(f"Hardest: {name(hardest)}. Easiest: {name(easiest)}.")
+        return
+    counts = np.array(values, float if count.estimate else object)
+    found = (
+        f"About {sum(values):.3g} {nouns[1]}" if count.estimate else counted(count.found, *nouns)
     )
-    fields = {
-        "estimate": value,
-        "error": error,
-        "complete": False,
-        "seconds": round(clock.now() - began, 6),
-    }
-    if not value:
-        return Reply(
-            question, fields, f"The samples met no {question.nouns[0]}; there may still be some."
-        )
-    return Reply(
-        question, fields, f"About {value:.3g} ± {error:.2g} {question.nouns[1]} {question.terms}."
-    )
+    ending = f"; {note}." if note else "."
+    say(f"{found} {terms} at {counted(len(counts), 'position')}{ending}")
+    for line in grading_lines(counts, name):
+        say(line)
+    if lacking := np.flatnonzero(counts == 0).tolist():
+        say(f"None found at {some_of(map(name, lacking), len(lacking))}.")
+    if len(counts) > 1:
+        say("--json gives every count.")
+        say(picking_hint(name(int(counts.argmax()))))
+
+
+def _mark(result: int | Estimate) -> str:
+    if not isinstance(result, Estimate):
+        return str(result)
+    value, error = result
+    return f"{value:.1e}±{error / value if value else 0:.0%}".replace("e+", "e")

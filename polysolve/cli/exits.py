@@ -47,7 +47,8 @@ def with_flags(message: str) -> str:
     """
 
     def flag(keyword: re.Match[str]) -> str:
-        return ("--no-" if keyword[2] else "--") + keyword[1].replace("_", "-")
+        name = "scheduler" if keyword[1] == "client" else keyword[1].replace("_", "-")
+        return f"--no-{name}" if keyword[2] else f"--{name}"
 
     return re.sub(r"`([a-z_]+)=(False)?`", flag, message)
 

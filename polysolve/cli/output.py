@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
-from polysolve.base.values import long_numbers, printable
+from polysolve.base.values import printable
 from polysolve.model.documents import Document
 
 
@@ -48,5 +48,4 @@ def say(words: str) -> None:
 
 
 def print_json(document: Document) -> None:
-    with long_numbers():
-        print(json.dumps(document))
+    print(json.dumps(document))

@@ -1,37 +1,43 @@
 """Progress bars, on standard error and only on a terminal."""
 
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 from polysolve.base.deadline import clock
+from polysolve.base.progress import Listener, Progress
 from polysolve.cli.output import console
 
 QUIET_SECONDS = 0.3  # quick work shows no bar
-Update = Callable[[str, float | None], None]
 
 
 @contextmanager
-def progress_bar(hidden: bool = False) -> Iterator[Update]:
-    """Lend a function that shows some words and the share done, if that is known."""
+def progress_bar(hidden: bool = False) -> Iterator[Listener | None]:
+    """Lend the `progress=` of a call, or None if there is nowhere to show it."""
     if hidden or not sys.stderr.isatty():
-        yield lambda words, share: None
+        yield None
         return
     with clock.paused():
-        from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-    columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    bar = Progress(
-        *columns, console=console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
+        from rich import progress
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.TimeElapsedColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
     )
-    task, first_call, first_share = bar.add_task("", total=None), None, None
+    task = bar.add_task("", total=None)
+    began = first_share = None
 
-    def update(words: str, share: float | None) -> None:
-        nonlocal first_call, first_share
-        first_call = first_call or time.monotonic()
+    def update(now: Progress) -> None:
+        nonlocal began, first_share
+        words, share, _ = now
+        began = began or clock.now()
         first_share = share if first_share is None else first_share  # a resumed run has a start
-        elapsed = time.monotonic() - first_call
+        elapsed = clock.now() - began
         if elapsed < QUIET_SECONDS:
             return
         if share:
@@ -48,8 +54,22 @@ def progress_bar(hidden: bool = False) -> Iterator[Update]:
             bar.stop()
 
 
+class Latest:
+    """A `progress=` that keeps the result so far, for when a call ends in an exception."""
+
+    def __init__(self, bar: Listener | None) -> None:
+        self._bar = bar
+        self.so_far: Any = None
+
+    def __call__(self, now: Progress) -> None:
+        self.so_far = now.so_far
+        if self._bar:
+            self._bar(now)
+
+
 def duration(seconds: float) -> str:
-    """
+    """Put a time into the unit that suits it.
+
     >>> duration(0.0123), duration(4000), duration(1e12)
     ('12 ms', '1:06:40', '3.2e+04 years')
     """

@@ -1,30 +1,29 @@
 """The solutions that challenges are made from: drawn at random, and such as hands can build."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import OUT_OF_TIME, OutOfTime
+from polysolve.base.errors import OUT_OF_TIME, LimitReached, OutOfTime
 from polysolve.checkers.pulls import is_tiling, pulls_apart
 from polysolve.cover.reduction import Branch, remainder
 from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Setup
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
+from polysolve.options import Settings, minds_locks
 from polysolve.results.answers import Solution
 from polysolve.solving.hands import only_fits, patience
 from polysolve.solving.instance import Instance
-from polysolve.solving.result import Refuted, Result, Solved, Undecided
+from polysolve.solving.result import Result, Solved, Undecided
 from polysolve.solving.solve import decide_instance
 
 if TYPE_CHECKING:
     from polysolve.disassembly.filter import AssemblyFilter
 
-NO_SOLUTION = "the puzzle has no solution"
 MOST_TRIES = 1_000_000  # of one search
 MOST_LOCKED = 60  # solutions in a row that a spare piece locks
 _ONLY_SPARE_LOCKS = "each solution that was found has room for another piece, which locks it"
@@ -37,10 +36,10 @@ class Answer(NamedTuple):
 
 class Answers:
     def __init__(self, puzzle: Puzzle, settings: Settings, deadline: Deadline) -> None:
-        self.instance = Instance(puzzle, buildable=settings.minds_locks)
+        self.instance = Instance(puzzle, buildable=minds_locks(settings))
         assert self.instance.encoding is not None
         self.encoding = self.instance.encoding
-        self._settings, self._deadline = replace(settings, threads=1), deadline
+        self._settings, self._deadline = settings | {"threads": 1}, deadline
         self._ending: Result = Undecided()  # of the last draw
         self._pieces_fit = False
 
@@ -48,7 +47,7 @@ class Answers:
         """Yield solutions, for ever if there is one and the time allows."""
         locked = 0
         while not self._deadline.passed and locked < MOST_LOCKED:
-            self._ending = self._draw(replace(self._settings, seed=random.getrandbits(32)))
+            self._ending = self._draw(self._settings | {"seed": random.getrandbits(32)})
             if not isinstance(self._ending, Solved):
                 return
             answer = self._filled_up(self._ending.options)
@@ -58,16 +57,17 @@ class Answers:
             else:
                 locked += 1
 
-    def why_none(self) -> tuple[str, bool]:
-        """Say why nothing was drawn, and whether that proves that there is no solution."""
-        if isinstance(self._ending, Solved):
-            return OUT_OF_TIME if self._deadline.passed else _ONLY_SPARE_LOCKS, False
-        is_refuted = isinstance(self._ending, Refuted)
-        if not self._pieces_fit:
-            return NO_SOLUTION if is_refuted else OUT_OF_TIME, is_refuted
-        if self._settings.buildable:
-            return self._ending.reason, is_refuted
-        return str(only_fits(None, self._ending, self._settings).reason), False
+    def confirm_none(self) -> None:
+        """Raise LimitReached unless the lack of draws proves that there is no solution."""
+        ending = self._ending
+        if isinstance(ending, Solved):
+            raise LimitReached(OUT_OF_TIME if self._deadline.passed else _ONLY_SPARE_LOCKS)
+        if self._pieces_fit and not self._settings["buildable"]:
+            raise LimitReached(str(only_fits(None, ending, self._settings).reason))
+        if isinstance(ending, Undecided):
+            raise LimitReached(ending.reason)
+        if self._pieces_fit:
+            logging.getLogger("polysolve").info("note: %s", ending.reason)
 
     def search(self, chosen: tuple[int, ...]) -> tuple[list[list[int]], int | None]:
         """Return up to two assemblies with those options, and the tries if there are no others."""
@@ -82,14 +82,14 @@ class Answers:
     def with_moves(self, solution: Solution) -> tuple[Solution, bool | None]:
         """Add to a solution that was drawn the moves that are due, and say if it comes apart."""
         settings = self._settings
-        if not settings.minds_locks or (settings.for_hands and is_tiling(solution)):
+        if not minds_locks(settings) or (settings["buildable"] is None and is_tiling(solution)):
             return solution, None
-        if settings.for_hands and pulls_apart(solution):
+        if settings["buildable"] is None and pulls_apart(solution):
             return solution, True
         with clock.paused():
             from polysolve.solving.buildable import with_its_moves
 
-        return with_its_moves(solution, settings.memory), True
+        return with_its_moves(solution, settings["memory"]), True
 
     def _draw(self, settings: Settings) -> Result:
         result = decide_instance(self.instance, settings, self._deadline)
@@ -120,7 +120,7 @@ class Answers:
         if not self.instance.may_lock:
             return True
         assembly = Solution(self.encoding.puzzle, self.encoding.decode(options))
-        if is_tiling(assembly) and self._settings.for_hands:
+        if is_tiling(assembly) and self._settings["buildable"] is None:
             return True
         if not is_tiling(assembly) and pulls_apart(assembly):
             return True
@@ -128,7 +128,7 @@ class Answers:
 
     @cached_property
     def _filter(self) -> "AssemblyFilter":
-        return self.instance.assembly_filter(self._settings.memory)
+        return self.instance.assembly_filter(self._settings["memory"])
 
     def _placements(self, options: list[int]) -> list[int]:
         return sorted(each for each in options if 0 <= each < self.encoding.placement_count)

@@ -5,8 +5,9 @@ one before. On its top rung no piece can be spared: one that could not be spared
 pieces placed, cannot now. A rung's *tries* are the placements that a whole search of it visits.
 """
 
+import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import cycle, islice
 from math import log
@@ -14,12 +15,14 @@ from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from polysolve.base.errors import OUT_OF_TIME, OutOfTime, WrongAnswer
+from polysolve.base.errors import OUT_OF_TIME, LimitReached, OutOfTime, WrongAnswer
+from polysolve.base.progress import Progress
+from polysolve.base.words import counted
 from polysolve.checkers.solutions import Checker
-from polysolve.design.answers import NO_SOLUTION, Answer, Answers
+from polysolve.design.answers import Answer, Answers
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import fixed_at, without_promise
-from polysolve.options import Settings
+from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import GRADES, Challenge, Grade
 from polysolve.solving.proofs.volume import by_volume
@@ -32,14 +35,6 @@ EASY_UP_TO = 0.55  # as a power of the tries at which "hard" begins
 AIMS = {"easy": 0.45, "fair": 0.78}  # likewise
 
 
-class Made(NamedTuple):
-    """Some challenges, from easy to hard, and why there are not as many as were asked for."""
-
-    challenges: list[Challenge]
-    shortfall: str | None = None
-    is_unsolvable: bool = False
-
-
 class _Rung(NamedTuple):
     placed: tuple[int, ...]  # options
     tries: int
@@ -47,31 +42,30 @@ class _Rung(NamedTuple):
 
 
 def make_challenges(
-    puzzle: Puzzle,
-    number: int,
-    grade: Grade | None,
-    settings: Settings,
-    watch: Callable[[int], None],
-) -> Made:
-    """`watch` is told how many there are so far."""
+    puzzle: Puzzle, number: int, grade: Grade | None, settings: Settings
+) -> list[Challenge]:
+    """Return challenges from easy to hard. There are none only if the puzzle has no solution."""
     if isinstance(by_volume(puzzle), Refuted):
-        return Made([], NO_SOLUTION, is_unsolvable=True)
+        return []
     wanted = Counter(islice(cycle([grade] if grade else GRADES), number))
-    deadline, made = settings.deadline(), list[Challenge]()
-    with suppress(OutOfTime), deadline:
+    made: list[Challenge] = []
+    settings["watch"].show(lambda: Progress(counted(len(made), "challenge"), len(made) / number))
+    with suppress(OutOfTime), deadline_of(settings) as deadline:
         answers = Answers(puzzle, settings, deadline)
         maker = _Maker(answers)
         if not maker.set_the_scale():
-            return Made([], *answers.why_none())
-        for challenge in maker.make(wanted, Random(settings.seed), may_stand_in=not grade):
+            answers.confirm_none()
+            return []
+        for challenge in maker.make(wanted, Random(settings["seed"]), may_stand_in=not grade):
             made.append(challenge)
-            watch(len(made))
-    made.sort(key=lambda each: (GRADES.index(each.grade), each.tries))
-    if len(made) == number:
-        return Made(made)
-    why = f"no new solution was found for more {f'{grade} ' if grade else ''}ones"
-    why = OUT_OF_TIME if deadline.passed else why
-    return Made(made, f"{len(made):,} of {number:,} challenges were made; {why}")
+    if len(made) < number:
+        kind = f"{grade} ones" if grade else "ones"
+        why = OUT_OF_TIME if deadline.passed else f"no new solution was found for more {kind}"
+        shortfall = f"{len(made):,} of {number:,} challenges were made; {why}"
+        if not made:
+            raise LimitReached(shortfall)
+        logging.getLogger("polysolve").warning("note: %s", shortfall)
+    return sorted(made, key=lambda each: (GRADES.index(each.grade), each.tries))
 
 
 class _Maker:

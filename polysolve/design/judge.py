@@ -11,7 +11,7 @@ from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
+from polysolve.options import Settings, minds_locks
 from polysolve.results.counts import Estimate
 from polysolve.solving.count.estimate import estimate_raw
 from polysolve.solving.verify.by_position import quick_counts
@@ -27,7 +27,7 @@ class Judgement(NamedTuple):
 
     status: str
     solutions: Sequence[Sequence[float]] = ()
-    by_hand: bool = False  # the solutions come apart; up to version 0.2 they only had to fit
+    by_hand: bool = False  # the solutions come apart, which older checkpoints do not say
 
 
 def pieces_of(candidate: Candidate) -> list[Piece]:
@@ -41,7 +41,7 @@ def pieces_of(candidate: Candidate) -> list[Piece]:
 def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Judgement:
     promises = []
     for puzzle in puzzles:
-        promises.append(Promise(puzzle, settings.minds_locks))
+        promises.append(Promise(puzzle, minds_locks(settings)))
         if (status := promise_status(promises[-1], settings, cancel)) != "solvable":
             return Judgement(status)
     estimates = [_solutions(each, settings, cancel) for each in promises]
@@ -53,7 +53,7 @@ def _solutions(promise: Promise, settings: Settings, cancel: Deadline) -> Estima
         return Estimate(float(counts.sum()), 0.0)
     matrix = Encoding(promise.puzzle, tuned=True).matrix
     for seconds in SAMPLE_SECONDS:
-        value, error = estimate_raw(matrix, seconds, settings.seed, None)
+        value, error = estimate_raw(matrix, seconds, settings["seed"], cancel, goes_on=False)
         if error < GOOD_ENOUGH * value or cancel.passed:
             break
     return Estimate(max(value, float(len(promise))), error)  # each position has one

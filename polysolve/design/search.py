@@ -1,31 +1,33 @@
 """Judge one candidate set after another, on the workers and the checkpoint of a batch."""
 
-from collections.abc import Callable, Iterable
+from bisect import insort
+from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from operator import le
 
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.progress import Progress
 from polysolve.base.values import is_list, whole
 from polysolve.checkers.solutions import Checker
 from polysolve.design.candidates import Candidate, Candidates, quotas_of
 from polysolve.design.judge import Judgement, judge, pieces_of
 from polysolve.geometry.enumeration import polycubes
 from polysolve.geometry.polycube import Polycube
+from polysolve.migrate.designs import stored_judgement
 from polysolve.model import catalogue
 from polysolve.model.opening import At
 from polysolve.model.parts import Piece
 from polysolve.model.positions import every_position
-from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import cells_to_fill, fixed_at
-from polysolve.options import Settings
+from polysolve.options import Settings, for_worker
 from polysolve.parallel.checkpoint import content_key, open_checkpoint
-from polysolve.parallel.settings import BatchSettings
+from polysolve.parallel.choice import workers_for
 from polysolve.parallel.workers import Slot
 from polysolve.results.counts import Estimate
-from polysolve.results.designs import LARGEST_PIECE, Design, Findings
+from polysolve.results.designs import LARGEST_PIECE, Design, Designs
 from polysolve.results.report import Entry
 
 MOST_CELLS = 500
@@ -83,48 +85,36 @@ def candidates_for(
 
 
 def search(
-    shapes: Puzzles,
-    candidates: Candidates,
-    sets: int,
-    settings: Settings,
-    batch: BatchSettings,
-    deadline: Deadline,
-    watch: Callable[[Findings], None] = lambda _: None,
-) -> Findings:
+    shapes: Puzzles, candidates: Candidates, sets: int, settings: Settings, deadline: Deadline
+) -> Designs:
     """Go on until `sets` keep the promise, all are tried, or the time is up."""
-    sets, findings = whole("the number of sets", sets, 1), Findings(candidates.total)
-    work = partial(judge, replace(settings, threads=1, time_limit=SHAPE_SECONDS, for_hands=True))
-    is_tiling = all(map(is_flat, shapes))
-    with ExitStack() as stack:
-        checkpoint = stack.enter_context(open_checkpoint(batch.checkpoint))
+    sets, designs = whole("the number of sets", sets, 1), Designs()
+    work = partial(judge, for_worker(settings) | {"threads": 1, "time_limit": SHAPE_SECONDS})
+    settings["watch"].show(lambda: Progress(designs.summary, len(designs) / sets, designs))
+    with open_checkpoint(settings["checkpoint"]) as checkpoint, ExitStack() as stack:
         checkpoint.claim(command="design", list_of_shapes=list(map(content_key, shapes)))
 
         def slot(candidate: Candidate) -> Slot[Puzzles, Judgement]:
             pieces = pieces_of(candidate)
             puzzles = tuple(shape.replace(pieces=pieces) for shape in shapes)
-            kept = checkpoint.get(content_key(puzzles[0]))
-            judgement = Judgement(*kept) if kept else None
-            if (
-                judgement
-                and judgement.status == "solvable"
-                and not (judgement.by_hand or is_tiling)
-            ):
-                judgement = None
-            return Slot(puzzles, judgement)
+            kept = stored_judgement(checkpoint.get(content_key(puzzles[0])), shapes)
+            return Slot(puzzles, Judgement(*kept) if kept else None)
 
         def keep(puzzles: Puzzles, judgement: Judgement) -> None:
             checkpoint.put(content_key(puzzles[0]), judgement)
 
-        workers = stack.enter_context(batch.workers(settings.threads))
-        slots = map(slot, candidates.in_order(settings.seed))
+        workers = stack.enter_context(workers_for(settings))
+        slots = map(slot, candidates.in_order(settings["seed"]))
         for puzzles, (status, solutions, _) in workers.fill(work, slots, keep, deadline):
-            findings.tried[status] += 1
+            designs.tried += 1
+            designs.undecided += status == "unknown"
             if status == "solvable":
-                findings.designs.append(Design(puzzles, tuple(Estimate(*e) for e in solutions)))
-            watch(findings)
-            if len(findings.designs) == sets:
+                design = Design(puzzles, tuple(Estimate(*each) for each in solutions))
+                insort(designs, design, key=lambda each: each.solutions_per_position)
+            if len(designs) == sets:
                 break
-    return findings
+    designs.complete = designs.tried - designs.undecided == candidates.total
+    return designs
 
 
 def _with_any_pieces(puzzle: Puzzle, at: At) -> Puzzle:

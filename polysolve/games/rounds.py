@@ -43,7 +43,7 @@ class GameOfRounds(Game[State]):
         self.rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
         if len(shapes) > MAX_ROUNDS:
             raise InputError(f"{len(shapes)} shapes are past the limit of {MAX_ROUNDS} rounds")
-        self._boards = [board_of(open_puzzle(shape, pieces)) for shape in shapes]
+        self._boards = [board_of(open_puzzle(shape, {"pieces": pieces})) for shape in shapes]
 
     def _board_after(self, finished_rounds: int) -> Board:
         return self._boards[finished_rounds % len(self._boards)]

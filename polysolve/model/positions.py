@@ -201,3 +201,13 @@ def _skipped(rows: NDArray[np.int32], entries: Iterable[list[int]]) -> NDArray[n
             suspects = suspects[(rows[suspects] == site).any(axis=1)]
         skipped[suspects] = True
     return skipped
+
+
+def position_keys(puzzle: "Puzzle") -> list[Cell] | list[Cells]:
+    """Name each position by its cell, or by its several cells in sorted order."""
+    sites, rows = every_position(puzzle)
+    if rows.shape[1] == 1:
+        return [sites[site] for site in rows[:, 0].tolist()]
+    cells = sorted(sites)
+    ranks = np.argsort(sorted(range(len(sites)), key=sites.__getitem__))
+    return [tuple([cells[rank] for rank in row]) for row in np.sort(ranks[rows]).tolist()]

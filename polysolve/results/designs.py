@@ -1,11 +1,11 @@
 """What a search for sets gives back, and how far it goes by default."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import log10
 from statistics import fmean
 
 from polysolve.base.display import Gallery
+from polysolve.base.words import counted
 from polysolve.model.parts import Piece
 from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle
@@ -38,26 +38,13 @@ class Design:
         return float(10 ** fmean(log10(value / number) for (value, _), number in pairs))
 
 
-@dataclass
-class Findings:
-    """The sets that keep the promise, and how many were tried, by status, of how many in all."""
-
-    total: int
-    designs: list[Design] = field(default_factory=list)
-    tried: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def complete(self) -> bool:
-        """Whether every set that the constraints allow was decided."""
-        return self.tried["solvable"] + self.tried["unsolvable"] == self.total
-
-    def ranked(self) -> list[Design]:
-        return sorted(self.designs, key=lambda design: design.solutions_per_position)
-
-
 class Designs(Gallery[Design]):
     """The sets that keep the promise, the hardest first, and how far the search for them came."""
 
     tried = 0
     undecided = 0  # of those tried
     complete = False  # every set that the constraints allow was decided
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self):,} of {counted(self.tried, 'set')} kept the promise"

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import starts_of
+from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError
 from polysolve.base.memory import how_many_fit
 from polysolve.compiled_checkers.solutions import BulkChecker
@@ -20,11 +21,11 @@ from polysolve.encode.encoding import Encoding
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.bits import peek
 from polysolve.native.jit import kernel
-from polysolve.options import Settings
+from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution, first_numbers
-from polysolve.results.counts import Convention
+from polysolve.solving.instance import Instance
 from polysolve.solving.listing import Rows, list_in_batches
-from polysolve.solving.solve import instance_to_list
+from polysolve.solving.solve import answers_of, instance_to_list
 
 ROOM_TO_GROW = 1 << 28  # bytes that have to be free, once the array is as large
 MOST_WAITING = 4  # batches
@@ -32,20 +33,20 @@ MOST_WAITING = 4  # batches
 Array = NDArray[np.signedinteger[Any]]
 
 
-def stack_solutions(
-    subject: Subject, convention: Convention, settings: Settings, limit: int | None
-) -> Array:
-    deadline, entries = settings.deadline(), iter(list[Array]())
+def stack_solutions(subject: Subject, settings: Settings) -> Array:
+    deadline, entries = deadline_of(settings), iter(list[Array]())
     if isinstance(subject, Puzzle):
         blank = Solution(subject, ()).to_array()
     else:
         blank = np.empty(greatest_depth(unwrap(subject)), np.int32)
-    if instance := instance_to_list(subject, convention, settings, deadline):
+    if instance := instance_to_list(subject, settings, deadline):
         convert: Callable[[Rows], Array] = partial(_sorted, instance.matrix, len(blank))
         if instance.encoding:
             convert = _Painter(instance.encoding, blank).paint
-        batches = _up_to(limit, list_in_batches(instance, settings, convention == "raw", deadline))
-        entries = _aside(convert, batches) if settings.threads > 1 else map(convert, batches)
+        batches = _up_to(settings["limit"], list_in_batches(instance, settings, deadline))
+        if instance.may_lock:
+            batches = _taken_apart(instance, batches, settings, deadline)
+        entries = _aside(convert, batches) if settings["threads"] > 1 else map(convert, batches)
     data, total = bytearray(), 0  # it grows in place; joining batches would take twice the memory
     for batch in entries:
         data.extend(batch.data)
@@ -60,6 +61,15 @@ def _up_to(limit: int | None, batches: Iterable[Rows]) -> Iterator[Rows]:
         yield batch[:limit]
         if limit is not None and (limit := limit - len(batch)) <= 0:
             return
+
+
+def _taken_apart(
+    instance: Instance, batches: Iterable[Rows], settings: Settings, deadline: Deadline
+) -> Iterator[Rows]:
+    """Have the checker replay the moves of each solution, though no array keeps them."""
+    for batch in batches:
+        deque(answers_of(instance, batch.tolist(), settings, deadline), maxlen=0)
+        yield batch
 
 
 def _aside(convert: Callable[[Rows], Array], batches: Iterable[Rows]) -> Iterator[Array]:

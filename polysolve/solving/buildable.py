@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -34,22 +33,22 @@ FRESH_ASSEMBLIES, FRESH_SHARE = 16, 1 / 3  # and of the time that is left
 
 
 def solve_buildable(
-    instance: Instance, first: Solved, hardest: bool, settings: Settings, deadline: Deadline
+    instance: Instance, first: Solved, settings: Settings, deadline: Deadline
 ) -> tuple[Result, Solution | None]:
     """Go on from a first solution, which may well be locked."""
     with suppress(OutOfTime), deadline:
-        if hardest and instance.may_lock:
+        if settings["hardest"] and instance.may_lock:
             return _find_hardest(instance, settings, deadline)
         with suppress(TooHard):  # another may be easier
-            if solution := disassembled(instance.solution(first.options), settings.memory):
+            if solution := disassembled(instance.solution(first.options), settings["memory"]):
                 return first, solution
         result = search_for_buildable(
-            instance, instance.assembly_filter(settings.memory), settings, deadline
+            instance, instance.assembly_filter(settings["memory"]), settings, deadline
         )
         if not isinstance(result, Solved):
             return result, None
         try:
-            return result, with_disassembly(instance, result.options, settings.memory)
+            return result, with_disassembly(instance, result.options, settings["memory"])
         except TooHard as limit:
             return Undecided(str(limit)), None
     return Undecided(), None
@@ -102,11 +101,11 @@ def try_fresh_assemblies(
     branch: Branch = WHOLE,
 ) -> Result:
     """Try a few assemblies from other seeds, as a search through all can be slow to reach one."""
-    random, seen = Random(settings.seed), set[frozenset[int]]()
+    random, seen = Random(settings["seed"]), set[frozenset[int]]()
     share = Deadline(FRESH_SHARE * deadline.seconds_left, deadline)
     with suppress(OutOfTime), share:
         for _ in range(FRESH_ASSEMBLIES):
-            fresh = replace(settings, seed=random.getrandbits(32))
+            fresh = settings | {"seed": random.getrandbits(32)}
             result = find_solution(instance, branch, fresh, share, Undecided)
             if not isinstance(result, Solved) or frozenset(result.options) in seen:
                 break
@@ -130,13 +129,13 @@ def find_buildable(
         alive = Plan(matrix, instance.group, instance.orders, settings).survivors()
         leads = partial(instance.orbits.leads, alive)
     rest = remainder(matrix, branch, alive)
-    if settings.seed:  # so that other seeds find other solutions
-        order = Random(settings.seed).sample(range(len(rest.options)), len(rest.options))
+    if settings["seed"]:  # so that other seeds find other solutions
+        order = Random(settings["seed"]).sample(range(len(rest.options)), len(rest.options))
         rest = rest.reordered(np.array(order, np.intp))
-    engine = engine_for(rest.matrix, settings.engine)
+    engine = engine_for(rest.matrix, settings["engine"])
 
     def start() -> Search:
-        search = engine.factory(rest.matrix, Setup(FILTERED_AT_ONCE, settings.seed))
+        search = engine.factory(rest.matrix, Setup(FILTERED_AT_ONCE, settings["seed"]))
         return FilteredSearch(search, rest, assembly_filter, leads)
 
     def collect(search: Search, passed: int, _: int) -> None:
@@ -147,7 +146,7 @@ def find_buildable(
     ended, undecided = False, Undecided()
     try:
         ended = run_jobs(
-            [Job(start, collect)], affordable_threads(matrix, settings.threads), settled
+            [Job(start, collect)], affordable_threads(matrix, settings["threads"]), settled
         )
     except TooHard as limit:
         undecided = Undecided(str(limit))
@@ -159,7 +158,7 @@ def find_buildable(
 def _find_hardest(
     instance: Instance, settings: Settings, deadline: Deadline
 ) -> tuple[Result, Solution | None]:
-    contest = _Contest(instance, settings.memory)
+    contest = _Contest(instance, settings["memory"])
     result = find_buildable(instance, contest, settings, deadline)
     if isinstance(result, Undecided) and contest.level:
         return Undecided(f"{result.reason}, with level {contest.level[0]} the highest so far"), None

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import entries_of
-from polysolve.base.deadline import Deadline
+from polysolve.base.deadline import Deadline, check_time
 from polysolve.base.errors import OutOfTime, WrongAnswer
 from polysolve.base.limits import MAX_CERTIFIED_SIZE, most_steps
 from polysolve.checkers.certificates import CertificateChecker
@@ -28,6 +28,7 @@ from polysolve.encode.encoding import Encoding
 from polysolve.model.opening import Cells
 from polysolve.model.positions import names_positions, open_lists
 from polysolve.model.single import mover
+from polysolve.options import Settings, until_cancelled
 from polysolve.results.answers import Certificate, Verdict
 
 FIRST_STEPS, GROWTH = 1 << 18, 6  # of the attempts that take turns
@@ -137,11 +138,14 @@ def certificate_fields(outcome: Outcome) -> dict[str, Any]:
     return {"uncertified" if isinstance(outcome, str) else "certificate": outcome}
 
 
-def check_or_warn(verdict: Verdict) -> None:
+def check_or_warn(verdict: Verdict, settings: Settings) -> None:
     """Have the certificate of a whole puzzle checked, for a caller who will not see it."""
     if verdict.certificate and (puzzle := verdict.puzzle):
         single = mover(puzzle) if names_positions(puzzle) else None
-        CertificateChecker(puzzle, single).check(verdict.certificate, (), lambda _: None)
+        with until_cancelled(settings):
+            CertificateChecker(puzzle, single).check(
+                verdict.certificate, (), lambda _: check_time()
+            )
     else:
         logging.getLogger("polysolve").warning("not checked: %s", verdict.uncertified)
 

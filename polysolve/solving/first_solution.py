@@ -7,7 +7,6 @@ restarted, the memo, and CP-SAT. Before the first round come a quick search and 
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
 from itertools import chain, count
 from math import inf
 
@@ -42,12 +41,12 @@ def find_solution(
     """Decide a branch. `prove` looks for a proof, and is called once the quick search fails."""
 
     def attempts() -> Iterator[Result]:
-        if settings.engine == "cpsat" or (settings.engine == AUTO and not settings.budget):
+        if settings["engine"] == "cpsat" or (settings["engine"] == AUTO and not settings["budget"]):
             yield prove()
-            yield ask_cpsat(remainder(instance.matrix, branch), settings.seed, inf, deadline)
+            yield ask_cpsat(remainder(instance.matrix, branch), settings["seed"], inf, deadline)
             return
         searches = _pruned(instance, branch, settings)
-        yield searches.restart(min(QUICK_STEPS, settings.budget), deadline)
+        yield searches.restart(min(QUICK_STEPS, settings["budget"]), deadline)
         if not deadline.passed:
             yield prove()
             yield searches.on_all_threads(deadline)
@@ -70,7 +69,7 @@ def search_in_rounds(
     The first round is a moment's work, however large the matrix.
     """
     step_seconds = engine_for(instance.matrix).factory.step_seconds(instance.matrix)
-    settings = replace(settings, budget=int(MOMENT / step_seconds))
+    settings = settings | {"budget": int(MOMENT / step_seconds)}
     rounds = _pruned(instance, WHOLE, settings).rounds(deadline, with_cpsat=False)
     return map(first_decided, rounds)
 
@@ -78,7 +77,7 @@ def search_in_rounds(
 def _pruned(instance: Instance, branch: Branch, settings: Settings) -> "_Searches":
     """Drop the options that are dead at once, which can shrink a refutation to a few nodes."""
     rest = remainder(instance.matrix, branch)
-    useful = useful_options(instance.matrix, rest, settings.engine)
+    useful = useful_options(instance.matrix, rest, settings["engine"])
     if useful.sum() < len(rest.options):
         rest = remainder(instance.matrix, branch, useful)
     return _Searches(instance, rest, settings, stream=0)
@@ -109,17 +108,17 @@ class _Searches:
         self, instance: Instance, rest: Remainder, settings: Settings, stream: int
     ) -> None:
         self._instance, self._rest, self._settings = instance, rest, settings
-        self._engine = engine_for(rest.matrix, settings.engine)
+        self._engine = engine_for(rest.matrix, settings["engine"])
         with clock.paused():
             from numpy.random import default_rng
-        self._random = default_rng([settings.seed, stream])
+        self._random = default_rng([settings["seed"], stream])
         self._ease = instance.ease[rest.options]
         self._restarts = count(1)
 
     def on_all_threads(self, deadline: Deadline) -> Result:
         """Take the rounds on this thread, while each other thread makes restarts of its own."""
         instance, rest, settings = self._instance, self._rest, self._settings
-        threads = affordable_threads(rest.matrix, settings.threads + 1) - 1  # this one has two
+        threads = affordable_threads(rest.matrix, settings["threads"] + 1) - 1  # this one has two
 
         def help_out(stream: int) -> Result:
             with suppress(OutOfTime), shared:
@@ -148,9 +147,11 @@ class _Searches:
 
     def rounds(self, deadline: Deadline, with_cpsat: bool = True) -> Iterator[Iterator[Result]]:
         settings, steady = self._settings, self._start()
-        steps, spent = min(FIRST_ROUND_STEPS, settings.budget or 1), 0
-        automatic = settings.engine == AUTO
-        memo = start_memo(self._rest, self._instance.orders, settings.memory) if automatic else None
+        steps, spent = min(FIRST_ROUND_STEPS, settings["budget"] or 1), 0
+        automatic = settings["engine"] == AUTO
+        memo = (
+            start_memo(self._rest, self._instance.orders, settings["memory"]) if automatic else None
+        )
 
         def attempts(steps: int, spent: int) -> Iterator[Result]:
             if memo and not memo.found:  # it can refute, but has no solution to show
@@ -159,9 +160,9 @@ class _Searches:
                 yield exhausted(MEMO.name) if memo.done and not memo.found else Undecided()
             yield self.restart(steps, deadline)
             yield _pursue(*steady, steps, deadline)
-            if with_cpsat and automatic and spent >= settings.budget:
-                effort = FIRST_CPSAT_EFFORT * spent / settings.budget
-                yield ask_cpsat(self._rest, settings.seed + spent, effort, deadline)
+            if with_cpsat and automatic and spent >= settings["budget"]:
+                effort = FIRST_CPSAT_EFFORT * spent / settings["budget"]
+                yield ask_cpsat(self._rest, settings["seed"] + spent, effort, deadline)
 
         while not deadline.passed:
             yield attempts(steps, spent := spent + 2 * steps)

@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 30  # of the search for an assembly that comes apart, if ther
 
 def patience(settings: Settings, deadline: Deadline, extra_seconds: float = 0) -> Deadline:
     """Return when to stop looking. Only one who demands moves is left to search for ever."""
-    if settings.buildable or settings.time_limit is not None:
+    if settings["buildable"] or settings["time_limit"] is not None:
         return deadline
     return Deadline(PATIENCE_SECONDS + extra_seconds, deadline)
 
@@ -40,7 +40,7 @@ def verdict_for_hands(
         from polysolve.solving.buildable import solve_buildable
 
     deadline = patience(settings, deadline)
-    result, solution = solve_buildable(instance, first, False, settings, deadline)
+    result, solution = solve_buildable(instance, first, settings, deadline)
     if not solution:
         return replace(only_fits(first.engine, result, settings), solution=assembly)
     return Verdict(**verdict_fields(result), solution=with_moves_needed(solution), comes_apart=True)
@@ -50,7 +50,11 @@ def only_fits(engine: str | None, search: Result, settings: Settings) -> Verdict
     """Return the verdict on an assembly for which a search has found no better one."""
     assert isinstance(search, Refuted | Undecided)
     why = search.reason
-    if why == OUT_OF_TIME and settings.time_limit is None:
+    if (
+        why == OUT_OF_TIME
+        and settings["time_limit"] is None
+        and not settings["watch"].is_cancelled()
+    ):
         why = f"the search ended after {PATIENCE_SECONDS} seconds, and a time limit gives it longer"
     return Verdict(
         status="unknown", engine=engine, reason=f"{NO_WAY_FOUND}: {why}", comes_apart=False
@@ -70,5 +74,5 @@ def taken_apart(assembly: Solution, settings: Settings, deadline: Deadline) -> S
         from polysolve.disassembly.slides.dismantler import disassembled
 
     with suppress(OutOfTime), patience(settings, deadline), suppress(TooHard):
-        return disassembled(assembly, settings.memory)
+        return disassembled(assembly, settings["memory"])
     return None

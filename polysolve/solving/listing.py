@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import LimitReached, OutOfTime
+from polysolve.base.errors import OutOfTime
 from polysolve.cover.group import Mask
 from polysolve.cover.reduction import Remainder, greatest_depth, remainder
 from polysolve.cover.registry import engine_for
@@ -29,19 +29,17 @@ def survivors_of(instance: Instance, settings: Settings) -> Mask:
     return Plan(instance.matrix, instance.group, instance.orders, settings).survivors()
 
 
-def list_in_batches(
-    instance: Instance, settings: Settings, raw: bool, deadline: Deadline
-) -> Iterator[Rows]:
+def list_in_batches(instance: Instance, settings: Settings, deadline: Deadline) -> Iterator[Rows]:
     """Yield one solution of each orbit, or if `raw`, the whole orbit."""
     search, listed = None, 0
     with suppress(OutOfTime), deadline:
         alive, orbits = survivors_of(instance, settings), instance.orbits
         rest = remainder(instance.matrix, alive=alive)
         rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
-        engine = engine_for(rest.matrix, settings.engine)
-        search = engine.factory(rest.matrix, Setup(_batch_size(instance, rest), settings.seed))
+        engine = engine_for(rest.matrix, settings["engine"])
+        search = engine.factory(rest.matrix, Setup(_batch_size(instance, rest), settings["seed"]))
         if instance.may_lock:
-            assembly_filter = instance.assembly_filter(settings.memory)
+            assembly_filter = instance.assembly_filter(settings["memory"])
             search = FilteredSearch(search, rest, assembly_filter, partial(orbits.leads, alive))
     if search is None:
         raise out_of_time(listed)
@@ -49,17 +47,17 @@ def list_in_batches(
         for _ in search.slices(deadline):
             if len(found := rest.restore(search.take())):
                 leaders = found[orbits.leads(alive, found)]
-                yield (batch := orbits.images(leaders).members() if raw else leaders)
+                yield (batch := orbits.images(leaders).members() if settings["raw"] else leaders)
                 listed += len(batch)
     if not search.done:
         raise out_of_time(listed)
 
 
 def list_solutions(
-    instance: Instance, settings: Settings, raw: bool, deadline: Deadline
+    instance: Instance, settings: Settings, deadline: Deadline
 ) -> Iterator[list[int]]:
     listed = 0
-    for batch in list_in_batches(instance, settings, raw, deadline):
+    for batch in list_in_batches(instance, settings, deadline):
         for options in batch:
             if deadline.passed:
                 raise out_of_time(listed)
@@ -67,8 +65,8 @@ def list_solutions(
             yield options.tolist()
 
 
-def out_of_time(listed: int) -> LimitReached:
-    return LimitReached(f"the time limit was reached after {listed:,} solutions", listed)
+def out_of_time(listed: int) -> OutOfTime:
+    return OutOfTime(f"the time limit was reached after {listed:,} solutions", listed)
 
 
 def _batch_size(instance: Instance, rest: Remainder) -> int:

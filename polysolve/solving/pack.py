@@ -5,14 +5,15 @@ of its own, a *goal*, which the proofs or our search may refute or solve. They t
 CP-SAT, which improves the best packing and the bound at once. Each turn has twice the allowance.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import count, islice
 
 import numpy as np
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import InputError, LimitReached, OutOfTime, WrongAnswer
+from polysolve.base.errors import InputError, OutOfTime, WrongAnswer
+from polysolve.base.progress import Progress
 from polysolve.checkers.pulls import is_tiling
 from polysolve.cover.problem import with_tally
 from polysolve.encode.encoding import Encoding
@@ -20,7 +21,7 @@ from polysolve.model.positions import every_position, names_positions
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import cells_to_fill
 from polysolve.model.volume import can_have_volume
-from polysolve.options import Settings
+from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution
 from polysolve.results.packing import Most, Packing, at_least
 from polysolve.solving.first_solution import search_in_rounds
@@ -32,16 +33,14 @@ from polysolve.solving.result import Refuted, Result, Solved, first_decided
 FIRST_GOALS, FIRST_ROUNDS = 8, 4  # in the first turn; the rounds are for each goal
 FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
 
-Watcher = Callable[[Packing], None]
 
-
-def pack_most(puzzle: Puzzle, most: Most, settings: Settings, watch: Watcher) -> Packing:
-    """The puzzle has been `loosened`. `watch` is shown each improvement."""
-    deadline, packer = settings.deadline(), _Packer(puzzle, most, settings, watch)
+def pack_most(puzzle: Puzzle, most: Most, settings: Settings) -> Packing:
+    """Pack a puzzle that has been `loosened`, and report each improvement."""
+    deadline, packer = deadline_of(settings), _Packer(puzzle, most, settings)
     with suppress(OutOfTime), deadline:
         packer.run(deadline)
     if packer.solution is None:
-        raise LimitReached("the time limit was reached before any packing was found")
+        raise OutOfTime("the time limit was reached before any packing was found")
     if is_tiling(packer.solution):
         return Packing(packer.solution, most, packer.bound)
     loose = taken_apart(packer.solution, settings, deadline)
@@ -71,8 +70,8 @@ class _Goal:
 
 
 class _Packer:
-    def __init__(self, puzzle: Puzzle, most: Most, settings: Settings, watch: Watcher) -> None:
-        self._puzzle, self._most, self._settings, self._watch = puzzle, most, settings, watch
+    def __init__(self, puzzle: Puzzle, most: Most, settings: Settings) -> None:
+        self._puzzle, self._most, self._settings = puzzle, most, settings
         self._room = cells_to_fill(puzzle)
         self._worth = {p.name: len(p.shape) if most == "cubes" else 1 for p in puzzle.pieces}
         self._stock = {
@@ -115,7 +114,7 @@ class _Packer:
                 raise InputError("the single cube's colour suits none of its positions")
             markers = by_site[usable[0]].tolist()
         self._offer(encoding, markers)
-        for options in greedy_packings(encoding, markers, self._settings.seed, deadline):
+        for options in greedy_packings(encoding, markers, self._settings["seed"], deadline):
             self._offer(encoding, options)
 
     def _pursue_the_bound(self, turn: int, deadline: Deadline) -> None:
@@ -148,9 +147,15 @@ class _Packer:
     def _ask_cpsat(self, turn: int, deadline: Deadline) -> None:
         with clock.paused():
             from polysolve.cover.engines.cpsat import Maximiser
-        known = self._options, self.bound - self._placed
-        means = self._settings.seed + turn, FIRST_CPSAT_EFFORT * 2**turn, self._settings.threads
-        solver = Maximiser(self._instance.matrix, self._values, *known, *means)
+        solver = Maximiser(
+            self._instance.matrix,
+            self._values,
+            known=self._options,
+            bound=self.bound - self._placed,
+            seed=self._settings["seed"] + turn,
+            effort=FIRST_CPSAT_EFFORT * 2**turn,
+            threads=self._settings["threads"],
+        )
         with closing(solver):
             for _ in solver.slices(deadline):
                 for options in solver.take():
@@ -185,7 +190,8 @@ class _Packer:
         if self._best > self.bound:
             raise WrongAnswer(f"a packing of {self._best} is past the bound of {self.bound}")
         if self.solution:
-            self._watch(Packing(self.solution, self._most, self.bound))
+            best = Packing(self.solution, self._most, self.bound)
+            self._settings["watch"].show(lambda: Progress(best.summary, so_far=best))
 
     def _sizes(self) -> Iterator[int]:
         """Yield the size of each copy: those that have to be used, and then the smallest."""

@@ -13,15 +13,15 @@ UNTRIED = "The search for a build order was cut short; ask for a buildable solut
 class MoveFinder:
     """Searches for some seconds in all, from the first time that it is asked."""
 
-    def __init__(self, seconds: float = 30) -> None:
-        self._seconds = seconds
+    def __init__(self, seconds: float = 30, parent: Deadline | None = None) -> None:
+        self._seconds, self._parent = seconds, parent
         self._deadline: Deadline | None = None
 
     def __call__(self, solution: Solution) -> Disassembly | str:
         with clock.paused():
             from polysolve.disassembly.slides.dismantler import disassembled
 
-        self._deadline = self._deadline or Deadline(self._seconds)
+        self._deadline = self._deadline or Deadline(self._seconds, self._parent)
         if self._deadline.passed:
             return UNTRIED
         try:

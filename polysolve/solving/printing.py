@@ -2,19 +2,19 @@
 
 from polysolve.base.errors import InputError, LimitReached
 from polysolve.model.puzzle import Puzzle, is_flat
-from polysolve.options import read_settings
+from polysolve.options import Settings
 from polysolve.results.answers import Solution
 from polysolve.results.reasons import UNPRINTED
 from polysolve.solving.hands import PATIENCE_SECONDS
 from polysolve.solving.solve import solve_one
 
 
-def pieces_to_print(puzzle: Puzzle) -> Puzzle | Solution:
+def pieces_to_print(puzzle: Puzzle, settings: Settings) -> Puzzle | Solution:
     """Return a solution, or the puzzle itself if every solution has the same pieces."""
     is_fixed = all(piece.least == piece.most for piece in puzzle.pieces) and not _may_mirror(puzzle)
     if is_fixed and is_flat(puzzle):
         return puzzle
-    verdict, _ = solve_one(puzzle, read_settings(time_limit=PATIENCE_SECONDS, buildable=None))
+    verdict = solve_one(puzzle, settings | {"time_limit": PATIENCE_SECONDS})
     if verdict.comes_apart is False:
         raise LimitReached(f"nothing was written, as {UNPRINTED}")
     if is_fixed:

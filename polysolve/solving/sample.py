@@ -6,8 +6,6 @@ below each node, and so can walk straight to any rank.
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
@@ -17,10 +15,10 @@ from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.engines.sweep.ranks import Ranking
 from polysolve.cover.reduction import Remainder, remainder
 from polysolve.cover.subject import Subject
-from polysolve.options import Settings
+from polysolve.options import Settings, deadline_of
 from polysolve.parallel.threads import Job, run_jobs
 from polysolve.results.answers import Answer
-from polysolve.results.counts import Convention, Count
+from polysolve.results.counts import Count
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.memo import start_memo
 from polysolve.solving.instance import Instance
@@ -34,29 +32,29 @@ OUT_OF_TIME = "the time limit was reached before the solutions were counted and 
 Thing = TypeVar("Thing")
 
 
-def sample_solutions(
-    subject: Subject, number: int, convention: Convention, settings: Settings
-) -> list[Answer]:
-    deadline, random, raw = settings.deadline(), Random(settings.seed), convention == "raw"
-    counted = count_solutions(subject, convention, settings)
+def sample_solutions(subject: Subject, number: int, settings: Settings) -> list[Answer]:
+    deadline, random = deadline_of(settings), Random(settings["seed"])
+    counted = count_solutions(subject, settings)
     if not counted.complete:
         raise LimitReached(counted.obstacle or OUT_OF_TIME, counted.found)
     if not (counted.found and number):
         return []
-    settings = replace(settings, seed=0)  # the draws are to follow from the ranks alone
-    with suppress(OutOfTime), deadline:
-        instance = Instance(subject, convention == "rotations-only", settings.buildable)
-        drawn = None
-        if _suits_the_memo(counted) and not instance.may_lock:
-            drawn = _by_memo(instance, number, raw, random, settings, deadline)
-        if drawn is None:
-            ranks = [random.randrange(counted.found) for _ in _heeding(range(number))]
-            drawn = _by_listing(list_in_batches(instance, settings, raw, deadline), ranks)
-        return list(answers_of(instance, _heeding(drawn), settings, deadline))
-    raise LimitReached(OUT_OF_TIME, counted.found)
+    settings = settings | {"seed": 0}  # the draws are to follow from the ranks alone
+    try:
+        with deadline:
+            instance = Instance(subject, settings["rotations_only"], bool(settings["buildable"]))
+            drawn = None
+            if _suits_the_memo(counted) and not instance.may_lock:
+                drawn = _by_memo(instance, number, random, settings, deadline)
+            if drawn is None:
+                ranks = [random.randrange(counted.found) for _ in _against_the_clock(range(number))]
+                drawn = _by_listing(list_in_batches(instance, settings, deadline), ranks)
+            return list(answers_of(instance, _against_the_clock(drawn), settings, deadline))
+    except OutOfTime:
+        raise OutOfTime(OUT_OF_TIME, counted.found) from None
 
 
-def _heeding(things: Sequence[Thing]) -> Iterator[Thing]:
+def _against_the_clock(things: Sequence[Thing]) -> Iterator[Thing]:
     """Go through what may be millions, with an eye on the time."""
     for part in parts_of(len(things), AT_ONCE // DRAWN_AT_ONCE):
         yield from things[part]
@@ -68,26 +66,21 @@ def _suits_the_memo(counted: Count) -> bool:
 
 
 def _by_listing(batches: Iterable[Rows], ranks: list[int]) -> list[list[int]]:
-    wanted, found, passed = sorted(set(_heeding(ranks))), dict[int, list[int]](), 0
+    wanted, found, passed = sorted(set(_against_the_clock(ranks))), dict[int, list[int]](), 0
     for batch in batches:
         for rank in wanted[len(found) : bisect_left(wanted, passed + len(batch))]:
             found[rank] = batch[rank - passed].tolist()
         if len(found) == len(wanted):
-            return [found[rank] for rank in _heeding(ranks)]
+            return [found[rank] for rank in _against_the_clock(ranks)]
         passed += len(batch)
     raise WrongAnswer("fewer solutions were listed than were counted")
 
 
 def _by_memo(
-    instance: Instance,
-    number: int,
-    raw: bool,
-    random: Random,
-    settings: Settings,
-    deadline: Deadline,
+    instance: Instance, number: int, random: Random, settings: Settings, deadline: Deadline
 ) -> list[list[int]] | None:
     """Each orbit has one leader, so the draws that lead theirs are uniform over the orbits."""
-    alive = None if raw else survivors_of(instance, settings)
+    alive = None if settings["raw"] else survivors_of(instance, settings)
     rest = remainder(instance.matrix, alive=alive)
     if not (ranking := _ranking(instance, rest, settings, deadline)):
         return None
@@ -98,15 +91,15 @@ def _by_memo(
         rows = rest.restore(ranking.solutions(ranks))
         drawn += (rows if alive is None else rows[instance.orbits.leads(alive, rows)]).tolist()
         if deadline.passed and len(drawn) < number:
-            raise LimitReached(OUT_OF_TIME, len(drawn))
+            raise OutOfTime
     return drawn[:number]
 
 
 def _ranking(
     instance: Instance, rest: Remainder, settings: Settings, deadline: Deadline
 ) -> Ranking | None:
-    if not isinstance(memo := start_memo(rest, instance.orders, settings.memory), MemoCounter):
+    if not isinstance(memo := start_memo(rest, instance.orders, settings["memory"]), MemoCounter):
         return None
-    if not run_jobs([Job(lambda: memo, lambda *_: None)], settings.threads, deadline):
-        raise LimitReached(OUT_OF_TIME)
+    if not run_jobs([Job(lambda: memo, lambda *_: None)], settings["threads"], deadline):
+        raise OutOfTime
     return Ranking(memo, rest.matrix.option_count)

@@ -1,26 +1,24 @@
 """Solve one puzzle or exact cover, or list its solutions, and have every answer checked."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError, OutOfTime
+from polysolve.cover.problem import ExactCover, check_cover, unwrap
 from polysolve.cover.reduction import WHOLE
 from polysolve.cover.registry import AUTO
 from polysolve.cover.subject import Subject
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
-from polysolve.results.answers import Answer, Solution, Verdict
-from polysolve.results.counts import Convention
+from polysolve.options import Settings, deadline_of, minds_locks
+from polysolve.results.answers import Answer, Verdict, rests_on_search
 from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
 from polysolve.solving.hands import verdict_for_hands
 from polysolve.solving.instance import Instance
-from polysolve.solving.listing import list_solutions, out_of_time
+from polysolve.solving.listing import list_solutions
 from polysolve.solving.proofs.volume import by_volume
 from polysolve.solving.result import (
     Refuted,
@@ -32,79 +30,90 @@ from polysolve.solving.result import (
 )
 
 
-def solve_one(
-    subject: Subject, settings: Settings, hardest: bool = False
-) -> tuple[Verdict, Answer | None]:
-    """Return the verdict, and apart from it the solution, which a bare cover's cannot hold."""
+def solve_one(subject: Subject, settings: Settings) -> Verdict:
     puzzle = subject if isinstance(subject, Puzzle) else None
-    if settings.certify and not puzzle:
+    if settings["certify"] and not puzzle:
         raise InputError("a certificate is about a puzzle, and a bare exact cover has no shapes")
-    deadline, evidence = settings.deadline(), dict[str, Any]()
-    answer: Answer | None = None
-    result: Result = Undecided()
-    with suppress(OutOfTime), deadline:
-        instance, result = _decide(subject, False, settings, deadline)
-    if isinstance(result, Solved) and settings.for_hands and puzzle:
-        assert instance is not None
-        verdict = replace(verdict_for_hands(instance, result, settings, deadline), puzzle=puzzle)
-        return verdict, verdict.solution
-    if isinstance(result, Solved) and settings.buildable:
-        assert instance is not None
-        with clock.paused():
-            from polysolve.solving.buildable import solve_buildable
-        result, answer = solve_buildable(instance, result, hardest, settings, deadline)
-        if answer:
-            evidence = {"comes_apart": True}
-        elif settings.certify and isinstance(result, Refuted):
-            evidence = {"uncertified": LOCKS_ARE_UNCERTIFIED}
-    elif isinstance(result, Solved):
-        assert instance is not None
-        answer = instance.answer(result.options)
-    elif settings.certify and isinstance(result, Refuted) and not result.proof:
-        assert instance is not None and instance.encoding is not None
+    deadline = deadline_of(settings)
+    try:
+        with deadline:
+            instance, result = _decide(subject, settings, deadline)
+    except OutOfTime:
+        instance, result = None, Undecided()
+    verdict = Verdict(**verdict_fields(result))
+    if instance and isinstance(result, Solved):
+        if isinstance(subject, ExactCover):
+            return replace(verdict, options=_named_options(subject, result.options))
+        verdict = _verdict_on_assembly(instance, result, settings, deadline)
+    elif instance and instance.encoding and settings["certify"] and rests_on_search(verdict):
         with clock.paused():
             from polysolve.solving.certifier import Certifier, certificate_fields
-        evidence = certificate_fields(Certifier(instance.encoding).certify(None, deadline))
-    solution = answer if isinstance(answer, Solution) else None
-    return Verdict(**verdict_fields(result) | evidence, solution=solution, puzzle=puzzle), answer
+        outcome = Certifier(instance.encoding).certify(None, deadline)
+        verdict = replace(verdict, **certificate_fields(outcome))
+    return replace(verdict, puzzle=puzzle)
 
 
-def solve_all(
-    subject: Subject, convention: Convention, settings: Settings, deadline: Deadline
-) -> Iterator[Answer]:
-    if instance := instance_to_list(subject, convention, settings, deadline):
-        listed = list_solutions(instance, settings, convention == "raw", deadline)
+def _named_options(cover: ExactCover, options: list[int]) -> dict[int, tuple[Hashable, ...]]:
+    """Check the solution of a bare cover, and give each of its options its items."""
+    chosen, matrix = sorted(option for option in options if option >= 0), unwrap(cover)
+    check_cover(matrix, chosen)
+    rows = (matrix.items[matrix.starts[option] : matrix.starts[option + 1]] for option in chosen)
+    return {
+        option: tuple(cover.items[item] for item in row)
+        for option, row in zip(chosen, rows, strict=True)
+    }
+
+
+def _verdict_on_assembly(
+    instance: Instance, first: Solved, settings: Settings, deadline: Deadline
+) -> Verdict:
+    """Go on from a first assembly to the kind of solution that `buildable` asks for."""
+    if settings["buildable"] is None:
+        return verdict_for_hands(instance, first, settings, deadline)
+    if not settings["buildable"]:
+        return Verdict(**verdict_fields(first), solution=instance.solution(first.options))
+    with clock.paused():
+        from polysolve.solving.buildable import solve_buildable
+    result, solution = solve_buildable(instance, first, settings, deadline)
+    if solution:
+        return Verdict(**verdict_fields(result), solution=solution, comes_apart=True)
+    wants_certificate = settings["certify"] and isinstance(result, Refuted)
+    return Verdict(
+        **verdict_fields(result), uncertified=LOCKS_ARE_UNCERTIFIED if wants_certificate else None
+    )
+
+
+def solve_all(subject: Subject, settings: Settings, deadline: Deadline) -> Iterator[Answer]:
+    if instance := instance_to_list(subject, settings, deadline):
+        listed = list_solutions(instance, settings, deadline)
         yield from answers_of(instance, listed, settings, deadline)
 
 
-def instance_to_list(
-    subject: Subject, convention: Convention, settings: Settings, deadline: Deadline
-) -> Instance | None:
-    """Return None if there is no solution.
+def instance_to_list(subject: Subject, settings: Settings, deadline: Deadline) -> Instance | None:
+    """Return the instance whose solutions are to be listed, or None if there are none.
 
     A listing has no restarts and no proofs, so it might never learn that it is empty.
     """
-    with suppress(OutOfTime), deadline:
-        instance, result = _decide(subject, convention == "rotations-only", settings, deadline)
-        return None if isinstance(result, Refuted) else instance
-    raise out_of_time(0)
+    with deadline:
+        instance, result = _decide(subject, settings, deadline)
+    return None if isinstance(result, Refuted) else instance
 
 
 def answers_of(
     instance: Instance, listed: Iterable[list[int]], settings: Settings, deadline: Deadline
 ) -> Iterator[Answer]:
-    if not settings.buildable:
+    if not settings["buildable"]:
         return map(instance.answer, listed)
     with clock.paused():
         from polysolve.solving.buildable import with_disassemblies
-    return with_disassemblies(instance, listed, settings.memory, deadline)
+    return with_disassemblies(instance, listed, settings["memory"], deadline)
 
 
 def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
     prove, result = partial(instance.by_weights, deadline), instance.at_a_glance()
-    is_free_to_choose = settings.engine == AUTO and settings.budget
+    is_free_to_choose = settings["engine"] == AUTO and settings["budget"]
     if isinstance(result, Undecided) and instance.encoding and is_free_to_choose:
-        result = pack_greedily(instance.encoding, settings.seed, deadline)
+        result = pack_greedily(instance.encoding, settings["seed"], deadline)
     if isinstance(result, Undecided):
         result = find_solution(instance, WHOLE, settings, deadline, prove)
     if isinstance(result, Refuted) and not result.proof:
@@ -113,11 +122,11 @@ def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) 
 
 
 def _decide(
-    subject: Subject, rotations_only: bool, settings: Settings, deadline: Deadline
+    subject: Subject, settings: Settings, deadline: Deadline
 ) -> tuple[Instance | None, Result]:
     """There is no instance if the volume is wrong."""
     if isinstance(result := by_volume(subject), Refuted):
         return None, result
-    minds_locks = settings.minds_locks if isinstance(subject, Puzzle) else settings.buildable
-    instance = Instance(subject, rotations_only, minds_locks)
+    may_lock = minds_locks(settings) if isinstance(subject, Puzzle) else bool(settings["buildable"])
+    instance = Instance(subject, settings["rotations_only"], may_lock)
     return instance, decide_instance(instance, settings, deadline)

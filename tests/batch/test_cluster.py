@@ -160,6 +160,6 @@ def test_a_scheduler_that_does_not_answer_is_named(cli, monkeypatch):
 
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
-    monkeypatch.setattr("polysolve.parallel.settings.find_spec", lambda _: None)
+    monkeypatch.setattr("polysolve.parallel.choice.find_spec", lambda _: None)
     with pytest.raises(ps.InputError, match=r"\[cluster\]"):
         ps.count("soma", client=object())

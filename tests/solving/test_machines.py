@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.base.deadline import Deadline
+from polysolve.base.deadline import Deadline, clock
 from polysolve.cover.engines import cpsat
 from polysolve.cover.problem import unwrap
 from polysolve.cover.search import Setup
@@ -92,7 +92,7 @@ def test_design_counts_its_set_up_against_its_time_limit(monkeypatch):
     from polysolve.design import search
 
     def slow_set_up(*arguments, real=search.candidates_for):
-        monkeypatch.setattr("polysolve.base.deadline.clock._lost", ps.api.clock._lost - 100)
+        monkeypatch.setattr("polysolve.base.deadline.clock._lost", clock._lost - 100)
         return real(*arguments)
 
     monkeypatch.setattr(search, "candidates_for", slow_set_up)

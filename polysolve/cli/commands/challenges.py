@@ -1,29 +1,28 @@
 """polysolve challenges"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from polysolve.api import run_challenges, save
+from polysolve.api import challenges, check_destination, save
+from polysolve.base.errors import LimitReached
 from polysolve.base.words import counted
 from polysolve.cli import options
 from polysolve.cli.exits import Exit, complain
-from polysolve.cli.output import console, print_json, say
+from polysolve.cli.output import console, say
 from polysolve.cli.progress import progress_bar
-from polysolve.formats.files import check_destination
-from polysolve.inputs import Amendment, open_puzzle
 from polysolve.model.opening import position_name
 from polysolve.model.positions import only_position
-from polysolve.options import read_settings
 from polysolve.render.look import BOTH, read_look
 from polysolve.render.terminal import solution_text
 from polysolve.render.words import copies_of
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import DEFAULT_NUMBER, Challenge
-from polysolve.results.documents import challenges_document
+from polysolve.results.schema import to_json
 
 
+@options.flags_of(challenges)
 def run(
     puzzle: options.PuzzleArgument,
     number: Annotated[int, typer.Option(metavar="N", help="How many.")] = DEFAULT_NUMBER,
@@ -31,46 +30,36 @@ def run(
         str | None,
         typer.Option(metavar="easy|fair|hard", help="Only this.", show_default="equal shares"),
     ] = None,
-    pieces: options.Pieces = None,
-    problem: options.ProblemNumber = None,
-    open_cells: options.Open = None,
-    moving: options.Moving = None,
-    at: options.At = None,
-    buildable: options.Buildable = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Save a booklet (.html), .svg or .json."
-        ),
-    ] = None,
+    output: Annotated[Path | None, options.output("Save a booklet (.html), .svg or .json.")] = None,
     view: options.View = BOTH,
     title: options.Title = None,
-    seed: options.Seed = 0,
-    time_limit: options.TimeLimit = None,
     json: options.Json = False,
+    **keywords: Any,
 ) -> None:
     """Place pieces in advance so that exactly one solution remains, for the box's booklet."""
-    settings = read_settings(seed=seed, time_limit=time_limit, buildable=buildable)
-    look = read_look(view, title)
-    opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
+    read_look(view, title)
     if output:
         check_destination(Challenge, output)
-    with progress_bar() as update:
-        made, shortfall, is_unsolvable = run_challenges(
-            opened, number, grade, settings, lambda n: update(counted(n, "challenge"), n / number)
-        )
+    try:
+        with progress_bar() as bar:
+            made = challenges(puzzle, number, grade=grade, progress=bar, **keywords)
+    except LimitReached:
+        if json:
+            print(to_json([]))
+        raise
     if output and made:
-        save(made, output, **look._asdict())
+        save(made, output, view=view, title=title)
     if json:
-        print_json(challenges_document(made))
+        print(to_json(made))
     elif output and made:
         say(f"Saved {counted(len(made), 'challenge')} in {output}.")
     else:
         for each in enumerate(made, 1):
             _print_challenge(*each)
-    if shortfall:
-        complain(shortfall)
-    raise typer.Exit(Exit.NO if is_unsolvable else Exit.UNKNOWN if shortfall else Exit.YES)
+    if not made:
+        complain("the puzzle has no solution")
+        raise typer.Exit(Exit.NO)
+    raise typer.Exit(Exit.YES if len(made) == number else Exit.UNKNOWN)
 
 
 def _print_challenge(number: int, challenge: Challenge) -> None:

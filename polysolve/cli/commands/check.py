@@ -1,45 +1,41 @@
 """polysolve check"""
 
-from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from polysolve.api import check
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
-from polysolve.cli.output import print_json, say
+from polysolve.cli.output import say
 from polysolve.cli.progress import progress_bar
-from polysolve.formats.audit import audit_file
 from polysolve.model.documents import Document
+from polysolve.results.schema import to_json
 
 MOST_LISTED = 20
 HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}
 
 
+@options.flags_of(check)
 def run(
     report: Annotated[
         Path,
         typer.Argument(metavar="REPORT", help="A saved result, or a BurrTools file."),
     ],
-    problem: options.ProblemNumber = None,
     strict: Annotated[
         bool, typer.Option(help="Whether to exit with 3 if anything is unchecked or undecided.")
     ] = True,
     json: options.Json = False,
+    **keywords: Any,
 ) -> None:
     """Check a saved result's solutions, moves, proofs and certificates again, without solving."""
-    with progress_bar() as update:
-        audit = audit_file(
-            report,
-            problem,
-            lambda so_far, share: update(f"{so_far.solutions:,} solutions passed", share),
-        )
-    audit.strict = strict
+    with progress_bar() as bar:
+        audit = check(report, strict=strict, progress=bar, **keywords)
     status = Exit.YES if audit.ok else Exit.NO if audit.faults else Exit.UNKNOWN
     if json:
-        print_json({"ok": audit.ok, **asdict(audit)})
+        print(to_json(audit))
     else:
         say(f"{HEADLINES[status]}: {audit.summary}.")
         _list("Wrong", audit.faults)

@@ -26,18 +26,18 @@ def run(
     json: options.Json = False,
 ) -> None:
     """Count and list the polycubes or polyominoes of a size."""
-    family, moves = polycubes(size, flat=flat, moves=moves), moves_name(moves)
-    listed = list_all or len(family) <= ALWAYS_LISTED
+    shapes, moves = polycubes(size, flat=flat, moves=moves), moves_name(moves)
+    listed = list_all or len(shapes) <= ALWAYS_LISTED
     rows = (
-        ({"shape": s.drawing(), "orientations": len(s.orientations(moves))} for s in family)
+        ({"shape": s.drawing(), "orientations": len(s.orientations(moves))} for s in shapes)
         if listed
         else ()
     )
     if json:
-        shapes = {"shapes": list(rows)} if listed else {}
-        print_json({"count": len(family), "size": size, "flat": flat, "moves": moves, **shapes})
+        listing = {"shapes": list(rows)} if listed else {}
+        print_json({"count": len(shapes), "size": size, "flat": flat, "moves": moves, **listing})
         return
     one, many = ("polyomino", "polyominoes") if flat else ("polycube", "polycubes")
-    say(f"{len(family):,} {one if len(family) == 1 else many} of size {size} (moves: {moves})")
+    say(f"{len(shapes):,} {one if len(shapes) == 1 else many} of size {size} (moves: {moves})")
     for row in rows:
         print(f"{row['orientations']:>3} ways  {row['shape']}")

@@ -47,7 +47,7 @@ def run(
     game: Game[Any]
     if one_of("game", name, ["blocking", "tower"]) == "blocking":
         _refuse("Blocking", players=None if players == 2 else players, cover=cover)
-        shapes = [open_puzzle(each, pieces) for each in shape or ["6x10"]]
+        shapes = [open_puzzle(each, {"pieces": pieces}) for each in shape or ["6x10"]]
         game = Blocking(*shapes, **_given(rounds=rounds))
     else:
         _refuse("Tower", shape=shape or None, rounds=rounds)

@@ -44,7 +44,7 @@ def run(
 
     if pieces and not shape:
         raise InputError("--pieces goes with --shape, which names the shapes that they are for")
-    room = Room([open_puzzle(each, pieces) for each in shape or []], seed)
+    room = Room([open_puzzle(each, {"pieces": pieces}) for each in shape or []], seed)
     if record:
         with located(record):
             room.act("open", parse_json(read_text(record)))

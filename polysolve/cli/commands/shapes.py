@@ -1,19 +1,18 @@
 """polysolve shapes"""
 
+import re
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from polysolve.api import random_shapes
+from polysolve.api import boxes, random_shapes
 from polysolve.base.errors import InputError
 from polysolve.base.output import write_file
 from polysolve.cli import options
 from polysolve.cli.output import print_json
-from polysolve.design.shapes import boxes
-from polysolve.formats.jsonl import is_json_lines
-from polysolve.formats.native import json_text
-from polysolve.model.documents import PLAIN_VERSION
+from polysolve.model.documents import PUZZLE_VERSION
 
 
 def run(
@@ -28,13 +27,11 @@ def run(
         bool, Option("--ragged", help="Grow on every face alike, not into hollows.")
     ] = False,
     seed: options.Seed = 0,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Save them: .jsonl.")
-    ] = None,
+    output: Annotated[Path | None, options.output("Save them: .jsonl.")] = None,
     json: Annotated[bool, Option("--json", help="Print one JSON document.")] = False,
 ) -> None:
     """Print targets as JSON Lines for verify: every box of a volume, or random shapes."""
-    if output and not (output.suffix and is_json_lines(output.name)):
+    if output and not re.search(r"(?i)\.(jsonl|ndjson)(\.gz|\.txt)?$", output.name):
         raise InputError(f"{output}: shapes are saved as JSON Lines; end the name with .jsonl")
     if random is None and ragged:
         raise InputError("--ragged goes with --random N")
@@ -42,13 +39,13 @@ def run(
     if random is not None:
         grown = random_shapes(volume, random, flat=flat, ragged=ragged, seed=seed)
         named = ((shape.name, shape.drawing()) for shape in grown)
-    shapes = ({"version": PLAIN_VERSION, "name": name, "target": target} for name, target in named)
+    shapes = ({"version": PUZZLE_VERSION, "name": name, "target": target} for name, target in named)
     if not (output or json):
         for shape in shapes:
             print_json(shape)
         return
     listed = list(shapes)
     if output:
-        write_file(output, "".join(map(json_text, listed)))
+        write_file(output, "".join(dumps(shape) + "\n" for shape in listed))
     if json:
-        print_json({"version": PLAIN_VERSION, "count": len(listed), "shapes": listed})
+        print_json({"version": PUZZLE_VERSION, "count": len(listed), "shapes": listed})

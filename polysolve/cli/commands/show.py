@@ -1,19 +1,17 @@
 """polysolve show"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.columns import Columns
 from rich.text import Text
 
-from polysolve.api import save
+from polysolve.api import open_puzzle, save
 from polysolve.base.values import printable
 from polysolve.cli import options
-from polysolve.cli.output import console, print_json, say
-from polysolve.inputs import Amendment, open_puzzle
+from polysolve.cli.output import console, say
 from polysolve.making.stl import CLEARANCE, CUBE_SIZE
-from polysolve.model.documents import puzzle_document
 from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
@@ -22,20 +20,14 @@ from polysolve.render.look import BOTH
 from polysolve.render.terminal import solution_text, target_text
 from polysolve.render.words import MOST_NAMED, copies_of, some_of, title_of
 from polysolve.results.answers import Solution
+from polysolve.results.schema import to_json
 
 
+@options.flags_of(open_puzzle)
 def run(
     puzzle: options.PuzzleArgument,
-    pieces: options.Pieces = None,
-    problem: options.ProblemNumber = None,
-    open_cells: options.Open = None,
-    moving: options.Moving = None,
-    at: options.At = None,
     output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Save a sheet (.svg) or pieces to print (.stl)."
-        ),
+        Path | None, options.output("Save a sheet (.svg) or pieces to print (.stl).")
     ] = None,
     view: options.View = BOTH,
     title: options.Title = None,
@@ -46,13 +38,14 @@ def run(
         float, typer.Option(metavar="MM", help="The gap between pieces, in an .stl.")
     ] = CLEARANCE,
     json: options.Json = False,
+    **keywords: Any,
 ) -> None:
     """Show a puzzle, a shape or a piece set."""
-    opened = open_puzzle(puzzle, pieces, problem, Amendment(open_cells, moving, at))
+    opened = open_puzzle(puzzle, **keywords)
     if output:
         save(opened, output, view=view, title=title, cube_size=cube_size, clearance=clearance)
     if json:
-        print_json(puzzle_document(opened))
+        print(to_json(opened))
     elif not output:
         _print_puzzle(opened)
 
@@ -64,15 +57,10 @@ def _print_puzzle(puzzle: Puzzle) -> None:
     if isinstance(puzzle.open, tuple) or puzzle.skip:
         _print_promise(puzzle)
     if puzzle.placed:
-        screen.print(
-            "Placed in advance:",
-            solution_text(Solution(puzzle, puzzle.placed), screen.width),
-            "",
-            sep="\n",
-        )
-    screen.print(
-        Columns([_piece_text(piece, screen.width) for piece in puzzle.pieces], padding=(1, 4))
-    )
+        placed = solution_text(Solution(puzzle, puzzle.placed), screen.width)
+        screen.print("Placed in advance:", placed, "", sep="\n")
+    pieces = [_piece_text(piece, screen.width) for piece in puzzle.pieces]
+    screen.print(Columns(pieces, padding=(1, 4)))
 
 
 def _print_promise(puzzle: Puzzle) -> None:

@@ -1,23 +1,33 @@
 """polysolve verify"""
 
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from polysolve.api import run_verify
+from polysolve.api import check_destination, graded, save, verify_many
 from polysolve.base.errors import InputError
-from polysolve.cli import batches, options
-from polysolve.cli.verdicts import Presenter
-from polysolve.inputs import Amendment
+from polysolve.cli import options
+from polysolve.cli.exits import Exit, complain, with_flags
+from polysolve.cli.progress import progress_bar
+from polysolve.cli.reports import print_report, summary_text
 from polysolve.model import catalogue
-from polysolve.options import DEFAULT_MEMORY, read_settings
-from polysolve.parallel.settings import BatchSettings
 from polysolve.render.look import BOTH, read_look
 from polysolve.results import streams
+from polysolve.results.documents import Summary
+from polysolve.results.report import BadInput, Report
+
+MOST_MAPS = 20
+WORST_FIRST = {"error": Exit.BAD_INPUT, "unsolvable": Exit.NO, "unknown": Exit.UNKNOWN}
 
 
+@options.flags_of(verify_many)
 def run(
     puzzles: Annotated[
         list[str] | None,
@@ -27,65 +37,87 @@ def run(
             show_default="every built-in shape",
         ),
     ] = None,
-    pieces: options.Pieces = None,
-    problem: options.ProblemNumber = None,
-    open_cells: options.Open = None,
-    moving: options.Moving = None,
-    at: options.At = None,
-    confirm: Annotated[
-        bool, typer.Option("--confirm", help="Have CP-SAT decide every position again.")
-    ] = False,
-    buildable: options.Buildable = None,
-    certify: options.Certify = False,
-    show_solutions: Annotated[
+    solutions: Annotated[
         bool, typer.Option("--solutions", help="Print the solution of every position.")
     ] = False,
     output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Save it: .html, .svg, .json, .jsonl, .csv."
-        ),
+        Path | None, options.output("Save it: .html, .svg, .json, .jsonl, .csv.")
     ] = None,
     view: options.View = BOTH,
     title: options.Title = None,
-    engine: options.Engine = "auto",
-    threads: options.Threads = None,
-    seed: options.Seed = 0,
-    time_limit: options.TimeLimit = None,
-    budget: options.Budget = None,
-    memory: options.Memory = DEFAULT_MEMORY,
-    checkpoint: batches.Checkpoint = None,
-    scheduler: batches.Scheduler = None,
-    processes: batches.Processes = False,
     json: options.Json = False,
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON a shape.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV a shape.")] = False,
+    **keywords: Any,
 ) -> None:
     """Prove or refute that a shape can be built wherever the single cube or the open cells are.
 
     The time limit is for each shape.
     """
-    settings = read_settings(
-        engine,
-        threads,
-        seed,
-        time_limit,
-        budget,
-        memory,
-        confirm=confirm,
-        certify=certify,
-        buildable=buildable,
-    )
-    batch = BatchSettings(checkpoint, scheduler, processes)
-    flags = {streams.JSON: json, streams.JSON_LINES: jsonl, streams.CSV: csv}
-    chosen = [framing for framing, is_set in flags.items() if is_set]
-    if len(chosen) > 1:
+    if json + jsonl + csv > 1:
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
-    presenter = Presenter(
-        chosen[0] if chosen else None, output, read_look(view, title), show_solutions, settings
-    )
-    arguments = puzzles or list(catalogue.section("shapes"))
-    amendment = Amendment(open_cells, moving, at)
-    sources = batches.open_sources(arguments, pieces, problem, amendment, checkpoint)
-    with closing(run_verify(presenter.entries(sources), settings, batch)) as results:
-        raise typer.Exit(presenter.present(results))
+    flags = {streams.JSON: json, streams.JSON_LINES: jsonl, streams.CSV: csv}
+    framing = next((each for each in flags if flags[each]), None)
+    read_look(view, title)
+    is_drawn = output and check_destination(Report, output) in (".svg", ".html")
+    puzzles = puzzles or list(catalogue.section("shapes"))
+    # Records that pour onto the terminal show the progress, and a bar would break them.
+    with (
+        progress_bar(hidden=bool(framing) and sys.stdout.isatty()) as bar,
+        closing(verify_many(puzzles, progress=bar, **keywords)) as results,
+    ):
+        first = next(results)
+        is_alone = puzzles == [first.name if isinstance(first, BadInput) else first.source]
+        if is_alone and isinstance(first, BadInput):
+            raise InputError(first.error)
+        if is_alone and isinstance(first, Report) and (is_drawn or not framing):
+            first = graded(
+                first, **{key: keywords[key] for key in ("threads", "time_limit", "memory")}
+            )
+        printer = _Printer(framing, is_alone, solutions)
+        printed = printer.passing(chain([first], results))
+        if output and not is_alone:
+            save(printed, output, view=view, title=title)
+        deque(printed, maxlen=0)
+        if output and is_alone and isinstance(first, Report):
+            save(first, output, view=view, title=title)
+    met = (status for name, status in WORST_FIRST.items() if printer.summary.shapes[name])
+    raise typer.Exit(next(met, Exit.YES))
+
+
+class _Printer:
+    """Prints results in a framing, or for people if there is none. A lone one is shown in full."""
+
+    def __init__(
+        self, framing: streams.Framing | None, is_alone: bool, all_solutions: bool
+    ) -> None:
+        self._stream = framing and streams.Stream(framing, partial(print, end="", flush=True))
+        self._is_alone, self._all_solutions = is_alone, all_solutions
+        self._failures = 0
+        self._slowest: tuple[float, str] | None = None
+        self.summary = Summary()
+
+    def passing(self, results: Iterable[Report | BadInput]) -> Iterator[Report | BadInput]:
+        """Print each result and hand it on. Then sum up."""
+        for result in results:
+            if isinstance(result, BadInput):
+                result = BadInput(result.name, with_flags(result.error))
+                complain(result.error)
+            else:
+                self._note(result)
+            if self._stream:
+                self._stream.add(result)
+            self.summary.add_result(result)
+            yield result
+        if self._stream:
+            self._stream.end(self.summary.document(is_list=not self._is_alone))
+        if not self._is_alone and (not self._stream or sys.stderr.isatty()):
+            text = summary_text(self.summary, self._slowest)
+            print(text, file=sys.stderr if self._stream else sys.stdout)
+
+    def _note(self, report: Report) -> None:
+        self._slowest = max(self._slowest or (-1, ""), (report.seconds, str(report.source)))
+        self._failures += not report.ok
+        if not self._stream:
+            with_map = self._is_alone or (not report.ok and self._failures <= MOST_MAPS)
+            print_report(report, self._is_alone, self._all_solutions, with_map)

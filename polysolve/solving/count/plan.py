@@ -57,11 +57,15 @@ class Plan:
     ) -> None:
         self.matrix, self._orders, self._settings, self._enough = matrix, orders, settings, enough
         self._whole, self._seconds_each = remainder(matrix), seconds_each
-        self.alive = useful_options(matrix, self._whole, settings.engine)
+        self.alive = useful_options(matrix, self._whole, settings["engine"])
         self._breaker, self._symmetries = SymmetryBreaker(matrix, group, orders[0]), group.size
         pivots = self._breaker.pivots(self.alive | bool(seconds_each))
         self._pivots: Sequence[int | None] = pivots[: 1 if seconds_each else None] or [None]
-        self._pivot, self._seeds, self._refined = self._pivots[0], count(settings.seed << 20), False
+        self._pivot, self._seeds, self._refined = (
+            self._pivots[0],
+            count(settings["seed"] << 20),
+            False,
+        )
         self._method: Method | None = None
         self._first_order_seconds = inf
 
@@ -122,8 +126,8 @@ class Plan:
         if not (engine.lists or keep):
             with suppress(Unsuited):
                 return engine, engine.factory(rest.matrix, self._setup(rest, order))
-        engine = engine_for(rest.matrix, self._settings.engine)
-        return engine, engine.factory(rest.matrix, Setup(keep, self._settings.seed))
+        engine = engine_for(rest.matrix, self._settings["engine"])
+        return engine, engine.factory(rest.matrix, Setup(keep, self._settings["seed"]))
 
     def seconds(self, rest: Remainder) -> float:
         """Estimate how long counting what remains of the matrix takes."""
@@ -134,14 +138,14 @@ class Plan:
         return seconds
 
     def _effort(self) -> float:
-        seconds = min(self.seconds_needed, self._settings.time_limit or inf)
+        seconds = min(self.seconds_needed, self._settings["time_limit"] or inf)
         return min(max(seconds * SAMPLE_SHARE, SAMPLE_SECONDS[0]), SAMPLE_SECONDS[1])
 
     def _survivors_of(self, pivot: int | None) -> Remainder:
         return remainder(self.matrix, alive=self._breaker.survivors(self.alive, pivot))
 
     def _best_method(self, pivot: int | None, orders: Sequence[Order], effort: float) -> Method:
-        rest, wanted = self._survivors_of(pivot), self._settings.engine
+        rest, wanted = self._survivors_of(pivot), self._settings["engine"]
         by_price = attrgetter("seconds")
         counters = [
             (engine, order)

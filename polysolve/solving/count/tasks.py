@@ -1,6 +1,6 @@
 """The *tasks* of a count: subtrees of its terms, which can run anywhere and in any order."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from math import inf
@@ -52,9 +52,6 @@ class Tally:
         return min(self.done_seconds / self.total_seconds, 0.99) if known else None
 
 
-Watcher = Callable[[Tally], None]
-
-
 def root_tasks(terms: Terms) -> Iterator[Task]:
     return (Task(term, weight, WHOLE) for term, weight in terms)
 
@@ -86,11 +83,11 @@ def search_seconds(terms: Terms, task: Task) -> float:
 
 
 class TaskCounter:
-    """Counts tasks on this machine's threads, adds them to `progress`, and calls `watch` often."""
+    """Counts tasks on this machine's threads, and adds them to a tally."""
 
-    def __init__(self, terms: Terms, progress: Tally, watch: Watcher = lambda _: None) -> None:
+    def __init__(self, terms: Terms, tally: Tally) -> None:
         self._terms, self._settings = terms, terms.settings
-        self._progress, self._watch = progress, watch
+        self._tally = tally
         self._keep = LISTED_AT_ONCE if terms.listed or terms.assembly_filter else 0
 
     def count(self, task: Task, deadline: Deadline) -> bool:
@@ -103,70 +100,70 @@ class TaskCounter:
         """Give the memo its usual trial, or one of `trial` seconds, and say whether it finished."""
         plan, orders = self._terms.plan(task.term), self._terms.instance.orders
         wanted = self._settings
-        if self._keep or wanted.engine not in (AUTO, MEMO.name):
+        if self._keep or wanted["engine"] not in (AUTO, MEMO.name):
             return False
         rest = plan.remainder_of(task.branch)
 
         @cache
         def allowance() -> float:
-            if trial or wanted.engine == MEMO.name:
+            if trial or wanted["engine"] == MEMO.name:
                 return trial or inf
             rival = plan.seconds_needed if task.branch == WHOLE else plan.seconds(rest)
             return trial_seconds(rest, orders[0], rival) if rival >= WORTH_A_MEMO else 0
 
         # With few hands, the memo is often done sooner than its rival could be priced.
         head_start = HEAD_START if task.term and has_few_hands(rest, orders[0]) else 0
-        if not ((head_start or allowance()) and (memo := start_memo(rest, orders, wanted.memory))):
-            if wanted.engine == MEMO.name:
+        if not (
+            (head_start or allowance()) and (memo := start_memo(rest, orders, wanted["memory"]))
+        ):
+            if wanted["engine"] == MEMO.name:
                 raise Unsuited("this does not fit the memo engine")
             return False
-        progress, before, lost = self._progress, self._progress.subtotal, Deadline(parent=deadline)
+        tally, before, lost = self._tally, self._tally.subtotal, Deadline(parent=deadline)
         step_seconds, total, spent = memo.step_seconds(rest.matrix), 0, 0.0
 
         def collect(_: Search, found: int, steps: int) -> None:
             nonlocal total, spent
             total, spent = total + found, spent + steps * step_seconds
-            progress.subtotal = before + task.weight * total
-            self._watch(progress)
+            tally.subtotal = before + task.weight * total
             is_past_trial = spent > head_start and spent >= allowance()
             if is_past_trial and not is_ahead(total, spent, plan.rate):
                 lost.cancel()
 
-        done = run_jobs([Job(lambda: memo, collect)], wanted.threads, lost)
+        done = run_jobs([Job(lambda: memo, collect)], wanted["threads"], lost)
         if done or deadline.passed:
-            progress.engine = progress.engine or MEMO.name
+            tally.engine = tally.engine or MEMO.name
         else:
-            progress.subtotal = before  # the search starts from nothing
+            tally.subtotal = before  # the search starts from nothing
         return done
 
     def _by_search(self, task: Task, deadline: Deadline) -> bool:
-        terms, progress, threads = self._terms, self._progress, self._settings.threads
+        terms, tally, threads = self._terms, self._tally, self._settings["threads"]
         parts, plan = split(terms, task, 1), terms.plan(task.term)
         plan.refine()
         if task.branch == WHOLE and plan.method.seconds < inf:
-            progress.total_seconds = progress.done_seconds + plan.method.seconds
+            tally.total_seconds = tally.done_seconds + plan.method.seconds
         threads = affordable_threads(plan.matrix, threads)
         if threads > 1 and plan.method.seconds > WORTH_THREADS and not plan.method.engine.splits:
             parts = split(terms, task, threads * SUBTREES_PER_THREAD)
         return run_jobs(map(self._job, parts), threads, deadline)
 
     def _job(self, task: Task) -> Job:
-        progress, plan = self._progress, self._terms.plan(task.term)
+        tally, plan = self._tally, self._terms.plan(task.term)
         rest: Remainder
 
         def start() -> Search:
             nonlocal rest
             rest = plan.remainder_of(task.branch)
             engine, search = plan.start(rest, self._keep)
-            progress.engine = progress.engine or engine.name
+            tally.engine = tally.engine or engine.name
             return self._terms.filtered(search, rest)
 
         def collect(search: Search, found: int, steps: int) -> None:
             if self._keep and found:
                 found = self._weigh(task, rest, search, found)
-            progress.subtotal += task.weight * found
-            progress.done_seconds += steps * plan.method.step_seconds
-            self._watch(progress)
+            tally.subtotal += task.weight * found
+            tally.done_seconds += steps * plan.method.step_seconds
 
         return Job(start, collect)
 

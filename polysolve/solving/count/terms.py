@@ -35,7 +35,6 @@ from polysolve.disassembly.filtered_search import FILTERING_SECONDS, FilteredSea
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.families import families_of
 from polysolve.options import Settings
-from polysolve.results.counts import Convention
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.instance import Instance
 
@@ -44,31 +43,24 @@ MOST_MAPPED = 1 << 20  # options, past which breaking symmetry would cost more t
 
 
 class Terms:
-    """The count is the sum of weight * solutions over the terms, divided by `divisor`.
+    """The count is the sum of weight * solutions over the terms, divided by `divisor`."""
 
-    It will stop at `limit`. With `must_list`, the solutions are not parted into families.
-    """
+    has_families = True
 
-    def __init__(
-        self,
-        subject: Subject | Encoding,
-        convention: Convention,
-        settings: Settings,
-        limit: int | None = None,
-        must_list: bool = False,
-    ) -> None:
+    def __init__(self, subject: Subject | Encoding, settings: Settings) -> None:
+        buildable = bool(settings["buildable"])
+        self.settings, self._raw = settings, settings["raw"]
         self.instance = instance = Instance(
-            subject, convention == "rotations-only", settings.buildable or settings.keeps_groups
+            subject, settings["rotations_only"], buildable or settings["keeps_groups"]
         )
-        is_filtered = settings.buildable and instance.may_lock
-        self.assembly_filter = instance.assembly_filter(settings.memory) if is_filtered else None
-        self.settings, self._raw = settings, convention == "raw"
-        self._limit = (
-            None if self.assembly_filter else limit
-        )  # which assemblies would reach far sooner
+        self.assembly_filter = None
+        self._limit = settings["limit"]
+        if buildable and instance.may_lock:
+            self.assembly_filter = instance.assembly_filter(settings["memory"])
+            self._limit = None  # which assemblies would reach far sooner
         by_lemma = not (self._raw or self.assembly_filter)
         is_partial = by_lemma and any(each.pieces is None for each in instance.symmetries)
-        self.families = families_of(instance.symmetries) if is_partial and not must_list else []
+        self.families = families_of(instance.symmetries) if is_partial and self.has_families else []
         self.listed = is_partial and not self.families
         symmetries = max(len(instance.symmetries), 1) if by_lemma else 1
         self.divisor = WHOLE_ORBIT if self.listed else symmetries

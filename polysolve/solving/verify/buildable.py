@@ -36,8 +36,8 @@ def taken_apart(
     for_each(builder.try_known, orbits, 1, deadline)
     for find in (try_fresh_assemblies, find_buildable):
         locked = sorted(builder.locked)
-        threads = min(settings.threads, len(locked)) or 1
-        each = replace(settings, threads=settings.threads // threads)
+        threads = min(settings["threads"], len(locked)) or 1
+        each = settings | {"threads": settings["threads"] // threads}
         for_each(partial(builder.search, find, each), locked, threads, deadline)
     return builder.verdicts
 
@@ -50,7 +50,7 @@ class _Builder:
     ) -> None:
         self._promise, self._fits, self._settings = promise, fits, settings
         self._instance = Instance(promise.encoding)
-        self._filter = self._instance.assembly_filter(settings.memory)
+        self._filter = self._instance.assembly_filter(settings["memory"])
         self._lock, self.locked = threading.Lock(), set(orbits)
         self.verdicts = replace(
             fits,
@@ -83,7 +83,7 @@ class _Builder:
         """Unless moves were demanded, the orbit keeps its assemblies, to be shown."""
         members = self._promise.members(orbit)
         members = members[[not self._has_passed(each) for each in members]]
-        if self._settings.buildable:
+        if self._settings["buildable"]:
             ground = Verdict(**verdict_fields(search))
             self.verdicts.solutions[members] = -1
         else:
@@ -100,8 +100,8 @@ class _Builder:
         symmetry_to = dict(zip(images.tolist(), promise.symmetries, strict=True))
         for position, symmetry in symmetry_to.items():
             image = symmetry.options(options).tolist()
-            solution = with_disassembly(self._instance, image, self._settings.memory)
-            if not self._settings.buildable:
+            solution = with_disassembly(self._instance, image, self._settings["memory"])
+            if not self._settings["buildable"]:
                 solution = with_moves_needed(solution)
             if solution.disassembly:
                 verdicts.disassemblies[position] = solution.disassembly

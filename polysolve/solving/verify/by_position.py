@@ -13,14 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
-from polysolve.base.errors import LimitReached, OutOfTime
+from polysolve.base.errors import OutOfTime
 from polysolve.cover.engines.sweep.diagram import Diagram
 from polysolve.cover.engines.sweep.flows import counts_by_markers
 from polysolve.cover.reduction import WHOLE, Remainder, remainder
 from polysolve.cover.registry import AUTO
 from polysolve.cover.search import Search
 from polysolve.encode.promise import NOWHERE, Promise
-from polysolve.options import Settings
+from polysolve.model.puzzle import Puzzle
+from polysolve.options import Settings, deadline_of, until_cancelled
 from polysolve.parallel.threads import for_each
 from polysolve.results.counts import Estimate
 from polysolve.results.report import Report, verdicts_of
@@ -43,53 +44,63 @@ HEADWAY = 0.05  # of the rate that would finish in time; a diagram's rate grows 
 Counts = NDArray[Any]  # by position, or by orbit; of Python's integers if 64 bits are too few
 
 
-def count_positions(promise: Promise, settings: Settings, deadline: Deadline) -> Counts:
-    """LimitReached has the sum so far."""
-    counter, counts = _PositionCounter(promise, settings), None
-    with suppress(OutOfTime), deadline:
-        if (counts := counter.in_one_pass(inf, deadline)) is None and not deadline.passed:
+def count_positions(puzzle: Puzzle, settings: Settings) -> list[int]:
+    """Return the counts in the order of the positions. OutOfTime has the sum so far."""
+    counter, counts = None, None
+    with suppress(OutOfTime), deadline_of(settings) as deadline:
+        counter = _PositionCounter(Promise(puzzle), settings)
+        counts = counter.in_one_pass(inf, deadline)
+        if counts is None and not deadline.passed:
             counts = counter.one_by_one(deadline)
     if counts is None:
-        raise LimitReached("the time limit was reached before all were counted", counter.found)
-    return counts
+        found = counter.found if counter else 0
+        raise OutOfTime("the time limit was reached before all were counted", found)
+    return list(counts.tolist())
 
 
 def quick_counts(
     promise: Promise, settings: Settings, seconds: float, deadline: Deadline
 ) -> Counts | None:
     """Count if that takes about so long at most. Time is counted in steps, so that runs repeat."""
-    with suppress(OutOfTime), (deadline := Deadline(OVERRUN * seconds, deadline)):
-        return _PositionCounter(promise, settings).in_one_pass(seconds, deadline)
-    return None
+    try:
+        with Deadline(OVERRUN * seconds, deadline) as deadline:
+            return _PositionCounter(promise, settings).in_one_pass(seconds, deadline)
+    except OutOfTime:
+        return None
 
 
-def estimate_positions(promise: Promise, settings: Settings) -> list[Estimate]:
+def estimate_positions(puzzle: Puzzle, settings: Settings) -> list[Estimate]:
     """Where the counts come as soon as samples would, they are exact, with an error of 0."""
-    leaders, limit = promise.leaders.tolist(), settings.time_limit
+    with deadline_of(settings):
+        promise = Promise(puzzle)
+    cancel = until_cancelled(settings)
+    leaders, limit = promise.leaders.tolist(), settings["time_limit"]
     seconds = max(min(ESTIMATE_SECONDS, limit or inf), SAMPLING_SECONDS * len(leaders))
-    halfway = Deadline(None if limit is None else limit / 2)
+    halfway = Deadline(None if limit is None else limit / 2, cancel)
     if (counts := quick_counts(promise, settings, seconds / 2, halfway)) is not None:
         return [Estimate(float(each), 0.0) for each in counts.tolist()]
     share = None if limit is None else limit / 2 + max(halfway.seconds_left, 0)
-    rounds, by_leader = -(-len(leaders) // settings.threads), {}
+    rounds, by_leader = -(-len(leaders) // settings["threads"]), {}
 
     def estimate(leader: int, cancel: Deadline) -> None:
         branch = promise.encoding.branch_at(promise.cells(leader))
-        deadline = None if share is None else Deadline(share / rounds, cancel)
+        deadline = Deadline(None if share is None else share / rounds, cancel)
         by_leader[leader] = Estimate(0.0, 0.0)
         if min(branch.chosen) >= 0:
             rest = remainder(promise.encoding.matrix, branch).matrix
-            by_leader[leader] = estimate_raw(rest, seconds / len(leaders), settings.seed, deadline)
+            by_leader[leader] = estimate_raw(
+                rest, seconds / len(leaders), settings["seed"], deadline, limit is not None
+            )
 
     # Each position needs two samples however little time there is, which only a few can afford.
     latest = None if limit is None or promise.size == 1 else 2 * limit
-    for_each(estimate, leaders, settings.threads, Deadline(latest))
+    for_each(estimate, leaders, settings["threads"], Deadline(latest, cancel))
     if len(by_leader) < len(leaders):
-        raise LimitReached(f"the time limit was reached after {len(by_leader):,} estimates")
+        raise OutOfTime(f"the time limit was reached after {len(by_leader):,} estimates")
     return [by_leader[leaders[orbit]] for orbit in promise.orbit.tolist()]
 
 
-def graded(report: Report, settings: Settings) -> Report:
+def with_counts(report: Report, settings: Settings) -> Report:
     """Add the counts of its positions to a report, if they come quickly."""
     verdicts = verdicts_of(report)
     if verdicts.counts is not None or verdicts.tally["solvable"] < 2 or len(verdicts) > MOST_GRADED:
@@ -97,15 +108,21 @@ def graded(report: Report, settings: Settings) -> Report:
     promise = Promise(report.puzzle)
     if (tuple(verdicts.sites), verdicts.rows.tobytes()) != (promise.sites, promise.rows.tobytes()):
         return report
-    counts = quick_counts(promise, settings, GRADING_SECONDS, settings.deadline())
-    return Report(report.puzzle, replace(verdicts, counts=counts), report.seconds, report.confirm)
+    counts = quick_counts(promise, settings, GRADING_SECONDS, deadline_of(settings))
+    return Report(
+        report.puzzle,
+        replace(verdicts, counts=counts),
+        report.seconds,
+        report.confirm,
+        report.source,
+    )
 
 
 class _PositionCounter(TaskCounter):
     """Symmetry lets one solution stand for others, so the sums are kept by orbit."""
 
     def __init__(self, promise: Promise, settings: Settings) -> None:
-        super().__init__(Terms(promise.encoding, "raw", settings), Tally(1))
+        super().__init__(Terms(promise.encoding, settings | {"raw": True}), Tally(1))
         self._promise, self._keep = promise, LISTED_AT_ONCE
         self._sums: Counts = np.zeros(len(promise.leaders), np.int64)
 
@@ -132,8 +149,8 @@ class _PositionCounter(TaskCounter):
         sizes = np.bincount(promise.orbit).tolist()
         for orbit, leader in enumerate(promise.leaders.tolist()):
             if promise.encoding.marker[promise.cells(leader)].min() >= 0:
-                remaining = replace(self._settings, time_limit=deadline.seconds_left)
-                count = count_solutions(promise.fixed_at(leader), "raw", remaining)
+                remaining = self._settings | {"time_limit": deadline.seconds_left}
+                count = count_solutions(promise.fixed_at(leader), remaining)
                 self._sums[orbit] = count.found * sizes[orbit]
                 if not count.complete:
                     return None
@@ -146,13 +163,13 @@ class _PositionCounter(TaskCounter):
 
     def _by_diagram(self, rival: float, seconds: float, deadline: Deadline) -> bool:
         plan, instance, settings = self._terms.plan(0), self._terms.instance, self._settings
-        if settings.engine != AUTO or rival < WORTH_A_MEMO:
+        if settings["engine"] != AUTO or rival < WORTH_A_MEMO:
             return False
         rest = remainder(self._promise.encoding.without_skips(), alive=plan.alive)
         first_marker = int(rest.options.searchsorted(self._promise.encoding.first_marker))
-        rival, orders = rival / settings.threads, instance.orders
+        rival, orders = rival / settings["threads"], instance.orders
         trial = max(trial_seconds(rest, orders[0], rival), min(TRIAL_SHARE * rival, LONGEST_TRIAL))
-        diagram = start_memo(rest, orders, settings.memory, Diagram, first_marker)
+        diagram = start_memo(rest, orders, settings["memory"], Diagram, first_marker)
         if not isinstance(diagram, Diagram):
             return False
         solutions = plan.method.solutions * instance.group.size

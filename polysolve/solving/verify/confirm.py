@@ -53,8 +53,8 @@ def confirm(verdicts: Verdicts, settings: Settings, deadline: Deadline) -> None:
         verdicts.confirmed[position] = True
 
     with suppress(OutOfTime), deadline:
-        opinion = _SecondOpinion(verdicts.puzzle, settings.seed)
-        for_each(confirm_one, range(len(verdicts)), settings.threads, deadline)
+        opinion = _SecondOpinion(verdicts.puzzle, settings["seed"])
+        for_each(confirm_one, range(len(verdicts)), settings["threads"], deadline)
 
 
 class _SecondOpinion:

@@ -16,10 +16,10 @@ from polysolve.solving.verify.ledger import Ledger
 def for_hands(ledger: Ledger, settings: Settings, deadline: Deadline) -> Verdicts:
     """Return a ledger's checked verdicts, by the rule that the settings ask for."""
     promise, verdicts = ledger.promise, ledger.verdicts()
-    if settings.buildable:
+    if settings["buildable"]:
         held = np.unique(promise.orbit[verdicts.having("solvable")]).tolist()
         verdicts = replace(verdicts, buildable=True)
-    elif settings.for_hands and not is_flat(promise.puzzle):
+    elif settings["buildable"] is None and not is_flat(promise.puzzle):
         verdicts, held = _with_plain_packings_passed(promise, verdicts)
     else:
         return verdicts

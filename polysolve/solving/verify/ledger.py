@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.errors import InputError
 from polysolve.base.limits import MAX_REPORT_ENTRIES
+from polysolve.base.progress import Progress
 from polysolve.compiled_checkers.solutions import BulkChecker
 from polysolve.encode.promise import Promise
 from polysolve.model.positions import every_position
@@ -47,6 +48,11 @@ class Ledger:
         self._proof = np.zeros(len(promise), np.int32)  # by position: its proof's ground, or 0
         self._grounds, self._lock = list(_BY_STATUS), threading.Lock()
         self._numbers = dict(_NUMBERS)
+
+    def progress(self) -> Progress:
+        is_decided = self.log.status[self.promise.orbit] > GIVEN_UP
+        text = f"{is_decided.sum():,} of {len(is_decided):,} positions decided"
+        return Progress(text, float(is_decided.mean()) if len(is_decided) else None)
 
     def is_open(self, orbit: int) -> bool:
         return bool(self.log.status[orbit] <= GIVEN_UP)

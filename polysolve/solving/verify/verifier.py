@@ -16,7 +16,7 @@ from polysolve.base.errors import OutOfTime
 from polysolve.cover.registry import AUTO, engine_for
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
+from polysolve.options import Settings, deadline_of, minds_locks
 from polysolve.parallel.threads import affordable_threads, for_each
 from polysolve.results.answers import Status
 from polysolve.results.report import Report, worst_status
@@ -39,28 +39,28 @@ CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
 def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
-    began, deadline, ledger = clock.now(), settings.deadline(cancel), None
+    began, deadline, ledger = clock.now(), deadline_of(settings, cancel), None
     with suppress(OutOfTime), deadline:
-        ledger = Ledger(promise := Promise(puzzle, settings.minds_locks))
+        ledger = Ledger(promise := Promise(puzzle, minds_locks(settings)))
         _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, settings, deadline))
     if ledger is None:
-        unknown = replace(all_unknown(puzzle), buildable=settings.buildable)
-        return Report(puzzle, unknown, clock.now() - began, settings.confirm)
+        unknown = replace(all_unknown(puzzle), buildable=bool(settings["buildable"]))
+        return Report(puzzle, unknown, clock.now() - began, settings["confirm"])
     verdicts = for_hands(ledger, settings, deadline)
-    if settings.certify:
+    if settings["certify"]:
         with clock.paused():
             from polysolve.solving.verify.certify import certified
-        verdicts = certified(promise, verdicts, settings.threads, deadline)
-    if settings.confirm:
+        verdicts = certified(promise, verdicts, settings["threads"], deadline)
+    if settings["confirm"]:
         with clock.paused():
             from polysolve.solving.verify.confirm import confirm
         confirm(verdicts, settings, deadline)
-    return Report(puzzle, verdicts, clock.now() - began, settings.confirm)
+    return Report(puzzle, verdicts, clock.now() - began, settings["confirm"])
 
 
 def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> Status:
     """Say only whether a promise is kept, and so stop soon after the first impossible position."""
-    ledger, deadline = Ledger(promise), settings.deadline(cancel)
+    ledger, deadline = Ledger(promise), deadline_of(settings, cancel)
     with suppress(OutOfTime), deadline:
         _Verifier(ledger, settings, on_refuting=deadline.cancel).settle(deadline)
     return worst_status(for_hands(ledger, settings, deadline).tally, unconfirmed=False)
@@ -70,7 +70,7 @@ def _leaving_time_to_check(promise: Promise, settings: Settings, deadline: Deadl
     """A large report takes seconds to spread and check, so its search ends early."""
     pieces = len(promise) * promise.encoding.depth
     needed = pieces * CHECKING_SECONDS - GRACE_SECONDS
-    if settings.buildable:
+    if settings["buildable"]:
         needed = max(pieces * DISMANTLING_SECONDS, GRACE_SECONDS)
     if needed <= 0:
         return deadline
@@ -84,39 +84,42 @@ class _Verifier:
         self._on_refuting = on_refuting
         self._ledger, self._promise, self._settings = ledger, ledger.promise, settings
         self._instance, self._explainer = Instance(self._promise.encoding), Explainer(ledger)
-        self._may_tour = settings.engine in (AUTO, TOUR_ENGINE) and settings.budget >= LAST_BUDGET
+        self._may_tour = (
+            settings["engine"] in (AUTO, TOUR_ENGINE) and settings["budget"] >= LAST_BUDGET
+        )
         is_large = self._promise.size == 1 and len(self._promise.encoding.cells) > LARGE
         self._patches = None
         if self._may_tour and is_large:
-            self._patches = Patches(ledger, self._map, settings.seed)
+            self._patches = Patches(ledger, self._map, settings["seed"])
 
     def settle(self, deadline: Deadline) -> None:
         settings, orbits = self._settings, len(self._promise.leaders)
+        settings["watch"].show(self._ledger.progress)
         self._explainer.wrong_colours()
         if self._patches:  # which would try long for what a proof rules out
             self._explainer.by_checkerboard(deadline)
         if self._may_tour and engine_for(self._instance.matrix).name == TOUR_ENGINE:
-            tours = TOURS_PER_THREAD * settings.threads if settings.threads > 1 else 1
+            tours = TOURS_PER_THREAD * settings["threads"] if settings["threads"] > 1 else 1
             step = max(-(-orbits // tours), ORBITS_PER_TOUR // (20 if self._patches else 1))
             spans = [range(first, min(first + step, orbits)) for first in range(0, orbits, step)]
-            for_each(self._tour, spans, settings.threads, deadline)
+            for_each(self._tour, spans, settings["threads"], deadline)
         if self._ledger.log.found_at.min(initial=0) >= 0:
             return
         self._look_for_refutations()
         if resisting := self._ledger.open_orbits().tolist():
             # A lone position has all threads to itself; several share them, and the memory.
             threads = affordable_threads(
-                self._instance.matrix, min(settings.threads, len(resisting)), 2
+                self._instance.matrix, min(settings["threads"], len(resisting)), 2
             )
-            memory = max(settings.memory // threads, 1)
-            each = replace(settings, threads=settings.threads // threads, memory=memory)
+            memory = max(settings["memory"] // threads, 1)
+            each = settings | {"threads": settings["threads"] // threads, "memory": memory}
             for_each(partial(self._search, each), resisting, threads, deadline)
         self._explainer.after_searches(deadline)
 
     def _tour(self, orbits: range, deadline: Deadline) -> None:
         """When the tour stalls, proofs have a turn, and then wait twice as long for the next."""
         patience, stops, stalled = 0 if self._patches else PATIENCE, 0, count(1)
-        log, seed = self._ledger.log, self._settings.seed
+        log, seed = self._ledger.log, self._settings["seed"]
         for tour in self._map.slices(log, orbits, seed, deadline, patience):
             self._look_for_refutations()
             if (stops_now := int(tour.counters[STOPS])) > stops:
