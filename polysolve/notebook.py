@@ -49,7 +49,7 @@ def _is_solid(shape: Polycube) -> bool:
 
 
 def _frame(html: str, height: int) -> str:
-    """A frame keeps the page's ids and styles apart from the notebook's."""
+    """Put a page in a frame, which keeps its ids and styles apart from the notebook's."""
     style = f"width:100%;height:{height}px;border:0"
     frame = f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(html)}"></iframe>'
     return f"<div>{frame}</div>"  # IPython warns of markup that begins with a frame
@@ -63,7 +63,7 @@ def _gallery(things: Sequence[Any]) -> str | None:
     parts = [
         it or f"<pre>{as_text(repr(each))}</pre>" for it, each in zip(pictures, shown, strict=True)
     ]
-    more = f"<p>and {len(things) - len(shown):,} more</p>" * (len(things) > len(shown))
+    more = f"<p>and {len(things) - len(shown):,} more</p>" if len(things) > len(shown) else ""
     style = "display:flex;flex-wrap:wrap;gap:8px;align-items:start"
     return f'<div style="{style}">{"".join(parts)}</div>{more}'
 

@@ -45,16 +45,14 @@ def read_grid(given: ArrayLike) -> dict[Cell, str]:
         raise InputError(
             f"a shape's array holds numbers on 2 or 3 axes, not {array.dtype} on {array.ndim}"
         )
-    solid = np.atleast_3d(array)
-    check_volume(int(np.count_nonzero(solid)))
     marks = {}
-    for x, y, z in np.argwhere(solid).tolist():
-        if (value := solid[x, y, z].item()) not in _MARKS:
+    for cell, value in _entries(array):
+        if value not in _MARKS:
             raise InputError(
-                f"the array holds {value} at {[x, y, z][: array.ndim]}; a cube is 1 or True and "
+                f"the array holds {value} at {list(cell[: array.ndim])}; a cube is 1 or True and "
                 "none is 0, so pick a piece out of a labelled array with array == label"
             )
-        marks[x, y, z] = _MARKS[value]
+        marks[cell] = _MARKS[value]
     return marks
 
 
@@ -83,11 +81,17 @@ def is_numbered(array: NDArray[Any], rival_axes: int) -> bool:
 
 def read_numbered(array: NDArray[Any]) -> dict[str, list[Cell]]:
     """Return the cells of each number but 0, which names them."""
-    solid, cells = np.atleast_3d(array), defaultdict[int, list[Cell]](list)
-    check_volume(int(np.count_nonzero(solid)))
-    for x, y, z in np.argwhere(solid).tolist():
-        cells[int(solid[x, y, z])].append((x, y, z))
+    cells = defaultdict(list)
+    for cell, number in _entries(array):
+        cells[int(number)].append(cell)
     return {str(number): cells[number] for number in sorted(cells)}
+
+
+def _entries(array: NDArray[Any]) -> list[tuple[Cell, Any]]:
+    """List the cells at which an array is not 0, each with its value."""
+    solid = np.atleast_3d(array)
+    check_volume(int(np.count_nonzero(solid)))
+    return [((x, y, z), solid[x, y, z].item()) for x, y, z in np.argwhere(solid).tolist()]
 
 
 def grid_of(cells: Collection[Cell], optional: Collection[Cell] = ()) -> NDArray[np.int8]:

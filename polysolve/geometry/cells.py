@@ -61,16 +61,23 @@ def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
 def neighbours(cell: Cell) -> Iterator[Cell]:
     """Yield the six cells that share a face with `cell`."""
     x, y, z = cell
-    for step in (-1, 1):
-        yield from ((x + step, y, z), (x, y + step, z), (x, y, z + step))
+    for offset in (-1, 1):
+        yield from ((x + offset, y, z), (x, y + offset, z), (x, y, z + offset))
+
+
+def regions(cells: Iterable[Cell]) -> list[list[Cell]]:
+    """Split cells into the sets that hang together face to face, in no certain order."""
+    unreached = set(cells)
+    found = []
+    while unreached:
+        region = [unreached.pop()]
+        for cell in region:  # which grows as it goes
+            touching = unreached.intersection(neighbours(cell))
+            unreached -= touching
+            region += touching
+        found.append(region)
+    return found
 
 
 def is_connected(cells: Iterable[Cell]) -> bool:
-    """Say whether the cells hang together face to face."""
-    unreached = set(cells)
-    frontier = [unreached.pop()] if unreached else []
-    while frontier:
-        touching = unreached.intersection(neighbours(frontier.pop()))
-        unreached -= touching
-        frontier += touching
-    return not unreached
+    return len(regions(cells)) <= 1

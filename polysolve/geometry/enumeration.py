@@ -1,7 +1,5 @@
 """All polycubes or polyominoes of a size."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import overload
 
@@ -36,14 +34,15 @@ def polycubes(size: int, *, flat: bool = False, moves: str = "rotate") -> Sequen
     with clock.paused():
         from polysolve.geometry.growth import grow_all
     codes = grow_all(int(size), flat, transforms)
-    return _Family(codes, range(1, len(codes) + 1))
+    return _Shapes(codes, range(1, len(codes) + 1))
 
 
-class _Family(Sequence[Polycube], Shown):
+class _Shapes(Sequence[Polycube], Shown):
     """Shapes kept as rows of cell codes, since millions of objects would not fit in memory."""
 
     def __init__(self, codes: NDArray[np.int16], numbers: range) -> None:
-        self._codes, self._numbers = codes, numbers
+        self._codes = codes
+        self._numbers = numbers
 
     def __len__(self) -> int:
         return len(self._codes)
@@ -54,7 +53,7 @@ class _Family(Sequence[Polycube], Shown):
     def __getitem__(self, index: slice) -> Sequence[Polycube]: ...
     def __getitem__(self, index: int | slice) -> Polycube | Sequence[Polycube]:
         if isinstance(index, slice):
-            return _Family(self._codes[index], self._numbers[index])
+            return _Shapes(self._codes[index], self._numbers[index])
         codes = self._codes[index].tolist()
         shape = Polycube((code >> 8, code >> 4 & 15, code & 15) for code in codes)
         return named(shape, f"size-{len(codes)}-{self._numbers[index]}")

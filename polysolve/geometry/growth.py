@@ -21,8 +21,8 @@ ROOT = (SIDE * SIDE + SIDE + 1) * SIDE // 2
 class Growth(NamedTuple):
     """A paused enumeration."""
 
-    steps: NDArray[np.int64]  # from a cell to its neighbours
-    axes: NDArray[np.int64]  # by move: see Transform
+    offsets: NDArray[np.int64]  # from a cell to its neighbours
+    axes: NDArray[np.int64]  # by transform: see Transform
     signs: NDArray[np.int64]
     queued: NDArray[np.bool_]  # by cell
     queue: NDArray[np.int64]
@@ -31,16 +31,16 @@ class Growth(NamedTuple):
     depth: NDArray[np.int64]  # one element; -1 when done
     points: NDArray[np.int64]  # scratch: the shape's coordinates, by axis
     extent: NDArray[np.int64]  # scratch: its greatest coordinate, by axis
-    image: NDArray[np.int16]  # scratch: the codes of the shape after a move
+    image: NDArray[np.int16]  # scratch: the codes of an image of the shape
 
 
-def grow_all(size: int, flat: bool, moves: Sequence[Transform]) -> NDArray[np.int16]:
+def grow_all(size: int, flat: bool, transforms: Sequence[Transform]) -> NDArray[np.int16]:
     """Return the codes of every canonical shape, a row each."""
     strides = [1, SIDE] if flat else [1, SIDE, SIDE * SIDE]
     growth = Growth(
-        steps=np.array([sign * stride for stride in strides for sign in (1, -1)]),
-        axes=np.array([move.axes for move in moves]),
-        signs=np.array([move.signs for move in moves]),
+        offsets=np.array([sign * stride for stride in strides for sign in (1, -1)]),
+        axes=np.array([transform.axes for transform in transforms]),
+        signs=np.array([transform.signs for transform in transforms]),
         queued=np.arange(SIDE**3) <= ROOT,
         queue=np.full(6 * size + 1, ROOT),
         turn=np.full(size, -1),
@@ -74,30 +74,31 @@ def _grow(growth: Growth, shapes: NDArray[np.int16]) -> int:
             found += _write_if_canonical(growth, shapes[found])
         else:
             end = queue_end[depth]
-            for step in growth.steps:
-                neighbour = queue[turn[depth]] + step
+            for offset in growth.offsets:
+                neighbour = queue[turn[depth]] + offset
                 if not queued[neighbour]:
                     queued[neighbour] = True
                     queue[end] = neighbour
                     end += 1
             depth += 1
-            turn[depth], queue_end[depth] = turn[depth - 1], end
+            turn[depth] = turn[depth - 1]
+            queue_end[depth] = end
     growth.depth[0] = depth
     return found
 
 
 @helper
 def _write_if_canonical(growth: Growth, codes: NDArray[np.int16]) -> bool:
-    """Write the shape's codes, and say whether no move gives a lesser box or lesser codes."""
+    """Write the shape's codes, and say whether no image has a lesser box or lesser codes."""
     extent, image = growth.extent, growth.image
     _measure(growth)
     own_box = extent[2] << 8 | extent[1] << 4 | extent[0]
     _encode(growth, 0, codes)
-    for move in range(1, len(growth.axes)):
-        axes = growth.axes[move]
+    for transform in range(1, len(growth.axes)):
+        axes = growth.axes[transform]
         order = (extent[axes[2]] << 8 | extent[axes[1]] << 4 | extent[axes[0]]) - own_box
         if order == 0:
-            _encode(growth, move, image)
+            _encode(growth, transform, image)
             for cube in range(len(codes)):
                 order = order or image[cube] - codes[cube]
         if order < 0:
@@ -120,13 +121,13 @@ def _measure(growth: Growth) -> None:
 
 
 @helper
-def _encode(growth: Growth, move: int, codes: NDArray[np.int16]) -> None:
+def _encode(growth: Growth, transform: int, codes: NDArray[np.int16]) -> None:
     for cube in range(len(codes)):
         code = 0
         for axis in range(3):
-            source = growth.axes[move, axis]
+            source = growth.axes[transform, axis]
             point = growth.points[source, cube]
-            flipped = growth.signs[move, axis] < 0
+            flipped = growth.signs[transform, axis] < 0
             code = code << 4 | (growth.extent[source] - point if flipped else point)
         place = cube
         while place and codes[place - 1] > code:

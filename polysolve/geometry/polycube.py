@@ -24,9 +24,9 @@ Sketch = str | Iterable[str] | Iterable[Sequence[int]] | NDArray[Any]
 class Polycube(Shown):
     """One or more cubes on the grid, from a drawing, a box, a list of cells or an array.
 
-    Two are equal if they fill the same cells; their canonical forms are equal if a move
-    carries one to the other. The cubes need not touch. A shape that was generated or looked up
-    has a `name`, which a puzzle takes over.
+    Two are equal if they fill the same cells; their canonical forms are equal if one can be
+    turned into the other. The cubes need not touch. A shape that was generated or looked up has a
+    `name`, which a puzzle takes over.
 
     >>> Polycube("###/#..") == Polycube("#../###")
     False
@@ -91,7 +91,7 @@ class Polycube(Shown):
         return self._turned(Transform(axes=(0, 1, 2), signs=(-1, 1, 1)))
 
     def orientations(self, moves: str = "rotate") -> tuple[Polycube, ...]:
-        """Return each different way that the moves can turn the shape, at the origin.
+        """Return each different way that `moves` lets the shape be turned, at the origin.
 
         >>> [len(Polycube("###/#..").orientations(moves)) for moves in ("one-sided", "rotate")]
         [4, 24]

@@ -1,4 +1,4 @@
-"""The 48 symmetries of a cube, and the kinds of move that a piece may be allowed."""
+"""The 48 symmetries of a cube, and the rotations and reflections that a piece may be allowed."""
 
 from itertools import permutations, product
 from typing import NamedTuple

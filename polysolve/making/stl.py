@@ -17,14 +17,12 @@ from numpy.typing import NDArray
 
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.limits import MAX_CELLS
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, is_connected, regions
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.puzzle import Puzzle
-from polysolve.render.bodies import regions
 from polysolve.results.answers import Solution
 
 CUBE_SIZE, CLEARANCE = 10.0, 0.2  # millimetres
-_SIZES = (0.1, 1000.0)
 _HAIRLINE = 0.001  # of a cube: the least gap that the programs which read STL will not weld shut
 _HEADER = b"polysolve pieces, version 1, in millimetres".ljust(80)
 _TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
@@ -40,19 +38,15 @@ def stl(
     corners = np.concatenate([meshes[shape] + place for shape, place in _laid_out(shapes)])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     triangles = np.zeros(len(corners), _TRIANGLE)
-    triangles["corners"], triangles["normal"] = corners * cube_size, np.sign(normals)
+    triangles["corners"] = corners * cube_size
+    triangles["normal"] = np.sign(normals)
     return _HEADER + struct.pack("<I", len(triangles)) + triangles.tobytes()
 
 
 def _check_measures(cube_size: float, clearance: float) -> None:
-    def is_between(value: object, least: float, most: float) -> bool:
-        return isinstance(value, Real) and least <= float(value) <= most
-
-    if not is_between(cube_size, *_SIZES):
-        raise InputError(
-            f"the cube size must be from {_SIZES[0]:g} to {_SIZES[1]:g} mm, not {quoted(cube_size)}"
-        )
-    if not is_between(clearance, 0, cube_size / 2):
+    if not (isinstance(cube_size, Real) and 0.1 <= float(cube_size) <= 1000):
+        raise InputError(f"the cube size must be from 0.1 to 1000 mm, not {quoted(cube_size)}")
+    if not (isinstance(clearance, Real) and 0 <= float(clearance) <= cube_size / 2):
         raise InputError(
             f"the clearance must be from 0 to {cube_size / 2:g} mm, half the cube size, "
             f"not {quoted(clearance)}"
@@ -73,7 +67,8 @@ def _shapes(thing: Polycube | Puzzle | Solution) -> list[Polycube]:
         raise InputError(f"there are {cubes:,} cubes to print; a file holds 1 to {MAX_CELLS:,}")
     shapes = []
     for name, shape, copies in wanted:
-        if copies and (parts := len(list(regions(shape.cells)))) > 1:
+        parts = len(regions(shape.cells))
+        if copies and parts > 1:
             raise InputError(
                 f"{name} cannot be printed as one body: it has {parts} parts that share no face"
             )
@@ -93,9 +88,11 @@ def _laid_out(shapes: Sequence[Polycube]) -> Iterator[tuple[Polycube, Cell]]:
     x = y = row_depth = 0
     for shape, (width, depth, _) in zip(shapes, sizes, strict=True):
         if x and x + width > bed:
-            x, y, row_depth = 0, y + row_depth + 1, 0
+            y += row_depth + 1
+            x = row_depth = 0
         yield shape, (x, y, 0)
-        x, row_depth = x + width + 1, max(row_depth, depth)
+        x += width + 1
+        row_depth = max(row_depth, depth)
 
 
 def _mesh(shape: Polycube, gap: float) -> NDArray[np.float64]:
@@ -118,7 +115,7 @@ def _touches_itself(cells: frozenset[Cell]) -> bool:
     corners = {near for x, y, z in cells for near in product((x - 1, x), (y - 1, y), (z - 1, z))}
     for x, y, z in corners:
         around = set(product((x, x + 1), (y, y + 1), (z, z + 1)))
-        if any(len(list(regions(part))) > 1 for part in (around & cells, around - cells)):
+        if not (is_connected(around & cells) and is_connected(around - cells)):
             return True
     return False
 

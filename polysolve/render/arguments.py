@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from polysolve.base.errors import InputError
+from polysolve.base.words import in_words
 from polysolve.checkers.proofs import ProofChecker, Weighing
 from polysolve.geometry.cells import Cell
 from polysolve.model.opening import Cells, position_name
@@ -51,12 +52,15 @@ def _can_be_drawn(verdict: Verdict) -> bool:
 
 
 def argument_of(verdict: Verdict) -> Argument | None:
-    if not (_can_be_drawn(verdict) and (proof := verdict.proof) and (puzzle := verdict.puzzle)):
+    """Put a verdict's proof into words, if it has one that can be drawn."""
+    proof, puzzle = verdict.proof, verdict.puzzle
+    if not (proof and puzzle and _can_be_drawn(verdict)):
         return None
     position = verdict.cells if isinstance(verdict, Position) else only_position(puzzle) or ()
     given = dict(proof.weights)
     weights = {cell: given.get(cell, 0) for cell in free_cells(puzzle) if cell not in position}
-    if len(different := frozenset(weights.values())) < 2:
+    different = frozenset(weights.values())
+    if len(different) < 2:
         return None
     sentences = [_OPENINGS.get(different, "Give each cell the number shown.")]
     if proof.kind == "uncovered":
@@ -99,9 +103,8 @@ def _sums(weighing: Weighing, proof: Proof) -> list[str]:
     sorts = defaultdict(list)
     for name, (weights, _, most) in weighing.pieces.items():
         if most and weights:
-            sorts[*sorted({each % modulus for each in weights} if modulus else weights)].append(
-                name
-            )
+            sums = {each % modulus for each in weights} if modulus else weights
+            sorts[tuple(sorted(sums))].append(name)
     if 0 < len(sorts) <= MOST_LISTED:
         clauses = [f"{_who(names, weighing)} {_values(sums)}" for sums, names in sorts.items()]
         sentences.append(f"Wherever it lies, {'; '.join(clauses)}.")
@@ -112,16 +115,18 @@ def _who(names: list[str], weighing: Weighing) -> str:
     _, lows, highs = zip(*map(weighing.pieces.__getitem__, names), strict=True)
     least, most = sum(lows), sum(highs)
     if least == most == len(names) <= MOST_LISTED:
-        return f"{'each of ' * (most > 1)}{_listed(names, 'and')} covers"
+        return f"each of {in_words(names)} covers" if most > 1 else f"{names[0]} covers"
+    if most == 1:
+        return f"{names[0]}, if it is used, covers"
     noun = f"copies of {names[0]}" if len(names) == 1 else "pieces"
-    number = most if least == most else f"{least} to {most}" if least else f"up to {most}"
-    return f"each of {number} {noun} covers" if most > 1 else f"{names[0]}, if it is used, covers"
+    span = f"{least} to {most}" if least else f"up to {most}"
+    return f"each of {most if least == most else span} {noun} covers"
 
 
 def _values(sums: tuple[int, ...]) -> str:
     if len(sums) > MOST_LISTED:
         return f"one of {len(sums)} sums from {sums[0]} to {sums[-1]}"
-    return _listed(list(map(str, sums)), "or")
+    return in_words(list(map(str, sums))).replace(" and ", " or ")
 
 
 def _conclusion(weighing: Weighing, proof: Proof) -> str:
@@ -139,7 +144,3 @@ def _conclusion(weighing: Weighing, proof: Proof) -> str:
     if None in nearest:
         return f"{who} together never make {total}."
     return f"{who} together can make {nearest[0]} or {nearest[1]}, but never {total}."
-
-
-def _listed(words: list[str], joint: str) -> str:
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if words[1:] else words[0]

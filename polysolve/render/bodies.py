@@ -1,10 +1,10 @@
 """Bodies: the coloured sets of cells that pictures are made of."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from polysolve.geometry.cells import Cell, neighbours
+from polysolve.geometry.cells import Cell, bounds
 
 LONGEST_GAP = 12  # empty rows, columns or layers that a picture shows in full
 _SHORTENED_GAP = 3
@@ -30,30 +30,22 @@ def closed_up(cells: Collection[Cell]) -> dict[Cell, Cell]:
     return {(x, y, z): (xs[x], ys[y], zs[z]) for x, y, z in cells}
 
 
-def has_long_gap(cells: Iterable[Cell]) -> bool:
-    axes = map(sorted, zip(*cells, strict=True))
-    return any(
-        after - before - 1 > LONGEST_GAP for axis in axes for before, after in pairwise(axis)
-    )
+def drawn_size(cells: Collection[Cell]) -> Cell:
+    """Return the columns, rows and layers that some cells take up in a picture."""
+    x, y, z = bounds(closed_up(cells).values())[1]
+    return x + 1, y + 1, z + 1
+
+
+def gap_remarks(shapes: Iterable[Collection[Cell]]) -> list[str]:
+    """Return the remark that a picture needs if `closed_up` shortens any of these shapes."""
+    axes = (sorted(axis) for cells in shapes for axis in zip(*cells, strict=True))
+    gaps = (after - before - 1 for axis in axes for before, after in pairwise(axis))
+    return ["Long gaps are drawn shorter."] if max(gaps, default=0) > LONGEST_GAP else []
 
 
 def lies_better(columns: int, rows: int) -> bool:
     """Say whether a layer is so long that it should lie along the page, and not run down it."""
     return rows > 8 and rows >= 2 * columns
-
-
-def regions(cells: Iterable[Cell]) -> Iterator[list[Cell]]:
-    """Split cells into the sets that hang together by their faces."""
-    unseen = set(cells)
-    for first in sorted(unseen):
-        if first in unseen:
-            unseen.remove(first)
-            region = [first]
-            for cell in region:
-                beside = [other for other in neighbours(cell) if other in unseen]
-                unseen.difference_update(beside)
-                region += beside
-            yield region
 
 
 def central(cells: Collection[Cell]) -> Cell:

@@ -23,29 +23,33 @@ STARS = {"easy": "★☆☆", "fair": "★★☆", "hard": "★★★"}
 def booklet(challenges: Sequence[Challenge], look: Look) -> str:
     tasks, answers = [], []
     is_wide = any(max(each.puzzle.target.shape.size[:2]) > MOST_IN_HALF for each in challenges)
-    width = CARD_WIDTH * (1 + is_wide)
+    width = 2 * CARD_WIDTH if is_wide else CARD_WIDTH
+    answer_view = LAYERS if look.view == BOTH else look.view
     for number, each in enumerate(challenges, 1):
         grade = f"<span>{STARS[each.grade]} {each.grade}</span>"
         figure = challenge_figure(each, width, look.view)
         tasks.append(_card(f"Challenge {number}", figure, width, grade))
-        view, side = LAYERS if look.view == BOTH else look.view, side_for(each.puzzle.target, 24)
-        figure = solution_figure(each.solution, width, view, side, says_axes=False)
+        side = side_for(each.puzzle.target, 24)
+        figure = solution_figure(each.solution, width, answer_view, side, says_axes=False)
         answers.append(_card(f"Answer {number}", figure, width, below=_build_order(each.solution)))
-    has_layers = any(each.puzzle.target.shape.size[2] > 1 for each in challenges)
-    is_loose = any(each.cells_to_spare for each in challenges)
-    task = (
-        "fit the others in the free cells" if is_loose else "fill the white cells with the others"
-    )
-    layers = " Each layer is drawn from above, and z = 0 is the bottom one." * has_layers
     return Template(static("booklet.html")).substitute(
         version=BOOKLET_VERSION,
         layout="wide" if is_wide else "narrow",
         title=as_text(look.titled(title_of(challenges[0].puzzle))),
-        summary=f"{counted(len(challenges), 'challenge')}. Put the coloured pieces where they are "
-        f"shown, and {task}. There is exactly one way.{layers}",
+        summary=_instructions(challenges),
         challenges="".join(tasks),
         answers="".join(answers),
     )
+
+
+def _instructions(challenges: Sequence[Challenge]) -> str:
+    task = "fill the white cells with the others"
+    if any(each.cells_to_spare for each in challenges):
+        task = "fit the others in the free cells"
+    words = f"Put the coloured pieces where they are shown, and {task}. There is exactly one way."
+    if any(each.puzzle.target.shape.size[2] > 1 for each in challenges):
+        words += " Each layer is drawn from above, and z = 0 is the bottom one."
+    return f"{counted(len(challenges), 'challenge')}. {words}"
 
 
 def _build_order(solution: Solution) -> str:

@@ -18,7 +18,7 @@ def chart(benchmark: Benchmark, title: str, ours: tuple[str, ...]) -> Figure:
     times = [log10(max(t, _SHORTEST)) for each in shown for t in _times(each)] or [0]
     decades = range(floor(min(times)), max(ceil(max(times)), floor(min(times)) + 1) + 1)
     figures = [heading(title, _KEY)]
-    for (puzzle, job), timings in groupby(shown, lambda each: each[:2]):
+    for (puzzle, job), timings in groupby(shown, lambda each: (each.puzzle, each.job)):
         name = caption(f"{job}: {shortened(puzzle, 80)}", 13, DARK_INK, bold=True)
         rows = [_row(each, decades, _OURS if each.solver in ours else _OTHERS) for each in timings]
         figures.append(column([name, *rows, _ticks(decades)], 0))
@@ -40,12 +40,13 @@ def _row(timing: Timing, decades: range, colour: str) -> Figure:
     markup = f'<path d="{grid}" stroke="{_GRID}"/>{caption(shortened(timing.solver, 22)).markup}'
     if times := _times(timing):
         low, middle, high = (_x(t, decades) for t in (min(times), timing.seconds, max(times)))
-        y, fill = _LINE / 2, colour if timing.status in ANSWERED else "#ffffff"
+        y = _LINE / 2
+        fill = colour if timing.status in ANSWERED else "#ffffff"
         markup += (
             f'<g stroke="{colour}" stroke-width="2"><path d="M{number(low)} {y}H{number(high)}"/>'
             f'<circle cx="{number(middle)}" cy="{y}" r="4" fill="{fill}"/></g>'
         )
-        over = "over " * (timing.status == "timeout")
+        over = "over " if timing.status == "timeout" else ""
         ratio = "" if timing.ratio is None else f", {digits(timing.ratio)}×"
         markup += caption(f"{over}{digits(timing.seconds)} s{ratio}").at(high + 9, 1)
     else:

@@ -17,7 +17,7 @@ _TOWARD_EYE = (1, -1, 1)
 
 class _Face(NamedTuple):
     normal: Cell
-    sides: tuple[Cell, ...]  # the steps to the four neighbours in its plane, in order round it
+    sides: tuple[Cell, ...]  # the offsets to the four neighbours in its plane, in order round it
     light: float
 
 
@@ -78,7 +78,9 @@ class _View:
 
     def label(self, body: Body) -> str:
         """Label a body on a face that is wholly in sight, if it has one."""
-        for face in _FACES if body.label else ():
+        if not body.label:
+            return ""
+        for face in _FACES:
             if cells := [cell for cell in body.cells if self.in_sight(cell, face)]:
                 x, y = self._spot(central(cells), face.normal)
                 return label(body.label, x, y, 0.86 * self._edge, ink_on(body.colour))
@@ -87,13 +89,13 @@ class _View:
     def in_sight(self, cell: Cell, face: _Face) -> bool:
         ahead = _plus(cell, face.normal)
         forward = [other.normal for other in _FACES if other is not face]
-        screens = [ahead, *(_plus(ahead, step) for step in forward), _plus(cell, _TOWARD_EYE)]
+        screens = [ahead, *(_plus(ahead, normal) for normal in forward), _plus(cell, _TOWARD_EYE)]
         nearest = (self.nearest.get(_sight_line(screen), cell) for screen in screens)
         return all(_depth(other) <= _depth(cell) for other in nearest)
 
-    def _spot(self, cell: Cell, *half_steps: Cell) -> Point:
-        """Return the pixel of the point that some half steps lead to from a cell's centre."""
-        x, y = _flatten(sum(axis) / 2 for axis in zip(cell, cell, *half_steps, strict=True))
+    def _spot(self, cell: Cell, *offsets: Cell) -> Point:
+        """Return the pixel of a cell's centre, shifted by half of each offset."""
+        x, y = _flatten(sum(axis) / 2 for axis in zip(cell, cell, *offsets, strict=True))
         return (x - self._left) * self._edge, (y - self._top) * self._edge
 
 
@@ -102,12 +104,12 @@ def _flatten(point: Iterable[float]) -> Point:
     return (x + y) * sqrt(3) / 2, (x - y) / 2 - z
 
 
-def _plus(cell: Cell, step: Cell) -> Cell:
-    return cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]
+def _plus(cell: Cell, offset: Cell) -> Cell:
+    return cell[0] + offset[0], cell[1] + offset[1], cell[2] + offset[2]
 
 
 def _depth(cell: Cell) -> int:
-    """Grow toward the eye."""
+    """Return a number that grows toward the eye."""
     return cell[0] - cell[1] + cell[2]
 
 

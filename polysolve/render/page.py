@@ -13,12 +13,12 @@ from typing import Any
 
 from polysolve.base.values import printable
 from polysolve.base.words import counted
-from polysolve.geometry.cells import Cell, bounds
+from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.parts import Placement
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.arguments import Argument, argument_for, arguments_in
-from polysolve.render.bodies import Body, closed_up, lies_better
+from polysolve.render.bodies import Body, closed_up, drawn_size, lies_better
 from polysolve.render.figures import as_text, document
 from polysolve.render.look import LAYERS, USUAL, Look
 from polysolve.render.palette import PALETTE, ink_on, piece_colours, solution_colours
@@ -38,6 +38,7 @@ from polysolve.results.answers import Solution, Verdict, pieces_fit
 from polysolve.results.build_order import build_order
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.report import Report, verdicts_of
+from polysolve.results.verdicts import Verdicts
 
 PAGE_VERSION = 4
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
@@ -49,9 +50,7 @@ MovesOf = Callable[[Solution], Disassembly | str]  # for one that has none; or w
 
 
 def page(
-    thing: Solution | Verdict | Report | Sequence[Report],
-    look: Look,
-    moves_of: MovesOf,
+    thing: Solution | Verdict | Report | Sequence[Report], look: Look, moves_of: MovesOf
 ) -> str:
     """Return the page of a solution, a proof or some reports."""
     if isinstance(thing, Solution):
@@ -108,48 +107,46 @@ def _numbers(puzzle: Puzzle) -> dict[Cell, int]:
 
 
 def _shape(puzzle: Puzzle) -> dict[str, Any]:
-    cells, labels = list(puzzle.target.shape), dict(puzzle.target.labels)
-    drawn = list(closed_up(cells).values())
-    columns, rows, _ = (last + 1 for last in bounds(drawn)[1])
+    cells = list(puzzle.target.shape)
+    labels = dict(puzzle.target.labels)
+    columns, rows, _ = drawn_size(cells)
     return {
         "name": printable(title_of(puzzle)),
         "cells": cells,
-        "drawn": drawn,
+        "drawn": list(closed_up(cells).values()),
         "lying": LYING if lies_better(columns, rows) else None,
         "labels": [printable(labels.get(cell, "")) for cell in cells] if labels else [],
     }
 
 
 def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
-    """A position is [cells, ground, solution, count], since there may be a great many."""
-    verdicts, numbers = verdicts_of(report).compact(), _numbers(report.puzzle)
-    failures, depth = verdicts.failures(), verdicts.solutions.shape[1] + 1
-    featured = {} if verdicts.counts is None else extremes(verdicts.counts)
-    if verdicts.rows.shape[1] > 1 and len(failures):
-        featured = {
-            f"Not solvable ({len(failures):,})": failures[:MOST_FEATURED].tolist()
-        } | featured
-    first = chain(*featured.values(), failures[: MOST_POSITIONS // 2].tolist())
-    listed = list(dict.fromkeys([*first, *range(min(len(verdicts), MOST_POSITIONS))]))[
-        :MOST_POSITIONS
-    ]
+    """Describe a report. A position is a bare list, since there may be a great many.
+
+    It holds the cells, a number in the table of reasons, the solution, and any count.
+    """
+    verdicts = verdicts_of(report).compact()
+    numbers = _numbers(report.puzzle)
+    colours = piece_colours(report.puzzle)
+    featured, listed = _chosen_positions(verdicts)
+    depth = verdicts.solutions.shape[1] + 1
     with_solution = set(listed[: MOST_PLACEMENTS // depth])
-    is_detailed, colours = len(verdicts) * depth <= MOST_DETAILED, piece_colours(report.puzzle)
+    is_detailed = len(verdicts) * depth <= MOST_DETAILED
     drawn = islice(arguments_in(verdicts), max(MOST_PROOF_CELLS // len(numbers), 1))
     proofs = {number: _proof(argument) for number, argument in drawn}
-    grounds: dict[tuple[str, str], int] = {}
+    reasons: dict[tuple[str, str], int] = {}
     pieces: dict[Placement, int] = {}
 
     def position(number: int) -> list[Any]:
-        verdict, solution = verdicts.verdict(number), None
+        verdict = verdicts.verdict(number)
+        solution = None
         if pieces_fit(verdict) and number in with_solution:
             whole = verdicts.solution(number)
             brief = (pieces.setdefault(placement, len(pieces)) for placement in whole)
             solution = _solution(whole, numbers, moves_of) if is_detailed else list(brief)
-        words = _grounds(verdict, verdicts.confirmed[number], is_left_out=solution is None)
-        ground = grounds.setdefault((verdict.status, words), len(grounds))
+        words = _reason(verdict, verdicts.confirmed[number], is_left_out=solution is None)
+        reason = reasons.setdefault((verdict.status, words), len(reasons))
         count = [] if verdicts.counts is None else [f"{verdicts.counts[number]:,}"]
-        return [[numbers[cell] for cell in verdicts.cells(number)], ground, solution, *count]
+        return [[numbers[cell] for cell in verdicts.cells(number)], reason, solution, *count]
 
     places = {number: place for place, number in enumerate(sorted(listed))}
     return _shape(report.puzzle) | {
@@ -161,7 +158,7 @@ def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
         "featured": {
             title: [places[number] for number in each] for title, each in featured.items()
         },
-        "grounds": list(grounds),
+        "grounds": list(reasons),
         "proofs": {places[number]: proofs[number] for number in proofs if number in places},
         "pieces": [
             (printable(n), colours[n], [numbers[c] for c in cells]) for n, cells, _ in pieces
@@ -169,17 +166,30 @@ def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
     }
 
 
-def _grounds(verdict: Verdict, is_confirmed: bool, is_left_out: bool) -> str:
-    grounds = ["the checker accepted this solution" if verdict else why(verdict)]
+def _chosen_positions(verdicts: Verdicts) -> tuple[dict[str, list[int]], list[int]]:
+    """Return the positions to feature, by title, and all that fit, the most telling first."""
+    failures = verdicts.failures()
+    featured = {}
+    if verdicts.rows.shape[1] > 1 and len(failures):
+        featured[f"Not solvable ({len(failures):,})"] = failures[:MOST_FEATURED].tolist()
+    if verdicts.counts is not None:
+        featured |= extremes(verdicts.counts)
+    telling = chain(*featured.values(), failures[: MOST_POSITIONS // 2].tolist())
+    listed = dict.fromkeys(chain(telling, range(min(len(verdicts), MOST_POSITIONS))))
+    return featured, list(listed)[:MOST_POSITIONS]
+
+
+def _reason(verdict: Verdict, is_confirmed: bool, is_left_out: bool) -> str:
+    clauses = ["the checker accepted this solution" if verdict else why(verdict)]
     if is_confirmed:
-        grounds.append("confirmed by CP-SAT")
+        clauses.append("confirmed by CP-SAT")
     if verdict and is_left_out:
-        grounds.append("the page has no room for its solution; solve this position alone")
-    return printable("; ".join(grounds))
+        clauses.append("the page has no room for its solution; solve this position alone")
+    return printable("; ".join(clauses))
 
 
 def _proof(argument: Argument) -> dict[str, Any]:
-    """A cell that is not to be filled has no weight."""
+    """Describe a proof. A cell that is not to be filled has no weight."""
     return {
         "weights": list(map(argument.weights.get, argument.puzzle.target.shape)),
         "colours": {weight: [grey, ink_on(grey)] for weight, grey in argument.colours().items()},
@@ -190,15 +200,14 @@ def _proof(argument: Argument) -> dict[str, Any]:
 def _solution(solution: Solution, numbers: Mapping[Cell, int], moves_of: MovesOf) -> dict[str, Any]:
     """Pack pieces and steps as lists, since a report has tens of thousands of each."""
     cells = [[numbers[cell] for cell in placement.cells] for placement in solution]
-    labels, disassembly = solution.labels(), solution.disassembly or moves_of(solution)
+    labels = solution.labels()
+    disassembly = solution.disassembly or moves_of(solution)
     pieces = list(zip(map(printable, labels), solution_colours(solution), cells, strict=True))
     if isinstance(disassembly, str):
         return {"pieces": pieces, "whyNoSteps": disassembly}
-    steps = [
-        (
-            *(step.placements, step.direction, step.distance, step.group),
-            *(printable(str(step)), step.undoes and printable(str(step.undoes))),
-        )
-        for step in build_order(disassembly, labels)
-    ]
+    steps = []
+    for step in build_order(disassembly, labels):
+        words = printable(str(step))
+        undoing = step.undoes and printable(str(step.undoes))
+        steps.append((step.placements, step.direction, step.distance, step.group, words, undoing))
     return {"pieces": pieces, "steps": steps, "level": level_words(disassembly)}

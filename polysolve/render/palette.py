@@ -5,9 +5,8 @@ protanopia, deuteranopia and tritanopia.
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
 
-from polysolve.geometry.cells import Cell, neighbours
+from polysolve.geometry.cells import neighbours
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Solution
 
@@ -36,24 +35,22 @@ def piece_colours(puzzle: Puzzle) -> dict[str, str]:
 
 
 def solution_colours(solution: Solution) -> list[str]:
-    """Colour each placement. The first copy of a piece asks for the piece's own colour."""
+    """Colour each placement as it wishes if no neighbour has that colour, or else in the rarest.
+
+    The first copy of a piece wishes for the piece's own colour.
+    """
     own = piece_colours(solution.puzzle)
     wishes = [own.pop(placement.piece, None) for placement in solution]
-    return colours_apart([placement.cells for placement in solution], wishes)
-
-
-def colours_apart(shapes: Sequence[Collection[Cell]], wishes: Sequence[str | None]) -> list[str]:
-    """Give each shape the colour it wishes for if no neighbour has it, or else the rarest."""
-    touching = _touching(shapes)
+    touching = _touching(solution)
     uses = Counter(wishes)
     chosen: dict[int, str] = {}
-    for shape in sorted(range(len(shapes)), key=lambda each: -len(touching[each])):
+    for shape in sorted(range(len(solution)), key=lambda each: -len(touching[each])):
         beside = Counter(chosen.get(other) for other in touching[shape])
         ranks = [(beside[colour], colour != wishes[shape], uses[colour]) for colour in PALETTE]
         chosen[shape] = PALETTE[ranks.index(min(ranks))]
         uses[wishes[shape]] -= 1
         uses[chosen[shape]] += 1
-    return [chosen[shape] for shape in range(len(shapes))]
+    return [chosen[shape] for shape in range(len(solution))]
 
 
 def ink_on(colour: str) -> str:
@@ -85,7 +82,8 @@ def _channels(colour: str) -> bytes:
     return bytes.fromhex(colour.removeprefix("#"))
 
 
-def _touching(shapes: Sequence[Collection[Cell]]) -> list[set[int]]:
+def _touching(solution: Solution) -> list[set[int]]:
+    shapes = [placement.cells for placement in solution]
     owner = {cell: number for number, cells in enumerate(shapes) for cell in cells}
     return [
         {owner.get(beside, number) for cell in cells for beside in neighbours(cell)} - {number}

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from polysolve.geometry.cells import Cell, bounds
-from polysolve.render.bodies import Body, central, closed_up, regions
+from polysolve.geometry.cells import Cell, bounds, regions
+from polysolve.render.bodies import Body, central, closed_up
 from polysolve.render.figures import Figure, as_text, caption, column, label, number
 from polysolve.render.palette import DARK_INK, ink_on, shaded
 
@@ -13,7 +13,7 @@ Square = tuple[int, int]  # its top left corner, in cells from the top left of t
 _HOLLOW_EDGE = "#9aa4b2"
 _SHADOW = "#f1f3f6"  # under the cells that only other layers have
 _MOST_SHADOWS = 20_000
-# The step to each neighbour, and the side shared with it: where it starts, and how it runs.
+# The offset to each neighbour, and the side shared with it: where it starts, and how it runs.
 _SIDES = (
     ((0, -1), (0, 0), "h1"),
     ((0, 1), (0, 1), "h1"),
@@ -85,5 +85,5 @@ def _words(
         return label(text, (x + 0.5) * side, (y + 0.5) * side, room, ink_on(body.colour))
 
     noted = [write(notes[cell], cell, 0.8 * side) for cell in sorted(body.cells) if cell in notes]
-    parts = regions(cell for cell in body.cells if cell not in notes) if body.label else ()
+    parts = sorted(regions(body.cells.difference(notes)), key=min) if body.label else ()
     return "".join([*noted, *(write(body.label, central(part), side) for part in parts)])

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from math import inf
 
 from polysolve.base.words import counted
-from polysolve.geometry.polycube import Polycube
 from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece, Target
 from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle
-from polysolve.render.bodies import Body, closed_up, has_long_gap
+from polysolve.render.bodies import Body, drawn_size, gap_remarks
 from polysolve.render.figures import Figure, caption, column, flow, heading, row, shortened
 from polysolve.render.isometric import cubes_in_sight, isometric
 from polysolve.render.look import BOTH, LAYERS, SOLID, TURNS, Look
@@ -43,16 +42,17 @@ def sheet(puzzle: Puzzle, look: Look) -> Figure:
         target_figure(target, bodies_of(Solution(puzzle, puzzle.placed)), look.view),
     ]
     if target.colours or any(piece.colours for piece in puzzle.pieces):
-        where = "after a colon" if target.labels else "in a cell"
-        figures.append(caption(f"A number {where} is {'a' if target.labels else 'its'} colour."))
+        meaning = "after a colon is a colour" if target.labels else "in a cell is its colour"
+        figures.append(caption(f"A number {meaning}."))
     return column(figures, 24)
 
 
 def target_figure(target: Target, placed: list[Body], view: str) -> Figure:
     bodies = placed + rest_of(target.cells - target.optional, placed)
     bodies += rest_of(target.optional, placed, hollow=True)
-    optional = f", of which {len(target.optional):,} (dashed) may stay empty"
-    about = f"Target: {counted(len(target), 'cell')}{optional if target.optional else ''}"
+    about = f"Target: {counted(len(target), 'cell')}"
+    if target.optional:
+        about += f", of which {len(target.optional):,} (dashed) may stay empty"
     figure = views(bodies, side_for(target, 24), notes_of(target.colours, target.labels), view=view)
     return column([caption(about, 13), figure, *key_to(placed, WIDTH)], 10)
 
@@ -60,7 +60,8 @@ def target_figure(target: Target, placed: list[Body], view: str) -> Figure:
 def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
     """Draw what is placed, and below it only the pieces that are still to place."""
     puzzle, target = challenge.puzzle, challenge.puzzle.target
-    placed, position = bodies_of(Solution(puzzle, puzzle.placed)), only_position(puzzle) or ()
+    placed = bodies_of(Solution(puzzle, puzzle.placed))
+    position = only_position(puzzle) or ()
     labels = dict(target.labels)
     bodies = placed + [Body(frozenset([cell]), grey(1), "✕", "stays open") for cell in position]
     bodies += rest_of(target.cells - target.optional, bodies, AIR)
@@ -84,19 +85,20 @@ def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
 def pieces_figure(
     pieces: Sequence[Piece], colours: Mapping[str, str], side: float, width: float, view: str
 ) -> Figure:
-    """If any piece has several layers, the flat ones are drawn as solids too."""
-    sizes = [Polycube(closed_up(piece.shape.cells).values()).size for piece in pieces]
+    """Draw pieces at one scale. If any has several layers, all are drawn as solids too."""
+    sizes = [drawn_size(piece.shape.cells) for piece in pieces]
     longest = max(map(max, sizes))
     side = min(side if longest <= 8 else 0.6 * side, 0.4 * width / longest)
     if view == BOTH and all(layers == 1 for *_, layers in sizes):
         view = LAYERS
     figures = [_piece(piece, colours[piece.name], side, width, view) for piece in pieces]
-    remarks = ["Long gaps are drawn shorter."] * any(has_long_gap(p.shape.cells) for p in pieces)
+    remarks = gap_remarks(piece.shape.cells for piece in pieces)
     return column([flow(figures, width, 1.1 * side, align=1), *map(caption, remarks)], 8)
 
 
 def _piece(piece: Piece, colour: str, side: float, width: float, view: str) -> Figure:
-    bodies, figures = [Body(piece.shape.cells, colour, title=shortened(piece.name, 100))], []
+    bodies = [Body(piece.shape.cells, colour, title=shortened(piece.name, 100))]
+    figures = []
     if view != LAYERS:
         figures.append(isometric(turned(bodies, TURNS.get(view, TURNS[SOLID])), side, inf))
         width -= figures[0].width + side

@@ -69,41 +69,44 @@ def svg(thing: Drawable | Sequence[Report | Challenge | Solution], look: Look = 
 
 
 def _titled_figure(thing: Drawable, look: Look) -> tuple[Figure, str]:
-    def headed(puzzle: Puzzle, detail: str, figure: Figure) -> tuple[Figure, str]:
-        title = look.titled(title_of(puzzle))
-        return column([heading(title, detail), figure], 16), title
-
     match thing:
         case Polycube():
             figure = views([Body(thing.cells, PALETTE[1])], 30, view=look.view)
             return _under_any_title(figure, f"A polycube of {counted(len(thing), 'cube')}", look)
         case Piece():
-            return pieces_figure(
-                [thing], {thing.name: PALETTE[1]}, 30, WIDTH, look.view
-            ), thing.name
+            figure = pieces_figure([thing], {thing.name: PALETTE[1]}, 30, WIDTH, look.view)
+            return figure, thing.name
         case Target():
             return target_figure(thing, [], look.view), thing.name or "Target"
         case Puzzle():
             return sheet(thing, look), look.titled(title_of(thing))
-        case Solution(puzzle=puzzle):
-            return headed(puzzle, solution_summary(thing), solution_figure(thing, WIDTH, look.view))
-        case Packing(solution=solution):
-            return headed(
-                solution.puzzle, thing.summary, solution_figure(solution, WIDTH, look.view)
-            )
-        case Challenge(puzzle=puzzle):
-            return headed(puzzle, thing.grade, challenge_figure(thing, 0.47 * WIDTH, look.view))
-        case Verdict(solution=Solution() as solution):
-            figure = solution_figure(solution, WIDTH, look.view)
-            return headed(solution.puzzle, assembly_summary(solution, thing), figure)
-        case Verdict():
-            argument = argument_for(thing)
-            return headed(
-                argument.puzzle, argument.headline, proof_figure(argument, WIDTH, look.view)
-            )
         case Report():
             return _map_with_proof(thing, look), look.titled(title_of(thing.puzzle))
-    return chart(thing, title := look.titled("Benchmark"), CHOICES), title
+        case Benchmark():
+            title = look.titled("Benchmark")
+            return chart(thing, title, CHOICES), title
+    puzzle, detail, figure = _result_figure(thing, look.view)
+    title = look.titled(title_of(puzzle))
+    return column([heading(title, detail), figure], 16), title
+
+
+def _result_figure(
+    result: Solution | Packing | Challenge | Verdict, view: str
+) -> tuple[Puzzle, str, Figure]:
+    """Return a result's puzzle, a line to go under the title, and its picture."""
+    match result:
+        case Solution() as solution:
+            detail = solution_summary(solution)
+        case Packing(solution=solution):
+            detail = result.summary
+        case Verdict(solution=Solution() as solution):
+            detail = assembly_summary(solution, result)
+        case Verdict():
+            argument = argument_for(result)
+            return argument.puzzle, argument.headline, proof_figure(argument, WIDTH, view)
+        case Challenge():
+            return result.puzzle, result.grade, challenge_figure(result, 0.47 * WIDTH, view)
+    return solution.puzzle, detail, solution_figure(solution, WIDTH, view)
 
 
 def _under_any_title(figure: Figure, what: str, look: Look) -> tuple[Figure, str]:
@@ -115,7 +118,8 @@ def _under_any_title(figure: Figure, what: str, look: Look) -> tuple[Figure, str
 
 def proof_figure(argument: Argument, width: float, view: str) -> Figure:
     """Draw a proof's numbers on the target, and its words below."""
-    cells, colours = defaultdict(list), argument.colours()
+    colours = argument.colours()
+    cells = defaultdict(list)
     for cell, weight in argument.weights.items():
         cells[weight].append(cell)
     bodies = [Body(frozenset(cells[each]), colours[each], title=str(each)) for each in colours]
@@ -129,23 +133,24 @@ def proof_figure(argument: Argument, width: float, view: str) -> Figure:
 
 def _map(report: Report, look: Look) -> Figure:
     """Draw the status of each position of one cell. Those of several are put into words."""
-    verdicts, target, bodies = verdicts_of(report), report.puzzle.target, []
-    labels, has_one_cell = dict(target.labels), verdicts.rows.shape[1] == 1
-    for number in range(len(verdicts) if has_one_cell else 0):
-        cells, verdict = verdicts.cells(number), verdicts.verdict(number)
-        title = f"{position_name(cells, labels)}: {why(verdict)}"
-        sign = labels.pop(cells[0], "") + STATUS_SIGNS[verdict.status]
-        bodies.append(Body(frozenset(cells), _STATUS_COLOURS[verdict.status], sign, title))
+    verdicts = verdicts_of(report)
+    target = report.puzzle.target
+    labels = dict(target.labels)
+    bodies, findings = [], []
+    if verdicts.rows.shape[1] == 1:
+        for number in range(len(verdicts)):
+            cells, verdict = verdicts.cells(number), verdicts.verdict(number)
+            title = f"{position_name(cells, labels)}: {why(verdict)}"
+            sign = labels.pop(cells[0], "") + STATUS_SIGNS[verdict.status]
+            bodies.append(Body(frozenset(cells), _STATUS_COLOURS[verdict.status], sign, title))
+    else:
+        findings = findings_of(verdicts)
     bodies += rest_of(target.cells, bodies)
     head = heading(look.titled(title_of(report.puzzle)), positions_summary(verdicts.tally))
     remarks = (caption(line) for each in remarks_on(report) for line in wrap(each, 50))
-    figures = [
-        column([head, *remarks], 3),
-        views(bodies, side_for(target, 26), labels, view=look.view),
-    ]
-    for finding in () if has_one_cell else findings_of(verdicts):
-        figures.append(column([caption(line) for line in wrap(finding, 70)], 3))
-    return column(figures, 14)
+    board = views(bodies, side_for(target, 26), labels, view=look.view)
+    below = [column([caption(line) for line in wrap(finding, 70)], 3) for finding in findings]
+    return column([column([head, *remarks], 3), board, *below], 14)
 
 
 def _map_with_proof(report: Report, look: Look) -> Figure:

@@ -46,7 +46,8 @@ def solution_text(solution: Solution, width: int) -> Text:
 
 def status_map(report: Report, width: int) -> Text:
     """Mark the status of each position of one cell."""
-    verdicts, marks = verdicts_of(report), dict.fromkeys(report.puzzle.target.cells, ("#", "dim"))
+    verdicts = verdicts_of(report)
+    marks = dict.fromkeys(report.puzzle.target.cells, ("#", "dim"))
     for status, mark in STATUS_MARKS.items():
         marks |= {verdicts.cells(number)[0]: mark for number in verdicts.having(status).tolist()}
     return marked_layers(marks, width)
@@ -54,7 +55,8 @@ def status_map(report: Report, width: int) -> Text:
 
 def argument_text(argument: Argument, width: int) -> Text:
     """Write a proof's numbers on the target, and its words below."""
-    marks, colours = dict.fromkeys(argument.puzzle.target.cells, ("#", "dim")), argument.colours()
+    colours = argument.colours()
+    marks = dict.fromkeys(argument.puzzle.target.cells, ("#", "dim"))
     marks |= dict.fromkeys(argument.position, STATUS_MARKS["unsolvable"])
     for cell, weight in argument.weights.items():
         marks[cell] = str(weight), f"{ink_on(colours[weight])} on {colours[weight]}"
@@ -72,19 +74,19 @@ def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
     box = prod(most - least + 1 for least, most in zip(*bounds(marks), strict=True))
     if box > _SMALL_BOX and len(marks) < _LEAST_SHARE * box:
         return _listed(marks)
-    step = max(cell_len(text) for text, _ in marks.values()) + 1
+    pitch = max(cell_len(text) for text, _ in marks.values()) + 1
     grid = layers(marks)
-    layer_width = step * len(grid[0][0])
+    layer_width = max(pitch * len(grid[0][0]), 4)
     blocks = []
     for layer in grid:
         lines = [Text(f"z={layer[0][0][2]}", "dim")] if len(grid) > 1 else []
         for row in layer:
             cells = [marks.get(cell, (".", "dim")) for cell in row]
-            lines.append(Text.assemble(*((t + " " * (step - cell_len(t)), s) for t, s in cells)))
+            lines.append(Text.assemble(*((t + " " * (pitch - cell_len(t)), s) for t, s in cells)))
         for line in lines:
-            line.pad_right(max(layer_width, 4) - line.cell_len)
+            line.pad_right(layer_width - line.cell_len)
         blocks.append(lines)
-    abreast = max(1, (width + len(_LAYER_GAP)) // (max(layer_width, 4) + len(_LAYER_GAP)))
+    abreast = max(1, (width + len(_LAYER_GAP)) // (layer_width + len(_LAYER_GAP)))
     bands = [zip(*blocks[i : i + abreast], strict=True) for i in range(0, len(blocks), abreast)]
     return Text("\n\n").join(Text("\n").join(map(Text(_LAYER_GAP).join, band)) for band in bands)
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
 
-from polysolve.geometry.cells import Cell, bounds
-from polysolve.geometry.polycube import Polycube
+from polysolve.geometry.cells import Cell
 from polysolve.geometry.transforms import Transform
 from polysolve.model.parts import Colouring, Labels, Target
-from polysolve.render.bodies import Body, closed_up, has_long_gap, lies_better
+from polysolve.render.bodies import Body, drawn_size, gap_remarks, lies_better
 from polysolve.render.figures import Figure, caption, column, flow, row, shortened
 from polysolve.render.isometric import isometric
 from polysolve.render.look import BOTH, TURNS
@@ -21,6 +20,7 @@ LYING = "It is drawn lying: y runs to the right, and x down the page."
 _HEIGHT = 640  # that many layers shrink toward, while their cells stay legible
 _SMALLEST_CELL, _LEGIBLE_CELL, _LABELLED_CELL = 8, 18, 38
 _LONGEST_LABEL = 6  # longer names go into a key
+_ONE_CUBE = frozenset([(0, 0, 0)])
 _CLOCKWISE = Transform((1, 0, 2), (1, -1, 1))
 
 
@@ -35,18 +35,22 @@ def views(
 ) -> Figure:
     """Draw bodies with cells of about `side` pixels. Both views of a flat thing are one plan."""
     cells = [cell for body in bodies for cell in body.cells]
-    remarks = ["Long gaps are drawn shorter."] * has_long_gap(cells)
+    remarks = gap_remarks([cells])
     if view in TURNS:
         figure = isometric(turned(bodies, TURNS[view]), side, min(width, 16 * side))
         return column([figure, *map(caption, remarks)], 8)
-    columns, rows, layers = (last + 1 for last in bounds(closed_up(cells).values())[1])
+    columns, rows, layers = drawn_size(cells)
     figures = []
     if layers > 1 and view == BOTH:
         figures.append(isometric(bodies, side, min(11 * side, 0.5 * width)))
-        width, side = width - figures[0].width - side, 0.8 * side
+        width = width - figures[0].width - side
+        side *= 0.8
     if lies_better(columns, rows):
-        bodies, notes = turned(bodies, _CLOCKWISE), {_CLOCKWISE(c): n for c, n in notes.items()}
-        columns, rows, remarks = rows, columns, remarks + [LYING] * says_axes
+        bodies = turned(bodies, _CLOCKWISE)
+        notes = {_CLOCKWISE(cell): note for cell, note in notes.items()}
+        columns, rows = rows, columns
+        if says_axes:
+            remarks.append(LYING)
     roomy = sqrt(width * _HEIGHT / (layers * (columns + 1) * (rows + 1)))
     cell = max(_SMALLEST_CELL, min(side, width / columns, max(roomy, _LEGIBLE_CELL)))
     figures.append(flow(plans(bodies, cell, notes), width, 15))
@@ -59,8 +63,7 @@ def turned(bodies: Iterable[Body], turn: Transform) -> list[Body]:
 
 
 def bodies_of(solution: Solution) -> list[Body]:
-    names = solution.labels()
-    labels = names
+    labels = names = solution.labels()
     if any(len(name) > _LONGEST_LABEL for name in names):
         labels = [str(number) for number in range(1, len(names) + 1)]
     cells = [frozenset(placement.cells) for placement in solution]
@@ -81,14 +84,15 @@ def key_to(pieces: Sequence[Body], width: float) -> list[Figure]:
     if all(piece.label == piece.title for piece in pieces):
         return []
     entries = [
-        row([*plans([piece._replace(cells=Polycube("#").cells)], 22), caption(piece.title)], 6, 0.5)
+        row([*plans([piece._replace(cells=_ONE_CUBE)], 22), caption(piece.title)], 6, 0.5)
         for piece in pieces
     ]
     return [flow(entries, min(width, 640), 10)]
 
 
 def notes_of(colours: Colouring, labels: Labels = ()) -> dict[Cell, str]:
-    notes, colon = dict(labels), ":" if labels else ""
+    notes = dict(labels)
+    colon = ":" if labels else ""
     return notes | {cell: f"{notes.get(cell, '')}{colon}{colour}" for cell, colour in colours}
 
 

@@ -42,7 +42,7 @@ def solution_summary(solution: Solution) -> str:
 
 
 def assembly_summary(assembly: Solution, verdict: Verdict) -> str:
-    doubt = "; no way was found to take them apart" * (verdict.comes_apart is False)
+    doubt = "; no way was found to take them apart" if verdict.comes_apart is False else ""
     return solution_summary(assembly) + doubt
 
 
@@ -94,21 +94,20 @@ def positions_summary(tally: Counter[str]) -> str:
     return f"{total}: {', '.join(parts)}" if parts else total
 
 
-def reason_lines(verdicts: Verdicts) -> list[str]:
+def _reason_lines(verdicts: Verdicts, name: Callable[[int], str]) -> list[str]:
     """Say why positions are not solvable, with a line for each of the first few reasons."""
-    failures, labels = verdicts.failures(), dict(verdicts.puzzle.target.labels)
-    most, names = MOST_NAMED if verdicts.rows.shape[1] == 1 else FEW, defaultdict(list)
+    failures = verdicts.failures()
+    most = MOST_NAMED if verdicts.rows.shape[1] == 1 else FEW
+    names = defaultdict(list)
     for number in failures[:MOST_EXPLAINED].tolist():
-        names[why(verdicts.verdict(number))].append(position_name(verdicts.cells(number), labels))
+        names[why(verdicts.verdict(number))].append(name(number))
     lines = [f"{some_of(each, len(each), most)}: {reason}" for reason, each in names.items()]
     if len(failures) > MOST_EXPLAINED:
-        ending = (
-            f"Those are among the first {MOST_EXPLAINED:,} of {len(failures):,}; the JSON has all."
-        )
-        return [*lines[:MOST_NAMED], ending]
-    return (
-        [*lines[:MOST_NAMED], "The JSON gives the other reasons."] if lines[MOST_NAMED:] else lines
-    )
+        among = f"the first {MOST_EXPLAINED:,} of {len(failures):,}"
+        lines[MOST_NAMED:] = [f"Those are among {among}; the JSON has all."]
+    elif len(lines) > MOST_NAMED:
+        lines[MOST_NAMED:] = ["The JSON gives the other reasons."]
+    return lines
 
 
 def some_of(names: Iterable[str], total: int, most: int = FEW) -> str:
@@ -141,5 +140,8 @@ def grading_lines(counts: NDArray[Any] | None, name: Callable[[int], str]) -> li
 def findings_of(verdicts: Verdicts) -> list[str]:
     """Say what a map cannot show of positions with several cells."""
     labels = dict(verdicts.puzzle.target.labels)
-    grading = grading_lines(verdicts.counts, lambda n: position_name(verdicts.cells(n), labels))
-    return [*reason_lines(verdicts), *grading]
+
+    def name(number: int) -> str:
+        return position_name(verdicts.cells(number), labels)
+
+    return _reason_lines(verdicts, name) + grading_lines(verdicts.counts, name)

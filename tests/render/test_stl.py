@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polysolve as ps
+from polysolve.geometry.cells import regions
 from polysolve.making.stl import stl
-from polysolve.render.bodies import regions
 from tests.render.examples import SCREW, packing
 
 PINCHED = ["###/#.#/##.", "##/#.//.#/##", "##/##//#./.#", "##/#.//#./##//##/.#"]
@@ -58,7 +58,7 @@ def test_a_piece_that_touches_itself_is_one_watertight_body(drawing, clearance):
 def test_any_piece_is_printed_as_itself(filled, clearance):
     box = product(range(3), range(3), range(2))
     cells = [cell for cell, keep in zip(box, filled, strict=True) if keep] or [(0, 0, 0)]
-    piece = ps.Polycube(max(regions(cells), key=len))
+    piece = ps.Polycube(max(sorted(regions(cells), key=min), key=len))
     (body,) = bodies(piece, clearance=clearance)
     assert_solid(body)
     assert shape_of(body).canonical() == piece.canonical()

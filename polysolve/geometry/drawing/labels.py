@@ -37,7 +37,8 @@ def read_words(drawing: str) -> dict[Cell, str]:
     runs = groupby(rows, lambda row: bool(row.words))
     drawn = [[row.words for row in run] for is_drawn, run in runs if is_drawn]
     check_volume(sum(word not in NO_CELL for row in rows for word in row.words))
-    if len(heights := {len(layer) for layer in drawn}) > 1:
+    heights = {len(layer) for layer in drawn}
+    if len(heights) > 1:
         raise InputError(
             f"one layer has {min(heights)} and another {max(heights)} rows; an empty line starts "
             f"a new layer, and a row with no cell is drawn as {EMPTY}"
@@ -62,9 +63,8 @@ def draw_words(words: Mapping[Cell, str]) -> str:
 def read_label(label: object) -> str:
     """Accept a word, or a number for the word that spells it. Commas part labels in `--at`."""
     word = unicodedata.normalize("NFC", str(label)) if type(label) in (str, int) else ""
-    if word in (EMPTY, _ROW_END, _LAYER_END, *UNLABELLED) or not re.fullmatch(
-        r"[^\s,\[\]\ud800-\udfff]+", word
-    ):
+    is_one_word = re.fullmatch(r"[^\s,\[\]\ud800-\udfff]+", word)
+    if not is_one_word or word in (EMPTY, _ROW_END, _LAYER_END, *UNLABELLED):
         raise InputError(f"a label is one word with no comma or bracket, not {quoted(label)}")
     return word
 
@@ -119,7 +119,7 @@ def _by_tabs(lines: list[str]) -> list[_Row]:
 def _check_blank_rows(rows: list[_Row], indent: int) -> None:
     """Between two rows, a line of tabs may be a row with no cell or the end of a layer."""
     drawn = [number for number, row in enumerate(rows) if row.words]
-    for row in rows[drawn[0] : drawn[-1]] if drawn else ():
+    for row in rows[min(drawn, default=0) : max(drawn, default=0)]:
         if not row.words and row.text.count("\t") > indent:
             raise InputError(
                 "a line with only tabs may be a row with no cell, or may end a layer; "

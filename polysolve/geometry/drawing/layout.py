@@ -110,7 +110,8 @@ def _unpadded(line: str, place: str) -> str:
     if _HAS_EMPTY.search(line):
         return tight if padded else line
     even = len({len(row) for row in re.split("[/|]", line) if row}) == 1
-    if padded if even else indented:
+    is_in_doubt = padded if even else indented
+    if is_in_doubt:
         raise InputError(
             f"{place}a space beside / may be padding or an empty cell; remove it, or {_CURE}"
         )

@@ -92,8 +92,10 @@ def _read_tidy(drawing: str) -> dict[Cell, str]:
     """Read a small drawing just as `draw` writes it, quickly, or else return nothing."""
     if not _TIDY.fullmatch(drawing):
         return {}
-    width, area = (drawing + "/").index("/"), (drawing + "//").index("//")
-    height, depth = (area + 1) // (width + 1), (len(drawing) + 2) // (area + 2)
+    width = (drawing + "/").index("/")
+    area = (drawing + "//").index("//")  # characters in a layer
+    height = (area + 1) // (width + 1)
+    depth = (len(drawing) + 2) // (area + 2)
     if drawing.replace(CUBE, EMPTY) != "//".join(["/".join([EMPTY * width] * height)] * depth):
         return {}
     places = [divmod(cube.start(), area + 2) for cube in re.finditer(CUBE, drawing)]
@@ -120,7 +122,10 @@ def _check_marks(drawn: list[Layer]) -> None:
             for mark in dict.fromkeys(text):
                 if mark not in _KNOWN:
                     raise InputError(f"{place}: unknown character {mark!r}; {_advice(mark)}")
-                if mark in CUBE_MARKS and (cube := cube or mark).lower() != mark.lower():
+                if mark not in CUBE_MARKS:
+                    continue
+                cube = cube or mark
+                if cube.lower() != mark.lower():
                     raise InputError(
                         f"{place}: both {cube!r} and {mark!r} could mean a cube; {_advice(mark)}"
                     )
@@ -152,14 +157,17 @@ def _without_notes(text: str, number: int) -> str:
     """Remove puzzlecad's notes in braces, which may nest. One for part of a cube is refused."""
     kept, depth = [], 0
     for part in re.split("([{}])", text):
-        depth += part == "{"
+        if part == "{":
+            depth += 1
         if depth and re.search(r"\bcomponents\s*=", part):
             raise InputError(
                 f"string {number}: puzzlecad's components make part cubes, and polysolve handles "
                 "only whole ones"
             )
-        kept += [] if depth else [part]
-        depth -= bool(depth) and part == "}"
+        if not depth:
+            kept.append(part)
+        elif part == "}":
+            depth -= 1
     return text if depth else "".join(kept)
 
 
@@ -190,9 +198,10 @@ def layers(cells: Iterable[Cell]) -> list[list[list[Cell]]]:
 
 def draw(marks: Mapping[Cell, str], row_end: str = "/", gap: str = "") -> str:
     """Draw the box round some marked cells, with `gap` between the cells of a row."""
-    width, ((x0, y0, z0), (x1, y1, z1)) = max(map(len, marks.values())), bounds(marks)
-    empty, heights = [EMPTY.ljust(width)] * (x1 - x0 + 1), range(y0, y1 + 1)
-    rows = [[empty.copy() for _ in heights] for _ in range(z0, z1 + 1)]
+    width = max(map(len, marks.values()))
+    (x0, y0, z0), (x1, y1, z1) = bounds(marks)
+    empty_row = [EMPTY.ljust(width)] * (x1 - x0 + 1)
+    rows = [[empty_row.copy() for _ in range(y0, y1 + 1)] for _ in range(z0, z1 + 1)]
     for (x, y, z), mark in marks.items():
         rows[z - z0][y1 - y][x - x0] = mark.ljust(width)
     texts = (row_end.join([gap.join(row).rstrip() for row in layer]) for layer in rows)
