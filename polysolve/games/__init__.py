@@ -13,10 +13,11 @@ Only the names below are public; the modules behind them may change.
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.computer import Computer
 from polysolve.games.game import Game, IllegalMove, Outcome
-from polysolve.games.moves import Move, Pick, Start, Stone, Stop, TakeBack
+from polysolve.games.moves import Move, Pick, Start, Stone, Stop, TakeBack, move_document, read_move
 from polysolve.games.race.hints import Hint
 from polysolve.games.race.rules import Race
-from polysolve.games.records import load, save
+from polysolve.games.records import load, read_record, record_document, save
+from polysolve.games.rounds import Result
 from polysolve.games.tower.rules import Tower
 
 __all__ = [
@@ -29,11 +30,16 @@ __all__ = [
     "Outcome",
     "Pick",
     "Race",
+    "Result",
     "Start",
     "Stone",
     "Stop",
     "TakeBack",
     "Tower",
     "load",
+    "move_document",
+    "read_move",
+    "read_record",
+    "record_document",
     "save",
 ]

@@ -3,16 +3,14 @@
 from random import Random
 from typing import Any
 
+from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.values import one_of, whole
-from polysolve.games.blocking import opponent as blocking
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.effort import LEVELS, Effort
 from polysolve.games.game import Game, number
 from polysolve.games.moves import Move
-from polysolve.games.race import opponent as race
 from polysolve.games.race.rules import Race
-from polysolve.games.tower import opponent as tower
 from polysolve.games.tower.rules import Tower
 
 
@@ -24,23 +22,27 @@ class Computer:
     """
 
     def __init__(self, level: str = "hard", *, seed: int = 0, seconds: float | None = None) -> None:
-        limit = None if seconds is None else number("seconds", seconds, 0.001, 3_600)
-        self._effort = Effort(
-            one_of("level", level, LEVELS), Random(whole("the seed", seed, 0)), limit
-        )
+        self._seconds = None if seconds is None else number("seconds", seconds, 0.001, 3_600)
+        self.level = one_of("level", level, LEVELS)
+        self._random = Random(whole("the seed", seed, 0))
 
     def __repr__(self) -> str:
-        return f"<Computer {self._effort.level!r}>"
+        return f"<Computer {self.level!r}>"
 
     def choose(self, game: Game[Any]) -> Move:
         """Return a move for the player whose turn it is, without playing it."""
+        with clock.paused():  # imported only now, since they load numba
+            from polysolve.games.blocking import opponent as blocking
+            from polysolve.games.race import opponent as race
+            from polysolve.games.tower import opponent as tower
+        effort = Effort(self.level, self._random, self._seconds)
         match game:
             case Game(turn=None):
                 raise InputError("the match is over, so there is no move to choose")
             case Race():
-                return race.choose(game, self._effort)
+                return race.choose(game, effort)
             case Blocking():
-                return blocking.choose(game, self._effort)
+                return blocking.choose(game, effort)
             case Tower():
-                return tower.choose(game, self._effort)
+                return tower.choose(game, effort)
         raise InputError(f"expected a Race, a Blocking or a Tower, not {quoted(game)}")

@@ -7,8 +7,10 @@ from numbers import Real
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from polysolve.base.errors import InputError, quoted
-from polysolve.games.moves import Move, as_move
+from polysolve.games.moves import Move
 from polysolve.geometry.cells import Cell
+from polysolve.model.parts import Placement
+from polysolve.model.reading import read_placement
 
 State = TypeVar("State")
 
@@ -81,7 +83,10 @@ class Game(ABC, Generic[State]):
 
     def play(self, move: Move) -> None:
         """Make a move for the player whose turn it is, or raise IllegalMove."""
-        move = as_move(move)
+        if not isinstance(move, Move):
+            raise InputError(f"{quoted(move)} is not a move; legal_moves() lists them")
+        if isinstance(move, Placement):
+            move = read_placement(move)  # which sorts its cells
         if self.turn is None:
             raise self._illegal(self._last_rule, "the match is over")
         self._states.append(self._after(move))
@@ -113,6 +118,7 @@ class Game(ABC, Generic[State]):
 
 
 def number(setting: str, value: Any, least: float, most: float) -> float:
+    """Return a setting that must be a number within bounds."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (is_number and least <= value <= most):
         raise InputError(f"{setting} must be from {least:g} to {most:g}, not {quoted(value)}")

@@ -12,23 +12,22 @@ from polysolve.model.reading import check_keys, read_placement
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
-    """Take a piece: in Blocking's draft, or in Tower when the touch rule is on."""
-
+class _NamesPiece:
     piece: str
 
     def __post_init__(self) -> None:
-        _check_name(self.piece)
+        if not isinstance(self.piece, str):
+            raise InputError(f"a piece's name must be some text, not {quoted(self.piece)}")
 
 
 @dataclass(frozen=True, slots=True)
-class TakeBack:
+class Pick(_NamesPiece):
+    """Take a piece: in Blocking's draft, or in Tower when the touch rule is on."""
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBack(_NamesPiece):
     """Return a placed piece to the hand, in Race."""
-
-    piece: str
-
-    def __post_init__(self) -> None:
-        _check_name(self.piece)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +62,8 @@ _KINDS: dict[str, Any] = {
 }
 
 
-def as_move(given: object) -> Move:
-    """Refuse what is no move, and sort a placement's cells."""
-    if not isinstance(given, Move):
-        raise InputError(f"{quoted(given)} is not a move; legal_moves() lists them")
-    return read_placement(given) if isinstance(given, Placement) else given
-
-
 def move_document(move: Move) -> Document:
+    """Return a move as a record holds it."""
     kind = next(name for name, each in _KINDS.items() if isinstance(move, each))
     match move:
         case Placement():
@@ -83,6 +76,7 @@ def move_document(move: Move) -> Document:
 
 
 def read_move(document: Any) -> Move:
+    """Return the move that a table of a record stands for."""
     check_keys(document, ["move"], document if isinstance(document, Mapping) else ())
     details = dict(document)
     name = details.pop("move")
@@ -93,8 +87,3 @@ def read_move(document: Any) -> Move:
     check_keys(document, ["move", *(field.name for field in fields(_KINDS[name]))])
     move: Move = _KINDS[name](**details)
     return move
-
-
-def _check_name(piece: object) -> None:
-    if not isinstance(piece, str):
-        raise InputError(f"a piece's name must be some text, not {quoted(piece)}")

@@ -18,8 +18,8 @@ from polysolve.games.tower.rules import Tower
 from polysolve.model.documents import Document, check_version, puzzle_document, read_puzzle
 from polysolve.model.reading import check_keys
 
-RECORD_VERSION = 2  # which adds "used"; a record without it is still written as version 1
-GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}
+RECORD_VERSION = 2  # it only added the optional key "used", so version 1 is read in the same way
+_GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}
 _OPTIONAL_KEYS = ["version", "settings", "shapes", "scores", "outcome", "seats", "used"]
 _SETTINGS = {
     "race": ["players", "rounds", "seconds"],
@@ -43,38 +43,34 @@ def load(path: PathLike) -> Game[Any]:
 
 
 def record_document(game: Game[Any]) -> Document:
-    name, outcome = game.name.lower(), game.outcome()
-    moves = list(map(move_document, game.moves))
-    clock = {}
-    if isinstance(game, Race):
-        moves = [move | {"at": at} for move, at in zip(moves, game.times, strict=True)]
-        if game.phase == "build":
-            clock["used"] = game.seconds_used()
+    """Return the table that `save` writes as JSON."""
+    name = game.name.lower()
+    outcome = game.outcome()
     shapes = game.shapes if isinstance(game, Race | Blocking) else ()
-    return {
-        "version": RECORD_VERSION if clock else 1,
+    record: Document = {
+        "version": RECORD_VERSION,
         "game": name,
         "scores": list(game.scores),
         "outcome": outcome and asdict(outcome),
         "settings": {key: getattr(game, key) for key in _SETTINGS[name]},
         "shapes": list(map(puzzle_document, shapes)),
-        "moves": moves,
-        **clock,
+        "moves": list(map(move_document, game.moves)),
     }
+    if isinstance(game, Race):
+        for move, at in zip(record["moves"], game.times, strict=True):
+            move["at"] = at
+        if game.phase == "build":
+            record["used"] = game.seconds_used()
+    return record
 
 
 def read_record(document: Any) -> Game[Any]:
-    """Replay a record. The clock of a Race is left paused."""
+    """Replay the table of a record. The clock of a Race is left paused."""
     if not isinstance(document, Mapping) or "game" not in document:
         raise InputError("this is no game record: the key 'game' is missing")
     check_version(document, RECORD_VERSION)
     check_keys(document, ["game", "moves"], _OPTIONAL_KEYS)
-    name = one_of("game", document["game"], GAMES)
-    shapes = []
-    for nth, shape in enumerate(_listed(document, "shapes"), 1):
-        with located(f"shape {nth}"):
-            shapes.append(read_puzzle(shape))
-    game = new_game(name, shapes, document.get("settings", {}))
+    game = _new_game(document)
     for nth, move in enumerate(_listed(document, "moves"), 1):
         with located(f"move {nth}"):
             _replay(game, move)
@@ -90,13 +86,18 @@ def read_record(document: Any) -> Game[Any]:
     return game
 
 
-def new_game(name: str, shapes: list[Any], settings: Any) -> Game[Any]:
-    """Begin the game of that name, with settings as a record holds them."""
+def _new_game(document: Mapping[str, Any]) -> Game[Any]:
+    name = one_of("game", document["game"], _GAMES)
+    shapes = []
+    for nth, shape in enumerate(_listed(document, "shapes"), 1):
+        with located(f"shape {nth}"):
+            shapes.append(read_puzzle(shape))
     if name == "tower" and shapes:
         raise InputError("Tower is played on its own board, and takes no shapes")
+    settings = document.get("settings", {})
     with located("settings"):
         check_keys(settings, [], _SETTINGS[name])
-    game: Game[Any] = GAMES[name](*shapes, **settings)
+    game: Game[Any] = _GAMES[name](*shapes, **settings)
     return game
 
 

@@ -7,24 +7,23 @@ from typing import Any
 
 from polysolve.base.errors import InputError, quoted, unknown
 from polysolve.base.values import one_of
-from polysolve.games.moves import read_move
-from polysolve.games.records import GAMES, new_game
+from polysolve.games import read_move
 from polysolve.geometry.drawing.marks import read_box
 from polysolve.model import catalogue
-from polysolve.model.documents import Document
+from polysolve.model.documents import Document, puzzle_document
 from polysolve.model.lookup import as_puzzle
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.reading import check_keys
-from polysolve.web.refusals import refusal_view
 from polysolve.web.table import Table
-from polysolve.web.views import clock_view, menu_view, table_view
+from polysolve.web.views import clock_view, menu_view, refusal_view, table_view
 
 ACTIONS = ("new", "open", "move", "advance", "undo", "hint", "judge", "watch", "pause")
 
 
 class Room:
-    """Every new position raises the revision, and a request made at an older one changes nothing.
+    """Carries out the page's requests, one at a time.
 
+    Every new position raises the revision, and a request made at an older one changes nothing.
     So a double click, a second tab or a move that arrives after the time limit does no harm.
     """
 
@@ -55,7 +54,8 @@ class Room:
             self._call_time()
             action = one_of("action", action, ACTIONS)
             if action in ("new", "open"):
-                self._table = self._set_up(request) if action == "new" else self._open(request)
+                record = self._blank_record(request) if action == "new" else request
+                self._table = Table.from_record(record, self._seed)
                 self._revision += 1
                 return self._view()
             check_keys(request, ["revision"], ["move"])
@@ -86,7 +86,8 @@ class Room:
         self._revision += 1
         return self._view()
 
-    def _set_up(self, request: Any) -> Table:
+    def _blank_record(self, request: Any) -> Document:
+        """Return the record of a match that is yet to begin, on shapes of the menu."""
         check_keys(request, ["game"], ["shapes", "settings", "seats"])
         names = request.get("shapes", [])
         if not isinstance(names, list):
@@ -94,12 +95,8 @@ class Room:
         for name in names:
             if not isinstance(name, str) or name not in self._shapes:
                 raise unknown("shape", name, self._shapes)
-        shapes = [self._shapes[name] for name in names]
-        game = new_game(one_of("game", request["game"], GAMES), shapes, request.get("settings", {}))
-        return Table(game, request.get("seats"), self._seed)
-
-    def _open(self, record: Any) -> Table:
-        return Table.from_record(record, self._seed)
+        shapes = [puzzle_document(self._shapes[name]) for name in names]
+        return {**request, "shapes": shapes, "moves": []}
 
     def _seated(self) -> Table:
         if self._table is None:

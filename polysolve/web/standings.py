@@ -34,23 +34,18 @@ def history(game: Game[Any]) -> list[Sequence[Document]]:
 
 def fallen(game: Tower) -> list[Document]:
     """List the pieces that have lost their balance, each with a way to draw it tipping."""
-    if game.toppled_by is None:
-        return []
-    from polysolve.games.tower.topple import falling
-
-    pieces = [placement.cells for placement in game.placed]
-    motions = falling(pieces, game.stones, margin=game.margin, stone_weight=game.stone_weight)
+    motions = game.falling()
     reaches = [np.linalg.norm(motion.spin) / MOST_RADIANS for motion in motions.values()]
-    for number, motion in motions.items():
-        reaches += [np.linalg.norm(motion.at(cell)) / MOST_CUBES for cell in pieces[number]]
+    for placement, motion in motions.items():
+        reaches += [np.linalg.norm(motion.at(cell)) / MOST_CUBES for cell in placement.cells]
     return [
         {
-            "piece": game.placed[number].piece,
+            "piece": placement.piece,
             "pivot": motion.pivot.tolist(),
             "spin": (motion.spin / np.max(reaches)).tolist(),
             "shift": (motion.shift / np.max(reaches)).tolist(),
         }
-        for number, motion in motions.items()
+        for placement, motion in motions.items()
     ]
 
 

@@ -5,13 +5,9 @@ from dataclasses import asdict, dataclass
 from secrets import randbits
 from typing import Any
 
+from polysolve import games
 from polysolve.base.errors import InputError, located, quoted
-from polysolve.base.values import one_of
-from polysolve.games import Blocking, Computer, Game, Race
-from polysolve.games.effort import LEVELS
-from polysolve.games.moves import Move, move_document
-from polysolve.games.records import read_record, record_document
-from polysolve.games.rounds import Result
+from polysolve.games import Blocking, Computer, Game, Move, Race, Result
 from polysolve.model.documents import Document
 from polysolve.model.reading import check_keys
 from polysolve.web.timekeeper import Timekeeper
@@ -39,7 +35,7 @@ class Table:
     @classmethod
     def from_record(cls, document: Any, seed: int | None = None) -> "Table":
         """Open a match: on its last result if nobody has moved since, and with its clock held."""
-        table = cls(read_record(document), document.get("seats"), seed)
+        table = cls(games.read_record(document), document.get("seats"), seed)
         if table.game.moves:
             before = table.game.copy()
             before.undo()
@@ -47,7 +43,7 @@ class Table:
         return table
 
     def record(self) -> Document:
-        return record_document(self.game) | {"seats": list(map(asdict, self.seats))}
+        return games.record_document(self.game) | {"seats": list(map(asdict, self.seats))}
 
     @property
     def on_show(self) -> Result | None:
@@ -96,9 +92,9 @@ class Table:
         self._expect("person")
         if isinstance(self.game, Race) and self.game.phase == "build":
             hint = self.game.hint()
-            move = hint.place and move_document(hint.place)
+            move = hint.place and games.move_document(hint.place)
             return {"move": move, "finishable": hint.finishable, "takeBack": hint.take_back}
-        return {"move": move_document(self._computer("hard").choose(self.game))}
+        return {"move": games.move_document(self._computer("hard").choose(self.game))}
 
     def _undone(self) -> Game[Any] | None:
         """Return the match before a person's last move. Race has taking back instead."""
@@ -134,5 +130,5 @@ def _read_seat(given: Mapping[str, Any], number: int) -> Seat:
     name, level = given.get("name", ""), given.get("level")
     if not isinstance(name, str) or len(name) > MAX_NAME:
         raise InputError(f"a name is text of at most {MAX_NAME} characters, not {quoted(name)}")
-    level = None if level is None else one_of("level", level, LEVELS)
+    level = None if level is None else Computer(level).level
     return Seat(name.strip() or f"Player {number}", level)

@@ -5,20 +5,14 @@ from dataclasses import asdict
 from itertools import cycle
 from typing import Any
 
-from polysolve.games import Blocking, Game, Race, Tower
-from polysolve.games.moves import move_document
-from polysolve.games.race.rules import MAX_PLAYERS, SECONDS
-from polysolve.games.rounds import Result
-from polysolve.games.tower.chimney import RING
-from polysolve.games.tower.rules import chimney_of
-from polysolve.games.tower.sets import SETS
+from polysolve import games
+from polysolve.games import Blocking, Game, IllegalMove, Move, Pick, Race, Result, Tower
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.documents import Document
 from polysolve.model.lookup import shape_class
 from polysolve.model.parts import Placement
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.palette import PALETTE, ink_on, piece_colours
-from polysolve.web.refusals import why_unplayable
 from polysolve.web.standings import fallen, history, places
 from polysolve.web.table import Table
 
@@ -26,27 +20,22 @@ SEAT_COLOURS = tuple(PALETTE[number] for number in (0, 4, 2, 6, 5, 1, 8, 12))
 UNOWNED = "#b9c0cc"
 
 
-def menu_view(shapes: Mapping[str, Puzzle]) -> Document:
+def menu_view(puzzles: Mapping[str, Puzzle]) -> Document:
+    shapes = {name: puzzle.target.shape for name, puzzle in puzzles.items()}
+    race_players = list(range(1, Race.MAX_PLAYERS + 1))
     return {
         "shapes": [
-            {
-                "name": name,
-                "class": shape_class(each.target.shape),
-                "cells": list(each.target.shape),
-            }
-            for name, each in shapes.items()
+            {"name": name, "class": shape_class(shape), "cells": list(shape)}
+            for name, shape in shapes.items()
         ],
-        "seconds": SECONDS,
-        "players": {
-            "race": list(range(1, MAX_PLAYERS + 1)),
-            "blocking": [2],
-            **{name: pieces.players for name, pieces in SETS.items()},
-        },
+        "seconds": Race.SECONDS,
+        "players": {"race": race_players, "blocking": [2], **Tower.PLAYERS},
     }
 
 
 def table_view(table: Table) -> Document:
-    game, outcome = table.game, table.game.outcome()
+    game = table.game
+    outcome = game.outcome()
     moves = _moves(table)
     view: Document = {
         "game": game.name,
@@ -71,13 +60,35 @@ def table_view(table: Table) -> Document:
         view |= _round_view(game, table.on_show)
     playable = {move.get("piece") for move in moves}
     stuck = [piece for piece in _to_play(table) if piece not in playable]
-    return view | {"stuck": {piece: why_unplayable(game, piece) for piece in stuck}}
+    return view | {"stuck": {piece: _why_unplayable(game, piece) for piece in stuck}}
 
 
 def clock_view(game: Game[Any]) -> Document:
     if not isinstance(game, Race):
         return {}
     return {"secondsLeft": game.seconds_left(), "paused": game.paused}
+
+
+def refusal_view(game: Game[Any], move: Move) -> Document | None:
+    """Say which rule a move would break. The page shows no coordinates, so it marks the cell."""
+    try:
+        game.copy().play(move)
+    except IllegalMove as refusal:
+        reason = refusal.reason
+        if refusal.cell:
+            reason = reason.replace(str(list(refusal.cell)), "the marked cell")
+        return {"words": f"Rule {refusal.rule}: {reason}.", "cell": refusal.cell}
+    return None
+
+
+def _why_unplayable(game: Game[Any], piece: str) -> str:
+    """Say why a piece of the player to move has no legal move."""
+    if not isinstance(game, Tower):
+        return f"Piece {piece} finds no room in the shape, however it is turned."
+    tries = [Pick(piece)] if game.phase == "pick" else game.drops(piece)
+    refusals = [refusal_view(game, move) for move in tries]
+    broken = sorted({refusal["words"] for refusal in refusals if refusal})
+    return " ".join([f"Piece {piece} cannot be played anywhere now.", *broken])
 
 
 def _held(table: Table, moves: list[Document]) -> Document | None:
@@ -102,71 +113,62 @@ def _to_play(table: Table) -> Collection[str]:
     return ()
 
 
-def _round_view(game: Race | Blocking, result: Result | None) -> Document:
-    details = _race_view(game, result) if isinstance(game, Race) else _blocking_view(game, result)
-    puzzle = (result or game).puzzle
-    return {
-        **details,
-        "rounds": game.rounds,
-        "shapeName": puzzle.name,
-        "cells": list(puzzle.target.shape),
-        "penalties": result and result.penalties,
-    }
-
-
 def _moves(table: Table) -> list[Document]:
     """List a person's moves. On the page, a placed piece is moved by taking it back first."""
     if table.waits_for != "person":
         return []
     placed = {each.piece for each in table.game.placed} if isinstance(table.game, Race) else ()
-    moves = table.game.legal_moves()
-    return [move_document(m) for m in moves if not (isinstance(m, Placement) and m.piece in placed)]
+    moves = map(games.move_document, table.game.legal_moves())
+    return [move for move in moves if not (move["move"] == "place" and move["piece"] in placed)]
 
 
-def _race_view(game: Race, result: Result | None) -> Document:
-    board, attempt = result or game, len(game.results) - bool(result)
-    colours = piece_colours(board.puzzle)
-    return {
-        "round": attempt // game.players + 1,
-        "solver": attempt % game.players,
-        **clock_view(game),
-        **({"secondsLeft": None} if result else {}),
-        **_pieces_view(_shapes(board.puzzle), colours, board.placed),
-        "trays": [
-            {"title": "Pieces", "pieces": _unplaced(colours, board.placed), "slots": [*colours]}
-        ],
+def _round_view(game: Race | Blocking, result: Result | None) -> Document:
+    """Describe the board of the `result` that is on show, or else the one in play."""
+    board = result or game
+    shapes = {piece.name: piece.shape for piece in board.puzzle.pieces}
+    placed = {placement.piece for placement in board.placed}
+    left = [name for name in shapes if name not in placed]
+    view: Document = {
+        "rounds": game.rounds,
+        "cells": list(board.puzzle.target.shape),
+        "penalties": result and result.penalties,
     }
-
-
-def _blocking_view(game: Blocking, result: Result | None) -> Document:
-    board, round_ = (result, len(game.results)) if result else (game, game.round)
-    owners = game.owners(round_)
-    shapes = _shapes(board.puzzle)
+    if isinstance(game, Race):
+        attempt = len(game.results) - 1 if result else len(game.results)
+        view["round"] = attempt // game.players + 1
+        view["solver"] = attempt % game.players
+        view["trays"] = [{"title": "Pieces", "pieces": left, "slots": [*shapes]}]
+        view |= clock_view(game)
+        if result:
+            view["secondsLeft"] = None
+        return view | _pieces_view(shapes, piece_colours(board.puzzle), board.placed)
+    view["round"] = len(game.results) if result else game.round
+    owners = game.owners(view["round"])
+    view["trays"] = _blocking_trays([*shapes], left, owners)
     colours = {name: SEAT_COLOURS[owners[name]] if name in owners else UNOWNED for name in shapes}
-    left = _unplaced(shapes, board.placed)
+    return view | _pieces_view(shapes, colours, board.placed)
+
+
+def _blocking_trays(pieces: list[str], left: list[str], owners: dict[str, int]) -> list[Document]:
     trays: list[Document] = []
+    if pool := [name for name in left if name not in owners]:
+        trays.append({"title": "To pick from", "pieces": pool, "slots": pieces})
     for seat in (0, 1):
         picked = [name for name, owner in owners.items() if owner == seat]
-        slots = picked + [None] * (len(shapes) // 2 - len(picked))
-        trays.append(
-            {"seat": seat, "pieces": [name for name in left if name in picked], "slots": slots}
-        )
-    if pool := [name for name in left if name not in owners]:
-        trays.insert(0, {"title": "To pick from", "pieces": pool, "slots": [*shapes]})
-    return {"round": round_, **_pieces_view(shapes, colours, board.placed), "trays": trays}
+        in_hand = [name for name in left if name in picked]
+        slots = picked + [None] * (len(pieces) // 2 - len(picked))
+        trays.append({"seat": seat, "pieces": in_hand, "slots": slots})
+    return trays
 
 
 def _tower_view(game: Tower) -> Document:
-    shapes, chimney = SETS[game.pieces].pieces, chimney_of(game)
+    shapes = Tower(pieces=game.pieces).stock  # the whole set
     return {
-        "cells": [(x, y, 0) for x, y in RING],
+        "cells": [(x, y, 0) for x, y, _ in game.tops],
         **_pieces_view(shapes, dict(zip(shapes, cycle(PALETTE))), game.placed),
         "trays": [{"title": "Stock", "pieces": list(game.stock), "slots": [*shapes]}],
         "stones": game.stones,
-        "columns": [
-            {"above": chimney.above(column), "capped": column in chimney.capped}
-            for column in range(len(RING))
-        ],
+        "columns": [{"above": top, "capped": top in game.stones} for top in game.tops],
         "height": game.height,
         "goal": game.goal,
         "toppledBy": game.toppled_by,
@@ -184,12 +186,3 @@ def _pieces_view(
         ],
         "placed": [{"piece": each.piece, "cells": each.cells} for each in placed],
     }
-
-
-def _shapes(puzzle: Puzzle) -> dict[str, Polycube]:
-    return {piece.name: piece.shape for piece in puzzle.pieces}
-
-
-def _unplaced(pieces: Collection[str], placed: Iterable[Placement]) -> list[str]:
-    names = {placement.piece for placement in placed}
-    return [piece for piece in pieces if piece not in names]

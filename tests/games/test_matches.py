@@ -6,8 +6,16 @@ from random import Random
 import pytest
 
 import polysolve as ps
-from polysolve.games import Blocking, Computer, IllegalMove, Race, Stop, Tower
-from polysolve.games.records import read_record, record_document
+from polysolve.games import (
+    Blocking,
+    Computer,
+    IllegalMove,
+    Race,
+    Stop,
+    Tower,
+    read_record,
+    record_document,
+)
 from tests.games.helpers import Clock
 
 MATCHES = 200

@@ -5,7 +5,7 @@ import pytest
 
 import polysolve as ps
 from polysolve import games
-from polysolve.games.records import read_record
+from polysolve.games import read_record
 from tests.games.helpers import Clock, play, row
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -16,11 +16,11 @@ def sample(game):
 
 
 @pytest.mark.parametrize("name", ["race", "blocking", "tower"])
-def test_a_record_of_version_1_replays_and_saves_as_it_was(name, tmp_path):
+def test_a_record_of_version_1_replays_and_saves_as_the_newest(name, tmp_path):
     game, record = games.load(sample(name)), json.loads(sample(name).read_text())
     assert list(game.outcome().winners) == record["outcome"]["winners"]
     games.save(game, tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == record
+    assert json.loads((tmp_path / "again.json").read_text()) == record | {"version": 2}
 
 
 def test_a_race_saved_midway_goes_on_from_the_time_used(tmp_path):

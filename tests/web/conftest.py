@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from polysolve.games.records import record_document
+from polysolve.games import record_document
 from polysolve.web.room import Room
 from tests.browser import chromium  # noqa: F401
 

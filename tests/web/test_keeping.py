@@ -6,8 +6,7 @@ import time
 
 import pytest
 
-from polysolve.games import Blocking, Computer, Stop
-from polysolve.games.records import record_document
+from polysolve.games import Blocking, Computer, Stop, record_document
 from tests.games.helpers import play
 from tests.web.player import PHONE, expect, piece
 from tests.web.positions import PLAYER_AND_COMPUTER, race, stone_on_a_bar

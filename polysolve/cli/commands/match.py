@@ -10,8 +10,7 @@ from polysolve.base.output import claim
 from polysolve.base.values import one_of, printable, whole
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
-from polysolve.games import Blocking, Computer, Game, Tower, save
-from polysolve.games.records import record_document
+from polysolve.games import Blocking, Computer, Game, Tower, record_document, save
 from polysolve.inputs import open_puzzle
 
 
@@ -85,8 +84,9 @@ def _levels(given: list[str], players: int) -> list[str]:
 
 
 def _result(game: Game[Any], levels: list[str]) -> list[str]:
-    outcome, lines = game.outcome(), []
+    outcome = game.outcome()
     assert outcome is not None
+    lines = []
     if isinstance(game, Blocking):
         for number, result in enumerate(game.results, 1):
             left = " and ".join(map(str, result.penalties))

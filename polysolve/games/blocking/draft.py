@@ -24,8 +24,9 @@ def deal_and_play(
     second ply serve as scratch space.
     """
     pieces = len(picked)
-    held, total = search.starts[1], 0
+    held = search.starts[1]  # by piece: the deals that gave it to owner 0
     held[:] = 0
+    total = 0
     for _ in range(deals):
         _deal(search.owners, picked, random)
         margin = _quick_round(search, random)
@@ -48,7 +49,8 @@ def _deal(owners: NDArray[np.int64], picked: NDArray[np.int64], random: NDArray[
     for piece, owner in enumerate(picked):
         if owner == UNPICKED:
             owner = 0 if random_below(random, left) < due else 1
-            left, due = left - 1, due - (owner == 0)
+            left -= 1
+            due -= owner == 0
         owners[piece] = owner
 
 
@@ -68,7 +70,8 @@ def _quick_round(search: Search, random: NDArray[np.uint64]) -> int:
                     margin += sizes[mine] if turn else -sizes[mine]
             mine += 1
         filled |= mask
-        turn, mine, theirs = 1 - turn, theirs, mine
+        turn = 1 - turn
+        mine, theirs = theirs, mine
     return margin
 
 

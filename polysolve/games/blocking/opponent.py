@@ -1,19 +1,17 @@
 """The computer's moves in Blocking."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 
-from polysolve.base.deadline import clock
+from polysolve.games.blocking.draft import UNPICKED, deal_and_play
 from polysolve.games.blocking.rules import Blocking
-from polysolve.games.board import Board, board_of
+from polysolve.games.blocking.search import Search, advance, new_search, restart
+from polysolve.games.board import board_of
 from polysolve.games.effort import Budget, Effort
 from polysolve.games.moves import Move, Pick
-from polysolve.model.parts import Placement
-
-if TYPE_CHECKING:
-    from polysolve.games.blocking.search import Search
+from polysolve.native.bits import random_state
 
 ENDGAME = 40  # with no more placements left than this, every level searches to the end
 ENDGAME_STEPS = 10**10  # only a freak set of pieces comes near it
@@ -26,51 +24,40 @@ EASY_CHOICE = 3  # the easy level looks at so many placements
 def choose(game: Blocking, effort: Effort) -> Move:
     assert game.turn is not None
     board = board_of(game.puzzle)
-    hands = game.hands[game.turn], game.hands[1 - game.turn]
-    pieces = sorted([*game.pool, *hands[0], *hands[1]], key=lambda piece: -board.sizes[piece])
+    mine, theirs = game.hands[game.turn], game.hands[1 - game.turn]
+    pieces = sorted([*game.pool, *mine, *theirs], key=lambda piece: -board.sizes[piece])
     options = [list(board.fitting([piece], game.placed)) for piece in pieces]
     for each in options:
         effort.random.shuffle(each)  # so that equal moves vary
-    search = _new_search(board, pieces, options, hands[1])
-    if game.pool:
-        return Pick(_best_pick(search, pieces, game.pool, effort))
-    placements = [placement for each in options for placement in each]
-    if effort.level == "easy" and len(placements) > ENDGAME:
-        mine = [placement for placement in placements if placement.piece in hands[0]]
-        return max(effort.random.choices(mine, k=EASY_CHOICE), key=lambda each: len(each.cells))
-    return placements[_best_placement(search, len(placements) <= ENDGAME, effort)]
-
-
-def _new_search(
-    board: Board, pieces: list[str], options: list[list[Placement]], theirs: Sequence[str]
-) -> "Search":
-    with clock.paused():
-        from polysolve.games.blocking.search import new_search
-    return new_search(
+    search = new_search(
         sizes=[board.sizes[piece] for piece in pieces],
         owners=[int(piece in theirs) for piece in pieces],
         masks=[[board.masks[each.piece][each] for each in fits] for fits in options],
     )
+    if game.pool:
+        return Pick(_best_pick(search, pieces, game.pool, effort))
+    placements = [placement for each in options for placement in each]
+    if effort.level == "easy" and len(placements) > ENDGAME:
+        own = [placement for placement in placements if placement.piece in mine]
+        return max(effort.random.choices(own, k=EASY_CHOICE), key=lambda each: len(each.cells))
+    return placements[_best_placement(search, len(placements) <= ENDGAME, effort)]
 
 
-def _best_pick(search: "Search", pieces: list[str], pool: Sequence[str], effort: Effort) -> str:
-    with clock.paused():
-        from polysolve.games.blocking.draft import UNPICKED, deal_and_play
-        from polysolve.native.bits import random_state
+def _best_pick(search: Search, pieces: list[str], pool: Sequence[str], effort: Effort) -> str:
     picked = np.where([piece in pool for piece in pieces], UNPICKED, search.owners)
-    worth, random = np.zeros(len(pieces)), random_state(effort.random.getrandbits(32))
+    random = random_state(effort.random.getrandbits(32))
+    worth = np.zeros(len(pieces))
     deal_and_play(search, picked, DEALS[effort.level], random, worth)
     return max(pool, key=lambda piece: worth[pieces.index(piece)])
 
 
-def _best_placement(search: "Search", is_endgame: bool, effort: Effort) -> int:
+def _best_placement(search: Search, is_endgame: bool, effort: Effort) -> int:
     """Search ever further, and return the choice of the last search that finished."""
-    from polysolve.games.blocking.search import advance, restart
-
     budget = Budget(effort, STEPS)
     if is_endgame:
-        budget = Budget(Effort(effort.level, effort.random, seconds=None), ENDGAME_STEPS)
-    choice, status = -1, search.status[0]
+        budget = Budget(replace(effort, seconds=None), ENDGAME_STEPS)
+    status = search.status[0]
+    choice = -1
     for depth, width in _ever_further(len(search.sizes), is_endgame):
         restart(search, depth, width)
         while status["ply"] >= 0:

@@ -54,7 +54,9 @@ class Blocking(GameOfRounds[_State]):
     @property
     def phase(self) -> str:
         """One of "pick", "place" and "over"."""
-        return "over" if self.turn is None else "pick" if self.pool else "place"
+        if self.turn is None:
+            return "over"
+        return "pick" if self.pool else "place"
 
     @property
     def round(self) -> int:
@@ -103,9 +105,9 @@ class Blocking(GameOfRounds[_State]):
             pool=tuple(piece for piece in self.pool if piece != move.piece),
             hands=_with_hand(self.hands, player, (*self.hands[player], move.piece)),
         )
-        return state if state.pool else self._handed_to(1 - self._yielder(state), state)
+        return state if state.pool else self._handed_to(1 - self._second_to_place(state), state)
 
-    def _yielder(self, state: _State) -> int:
+    def _second_to_place(self, state: _State) -> int:
         """Return who places second: whoever picked the single cube, or else picked first."""
         first = self._first_to_pick(state.results)
         for pair in zip(state.hands[first], state.hands[1 - first], strict=True):
@@ -125,8 +127,9 @@ class Blocking(GameOfRounds[_State]):
         if misfit := self._state.board.misfit(move, self.placed):
             raise self._illegal(4, *misfit)
         hand = tuple(piece for piece in self.hands[player] if piece != move.piece)
-        hands, placed = _with_hand(self.hands, player, hand), (*self.placed, move)
-        return self._handed_to(1 - player, replace(self._state, hands=hands, placed=placed))
+        hands = _with_hand(self.hands, player, hand)
+        state = replace(self._state, hands=hands, placed=(*self.placed, move))
+        return self._handed_to(1 - player, state)
 
     def _handed_to(self, player: int, state: _State) -> _State:
         """Give the turn to `player`, or to the other if only they can place, or end the round."""
@@ -140,7 +143,8 @@ class Blocking(GameOfRounds[_State]):
         return self._new_round(results)
 
     def _new_round(self, results: tuple[Result, ...]) -> _State:
-        board, first = self._board_after(len(results)), self._first_to_pick(results)
+        board = self._board_after(len(results))
+        first = self._first_to_pick(results)
         return _State(board=board, results=results, turn=first, pool=tuple(board.sizes))
 
     def _first_to_pick(self, results: tuple[Result, ...]) -> int:

@@ -60,7 +60,8 @@ class Search(NamedTuple):
 
 def new_search(sizes: list[int], owners: list[int], masks: list[list[int]]) -> Search:
     """Set up the position in which owner 0 is to move and piece i fits at masks[i]."""
-    plies, counts = len(sizes) + 1, list(map(len, masks))
+    plies = len(sizes) + 1
+    counts = list(map(len, masks))
     search = Search(
         sizes=np.array(sizes, np.int64),
         owners=np.array(owners, np.int64),
@@ -110,7 +111,8 @@ def _open(search: Search, ply: int) -> int:
     if _recall(search, ply):
         _ascend(search, ply)
         return 0
-    at_horizon, spent = ply + 1 >= status["depth"], 0
+    at_horizon = ply + 1 >= status["depth"]
+    spent = 0
     for piece in range(len(search.sizes)):
         for move in range(starts[piece], starts[piece + 1]):
             estimate = WORST
@@ -132,7 +134,8 @@ def _estimate(search: Search, ply: int, played: int, mask: np.uint64) -> int:
     node, starts, value = search.plies[ply], search.starts[ply], 0
     for piece in range(len(search.sizes)):
         if piece != played and not node["used"] >> np.uint64(piece) & np.uint64(1):
-            masks, fits = search.masks[ply, starts[piece] : starts[piece + 1]], 0
+            masks = search.masks[ply, starts[piece] : starts[piece + 1]]
+            fits = 0
             for each in range(len(masks)):  # counts from 0, so that it is vectorised
                 fits += (masks[each] & mask) == NO_CELLS
             cost = search.sizes[piece] * search.risk[fits]
@@ -186,7 +189,9 @@ def _descend(search: Search, ply: int, move: int) -> None:
 @inline
 def _filter(search: Search, ply: int, played: int, mask: np.uint64) -> bool:
     """List for the next ply what fits after a move. Say whether any of it is the opponent's."""
-    starts, kept, opponent_can_place = search.starts[ply], 0, False
+    starts = search.starts[ply]
+    kept = 0
+    opponent_can_place = False
     for piece in range(len(search.sizes)):
         if piece != played:
             for each in search.masks[ply, starts[piece] : starts[piece + 1]]:

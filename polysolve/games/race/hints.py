@@ -28,7 +28,8 @@ def find_hint(puzzle: Puzzle, placed: Sequence[Placement], time_limit: float) ->
         missing = [placement for placement in verdict.solution if placement not in placed]
         return Hint(True, place=max(missing, key=lambda placement: len(placement.cells)))
     # Keep each piece, the oldest first, that still leaves a way to finish.
-    kept, seconds = [placed[0]], time_limit / 2 / len(placed)
+    kept = [placed[0]]
+    seconds = time_limit / 2 / len(placed)
     for placement in placed[1:]:
         trial = [*kept, placement]
         if len(trial) < len(placed) and _decide(puzzle, trial, seconds).solution:

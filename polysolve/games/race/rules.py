@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import ClassVar
 
 from polysolve.api import verify
 from polysolve.base.errors import InputError, located, quoted, unknown
@@ -19,9 +20,7 @@ from polysolve.model.parts import Placement
 from polysolve.model.puzzle import PiecesLike, Puzzle
 from polysolve.model.single import single_cube
 
-SECONDS = {"flat": 60.0, "two-high": 180.0, "3D": 300.0}
 MAX_SECONDS = 86_400
-MAX_PLAYERS = 8
 VERIFY_SECONDS = 60
 
 
@@ -44,6 +43,8 @@ class Race(GameOfRounds[_State]):
     """
 
     name = "Race"
+    SECONDS: ClassVar = {"flat": 60.0, "two-high": 180.0, "3D": 300.0}  # by class of shape
+    MAX_PLAYERS = 8
     _last_rule = 4
 
     def __init__(
@@ -55,12 +56,13 @@ class Race(GameOfRounds[_State]):
         seconds: float | Mapping[str, float] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        players = whole("players", players, 1, MAX_PLAYERS)
+        players = whole("players", players, 1, self.MAX_PLAYERS)
         self.seconds = _read_seconds(seconds)
         self._set_rounds(rounds, shapes or ["6x10", "2x5x6", "3x4x5"], pieces)
         for board in self._boards:
             _fair_starts(board.puzzle)
-        self._clock, self._started = clock, 0.0
+        self._clock = clock
+        self._started = 0.0
         self._paused_at: float | None = None
         self._times: tuple[float, ...] = ()
         super().__init__(players, _State(board=self._board_after(0)))
@@ -99,8 +101,8 @@ class Race(GameOfRounds[_State]):
     @property
     def durations(self) -> tuple[float, ...]:
         """Beside `results`: the seconds that each attempt took."""
-        steps = zip(self._times, pairwise(self._states), strict=True)
-        return tuple(at for at, (old, new) in steps if len(new.results) > len(old.results))
+        moves = zip(self._times, pairwise(self._states), strict=True)
+        return tuple(at for at, (old, new) in moves if len(new.results) > len(old.results))
 
     @property
     def paused(self) -> bool:
@@ -174,7 +176,8 @@ class Race(GameOfRounds[_State]):
         return find_hint(self.puzzle, self.placed, number("time_limit", time_limit, 0.001, 3_600))
 
     def _run_from(self, used: float) -> None:
-        self._started, self._paused_at = self._clock() - used, None
+        self._started = self._clock() - used
+        self._paused_at = None
 
     def _reading(self, at: float | None) -> float:
         if at is None or self.phase != "build":
@@ -227,9 +230,10 @@ class Race(GameOfRounds[_State]):
 
     def _ended(self, state: _State) -> _State:
         penalty = state.board.cubes(_hand(state))
-        penalties = tuple(penalty * (player == self.solver) for player in range(self.players))
+        penalties = tuple(penalty if each == self.solver else 0 for each in range(self.players))
         results = (*state.results, Result(self.puzzle, state.placed, penalties))
-        if (finished_rounds := len(results) // self.players) == self.rounds:
+        finished_rounds = len(results) // self.players
+        if finished_rounds == self.rounds:
             return replace(state, results=results, phase="over")
         return _State(board=self._board_after(finished_rounds), results=results)
 
@@ -246,16 +250,17 @@ def _fair_starts(puzzle: Puzzle) -> tuple[Placement, ...]:
         if (cube := single_cube(puzzle)) is None:
             raise InputError("Race needs a set with a single cube")
         positions = verify(puzzle, buildable=False, time_limit=VERIFY_SECONDS).positions
-        if not (places := [each.cells for each in positions if each.status == "solvable"]):
+        places = [each.cells for each in positions if each.status == "solvable"]
+        if not places:
             raise InputError("no way to build it was found, so zero would not be possible")
     return tuple(Placement(cube, cells) for cells in places)
 
 
 def _read_seconds(seconds: float | Mapping[str, float] | None) -> dict[str, float]:
     if seconds is None:
-        return dict(SECONDS)
-    given = seconds if isinstance(seconds, Mapping) else dict.fromkeys(SECONDS, seconds)
+        return dict(Race.SECONDS)
+    given = seconds if isinstance(seconds, Mapping) else dict.fromkeys(Race.SECONDS, seconds)
     for name in given:
-        if name not in SECONDS:
-            raise unknown("class of shape", name, SECONDS)
-    return SECONDS | {name: number("seconds", given[name], 1, MAX_SECONDS) for name in given}
+        if name not in Race.SECONDS:
+            raise unknown("class of shape", name, Race.SECONDS)
+    return Race.SECONDS | {name: number("seconds", given[name], 1, MAX_SECONDS) for name in given}

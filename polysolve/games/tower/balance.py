@@ -100,7 +100,8 @@ def support_needed(
     """Return the three forces and three moments that hold up a piece and the stones on it."""
     loads = [(x, y, 1.0) for x, y, _ in cells]
     loads += [(x, y, stone_weight) for x, y, z in stones if (x, y, z - 1) in cells]
-    about_x, about_y = sum(w * y for _, y, w in loads), -sum(w * x for x, _, w in loads)
+    about_x = sum(w * y for _, y, w in loads)
+    about_y = -sum(w * x for x, _, w in loads)
     return [0, 0, sum(w for _, _, w in loads), about_x, about_y, 0]
 
 

@@ -27,6 +27,12 @@ class Pose(NamedTuple):
         return Placement(piece, tuple((x, y, z + height) for x, y, z in self.cells))
 
 
+def lowered(cells: tuple[Cell, ...]) -> tuple[tuple[Cell, ...], int]:
+    """Return the cells of a placement's pose, and the height at which it is held."""
+    height = min((z for _, _, z in cells), default=0)
+    return tuple((x, y, z - height) for x, y, z in cells), height
+
+
 @cache
 def poses(shape: Polycube) -> dict[tuple[Cell, ...], Pose]:
     """Return every way to hold a shape with no cube over the centre or outside the ring."""
@@ -91,7 +97,8 @@ class Chimney:
         heights, tops, capped = list(self.heights), list(self.tops), set(self.capped)
         for x, y, z in placement.cells:  # sorted, so a column's highest cube comes last
             column = COLUMN[x, y]
-            heights[column], tops[column] = z + 1, len(self.placed)
+            heights[column] = z + 1
+            tops[column] = len(self.placed)
             capped.discard(column)
         placed = (*self.placed, placement)
         return Chimney(placed, self.stones, tuple(heights), tuple(tops), frozenset(capped))

@@ -1,18 +1,15 @@
 """The computer's moves in Tower: a search ranks them, and the true rules veto any that topple."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from polysolve.base.deadline import clock
 from polysolve.games.effort import Budget, Effort
 from polysolve.games.moves import Move, Pick, Stone
-from polysolve.games.tower.chimney import COLUMN, poses
+from polysolve.games.tower.chimney import COLUMN, lowered, poses
 from polysolve.games.tower.rules import Tower
+from polysolve.games.tower.search import grow, new_tree
 from polysolve.games.tower.sets import SETS
+from polysolve.games.tower.sketch import Sketch, new_sketch
 from polysolve.model.parts import Placement
-
-if TYPE_CHECKING:
-    from polysolve.games.tower.sketch import Sketch
 
 TRIALS = {"easy": 0, "medium": 500, "hard": 20_000}
 SLICE = 100
@@ -25,7 +22,8 @@ def choose(game: Tower, effort: Effort) -> Move:
     effort.random.shuffle(actions)
     if TRIALS[effort.level] and len(actions) > 1:
         actions = _ranked(game, actions, effort)
-    return next((each for each in actions if _outlasts_turn(game, each)), actions[0])[0]
+    safe = (action for action in actions if _outlasts_turn(game, action))
+    return next(safe, actions[0])[0]
 
 
 def _actions(game: Tower) -> list[Action]:
@@ -51,8 +49,6 @@ def _outlasts_turn(game: Tower, action: Action) -> bool:
 
 def _ranked(game: Tower, actions: list[Action], effort: Effort) -> list[Action]:
     """Sort the actions, the best first."""
-    with clock.paused():
-        from polysolve.games.tower.search import grow, new_tree
     budget = Budget(effort, TRIALS[effort.level])
     sketch = sketch_of(game)
     history = [move_number(game, move) for move in game.moves if not isinstance(move, Pick)]
@@ -66,7 +62,7 @@ def _ranked(game: Tower, actions: list[Action], effort: Effort) -> list[Action]:
     return sorted(actions, key=dict(zip(actions, records, strict=True)).__getitem__, reverse=True)
 
 
-def sketch_of(game: Tower) -> "Sketch":
+def sketch_of(game: Tower) -> Sketch:
     """Return the game's board with nothing on it yet."""
     blank = _blank_sketch(game.pieces, game.margin, game.stone_weight, game.cover)
     return blank._replace(rows=blank.rows.copy())
@@ -77,21 +73,18 @@ def move_number(game: Tower, move: Move) -> int:
     if isinstance(move, Stone):
         return COLUMN[move.cell[:2]]
     assert isinstance(move, Placement)
-    height = min(z for _, _, z in move.cells)
-    lowered = tuple((x, y, z - height) for x, y, z in move.cells)
-    return _pose_numbers(game.pieces)[Placement(move.piece, lowered)]
+    cells, _ = lowered(move.cells)
+    return _pose_numbers(game.pieces)[Placement(move.piece, cells)]
 
 
 @lru_cache(maxsize=8)
-def _blank_sketch(pieces: str, margin: float, stone_weight: float, cover: str) -> "Sketch":
-    from polysolve.games.tower.sketch import new_sketch
-
-    by_piece = [list(poses(shape).values()) for shape in SETS[pieces].pieces.values()]
+def _blank_sketch(pieces: str, margin: float, stone_weight: float, cover: str) -> Sketch:
+    by_piece = [list(poses(shape).values()) for shape in SETS[pieces].values()]
     return new_sketch(by_piece, margin, stone_weight, cover)
 
 
 @lru_cache
 def _pose_numbers(pieces: str) -> dict[Placement, int]:
-    shapes = SETS[pieces].pieces
+    shapes = SETS[pieces]
     every = [Placement(name, cells) for name, shape in shapes.items() for cells in poses(shape)]
     return {placement: number for number, placement in enumerate(every)}

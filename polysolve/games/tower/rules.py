@@ -1,17 +1,21 @@
 """The rules of Tower, numbered as in docs/games.md."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
 
 from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.values import is_integer, one_of
 from polysolve.games.game import Game, Outcome, number
 from polysolve.games.moves import Move, Pick, Stone
-from polysolve.games.tower.chimney import COLUMN, COVER_RULES, Chimney, poses
+from polysolve.games.tower.chimney import COLUMN, COVER_RULES, RING, Chimney, lowered, poses
 from polysolve.games.tower.sets import SETS
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.parts import Placement
+
+if TYPE_CHECKING:
+    from polysolve.games.tower.topple import Motion
 
 STONE_WEIGHT = 0.187  # in cubes: (0.4 in / 0.7 in) cubed
 MARGIN = 0.02
@@ -49,6 +53,7 @@ class Tower(Game[_State]):
     """
 
     name = "Tower"
+    PLAYERS: ClassVar = {"standard": (1, 2, 3, 4), "professional": (1, 2, 3, 4, 6, 8)}  # by set
     _last_rule = 10
 
     def __init__(
@@ -70,13 +75,14 @@ class Tower(Game[_State]):
         if not isinstance(touch, bool):
             raise InputError(f"touch must be true or false, not {quoted(touch)}")
         self.touch = touch
-        shapes, counts = SETS[self.pieces]
+        self._shapes = SETS[self.pieces]
+        counts = self.PLAYERS[self.pieces]
         if not is_integer(players) or players not in counts:
             raise InputError(
                 f"the {self.pieces} set is for {', '.join(map(str, counts[:-1]))} "
                 f"or {counts[-1]} players, not {quoted(players)}"
             )
-        super().__init__(int(players), _State(tuple(shapes), Chimney()))
+        super().__init__(int(players), _State(tuple(self._shapes), Chimney()))
 
     @property
     def turn(self) -> int | None:
@@ -94,7 +100,7 @@ class Tower(Game[_State]):
     @property
     def stock(self) -> dict[str, Polycube]:
         """The pieces not yet placed, by name."""
-        return {piece: self._shape(piece) for piece in self._state.stock}
+        return {piece: self._shapes[piece] for piece in self._state.stock}
 
     @property
     def placed(self) -> tuple[Placement, ...]:
@@ -103,6 +109,11 @@ class Tower(Game[_State]):
     @property
     def stones(self) -> tuple[Cell, ...]:
         return self._state.chimney.stones
+
+    @property
+    def tops(self) -> tuple[Cell, ...]:
+        """The cell just above each of the eight columns, in order round the ring."""
+        return tuple(map(self._state.chimney.above, range(len(RING))))
 
     @property
     def height(self) -> int:
@@ -137,8 +148,23 @@ class Tower(Game[_State]):
         return [
             pose.at(piece, height)
             for piece in (state.stock if state.touched is None else [state.touched])
-            for pose, height in state.chimney.landings(self._shape(piece), self.cover)
+            for pose, height in state.chimney.landings(self._shapes[piece], self.cover)
         ]
+
+    def drops(self, piece: str) -> list[Placement]:
+        """List each way that a piece can come to rest over the ring, whether legal or not."""
+        landing = self._state.chimney.landing
+        return [pose.at(piece, landing(pose)) for pose in poses(self._shapes[piece]).values()]
+
+    def falling(self) -> dict[Placement, "Motion"]:
+        """Return the pieces that have lost their balance, and how each begins to move."""
+        if self.toppled_by is None:
+            return {}
+        from polysolve.games.tower.topple import falling
+
+        pieces = [placement.cells for placement in self.placed]
+        motions = falling(pieces, self.stones, margin=self.margin, stone_weight=self.stone_weight)
+        return {self.placed[number]: motion for number, motion in motions.items()}
 
     def outcome(self) -> Outcome | None:
         if (ending := self._state.ending) is None:
@@ -196,14 +222,14 @@ class Tower(Game[_State]):
             raise self._illegal(8, f"piece {quoted(self._state.touched)} was touched first")
 
     def _check_place(self, placement: Placement) -> None:
-        chimney, piece = self._state.chimney, f"piece {quoted(placement.piece)}"
+        chimney = self._state.chimney
+        piece = f"piece {quoted(placement.piece)}"
         for cell in placement.cells:
             if cell[:2] not in COLUMN:
                 where = "above the centre" if cell[:2] == (1, 1) else "outside the ring"
                 raise self._illegal(1, f"{list(cell)} is {where}", cell)
-        height = min((z for _, _, z in placement.cells), default=0)
-        lowered = tuple((x, y, z - height) for x, y, z in placement.cells)
-        pose = poses(self._shape(placement.piece)).get(lowered)
+        cells, height = lowered(placement.cells)
+        pose = poses(self._shapes[placement.piece]).get(cells)
         if pose is None or placement.colours:
             raise self._illegal(2, f"those cells do not have the shape of {piece}")
         landing = chimney.landing(pose)
@@ -218,7 +244,8 @@ class Tower(Game[_State]):
             raise self._illegal(5, f"{piece} rests on another, so {_TOO_LITTLE[self.cover]}")
 
     def _check_stone(self, cell: Cell) -> None:
-        (x, y, z), chimney = cell, self._state.chimney
+        x, y, z = cell
+        chimney = self._state.chimney
         if cell in chimney.stone_places():
             return
         if cell in self.stones or (x, y, z - 1) in self.stones:
@@ -228,13 +255,5 @@ class Tower(Game[_State]):
         reason = f"a stone goes on a piece, and none is just below {list(cell)}"
         raise self._illegal(2, reason, cell)
 
-    def _shape(self, piece: str) -> Polycube:
-        return SETS[self.pieces].pieces[piece]
-
     def _fits(self, piece: str, chimney: Chimney) -> bool:
-        return any(chimney.landings(self._shape(piece), self.cover))
-
-
-def chimney_of(game: Tower) -> Chimney:
-    """Return the tower as it stands. It is no method, so as to stay out of the public surface."""
-    return game._state.chimney
+        return any(chimney.landings(self._shapes[piece], self.cover))

@@ -82,10 +82,10 @@ def grow(sketch: Sketch, tree: Tree, trials: int) -> None:
         else:
             _score(sketch, tree, start, TOPPLES)
         tree.nodes[0]["visits"] += 1
-        for step in range(start, ply):
-            node = tree.nodes[tree.path[step]]
+        for each in range(start, ply):
+            node = tree.nodes[tree.path[each]]
             node["visits"] += 1
-            node["won"] += tree.gains[step // 2 % len(tree.gains)]
+            node["won"] += tree.gains[each // 2 % len(tree.gains)]
 
 
 @inline
@@ -128,10 +128,12 @@ def _finish_at_random(sketch: Sketch, tree: Tree, ply: int) -> None:
 @inline
 def _careful_move(sketch: Sketch, tree: Tree, ply: int) -> int:
     moves = move_count(sketch, ply)
-    move, step = random_below(tree.random, moves), STRIDE % moves
-    ending, chosen, looks = NO_MOVE, -1, 1 if ply & 1 else LOOKS
+    move = random_below(tree.random, moves)
+    stride = STRIDE % moves
+    looks = 1 if ply & 1 else LOOKS
+    ending, chosen = NO_MOVE, -1
     for _ in range(moves):
-        move += step if move + step < moves else step - moves
+        move += stride if move + stride < moves else stride - moves
         if play(sketch, ply, move):
             ending = TOPPLES
             if seems_to_stand(sketch, ply):

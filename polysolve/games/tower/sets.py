@@ -1,14 +1,6 @@
 """The two sets of Tower. The makers publish their sizes only, so the shapes are ours."""
 
-from typing import NamedTuple
-
 from polysolve.geometry.polycube import Polycube
-
-
-class PieceSet(NamedTuple):
-    pieces: dict[str, Polycube]
-    players: tuple[int, ...]
-
 
 _STANDARD = {
     "A": "##",
@@ -38,13 +30,7 @@ _EXTRA = {
     "W": "##/#. // ##/#.",
     "X": "###/#.# // #../...",
 }
-
-
-def _shapes(drawings: dict[str, str]) -> dict[str, Polycube]:
-    return {name: Polycube(drawing) for name, drawing in drawings.items()}
-
-
 SETS = {
-    "standard": PieceSet(_shapes(_STANDARD), players=(1, 2, 3, 4)),
-    "professional": PieceSet(_shapes(_STANDARD | _EXTRA), players=(1, 2, 3, 4, 6, 8)),
+    "standard": {name: Polycube(drawing) for name, drawing in _STANDARD.items()},
+    "professional": {name: Polycube(drawing) for name, drawing in (_STANDARD | _EXTRA).items()},
 }

@@ -112,7 +112,8 @@ def _lower(sketch: Sketch, ply: int, move: int) -> bool:
     after["used"] |= 1 << pose["piece"]
     for column in range(COLUMNS):
         if pose["top"][column]:
-            after["heights"][column], after["tops"][column] = height + pose["top"][column], ply
+            after["heights"][column] = height + pose["top"][column]
+            after["tops"][column] = ply
             after["capped"] &= ~(1 << column)
     return True
 
@@ -122,7 +123,8 @@ def _covers_enough(sketch: Sketch, ply: int, move: int, contacts: int) -> bool:
     tops, covered = sketch.rows[ply]["tops"], sketch.poses[move]["top"]
     for contact in range(COLUMNS):
         if contacts >> contact & 1 and tops[contact] != BOARD:
-            faces, surplus = sketch.poses[sketch.rows[tops[contact]]["move"]]["top_faces"], 0
+            faces = sketch.poses[sketch.rows[tops[contact]]["move"]]["top_faces"]
+            surplus = 0
             for column in range(COLUMNS):
                 if sketch.covers_top:
                     surplus += faces[column] if covered[column] else -faces[column]
@@ -136,7 +138,8 @@ def _covers_enough(sketch: Sketch, ply: int, move: int, contacts: int) -> bool:
 @inline
 def _carry_over(sketch: Sketch, ply: int, move: int) -> None:
     row, after = sketch.rows[ply], sketch.rows[ply + 1]
-    row["move"], after["capped"], after["used"] = move, row["capped"], row["used"]
+    row["move"] = move
+    after["capped"], after["used"] = row["capped"], row["used"]
     for column in range(COLUMNS):
         after["heights"][column] = row["heights"][column]
         after["tops"][column] = row["tops"][column]
@@ -170,7 +173,7 @@ def _pass_load_down(sketch: Sketch, ply: int) -> bool:
         share = (contacts >> column & 1) * _nearness(column, x, y)
         total += share
         mean_x, mean_y = mean_x + share * SQUARES[column, 0], mean_y + share * SQUARES[column, 1]
-    # Every share acts off the middle of its square by the same step, which keeps the moments.
+    # Every share acts off the middle of its square by the same offset, which keeps the moments.
     dx, dy = x - mean_x / total, y - mean_y / total
     for column in range(COLUMNS):
         if contacts >> column & 1:

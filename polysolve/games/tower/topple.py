@@ -99,10 +99,10 @@ def _least_residue(matrix: Floats, wanted: Floats) -> Floats:
         while (best := np.linalg.lstsq(matrix[:, active], wanted)[0]).min() < 0:
             # Go toward the best until a push would turn into a pull, and drop that one.
             pulls = np.flatnonzero(best < 0)
-            steps = x[active[pulls]] / (x[active[pulls]] - best[pulls])
-            x[active] += steps.min() * (best - x[active])
-            x[active[pulls[steps.argmin()]]] = 0
-            active = np.delete(active, pulls[steps.argmin()])
+            shares = x[active[pulls]] / (x[active[pulls]] - best[pulls])
+            x[active] += shares.min() * (best - x[active])
+            x[active[pulls[shares.argmin()]]] = 0
+            active = np.delete(active, pulls[shares.argmin()])
         x[active] = best
     return matrix @ x - wanted
 
