@@ -1,6 +1,7 @@
 """Claims of the manual that its doctests do not reach."""
 
 import dataclasses
+import inspect
 import re
 from importlib.metadata import metadata
 from pathlib import Path
@@ -10,6 +11,7 @@ from packaging.specifiers import SpecifierSet
 
 import polysolve as ps
 import polysolve.games
+from polysolve.options import OPTIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -48,6 +50,18 @@ def test_the_tables_of_attributes_are_complete(kind):
     names = {*dir(kind), *(field.name for field in dataclasses.fields(kind))}
     public = {name for name in names if not name.startswith("_")}
     assert set(re.findall(r"`(\w+)", first_column)) == public
+
+
+def test_the_table_of_keywords_has_every_option_and_only_functions_that_take_it():
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    [table] = re.findall(r"(?s)\| keyword \|.*?-\|\n(.*?)\n\n", page)
+    listed = []
+    for row in table.splitlines():
+        _, keywords, _, functions, *_ = (re.findall(r"`(\w+)`", cell) for cell in row.split("|"))
+        listed += keywords
+        for name in functions:
+            assert set(keywords) <= set(inspect.signature(getattr(ps, name)).parameters), name
+    assert sorted(listed) == sorted(OPTIONS)
 
 
 @pytest.mark.parametrize("package", [ps, polysolve.games], ids=lambda package: package.__name__)

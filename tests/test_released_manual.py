@@ -61,14 +61,7 @@ def status_of(command):
 
 
 def keywords_of(function):
-    """Return the names of the parameters, and the keys of a TypedDict that it unpacks."""
-    names = set()
-    for each in inspect.signature(function).parameters.values():
-        if unpacked := re.search(r"Unpack\[(\w+)\]", str(each.annotation)):
-            names |= set(getattr(ps, unpacked[1]).__annotations__)
-        else:
-            names.add(each.name)
-    return names - {"self"}
+    return set(inspect.signature(function).parameters)
 
 
 def attributes_of(kind):
