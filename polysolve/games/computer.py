@@ -1,10 +1,11 @@
 """The computer player."""
 
 from random import Random
-from typing import Any
+from typing import Any, Unpack
 
 from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError, quoted
+from polysolve.base.progress import Progress
 from polysolve.base.values import one_of, whole
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.effort import LEVELS, Effort
@@ -12,6 +13,7 @@ from polysolve.games.game import Game, number
 from polysolve.games.moves import Move
 from polysolve.games.race.rules import Race
 from polysolve.games.tower.rules import Tower
+from polysolve.options import WatchOptions, settings_of, takes
 
 
 class Computer:
@@ -29,13 +31,18 @@ class Computer:
     def __repr__(self) -> str:
         return f"<Computer {self.level!r}>"
 
-    def choose(self, game: Game[Any]) -> Move:
-        """Return a move for the player whose turn it is, without playing it."""
+    @takes(WatchOptions)
+    def choose(self, game: Game[Any], **options: Unpack[WatchOptions]) -> Move:
+        """Return a move for the player whose turn it is, without playing it.
+
+        If it is cancelled, that is the best move found so far.
+        """
         with clock.paused():  # imported only now, since they load numba
             from polysolve.games.blocking import opponent as blocking
             from polysolve.games.race import opponent as race
             from polysolve.games.tower import opponent as tower
-        effort = Effort(self.level, self._random, self._seconds)
+        effort = Effort(self.level, self._random, self._seconds, settings_of(options)["watch"])
+        effort.watch.show(lambda: Progress("choosing a move"))
         match game:
             case Game(turn=None):
                 raise InputError("the match is over, so there is no move to choose")

@@ -5,6 +5,7 @@ from math import inf
 from random import Random
 
 from polysolve.base.deadline import Deadline
+from polysolve.base.progress import Watch
 
 LEVELS = ("easy", "medium", "hard")
 SEARCH_SHARE = 0.85  # of the time for a move; the rest goes on listing and checking moves
@@ -17,6 +18,7 @@ class Effort:
     level: str
     random: Random
     seconds: float | None
+    watch: Watch
 
 
 class Budget:
@@ -26,7 +28,8 @@ class Budget:
     """
 
     def __init__(self, effort: Effort, steps: int) -> None:
-        self._deadline = Deadline(effort.seconds and SEARCH_SHARE * effort.seconds)
+        seconds = effort.seconds and SEARCH_SHARE * effort.seconds
+        self._deadline = Deadline(seconds, stops=effort.watch.is_cancelled)
         self._steps = inf if effort.seconds and effort.level == "hard" else steps
 
     def spend(self, steps: int) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from polysolve.api import open_puzzle
 from polysolve.base.errors import InputError
 from polysolve.base.values import whole
 from polysolve.games.board import Board, board_of
 from polysolve.games.game import Game, Outcome
-from polysolve.inputs import PuzzleLike, open_puzzle
+from polysolve.inputs import PuzzleLike
 from polysolve.model.parts import Placement
 from polysolve.model.puzzle import PiecesLike, Puzzle
 
@@ -43,7 +44,7 @@ class GameOfRounds(Game[State]):
         self.rounds = whole("rounds", rounds, 1, MAX_ROUNDS)
         if len(shapes) > MAX_ROUNDS:
             raise InputError(f"{len(shapes)} shapes are past the limit of {MAX_ROUNDS} rounds")
-        self._boards = [board_of(open_puzzle(shape, {"pieces": pieces})) for shape in shapes]
+        self._boards = [board_of(open_puzzle(shape, pieces=pieces)) for shape in shapes]
 
     def _board_after(self, finished_rounds: int) -> Board:
         return self._boards[finished_rounds % len(self._boards)]

@@ -130,3 +130,14 @@ def test_the_computer_refuses_bad_settings():
         Computer("meduim")
     with pytest.raises(ps.InputError, match="seconds must be from"):
         Computer(seconds=0)
+
+
+@pytest.mark.parametrize("kind", [Race, Blocking, Tower])
+def test_a_cancelled_computer_still_makes_legal_moves_and_reports(kind):
+    game, computer, reports = kind(), Computer("hard", seconds=3_600), []
+    for _ in range(16):
+        if game.turn is not None:
+            move = computer.choose(game, progress=reports.append, cancel=lambda: True)
+            assert move in game.legal_moves()
+            game.play(move)
+    assert {report.text for report in reports} == {"choosing a move"}

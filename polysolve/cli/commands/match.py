@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from polysolve.api import open_puzzle
 from polysolve.base.errors import InputError
 from polysolve.base.output import claim
 from polysolve.base.values import one_of, printable, whole
 from polysolve.cli import options
 from polysolve.cli.output import console, print_json
 from polysolve.games import Blocking, Computer, Game, Tower, record_document, save
-from polysolve.inputs import open_puzzle
 
 
 def run(
@@ -46,7 +46,7 @@ def run(
     game: Game[Any]
     if one_of("game", name, ["blocking", "tower"]) == "blocking":
         _refuse("Blocking", players=None if players == 2 else players, cover=cover)
-        shapes = [open_puzzle(each, {"pieces": pieces}) for each in shape or ["6x10"]]
+        shapes = [open_puzzle(each, pieces=pieces) for each in shape or ["6x10"]]
         game = Blocking(*shapes, **_given(rounds=rounds))
     else:
         _refuse("Tower", shape=shape or None, rounds=rounds)

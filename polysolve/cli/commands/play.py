@@ -8,11 +8,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from polysolve.api import open_puzzle
 from polysolve.base.disk import read_text
 from polysolve.base.errors import InputError, located
 from polysolve.cli import options
 from polysolve.formats.native import parse_json
-from polysolve.inputs import open_puzzle
 
 
 def run(
@@ -44,7 +44,7 @@ def run(
 
     if pieces and not shape:
         raise InputError("--pieces goes with --shape, which names the shapes that they are for")
-    room = Room([open_puzzle(each, {"pieces": pieces}) for each in shape or []], seed)
+    room = Room([open_puzzle(each, pieces=pieces) for each in shape or []], seed)
     if record:
         with located(record):
             room.act("open", parse_json(read_text(record)))

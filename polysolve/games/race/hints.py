@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from polysolve.api import decide
 from polysolve.model.parts import Placement
 from polysolve.model.puzzle import Puzzle
-from polysolve.results.answers import Verdict
+from polysolve.options import WatchOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +22,12 @@ class Hint:
     take_back: tuple[str, ...] = ()
 
 
-def find_hint(puzzle: Puzzle, placed: Sequence[Placement], time_limit: float) -> Hint:
+def find_hint(
+    puzzle: Puzzle, placed: Sequence[Placement], time_limit: float, options: WatchOptions
+) -> Hint:
     """Advise on a position whose first placement, the single cube, cannot be taken back."""
-    verdict = _decide(puzzle, placed, time_limit / 2)
+    search = partial(decide, buildable=False, threads=1, **options)
+    verdict = search(puzzle.replace(placed=placed), time_limit=time_limit / 2)
     if verdict.solution is not None:
         missing = [placement for placement in verdict.solution if placement not in placed]
         return Hint(True, place=max(missing, key=lambda placement: len(placement.cells)))
@@ -32,11 +36,8 @@ def find_hint(puzzle: Puzzle, placed: Sequence[Placement], time_limit: float) ->
     seconds = time_limit / 2 / len(placed)
     for placement in placed[1:]:
         trial = [*kept, placement]
-        if len(trial) < len(placed) and _decide(puzzle, trial, seconds).solution:
+        is_new = len(trial) < len(placed)
+        if is_new and search(puzzle.replace(placed=trial), time_limit=seconds).solution:
             kept = trial
     blockers = tuple(placement.piece for placement in reversed(placed) if placement not in kept)
     return Hint(False if verdict.status == "unsolvable" else None, take_back=blockers)
-
-
-def _decide(puzzle: Puzzle, placed: Sequence[Placement], seconds: float) -> Verdict:
-    return decide(puzzle.replace(placed=placed), buildable=False, threads=1, time_limit=seconds)

@@ -1,6 +1,7 @@
 """The computer's moves in Race, as the one who fixes the cube and as the solver."""
 
 from polysolve.api import estimate_by_position
+from polysolve.base.errors import OutOfTime
 from polysolve.games.board import board_of
 from polysolve.games.effort import Effort
 from polysolve.games.moves import Move, Start, Stop, TakeBack
@@ -20,7 +21,7 @@ def choose(game: Race, effort: Effort) -> Move:
     if game.seconds_left() <= 0:
         return Stop()
     if effort.level == "hard":
-        hint = game.hint()
+        hint = game.hint(cancel=effort.watch.is_cancelled)
         if hint.place or hint.take_back:
             return hint.place or TakeBack(hint.take_back[0])
     return _snuggest(game, effort) or Stop()
@@ -29,9 +30,12 @@ def choose(game: Race, effort: Effort) -> Move:
 def _hardest_start(game: Race, effort: Effort) -> Placement:
     """Fix the cube on the cell with the fewest solutions, as counted or else estimated."""
     seed = effort.random.getrandbits(31)
-    estimates = estimate_by_position(game.puzzle, seed=seed)
     starts = [move for move in game.legal_moves() if isinstance(move, Placement)]
     effort.random.shuffle(starts)
+    try:
+        estimates = estimate_by_position(game.puzzle, seed=seed, cancel=effort.watch.is_cancelled)
+    except OutOfTime:  # it was cancelled
+        return starts[0]
     return min(starts, key=lambda cube: estimates[cube.cells[0]].value)
 
 

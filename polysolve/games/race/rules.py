@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import ClassVar
+from typing import ClassVar, Unpack
 
 from polysolve.api import verify
 from polysolve.base.errors import InputError, located, quoted, unknown
@@ -19,6 +19,7 @@ from polysolve.model.lookup import shape_class
 from polysolve.model.parts import Placement
 from polysolve.model.puzzle import PiecesLike, Puzzle
 from polysolve.model.single import single_cube
+from polysolve.options import WatchOptions, takes
 
 MAX_SECONDS = 86_400
 VERIFY_SECONDS = 60
@@ -169,11 +170,13 @@ class Race(GameOfRounds[_State]):
         self._times = self._times[:-1]
         return move
 
-    def hint(self, time_limit: float = 5.0) -> Hint:
+    @takes(WatchOptions)
+    def hint(self, time_limit: float = 5.0, **options: Unpack[WatchOptions]) -> Hint:
         """Say whether the shape can still be finished, and what to place or take back."""
         if self.phase not in ("start", "build"):
             raise InputError("there is no hint until the single cube is fixed for an attempt")
-        return find_hint(self.puzzle, self.placed, number("time_limit", time_limit, 0.001, 3_600))
+        seconds = number("time_limit", time_limit, 0.001, 3_600)
+        return find_hint(self.puzzle, self.placed, seconds, options)
 
     def _run_from(self, used: float) -> None:
         self._started = self._clock() - used
