@@ -39,16 +39,13 @@ class Board:
         for piece in pieces:
             yield from (each for each, mask in self.masks[piece].items() if not mask & filled)
 
-    def stray_cell(self, placement: Placement) -> Cell | None:
-        """Return a cell of the placement that is outside the shape, if it has one."""
-        return next((cell for cell in placement.cells if cell not in self._bits), None)
-
     def misfit(self, placement: Placement, placed: Iterable[Placement]) -> Misfit | None:
         """Say why a piece cannot lie there, or return None if it can."""
         piece = f"piece {quoted(placement.piece)}"
-        if stray := self.stray_cell(placement):
-            inside = f"{piece} must lie wholly inside the shape"
-            return Misfit(f"{inside}, and {list(stray)} is outside", stray)
+        for cell in placement.cells:
+            if cell not in self._bits:
+                inside = f"{piece} must lie wholly inside the shape"
+                return Misfit(f"{inside}, and {list(cell)} is outside", cell)
         if placement not in self.masks[placement.piece]:
             return Misfit(f"those cells do not have the shape of {piece}")
         for other in placed:

@@ -7,7 +7,7 @@ from typing import Any
 
 from polysolve.base.errors import InputError, quoted, unknown
 from polysolve.base.values import one_of
-from polysolve.games import read_move
+from polysolve.games import read_move, read_record
 from polysolve.geometry.drawing.marks import read_box
 from polysolve.model import catalogue
 from polysolve.model.documents import Document, puzzle_document
@@ -55,7 +55,7 @@ class Room:
             action = one_of("action", action, ACTIONS)
             if action in ("new", "open"):
                 record = self._blank_record(request) if action == "new" else request
-                self._table = Table.from_record(record, self._seed)
+                self._table = Table(read_record(record), record.get("seats"), self._seed)
                 self._revision += 1
                 return self._view()
             check_keys(request, ["revision"], ["move"])

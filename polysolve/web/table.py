@@ -30,17 +30,11 @@ class Table:
             self.seats = _read_seats(seats, game.players)
         self._seed = randbits(32) if seed is None else seed
         self.timekeeper = Timekeeper(game)
-        self._results_seen = len(_results(self.game))
-
-    @classmethod
-    def from_record(cls, document: Any, seed: int | None = None) -> "Table":
-        """Open a match: on its last result if nobody has moved since, and with its clock held."""
-        table = cls(games.read_record(document), document.get("seats"), seed)
-        if table.game.moves:
-            before = table.game.copy()
+        # A saved match opens on its last result, if nobody has moved since.
+        before = game.copy()
+        if before.moves:
             before.undo()
-            table._results_seen = len(_results(before))
-        return table
+        self._results_seen = len(_results(before))
 
     def record(self) -> Document:
         return games.record_document(self.game) | {"seats": list(map(asdict, self.seats))}

@@ -207,7 +207,8 @@ class Race(GameOfRounds[_State]):
             case _, Placement() as placement:
                 others = self._without(placement.piece)
                 if misfit := state.board.misfit(placement, others):
-                    raise self._illegal(3 if state.board.stray_cell(placement) else 2, *misfit)
+                    is_inside = self.puzzle.target.cells.issuperset(placement.cells)
+                    raise self._illegal(2 if is_inside else 3, *misfit)
                 return self._ended_if_built(replace(state, placed=(*others, placement)))
         raise self._illegal(2, "the solver may place a piece, take one back, or stop")
 
