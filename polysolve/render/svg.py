@@ -6,7 +6,6 @@ from itertools import islice
 from textwrap import wrap
 
 from polysolve.base.words import counted
-from polysolve.cover.registry import CHOICES
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece, Target
@@ -84,7 +83,7 @@ def _titled_figure(thing: Drawable, look: Look) -> tuple[Figure, str]:
             return _map_with_proof(thing, look), look.titled(title_of(thing.puzzle))
         case Benchmark():
             title = look.titled("Benchmark")
-            return chart(thing, title, CHOICES), title
+            return chart(thing, title), title
     puzzle, detail, figure = _result_figure(thing, look.view)
     title = look.titled(title_of(puzzle))
     return column([heading(title, detail), figure], 16), title
