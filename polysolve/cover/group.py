@@ -5,7 +5,7 @@ option of an orbit is in equally many solutions. So all but one of each orbit ca
 the solutions that remain are weighted by the orbit's size.
 """
 
-from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -50,15 +50,24 @@ class SymmetryBreaker:
     def __init__(self, matrix: Matrix, group: SymmetryGroup, order: NDArray[np.intp]) -> None:
         self._matrix, self._group, self._order = matrix, group, order
 
-    def pivots(self, alive: Mask) -> list[int]:
+    def pivots(self, alive: Mask, used: int | None = None) -> list[int]:
         """List the pivots worth a trial, the likeliest first: those that leave few options."""
-        return self._pivots(self._group, alive, used=-1)
+        matrix, group = self._matrix, self._group
+        if group.size == 1:
+            return []
+        fixed_by = (group.items == group.items[0]).sum(axis=0)
+        orbit_share = alive * (group.options == group.options[0]).sum(axis=0)
+        orbits = matrix.item_sums(orbit_share) / fixed_by
+        usable = matrix.exact() & (fixed_by > 1) & (group.items.min(axis=0) == group.items[0])
+        ranked = [int(i) for i in np.lexsort((orbits, -fixed_by)) if usable[i] and i != used]
+        best_of_each_size = {fixed_by[item]: item for item in reversed(ranked)}
+        return list(dict.fromkeys([*ranked[:3], *reversed(best_of_each_size.values())]))
 
     def survivors(self, alive: Mask, pivot: int | None) -> Mask:
         """Mark the options that are left once the pivot has one of each orbit."""
         if pivot is None:
             return alive
-        _, options, leading = self._orbits(self._group, alive, pivot)
+        _, options, leading = self._orbits(alive, pivot)
         return _without(alive, options[~leading])
 
     def parts(self, alive: Mask, pivot: int | None, twice: bool) -> list[Part]:
@@ -67,7 +76,20 @@ class SymmetryBreaker:
         Some symmetry remains where the pivot's option is symmetric itself; `twice` breaks that
         too, with a second pivot.
         """
-        return list(self._parts(self._group, alive, pivot, twice))
+        if pivot is None:
+            return [Part(1, alive)]
+        fixing, options, leading = self._orbits(alive, pivot)
+        fixes = fixing.options[:, options] == options
+        kinds = (1 << np.arange(fixing.size)) @ fixes if twice else fixes.sum(axis=0)
+        parts, inner = [], copy(self)
+        for kind in sorted(set(kinds[leading].tolist())):
+            members = leading & (kinds == kind)
+            part = _without(alive, options[~members])
+            inner._group = fixing.only(fixes[:, members.argmax()])
+            second = next(iter(inner.pivots(part, used=pivot)), None) if twice else None
+            for weight, smaller in inner.parts(part, second, twice=False):
+                parts.append(Part(weight * fixing.size // inner._group.size, smaller))
+        return parts
 
     @cached_property
     def _lateness(self) -> NDArray[np.int64]:
@@ -75,44 +97,14 @@ class SymmetryBreaker:
         place[self._order] = np.arange(len(self._order))
         return self._matrix.option_sums(place)
 
-    def _parts(
-        self, group: SymmetryGroup, alive: Mask, pivot: int | None, twice: bool
-    ) -> Iterator[Part]:
-        if pivot is None:
-            yield Part(1, alive)
-            return
-        fixing, options, leading = self._orbits(group, alive, pivot)
-        fixes = fixing.options[:, options] == options
-        kinds = (1 << np.arange(fixing.size)) @ fixes if twice else fixes.sum(axis=0)
-        for kind in sorted(set(kinds[leading].tolist())):
-            members = leading & (kinds == kind)
-            left, part = fixing.only(fixes[:, members.argmax()]), _without(alive, options[~members])
-            second = next(iter(self._pivots(left, part, used=pivot) if twice else ()), None)
-            for weight, smaller in self._parts(left, part, second, twice=False):
-                yield Part(weight * fixing.size // left.size, smaller)
-
-    def _orbits(
-        self, group: SymmetryGroup, alive: Mask, pivot: int
-    ) -> tuple[SymmetryGroup, NDArray[np.intp], Mask]:
+    def _orbits(self, alive: Mask, pivot: int) -> tuple[SymmetryGroup, NDArray[np.intp], Mask]:
         """Return the symmetries that fix the pivot, its options, and which lead their orbits."""
-        fixing = group.only(group.items[:, pivot] == pivot)
+        fixing = self._group.only(self._group.items[:, pivot] == pivot)
         options = self._matrix.options_of(pivot)
         options = options[alive[options]]
         images = fixing.options[:, options]
         ranks = self._lateness[images] * self._matrix.option_count + images
         return fixing, options, ranks[0] == ranks.min(axis=0)
-
-    def _pivots(self, group: SymmetryGroup, alive: Mask, used: int) -> list[int]:
-        if group.size == 1:
-            return []
-        matrix = self._matrix
-        fixed_by = (group.items == group.items[0]).sum(axis=0)
-        orbit_share = alive * (group.options == group.options[0]).sum(axis=0)
-        orbits = matrix.item_sums(orbit_share) / fixed_by
-        usable = matrix.exact() & (fixed_by > 1) & (group.items.min(axis=0) == group.items[0])
-        ranked = [int(i) for i in np.lexsort((orbits, -fixed_by)) if usable[i] and i != used]
-        best_of_each_size = {fixed_by[item]: item for item in reversed(ranked)}
-        return list(dict.fromkeys([*ranked[:3], *reversed(best_of_each_size.values())]))
 
 
 def conjugacy_classes(group: SymmetryGroup) -> list[tuple[int, int]]:
@@ -142,7 +134,8 @@ def conjugacy_classes(group: SymmetryGroup) -> list[tuple[int, int]]:
 
 def may_fix_a_solution(matrix: Matrix, group: SymmetryGroup) -> Mask:
     """Mark the symmetries that, for each exact item that they fix, fix one of its options."""
-    exact, possible = matrix.exact(), np.ones(group.size, np.bool_)
+    exact = matrix.exact()
+    possible = np.ones(group.size, np.bool_)
     for number in range(1, group.size):
         check_time()
         needed = exact & (group.items[number] == group.items[0])
@@ -163,10 +156,8 @@ def quotient(
     """
     ranks = len(items) + np.arange(len(items))
     ranks[order] = np.arange(len(order))
-    option_cycle, first = (
-        _least_in_cycle(options, np.arange(len(options))),
-        _least_in_cycle(items, ranks) == ranks,
-    )
+    option_cycle = _least_in_cycle(options, np.arange(len(options)))
+    first = _least_in_cycle(items, ranks) == ranks
     check_time()
     kept = first[matrix.items]
     leaders, numbers = np.unique(option_cycle, return_inverse=True)

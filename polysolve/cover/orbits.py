@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.cover.group import Mask
 from polysolve.cover.problem import Matrix, are_covers
 from polysolve.native.bits import peek
 from polysolve.native.jit import inline, kernel
@@ -13,23 +14,26 @@ from polysolve.native.jit import inline, kernel
 WHOLE_ORBIT = lcm(*range(1, 49))  # divisible by the size of any orbit
 IN_SOLUTION, IN_IMAGE = 1, 2
 
+Rows = NDArray[np.intp]
+Marks = NDArray[np.int8]  # by option: IN_SOLUTION and IN_IMAGE; all 0 between uses
+
 
 class Images(NamedTuple):
     """What each symmetry makes of some solutions. Both arrays are by symmetry and solution."""
 
-    options: NDArray[np.intp]  # sorted, so the padding of -1 comes first
-    valid: NDArray[np.bool_]  # whether the image is a solution
+    options: Rows  # sorted, so the padding of -1 comes first
+    valid: Mask  # whether the image is a solution
 
     def orbit_shares(self) -> int:
         """Add up the share that each solution is of its orbit, in units of WHOLE_ORBIT."""
         sizes = np.bincount(self.orbit_sizes()).tolist()
         return sum(WHOLE_ORBIT // size * count for size, count in enumerate(sizes) if count)
 
-    def orbit_sizes(self) -> NDArray[np.intp]:
+    def orbit_sizes(self) -> Rows:
         fixing = (self.valid & (self.options == self.options[0]).all(axis=2)).sum(axis=0)
         return np.asarray(self.valid.sum(axis=0) // fixing)
 
-    def leaders(self, alive: NDArray[np.bool_]) -> NDArray[np.intp]:
+    def leaders(self, alive: Mask) -> Rows:
         """Return the solutions that are the least of their images made of options `alive`."""
         if not self.options.shape[2]:
             return np.arange(self.options.shape[1])
@@ -38,7 +42,7 @@ class Images(NamedTuple):
         first = np.take_along_axis(difference, (difference != 0).argmax(axis=2)[..., None], axis=2)
         return np.flatnonzero(~(rivals & (first[..., 0] < 0)).any(axis=0))
 
-    def members(self) -> NDArray[np.intp]:
+    def members(self) -> Rows:
         """Return the orbit of one solution after another, with no image twice."""
         is_new = self.valid.copy()
         symmetric = np.flatnonzero(self.orbit_sizes() < self.valid.sum(axis=0))
@@ -46,59 +50,49 @@ class Images(NamedTuple):
         for later in range(1, len(options) if len(symmetric) else 0):
             repeats = valid[:later] & (options[:later] == options[later]).all(axis=2)
             is_new[later, symmetric] &= ~repeats.any(axis=0)
-        members: NDArray[np.intp] = self.options.swapaxes(0, 1)[is_new.T]
+        members: Rows = self.options.swapaxes(0, 1)[is_new.T]
         return members
 
 
 class Orbits:
     """Symmetries as maps of options, the identity first. An option with no image maps to -1.
 
-    Under the first `total` of them, the image of a solution is always one. With `steps`, an
-    image counts only if steps lead to it through solutions: steps[g, h] allows one from h to g.
+    Under the first `total` of them, the image of a solution is always one. With `turns`, an
+    image counts only if turns lead to it through solutions: turns[g, h] allows one from h to g.
     """
 
-    def __init__(
-        self,
-        matrix: Matrix,
-        maps: NDArray[np.intp],
-        total: int,
-        steps: NDArray[np.bool_] | None = None,
-    ) -> None:
-        self._matrix, self._total, self._steps = matrix, total, steps
+    def __init__(self, matrix: Matrix, maps: Rows, total: int, turns: Mask | None = None) -> None:
+        self._matrix, self._total, self._turns = matrix, total, turns
         self._maps = np.pad(maps, ((0, 0), (0, 1)), constant_values=-1)
 
-    def images(self, solutions: NDArray[np.intp]) -> Images:
+    def images(self, solutions: Rows) -> Images:
         options = self._maps.take(solutions, axis=1)
         options.sort(axis=2)
         valid = np.ones(options.shape[:2], np.bool_)
         for number in range(self._total, len(options)):
             is_whole = (options[number] >= 0).sum(axis=1) == (solutions >= 0).sum(axis=1)
             valid[number] = is_whole & are_covers(self._matrix, options[number])
-        return Images(options, valid if self._steps is None else _reached(self._steps, valid))
+        return Images(options, valid if self._turns is None else _reached(self._turns, valid))
 
     def least_image(self, options: list[int]) -> tuple[int, ...]:
-        """Return the least image of some options, which need be no solution, that has them all."""
+        """Return the least complete image of some options, which need not be a solution."""
         images = np.sort(self._maps[:, options])
         return tuple(min(images[(images >= 0).all(axis=1)].tolist()))
 
-    def leads(self, alive: NDArray[np.bool_], solutions: NDArray[np.intp]) -> NDArray[np.bool_]:
-        """Mark the `Images.leaders`, of many solutions, and make few images to do so."""
-        rival, marks = np.empty(len(solutions), np.int64), np.zeros(len(alive), np.int8)
+    def leads(self, alive: Mask, solutions: Rows) -> Mask:
+        """Mark the solutions that are `Images.leaders`, without making all their images."""
+        rival = np.empty(len(solutions), np.int64)
+        marks = np.zeros(len(alive), np.int8)
         _find_rivals(self._maps, alive, np.ascontiguousarray(solutions), marks, rival)
-        leads: NDArray[np.bool_] = rival == len(self._maps)
-        if len(doubtful := np.flatnonzero(~leads & (rival >= self._total))):
+        leads: Mask = rival == len(self._maps)
+        doubtful = np.flatnonzero(~leads & (rival >= self._total))
+        if len(doubtful):
             leads[doubtful[self.images(solutions[doubtful]).leaders(alive)]] = True
         return leads
 
 
 @kernel
-def _find_rivals(
-    maps: NDArray[np.intp],
-    alive: NDArray[np.bool_],
-    solutions: NDArray[np.intp],
-    marks: NDArray[np.int8],
-    rivals: NDArray[np.int64],
-) -> None:
+def _find_rivals(maps: Rows, alive: Mask, solutions: Rows, marks: Marks, rivals: Rows) -> None:
     """Give each solution the first symmetry whose image is alive and less, or one past the last."""
     for number in range(len(solutions)):
         rival = 1
@@ -108,13 +102,8 @@ def _find_rivals(
 
 
 @inline
-def _is_less(
-    image: NDArray[np.intp],
-    alive: NDArray[np.bool_],
-    solution: NDArray[np.intp],
-    marks: NDArray[np.int8],
-) -> bool:
-    """Of two sets, the less has the least option that only one of them has."""
+def _is_less(image: Rows, alive: Mask, solution: Rows, marks: Marks) -> bool:
+    """Say whether a solution's image is alive, and has the least option that only one has."""
     own = other = len(marks)
     for option in solution:
         if option >= 0:
@@ -138,8 +127,9 @@ def _is_less(
     return other < own
 
 
-def _reached(steps: NDArray[np.bool_], valid: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    reached = valid & steps[:, :1]
-    while ((further := valid & (steps @ reached)) != reached).any():
+def _reached(turns: Mask, valid: Mask) -> Mask:
+    """Mark the images that a chain of turns reaches through valid ones."""
+    reached = valid & turns[:, :1]
+    while ((further := valid & (turns @ reached)) != reached).any():
         reached = further
     return reached

@@ -60,9 +60,10 @@ class Matrix(NamedTuple):
         firsts = self.starts.searchsorted(np.arange(0, len(self.items), AT_ONCE)).tolist()
         for first, end in pairwise(dict.fromkeys([*firsts, self.option_count])):
             check_time()
-            starts, entries = self.starts[first : end + 1], slice(*self.starts[[first, end]])
-            own = starts - starts[0], self.items[entries], self.amounts[entries]
-            yield slice(first, end), Matrix(*own, self.least, self.most)
+            span = slice(self.starts[first], self.starts[end])
+            starts = self.starts[first : end + 1] - span.start
+            part = self._replace(starts=starts, items=self.items[span], amounts=self.amounts[span])
+            yield slice(first, end), part
 
     def option_sums(self, by_item: NDArray[Any]) -> NDArray[np.int64]:
         """Add up, for each option, the values of its items."""
@@ -92,8 +93,9 @@ class Matrix(NamedTuple):
         starts = starts_of(self.starts[options + 1] - self.starts[options])
         items, amounts = np.empty((2, starts[-1]), np.int32)
         for part in parts_of(len(options), len(self.items) // (self.option_count + 1)):
-            entries, span = entries_of(self.starts, options[part]), starts[[part.start, part.stop]]
-            items[slice(*span)], amounts[slice(*span)] = self.items[entries], self.amounts[entries]
+            entries = entries_of(self.starts, options[part])
+            span = slice(starts[part.start], starts[part.stop])
+            items[span], amounts[span] = self.items[entries], self.amounts[entries]
         return Matrix(starts, items, amounts, self.least, self.most)
 
     def coverage(self, options: Sequence[int] | NDArray[np.intp]) -> NDArray[np.int64]:
@@ -108,19 +110,19 @@ class Matrix(NamedTuple):
 def matrix_of(lengths: ArrayLike, items: ArrayLike, least: ArrayLike, most: ArrayLike) -> Matrix:
     """Make a matrix from its options' lengths and their items, one after another."""
     entries = np.asarray(items, np.int32)
-    bounds = np.array(least, np.int64), np.array(most, np.int64)
-    return Matrix(starts_of(lengths), entries, np.ones_like(entries), *bounds)
+    least, most = np.array(least, np.int64), np.array(most, np.int64)
+    return Matrix(starts_of(lengths), entries, np.ones_like(entries), least, most)
 
 
-def with_tally(matrix: Matrix, counted: NDArray[np.bool_], least: int) -> Matrix:
-    """Add an item, so that a solution has at least that many of the options `counted`."""
+def with_tally(matrix: Matrix, counted: NDArray[Any], least: int, most: int = UNBOUNDED) -> Matrix:
+    """Add an item that bounds how many of the options `counted` a solution has."""
     ends = matrix.starts[1:][counted]
     return Matrix(
         starts_of(matrix.lengths() + counted),
         np.insert(matrix.items, ends, matrix.item_count),
         np.insert(matrix.amounts, ends, 1),
         np.append(matrix.least, least),
-        np.append(matrix.most, UNBOUNDED),
+        np.append(matrix.most, most),
     )
 
 
@@ -211,7 +213,8 @@ def check_cover(matrix: Matrix, options: Sequence[int]) -> None:
 
 def are_covers(matrix: Matrix, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
     """Mark the rows of options, padded with -1, that cover each item within its bounds."""
-    chosen, (row, _) = matrix.take(rows[rows >= 0]), np.nonzero(rows >= 0)
+    chosen = matrix.take(rows[rows >= 0])
+    row, _ = np.nonzero(rows >= 0)
     places = row[chosen.owners()] * matrix.item_count + chosen.items
     covered = np.bincount(places, minlength=len(rows) * matrix.item_count)
     covered = covered.reshape(len(rows), matrix.item_count)

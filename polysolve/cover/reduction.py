@@ -61,15 +61,20 @@ def remainder(
         if part.amounts.max(initial=0) > most.min(initial=UNBOUNDED):
             alive[options] &= part.entry_sums(part.amounts > most.take(part.items)) == 0
     alive[[*branch.chosen, *branch.banned]] = False
-    if not (binding := least > 0).all():
+    binding = least > 0  # the items whose bounds can still be broken
+    if not binding.all():
         binding |= matrix.item_sums(alive) > most
     if binding.all() and alive.all():
         return Remainder(matrix, branch.chosen, np.arange(len(alive)), np.arange(len(binding)))
-    numbers, kept, items = binding.cumsum(dtype=np.int32) - 1, [], binding.nonzero()[0]
+    items = binding.nonzero()[0]
+    numbers = binding.cumsum(dtype=np.int32) - 1
+    kept = []
     for options, part in matrix.parts():
-        live, lengths = alive[options].repeat(part.lengths()), part.lengths()
+        lengths = part.lengths()
+        live = alive[options].repeat(lengths)
         if len(items) < matrix.item_count:
-            lengths = part.entry_sums(live := live & binding.take(part.items))
+            live &= binding.take(part.items)
+            lengths = part.entry_sums(live)
         kept.append((lengths[alive[options]], numbers.take(part.items[live]), part.amounts[live]))
     lengths, entries, amounts = map(joined, zip(*kept, strict=True))
     rest = Matrix(starts_of(lengths), entries, amounts, least[items], most[items])
@@ -97,7 +102,8 @@ def subdivide(matrix: Matrix, branch: Branch, pieces: int) -> list[Branch]:
 def greatest_depth(matrix: Matrix) -> int:
     """Return a bound on the number of options in a solution."""
     used_once = matrix.most == 1
-    fewest_shares, unshared, charged = UNBOUNDED, 0, np.zeros(matrix.item_count, np.int64)
+    fewest_shares, unshared = UNBOUNDED, 0
+    charged = np.zeros(matrix.item_count, np.int64)
     for _, part in matrix.parts():
         shares = part.option_sums(used_once)
         fewest_shares = shares[shares > 0].min(initial=fewest_shares)

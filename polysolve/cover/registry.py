@@ -17,7 +17,7 @@ PRUNING_SECONDS = 0.05  # the most that a look for dead options may cost
 
 
 class Engine(NamedTuple):
-    """A row of the table. Whether a matrix fits, and its price, are for the `factory` to say."""
+    """What is known of an engine before it is loaded. Its `factory` says the rest."""
 
     name: str
     home: str  # "module:class" of its Search, within `engines`

@@ -90,7 +90,8 @@ class Search(ABC):
         """Advance, and yield after each short slice, until done or out of time or steps."""
         end = self.steps + budget
         while not self.done and self.steps < end and not deadline.passed:
-            began, before = perf_counter(), self.steps  # another thread may pause the clock
+            before = self.steps
+            began = perf_counter()  # not the work clock, which another thread may pause
             self.advance(max(int(min(self._slice, end - self.steps)), 1))
             seconds = perf_counter() - began
             if seconds > 2 * SLICE_SECONDS:

@@ -3,4 +3,4 @@
 from polysolve.cover.problem import ExactCover
 from polysolve.model.puzzle import Puzzle
 
-Subject = Puzzle | ExactCover  # what can be solved and counted
+Subject = Puzzle | ExactCover

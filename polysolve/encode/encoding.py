@@ -40,12 +40,13 @@ class Encoding:
     """
 
     def __init__(self, puzzle: Puzzle, tuned: bool = False, promise: bool = False) -> None:
-        self.puzzle, self.cells = puzzle, free_cells(puzzle)
+        self.puzzle = puzzle
+        self.cells = free_cells(puzzle)
         self.single = single_cube(puzzle) if promise else None
         self.quotas = quotas_of(puzzle) if promise or names_positions(puzzle) else []
         if self.quotas and not promise:
             self.single = mover(puzzle)
-        names, cells = [piece.name for piece in puzzle.pieces], len(self.cells)
+        names = [piece.name for piece in puzzle.pieces]
         self.cube = names.index(self.single) if self.single else -1
         self.tables = tables = tables_of(puzzle.pieces, puzzle.moves)
         self.orientations, self.least, self.most = tables.orientations, tables.least, tables.most
@@ -55,9 +56,10 @@ class Encoding:
             self.least = np.maximum(tables.least - used, 0)
             self.most = np.where(tables.most == UNBOUNDED, UNBOUNDED, tables.most - used)
         self.coordinates = np.fromiter(chain.from_iterable(self.cells), np.int64).reshape(-1, 3)
-        self.keys, self.optional = self.coordinates @ STRIDES, np.zeros(cells, np.bool_)
-        if loose := puzzle.target.optional:
-            self.optional[:] = [cell in loose for cell in self.cells]
+        self.keys = self.coordinates @ STRIDES
+        self.optional = np.zeros(len(self.cells), np.bool_)
+        if puzzle.target.optional:
+            self.optional[:] = [cell in puzzle.target.optional for cell in self.cells]
         self._options = fit_all(tables.orientations, self.keys, self._takes())
         self.placement_count = self._option_count()
         self._build_matrix(tuned)
@@ -69,25 +71,26 @@ class Encoding:
 
     @cached_property
     def orientation(self) -> Numbers:
-        """By placement."""
-        orientation: Numbers = self.spots[: self.placement_count] // max(len(self.cells), 1)
-        return orientation
+        """Each placement's orientation."""
+        return self.spots[: self.placement_count] // max(len(self.cells), 1)
 
     @cached_property
     def piece(self) -> Numbers:
-        """By placement."""
+        """Each placement's piece."""
         return self.orientations.piece[self.orientation]
 
     @cached_property
     def marker(self) -> Numbers:
-        """By cell, or -1."""
+        """Each cell's marker, or -1."""
         return self._by_cell(self.first_marker, len(self.spots))
 
     @cached_property
     def filler(self) -> Numbers:
         """By cell: the placement of the single cube that its marker stands for, or -1."""
+        if not self.single:
+            return self._by_cell(0, 0)
         spots = self.tables.first[self.cube : self.cube + 2] * len(self.cells)
-        return self._by_cell(*self.spots.searchsorted(spots).tolist() or (0, 0))
+        return self._by_cell(*self.spots.searchsorted(spots).tolist())
 
     @cached_property
     def depth(self) -> int:
@@ -123,7 +126,8 @@ class Encoding:
         """Return the positions of some solutions, by cell numbers, and their placements or -1."""
         if self.placement_count == self.matrix.option_count:
             return np.empty((len(rows), 0), np.int64), rows
-        is_marker, size = rows >= self.first_marker, position_size(self.puzzle) * bool(self.quotas)
+        is_marker = rows >= self.first_marker
+        size = position_size(self.puzzle) if self.quotas else 0
         cells = self.matrix.items[self.matrix.starts[rows[is_marker]]].astype(np.int64)
         placements = np.where(rows < self.placement_count, rows, -1)
         if self.single:
@@ -155,33 +159,28 @@ class Encoding:
 
     def orientation_of(self, placement: Placement) -> int:
         """Return the number of the orientation that a legal placement has."""
-        starts, pieces = self.orientations.starts, self.orientations.piece
+        starts, first = self.orientations.starts, self.tables.first
         piece = [piece.name for piece in self.puzzle.pieces].index(placement.piece)
         keys = np.array(placement.cells) @ STRIDES
-        return next(
-            int(number)
-            for number in np.flatnonzero(pieces == piece)
-            for offsets, colours in [self.orientations.cubes(slice(*starts[number : number + 2]))]
-            if (offsets == keys - keys[0]).all() and (colours == (placement.colours or 0)).all()
-        )
+        for number in range(first[piece], first[piece + 1]):
+            offsets, colours = self.orientations.cubes(slice(starts[number], starts[number + 1]))
+            if (offsets == keys - keys[0]).all() and (colours == (placement.colours or 0)).all():
+                return number
+        raise AssertionError(placement)
 
     def cell_orders(self) -> list[NDArray[np.intp]]:
         """Return the ways to number the cells axis by axis, those along the short side first."""
-        extent = self.coordinates.max(axis=0, initial=-(2**31)) - self.coordinates.min(
-            axis=0, initial=2**31
-        )
-        short_first = [axis for axis in np.argsort(extent, kind="stable") if extent[axis] > 0] or [
-            0
-        ]
-        return [np.lexsort(self.coordinates.T[list(axes)]) for axes in permutations(short_first)]
+        extent = np.ptp(self.coordinates, axis=0) if self.cells else np.zeros(3)
+        axes = [axis for axis in np.argsort(extent, kind="stable") if extent[axis] > 0] or [0]
+        return [np.lexsort(self.coordinates.T[list(order)]) for order in permutations(axes)]
 
     def _takes(self) -> Numbers:
         """Return, for each cell, a mask of the colours that may lie on it."""
-        colours, masks = dict(self.puzzle.target.colours), {0: 2**64 - 1}
+        colours = dict(self.puzzle.target.colours)
         if not colours:
             return np.frombuffer(bytearray(b"\xff" * 8 * len(self.cells)), np.int64)
+        pairs, masks = self.puzzle.colour_pairs, {0: 2**64 - 1}
         for colour in set(colours.values()):
-            pairs = self.puzzle.colour_pairs
             masks[colour] = 1 + sum(1 << cube for cube, cell in pairs if cell == colour)
         takes = np.array([masks[colours.get(cell, 0)] for cell in self.cells], np.uint64)
         return takes.view(np.int64)
@@ -191,10 +190,11 @@ class Encoding:
         volume = cells - (position_size(puzzle) if self.quotas and not self.single else 0)
         least, most = [1] * cells + self.least.tolist(), [1] * cells + self.most.tolist()
         loose = np.flatnonzero(self.optional).tolist() if puzzle.target.optional else []
-        if loose and (blanks := self._blank_bounds(tuned, volume)) is not None:
+        if loose and (most_blanks := self._most_blanks(tuned, volume)) is not None:
             first_spot = len(self.orientations.piece) * cells
             self._add_options(_options(first_spot, [[cell, len(least)] for cell in loose]))
-            least, most = [*least, blanks[0]], [*most, blanks[1]]
+            least.append(0)
+            most.append(most_blanks)
         elif loose:
             least[:cells] = (~self.optional).tolist()
         elif tuned and max(most) > 1 and sizes @ self.least == volume:
@@ -210,7 +210,8 @@ class Encoding:
             least += [quota.least for quota in self.quotas]
             most += [quota.most for quota in self.quotas]
         self.spots, starts, items = map(joined, zip(_START, *self._options, strict=True))
-        amounts, self._options = np.empty(len(items), np.int32), []
+        self._options = []
+        amounts = np.empty(len(items), np.int32)
         for part in parts_of(len(items)):
             amounts[part] = 1
         self.matrix = Matrix(starts, items, amounts, *np.array([least, most], np.int64))
@@ -231,27 +232,28 @@ class Encoding:
         self._options.append(Options(new.spots, new.ends + entries, new.items))
 
     def _markers(self, first_quota: int) -> Options:
-        """A cell whose colour bars the cube has none."""
-        cells, barred = len(self.cells), tuple[int, ...]()
-        for _, colour in self.puzzle.pieces[self.cube].colours if self.single else ():
+        """Return an option for each cell of a position, unless its colour bars the cube."""
+        cells = len(self.cells)
+        barred: tuple[int, ...] = ()
+        if self.single and self.puzzle.pieces[self.cube].colours:
+            [(_, colour)] = self.puzzle.pieces[self.cube].colours
             barred = tuple(np.flatnonzero(self._takes() >> colour & 1 == 0).tolist())
         quotas = tuple(
             range(cells) if len(each) == cells else tuple(map(self.numbers.__getitem__, each))
             for each, _, _ in self.quotas
         )
         cube = (cells + self.cube,) if self.single else ()
-        return _markers(
-            (len(self.orientations.piece) + 1) * cells, cube, first_quota, quotas, barred
-        )
+        first_spot = (len(self.orientations.piece) + 1) * cells
+        return _markers(first_spot, cube, first_quota, quotas, barred)
 
-    def _blank_bounds(self, tuned: bool, volume: int) -> tuple[int, int] | None:
-        """Return how few and how many blanks there may be, or None to do without them."""
+    def _most_blanks(self, tuned: bool, volume: int) -> int | None:
+        """Return how many blanks there may be, or None to do without them."""
         loose, allowed = int(self.optional.sum()), self.puzzle.max_empty
         room = max(volume - int(self.tables.sizes @ self.least), 0)
         if allowed is not None and allowed < min(loose, room):
-            return 0, allowed
+            return allowed
         # A tight packing is pruned by counting its gaps; a roomy one would drown in blanks.
-        return (0, room) if tuned and room < loose and room <= self.least.sum() else None
+        return room if tuned and room < loose and room <= self.least.sum() else None
 
 
 @lru_cache(maxsize=4)  # the shapes of a batch have the same

@@ -1,18 +1,16 @@
-"""Part the solutions into those that have a mirror image and those that have none."""
+"""Divide the solutions into two families: those with a mirror image, and those with none."""
 
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from polysolve.base.arrays import starts_of
 from polysolve.cover.group import SymmetryGroup
-from polysolve.cover.problem import Matrix
+from polysolve.cover.problem import Matrix, with_tally
 from polysolve.encode.symmetry import NO_IMAGE, Symmetry, group_of
 
 
 def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, SymmetryGroup]]:
-    """Return two matrices that share out the solutions, each with the group that acts on it.
+    """Return two matrices that share out the solutions, each with its symmetry group.
 
     That needs half of the symmetries to serve every solution, and the others just those with no
     *stray*: a placement that has no image. Otherwise return nothing.
@@ -29,29 +27,20 @@ def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, SymmetryGroup]
         return []
     matrix, items = encoding.matrix.take(paired), []
     placements = paired[paired < encoding.placement_count]
+    pieces = encoding.piece[placements]
     partial_last = sorted(symmetries, key=lambda each: each.pieces is None)
     for symmetry, images in zip(partial_last, maps, strict=True):
-        twins, pieces = encoding.tables.unmoved.copy(), encoding.piece[placements]
+        twins = encoding.tables.unmoved.copy()
         twins[pieces] = encoding.piece[images[placements]]
-        items.append(moved := replace(symmetry, pieces=twins).items())
-        is_alike = (matrix.least[moved] == matrix.least) & (matrix.most[moved] == matrix.most)
+        image = replace(symmetry, pieces=twins).items()
+        is_alike = (matrix.least[image] == matrix.least) & (matrix.most[image] == matrix.most)
         if (twins[pieces] != encoding.piece[images[placements]]).any() or not is_alike.all():
             return []
+        items.append(image)
     whole = SymmetryGroup((np.cumsum(~is_stray) - 1)[maps[:, paired]], np.array(items))
+
     tally = np.full((group.size, 1), matrix.item_count)
     stray_sizes = encoding.tables.sizes[encoding.piece[is_stray[: encoding.placement_count]]]
     most = len(encoding.cells) // stray_sizes.min(initial=1 + len(encoding.cells))
-    strays = _with_at_least_one(encoding.matrix, is_stray, max(most, 1))
+    strays = with_tally(encoding.matrix, is_stray, least=1, most=max(most, 1))
     return [(strays, group._replace(items=np.hstack((group.items, tally)))), (matrix, whole)]
-
-
-def _with_at_least_one(matrix: Matrix, options: NDArray[np.bool_], most: int) -> Matrix:
-    """Add an item that tallies some options, and needs one of them."""
-    ends = matrix.starts[1:][options]
-    return Matrix(
-        starts=starts_of(matrix.lengths() + options),
-        items=np.insert(matrix.items, ends, matrix.item_count),
-        amounts=np.insert(matrix.amounts, ends, 1),
-        least=np.append(matrix.least, 1),
-        most=np.append(matrix.most, most),
-    )

@@ -1,8 +1,4 @@
-"""The different ways that the pieces of a set can be turned.
-
-A cell's *key* is one integer that is linear in its coordinates and sorts as they do, so sliding
-a shape is one addition for each cube.
-"""
+"""The different ways that the pieces of a set can be turned."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -18,9 +14,10 @@ from polysolve.base.memory import check_memory
 from polysolve.cover.problem import UNBOUNDED
 from polysolve.geometry.transforms import MOVES, SYMMETRIES
 from polysolve.model.parts import Piece
+from polysolve.native.bits import strides
 
-STRIDES = np.array([1 << 38, 1 << 19, 1])  # wider than any difference of coordinates
 COLOUR_BITS = 6
+STRIDES = strides(19)  # `cell @ STRIDES` is its *key*; a word has room for a key and a colour
 
 # `cells @ TURNED[t]` gives the keys of the cells after symmetry t.
 TURNED = np.array([[t((1, 0, 0)), t((0, 1, 0)), t((0, 0, 1))] for t in SYMMETRIES]) @ STRIDES
@@ -34,8 +31,8 @@ class Orientations(NamedTuple):
     """Orientation o has the cubes starts[o] : starts[o + 1], sorted."""
 
     starts: NDArray[np.int64]
-    steps: NDArray[np.int64]  # a cube's key less that of the first cube, and below that its colour
-    step: NDArray[np.int64]  # by cube: its number among the steps, of which the common are first
+    offsets: NDArray[np.int64]  # a cube's key less the first cube's, and below that its colour
+    offset: NDArray[np.int64]  # by cube: its number among the offsets, the commonest first
     piece: NDArray[np.int64]  # by orientation
     # By symmetry, and orientation and then blank and marker: what it becomes, or -1 if no piece's.
     image: NDArray[np.int64]
@@ -43,7 +40,7 @@ class Orientations(NamedTuple):
 
     def cubes(self, numbers: slice | NDArray[np.intp]) -> tuple[NDArray[np.int64], ...]:
         """Return the offsets and the colours of some cubes."""
-        return divmod(self.steps[self.step[numbers]], 1 << COLOUR_BITS)
+        return divmod(self.offsets[self.offset[numbers]], 1 << COLOUR_BITS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +48,7 @@ class PieceTables:
     """What is known of a set of pieces before there is a target. Its arrays are by piece."""
 
     orientations: Orientations
-    first: NDArray[np.int64]  # orientation, and then how many there are in all
+    first: NDArray[np.int64]  # its first orientation; one more entry ends the last piece's
     unmoved: NDArray[np.int64]  # its own number
     sizes: NDArray[np.int64]
     least: NDArray[np.int64]
@@ -61,7 +58,7 @@ class PieceTables:
 
     @cached_property
     def ease(self) -> NDArray[np.int64]:
-        """Minus the surface area, which grows with both size and sprawl."""
+        """How easy each piece is to fit: minus its surface, which grows with size and sprawl."""
         return np.array([-_surface(piece) for piece in self.pieces])
 
 
@@ -101,12 +98,13 @@ def _orientations(pieces: tuple[Piece, ...], moves: str) -> Orientations:
     )
     piece, turn = np.array(list(found.values())).T.copy()
     cubes = np.frombuffer(b"".join(form for form, _ in found), np.int64)
-    steps, step, uses = np.unique(cubes, return_inverse=True, return_counts=True)
-    common_first, image = np.argsort(-uses, kind="stable"), turned[piece, _AFTER[:, turn]]
+    offsets, offset, uses = np.unique(cubes, return_inverse=True, return_counts=True)
+    common_first = np.argsort(-uses, kind="stable")
+    image = turned[piece, _AFTER[:, turn]]
     return Orientations(
         starts=starts_of([len(form) // cubes.itemsize for form, _ in found]),
-        steps=steps[common_first],
-        step=common_first.argsort()[step],
+        offsets=offsets[common_first],
+        offset=common_first.argsort()[offset],
         piece=piece,
         image=np.hstack((image, np.tile([len(piece), len(piece) + 1], (len(image), 1)))),
         keeps=((image >= 0) & (piece[image] == piece)).all(axis=1),
@@ -137,17 +135,16 @@ def _surface(piece: Piece) -> int:
 
 
 def _ranks(pieces: tuple[Piece, ...], kinds: list[bytes]) -> list[int]:
-    """Rank congruent pieces by their counts. A moved piece becomes the *twin* of its own rank.
+    """Rank congruent pieces by their counts. A piece's image is the *twin* of its own rank.
 
     Pieces with a count of 0 are in no solution, so they rank apart, below 0.
     """
-
-    def bounds(number: int) -> tuple[int, int]:
-        return pieces[number].least, pieces[number].most or UNBOUNDED
-
-    ranks, seen = [0] * len(pieces), Counter[tuple[bytes, bool]]()
-    for number in sorted(range(len(pieces)), key=bounds):
-        kind = kinds[number], (unused := pieces[number].most == 0)
+    bounds = [(piece.least, piece.most or UNBOUNDED) for piece in pieces]
+    ranks = [0] * len(pieces)
+    seen = Counter[tuple[bytes, bool]]()
+    for number in sorted(range(len(pieces)), key=bounds.__getitem__):
+        unused = pieces[number].most == 0
+        kind = kinds[number], unused
         ranks[number] = -1 - seen[kind] if unused else seen[kind]
         seen[kind] += 1
     return ranks

@@ -1,7 +1,7 @@
 """Find every placement: slide each orientation's first cube onto each free cell.
 
-The orientations share a few *steps* from a first cube to another. So a table says where each step
-leads from each cell, for as many steps as a small table can hold.
+The orientations share a few offsets from their first cube to another. So a table says where each
+offset leads from each cell, for as many offsets as a small table can hold.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from polysolve.native.bits import peek, poke
 from polysolve.native.jit import helper, inline, kernel
 
 WORK_PER_CALL = 1 << 22
-TABULATED, MOST_STEPS = 1 << 16, 128  # entries of the table of steps, unless it has so few rows
+TABLE_ENTRIES, FEW_OFFSETS = 1 << 16, 128  # the table's limit, which a few rows may exceed
 WORTH_COUNTING = 1 << 23  # entries of all placements, if every spot had one
 ONLY_COUNT = -1  # in place of the entries so far
 SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
@@ -39,22 +39,24 @@ class _FreeCells(NamedTuple):
     keys: Numbers  # by cell, sorted
     takes: Numbers  # by cell: bit c is set if a cube of colour c may lie there
     slots: NDArray[np.int32]  # a hash table from keys to cells; -1 is an empty slot
-    reach: NDArray[np.int32]  # by step and cell: the cell that it leads to, or -1
+    reach: NDArray[np.int32]  # by offset and cell: the cell that it leads to, or -1
 
 
 def fit_all(orientations: Orientations, keys: Numbers, takes: Numbers) -> list[Options]:
-    """Return the placements, in parts. Their items are cells and then a piece, numbered on."""
-    cells, steps = len(keys), len(orientations.steps)
-    tabulated = min(steps, max(TABULATED // (cells + 1), min(len(orientations.piece), MOST_STEPS)))
+    """Return the placements, in parts. Their items are the cells, and then the pieces."""
+    cells = len(keys)
+    room = max(TABLE_ENTRIES // (cells + 1), min(len(orientations.piece), FEW_OFFSETS))
+    tabulated = min(len(orientations.offsets), room)
     slots = np.empty(8 << cells.bit_length(), np.int32)
     free = _FreeCells(keys, takes, slots, np.empty((tabulated, cells), np.int32))
-    if cells * (len(orientations.step) + len(orientations.piece)) > WORTH_COUNTING:
+    if cells * (len(orientations.offset) + len(orientations.piece)) > WORTH_COUNTING:
         _check_size(orientations, free)
     parts, spot, entries = [], 0, 0
     while spot < len(orientations.piece) * cells:
         if spot:
             check_time()
-        spot, count, length = _fit(orientations, free, spot, entries, new := _room_for(cells))
+        new = _room_for(cells)
+        spot, count, length = _fit(orientations, free, spot, entries, new)
         parts.append(Options(new.spots[:count], new.ends[:count], new.items[:length]))
         entries += length
     return parts
@@ -87,7 +89,8 @@ def _fit(
     orientations: Orientations, free: _FreeCells, spot: int, entries: int, new: Options
 ) -> tuple[int, int, int]:
     """Try the spots from `spot` on. Return the next to try, and the options and items written."""
-    cells, (spots, ends, items) = len(free.keys), new
+    cells = len(free.keys)
+    spots, ends, items = new
     if spot == 0:
         _tabulate(orientations, free)
     count = length = work = 0
@@ -97,29 +100,31 @@ def _fit(
         span = min(cells - first, (len(items) - length) // (min(end - start, cells) + 1))
         if not span:
             break
-        # Sift the first cells by one cube after another, with no branch to mispredict.
+        # Filter the first cells by one cube after another, with no branch to mispredict.
         for number in range(span):
             poke(spots, count + number, first + number)
         cube, fitting = start, span
         while cube < end and fitting:
-            step, tried, fitting = orientations.step[cube], fitting, 0
+            offset = orientations.offset[cube]
+            tried, fitting = fitting, 0
             for number in range(count, count + tried):
                 cell = peek(spots, number)
                 poke(spots, count + fitting, cell)
-                fitting += _reached(orientations, free, step, cell) >= 0
+                fitting += _reached(orientations, free, offset, cell) >= 0
             cube, work = cube + 1, work + tried
-        length += fitting * (end - start + 1) if entries == ONLY_COUNT else 0
-        for number in range(count, count if entries == ONLY_COUNT else count + fitting):
-            cell = peek(spots, number)
-            for cube in range(start, end):
-                step = peek(orientations.step, cube)
-                items[np.uint64(length)], length = (
-                    _reached(orientations, free, step, cell),
-                    length + 1,
-                )
-            items[np.uint64(length)], length = cells + orientations.piece[orientation], length + 1
-            poke(spots, number, orientation * cells + cell)
-            poke(ends, number, entries + length)
+        if entries == ONLY_COUNT:
+            length += fitting * (end - start + 1)
+        else:
+            for number in range(count, count + fitting):
+                cell = peek(spots, number)
+                for cube in range(start, end):
+                    offset = peek(orientations.offset, cube)
+                    items[np.uint64(length)] = _reached(orientations, free, offset, cell)
+                    length += 1
+                items[np.uint64(length)] = cells + orientations.piece[orientation]
+                length += 1
+                poke(spots, number, orientation * cells + cell)
+                poke(ends, number, entries + length)
         count, spot = count + fitting, spot + span
     return spot, count, length
 
@@ -130,22 +135,23 @@ def _tabulate(orientations: Orientations, free: _FreeCells) -> None:
         free.slots[slot] = -1
     for cell in range(len(free.keys)):
         free.slots[_slot(free, free.keys[cell])] = cell
-    for step in range(len(free.reach)):
+    for offset in range(len(free.reach)):
         for cell in range(len(free.keys)):
-            free.reach[step, cell] = _look_up(free, orientations.steps[step], cell)
+            free.reach[offset, cell] = _look_up(free, orientations.offsets[offset], cell)
 
 
 @inline
-def _reached(orientations: Orientations, free: _FreeCells, step: int, cell: int) -> int:
-    if step < len(free.reach):
-        return int(peek(free.reach, step * len(free.keys) + cell))
-    return _look_up(free, orientations.steps[step], cell)
+def _reached(orientations: Orientations, free: _FreeCells, offset: int, cell: int) -> int:
+    if offset < len(free.reach):
+        return int(peek(free.reach, offset * len(free.keys) + cell))
+    return _look_up(free, orientations.offsets[offset], cell)
 
 
 @helper
-def _look_up(free: _FreeCells, step: int, start: int) -> int:
-    cell = int(peek(free.slots, _slot(free, peek(free.keys, start) + (step >> COLOUR_BITS))))
-    return cell if peek(free.takes, max(cell, 0)) >> (step & ((1 << COLOUR_BITS) - 1)) & 1 else -1
+def _look_up(free: _FreeCells, offset: int, start: int) -> int:
+    cell = int(peek(free.slots, _slot(free, peek(free.keys, start) + (offset >> COLOUR_BITS))))
+    colour = offset & ((1 << COLOUR_BITS) - 1)
+    return cell if peek(free.takes, max(cell, 0)) >> colour & 1 else -1
 
 
 @inline

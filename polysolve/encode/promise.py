@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import parts_of
 from polysolve.encode.encoding import Encoding
-from polysolve.encode.symmetry import keeping_groups, moved, symmetries
+from polysolve.encode.symmetry import image_of, keeping_groups, symmetries
 from polysolve.geometry.cells import Cell
 from polysolve.model.opening import Cells
 from polysolve.model.positions import every_position
@@ -21,8 +21,9 @@ Rows = NDArray[np.int32]
 
 
 class Promise:
-    """That a puzzle can be solved at each of some positions, which are known by their numbers.
+    """The claim that a puzzle can be solved at each of some positions, known by their numbers.
 
+    A position is a row of *sites*, which number the cells that any position may have.
     `single` names the cube that takes a position. It is None if the cells stay empty.
     """
 
@@ -68,8 +69,8 @@ class Promise:
 
     def fixed_at(self, position: int) -> Puzzle:
         """Return the puzzle that has that position alone."""
-        groups = [[cell] for cell in self.position(position)]
-        return self.puzzle.replace(open=groups, skip=(), moving=self.single)
+        lists = [[cell] for cell in self.position(position)]
+        return self.puzzle.replace(open=lists, skip=(), moving=self.single)
 
     def numbers_of(self, cells: NDArray[np.signedinteger[Any]]) -> Numbers:
         """Return the position that each row of cells is, in any order, or NOWHERE."""
@@ -82,14 +83,14 @@ class Promise:
 
         Only placements are kept. An orbit that was found NOWHERE gives rows of -1.
         """
-        encoding, matrix = self.encoding, self.encoding.matrix
+        starts, items, *_ = self.encoding.matrix
         orientations = np.array([each.orientations for each in self.symmetries])
-        spots = encoding.spots[: encoding.placement_count]
+        spots = self.encoding.spots[: self.encoding.placement_count]
         known = np.zeros((len(orientations), len(spots)), np.int32)
-        images = self._site_maps, self.cell_maps, orientations
-        maps = _Maps(*images, spots, matrix.starts, matrix.items, known)
+        maps = _Maps(self._site_maps, self.cell_maps, orientations, spots, starts, items, known)
         kind = np.int16 if len(spots) < 2**15 else np.int32
-        rows, image = np.empty((len(self), solutions.shape[1]), kind), np.empty(self.size, np.int32)
+        rows = np.empty((len(self), solutions.shape[1]), kind)
+        image = np.empty(self.size, np.int32)
         for part in parts_of(len(self), 8 * rows.shape[1]):
             _spread(maps, self.rows, image, self.orbit, found_at, solutions, part.start, rows[part])
         return rows
@@ -97,13 +98,14 @@ class Promise:
     def _orbits(self) -> tuple[Rows, Rows]:
         """Return each position's orbit, and each orbit's *leader*: its first, to answer for all."""
         if len(self.symmetries) == 1:
-            return (everyone := np.arange(len(self), dtype=np.int32)), everyone
+            everyone = np.arange(len(self), dtype=np.int32)
+            return everyone, everyone
         orbit, leaders = np.empty((2, len(self)), np.int32)
         orbit.fill(NOWHERE)
+        rows, maps = self.rows, self._site_maps
         image, orbits = np.empty(self.size, np.int32), 0
         for part in parts_of(len(self), 16):
-            span = part.start, part.stop
-            orbits = _gather(self.rows, self._site_maps, image, *span, orbit, leaders, orbits)
+            orbits = _gather(rows, maps, image, part.start, part.stop, orbit, leaders, orbits)
         return orbit, leaders[:orbits]
 
 
@@ -140,7 +142,8 @@ def find(rows: Rows, sites: Rows) -> int:
 def insert(sites: Rows, count: int, site: int) -> None:
     """Add a site to the first `count`, and keep them sorted."""
     while count and sites[count - 1] > site:
-        sites[count], count = sites[count - 1], count - 1
+        sites[count] = sites[count - 1]
+        count -= 1
     sites[count] = site
 
 
@@ -204,9 +207,9 @@ def _spread(
 
 @inline
 def _image(maps: _Maps, symmetry: int, placement: int) -> int:
-    """The solutions of a tour share most placements, so each one's image is found only once."""
+    """Return a placement's image, and keep it, since a tour's solutions share most placements."""
     if not maps.known[symmetry, placement]:
         cells, orientations = maps.cells[symmetry], maps.orientations[symmetry]
-        image = moved(maps.starts, maps.items, maps.spots, cells, orientations, placement)
+        image = image_of(maps.starts, maps.items, maps.spots, cells, orientations, placement)
         maps.known[symmetry, placement] = image + 1
     return int(maps.known[symmetry, placement] - 1)

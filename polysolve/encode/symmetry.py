@@ -1,7 +1,7 @@
 """The rotations and reflections of a target that keep its marks, colours, placed pieces and groups.
 
-A symmetry moves each piece of a solution. If the moves do not allow the result, the piece
-becomes its *twin*, the piece that they do allow there, and if it has none the solution has no
+A symmetry gives each piece of a solution an image. If the piece may not be rotated or reflected
+that way, it becomes its *twin*, the piece that may lie there; with no twin, the solution has no
 image. A *turn* is a rotation under which no piece becomes another.
 """
 
@@ -18,14 +18,13 @@ from polysolve.cover.orbits import Orbits
 from polysolve.cover.problem import Matrix
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.orientations import STRIDES, TURNED
+from polysolve.encode.placements import Numbers
 from polysolve.geometry.transforms import ROTATIONS
 from polysolve.model.positions import names_positions
 from polysolve.native.bits import place_of
 from polysolve.native.jit import helper, kernel
 
 NO_IMAGE = -1
-
-Numbers = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,10 @@ class Symmetry:
     def options(self, options: NDArray[np.intp] | None = None) -> NDArray[np.intp]:
         """Return what the given options, or all, become, or NO_IMAGE."""
         matrix, spots = self.encoding.matrix, self.encoding.spots
+        cells, orientations = self.cells, self.orientations
         images = np.arange(matrix.option_count) if options is None else options.astype(np.int64)
         for part in parts_of(len(images), 8 + len(matrix.items) // (len(spots) + 1)):
-            _move_all(
-                matrix.starts, matrix.items, spots, self.cells, self.orientations, images[part]
-            )
+            _map_all(matrix.starts, matrix.items, spots, cells, orientations, images[part])
         return images
 
     def items(self) -> NDArray[np.intp]:
@@ -53,25 +51,24 @@ class Symmetry:
         items = np.arange(self.encoding.matrix.item_count)
         own = np.concatenate((self.cells, len(self.cells) + self.pieces))
         first_quota = len(items) - len(self.quotas)
-        items[: len(own)], items[first_quota:] = own, np.add(self.quotas, first_quota)
+        items[: len(own)] = own
+        items[first_quota:] = np.add(self.quotas, first_quota)
         return items
 
 
 def symmetries(encoding: Encoding) -> list[Symmetry]:
     """Return the symmetries that move the free cells differently, the identity first."""
-    orientations, found = encoding.orientations, dict[bytes, Symmetry]()
+    found: dict[bytes, Symmetry] = {}
     for number, cells in _cell_maps(encoding):
         check_time()
-        known, is_rotation = found.get(cells.tobytes()), number < len(ROTATIONS)
+        is_rotation = number < len(ROTATIONS)
+        known = found.get(cells.tobytes())
         if (known and (known.is_turn or not is_rotation)) or not _keeps_placed(encoding, number):
             continue
-        if (quotas := _quota_map(encoding, cells)) is None:
+        quotas = _quota_map(encoding, cells)
+        if quotas is None or (twins := _twins(encoding, number)) is None:
             continue
-        image, is_plain = orientations.image[number], orientations.keeps[number]
-        if (
-            twins := (encoding.tables.unmoved, False) if is_plain else _twins(encoding, image)
-        ) is None:
-            continue
+        image = encoding.orientations.image[number]
         pieces, swaps = twins
         is_turn = is_rotation and not swaps
         found[cells.tobytes()] = Symmetry(encoding, cells, image, pieces, quotas, is_turn)
@@ -86,9 +83,11 @@ def turns_among(found: list[Symmetry]) -> list[Symmetry]:
     """
     turns = [each for each in found if each.is_turn]
     others = {each.cells.tobytes(): each for each in found if not each.is_turn}
+    if not others:
+        return turns
     kept = list(turns)
     for symmetry in kept:
-        for turn in turns if others else ():
+        for turn in turns:
             if product := others.pop(turn.cells[symmetry.cells].tobytes(), None):
                 piece_of = np.append(product.encoding.orientations.piece, [NO_IMAGE] * 2)
                 image = product.orientations
@@ -130,17 +129,17 @@ def group_of(found: list[Symmetry]) -> SymmetryGroup:
 
 
 def orbits_of(matrix: Matrix, group: SymmetryGroup, found: list[Symmetry]) -> Orbits:
-    """Join to their group the symmetries under which only some solutions have an image."""
+    """Add to a symmetry group the symmetries under which only some solutions have an image."""
     found = sorted(found, key=lambda each: each.pieces is None)
     maps = np.vstack((group.options, *(each.options() for each in found[group.size :])))
     if not any(each.chained for each in found):
         return Orbits(matrix, maps, group.size)
     numbers = {each.cells.tobytes(): number for number, each in enumerate(found)}
-    steps = np.zeros((len(found), len(found)), np.bool_)
+    by_a_turn = np.zeros((len(found), len(found)), np.bool_)
     for start, symmetry in enumerate(found):
         ends = (turn.cells[symmetry.cells].tobytes() for turn in found if turn.is_turn)
-        steps[[numbers[end] for end in ends if end in numbers], start] = True
-    return Orbits(matrix, maps, group.size, steps)
+        by_a_turn[[numbers[end] for end in ends if end in numbers], start] = True
+    return Orbits(matrix, maps, group.size, by_a_turn)
 
 
 def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
@@ -151,16 +150,16 @@ def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
     if placed:
         coordinates = np.vstack((coordinates, placed))
         keys = np.sort(coordinates @ STRIDES)
-    numbers, maps = np.empty(len(TURNED), np.intp), np.empty((len(TURNED), len(keys)), np.intp)
+    numbers = np.empty(len(TURNED), np.intp)
+    maps = np.empty((len(TURNED), len(keys)), np.intp)
     kept = _match(coordinates, keys, TURNED, numbers, maps)
     numbers, maps = numbers[:kept], maps[:kept]
     if placed:
         maps = maps[0].argsort()[maps]
     if placed or target.colours or target.optional:
-        colours, cells = dict(target.colours), [*encoding.cells, *placed]
-        marks = np.array(
-            [4 * colours.get(cell, 0) + 2 * (cell in target.optional) for cell in cells]
-        )
+        colours = dict(target.colours)
+        cells = [*encoding.cells, *placed]
+        marks = np.array([4 * colours.get(c, 0) + 2 * (c in target.optional) for c in cells])
         marks[free:] += 1
         alike = (marks[maps] == marks).all(axis=1)
         numbers, maps = numbers[alike], maps[alike]
@@ -168,7 +167,7 @@ def _cell_maps(encoding: Encoding) -> list[tuple[int, NDArray[np.intp]]]:
 
 
 @helper
-def moved(
+def image_of(
     starts: Numbers,
     items: NDArray[np.int32],
     spots: Numbers,
@@ -179,12 +178,13 @@ def moved(
     """Return the option whose spot is the image of this one's, or NO_IMAGE."""
     first, entry = len(cells), starts[option]
     while entry < starts[option + 1] and items[entry] < len(cells):
-        first, entry = min(first, cells[items[entry]]), entry + 1
+        first = min(first, cells[items[entry]])
+        entry += 1
     return place_of(spots, orientations[spots[option] // len(cells)] * len(cells) + first)
 
 
 @kernel
-def _move_all(
+def _map_all(
     starts: Numbers,
     items: NDArray[np.int32],
     spots: Numbers,
@@ -193,30 +193,27 @@ def _move_all(
     options: Numbers,
 ) -> None:
     for number in range(len(options)):
-        options[number] = moved(starts, items, spots, cells, orientations, options[number])
+        options[number] = image_of(starts, items, spots, cells, orientations, options[number])
 
 
 @kernel
-def _match(
-    cells: Numbers,
-    keys: Numbers,
-    turned: Numbers,
-    numbers: NDArray[np.intp],
-    maps: NDArray[np.intp],
-) -> int:
+def _match(cells: Numbers, keys: Numbers, turned: Numbers, numbers: Numbers, maps: Numbers) -> int:
     """List the symmetries that keep some cells, and where each takes them among the `keys`."""
     kept = 0
     for number in range(len(turned)):
-        image, least, cell = maps[kept], 2**62, 0
+        image, least = maps[kept], 2**62
         for each in range(len(keys)):
             image[each] = 0
             for axis in range(3):
                 image[each] += cells[each, axis] * turned[number, axis]
             least = min(least, image[each])
-        while cell < len(keys) and (not cell or image[cell - 1] >= 0):
-            image[cell], cell = place_of(keys, image[cell] - least + keys[0]), cell + 1
-        numbers[kept] = number
-        kept += not cell or image[cell - 1] >= 0
+        for each in range(len(keys)):
+            image[each] = place_of(keys, image[each] - least + keys[0])
+            if image[each] < 0:
+                break
+        else:
+            numbers[kept] = number
+            kept += 1
     return kept
 
 
@@ -226,9 +223,7 @@ def _quota_map(encoding: Encoding, cells: NDArray[np.intp]) -> list[int] | None:
         return list(range(len(encoding.quotas)))
     numbers = {quota: number for number, quota in enumerate(encoding.quotas)}
     image = dict(zip(encoding.cells, [encoding.cells[n] for n in cells.tolist()], strict=True))
-    images = [
-        each._replace(cells=frozenset(map(image.__getitem__, each.cells))) for each in numbers
-    ]
+    images = [quota._replace(cells=frozenset(image[c] for c in quota.cells)) for quota in numbers]
     return [numbers[each] for each in images] if numbers.keys() >= set(images) else None
 
 
@@ -246,10 +241,12 @@ def _keeps_placed(encoding: Encoding, number: int) -> bool:
     return before == after
 
 
-def _twins(encoding: Encoding, image: Numbers) -> tuple[Numbers | None, bool] | None:
+def _twins(encoding: Encoding, symmetry: int) -> tuple[Numbers | None, bool] | None:
     """Return the pieces' map, and whether any becomes another. None if no solution has an image."""
-    piece_of, spots = encoding.orientations.piece, encoding.spots
-    firsts = spots.searchsorted(np.arange(len(piece_of) + 1) * len(encoding.cells))
+    if encoding.orientations.keeps[symmetry]:
+        return encoding.tables.unmoved, False
+    piece_of, image = encoding.orientations.piece, encoding.orientations.image[symmetry]
+    firsts = encoding.spots.searchsorted(np.arange(len(piece_of) + 1) * len(encoding.cells))
     used = firsts[1:] > firsts[:-1]
     twin = np.where(image[:-2] == NO_IMAGE, NO_IMAGE, piece_of[image[:-2]])  # by orientation
     pieces, twins = piece_of[used].tolist(), twin[used].tolist()
@@ -258,15 +255,15 @@ def _twins(encoding: Encoding, image: Numbers) -> tuple[Numbers | None, bool] | 
     if any(encoding.least[piece] for piece in stranded):
         return None
     playing = [pair for pair in pairs if encoding.tables.most[pair[0]]]
-    playing += [
-        (piece_of[o], twin[o]) for o in map(encoding.orientation_of, encoding.puzzle.placed)
-    ]
-    return _piece_map(encoding, pairs), any(other not in (p, NO_IMAGE) for p, other in playing)
+    for orientation in map(encoding.orientation_of, encoding.puzzle.placed):
+        playing.append((piece_of[orientation], twin[orientation]))
+    swaps = any(other not in (piece, NO_IMAGE) for piece, other in playing)
+    return _piece_map(encoding, pairs), swaps
 
 
 def _piece_map(encoding: Encoding, pairs: set[tuple[int, int]]) -> Numbers | None:
     """Return the permutation that takes the pieces to their twins, if one keeps their counts."""
-    twin_of = dict(enumerate(range(len(encoding.least)))) | dict(pairs)
+    twin_of = {piece: piece for piece in range(len(encoding.least))} | dict(pairs)
     twins = list(twin_of.values())
     if not pairs <= twin_of.items() or set(twins) != twin_of.keys():
         return None

@@ -45,13 +45,22 @@ popcount = instruction(types.int64, _popcount)
 trailing_zeros = instruction(types.int64, _trailing_zeros)  # 64 for an empty word
 
 
+def strides(bits: int) -> NDArray[np.int64]:
+    """Return the weights that make a cell one integer, with so many bits for each coordinate.
+
+    The integers sort as the cells do, and sliding a cell is one addition.
+    """
+    return np.array([1 << 2 * bits, 1 << bits, 1])
+
+
 @inline
 def place_of(ordered: NDArray[np.int64], value: int) -> int:
     """Return where a sorted array has a value, or -1."""
     low, left = 0, len(ordered)
     while left > 1:
         middle = low + (left >> 1)
-        low, left = either(peek(ordered, middle) <= value, middle, low), left - (left >> 1)
+        low = either(peek(ordered, middle) <= value, middle, low)
+        left -= left >> 1
     return low if left and peek(ordered, low) == value else -1
 
 

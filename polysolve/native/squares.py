@@ -15,9 +15,8 @@ def transpose(squares: Words, wanted: int, rows: Words, start: int, stride: int)
     for first in range(0, 8 * LANES, LANES):
         _swap_eight(squares, first, int64(8 * LANES), squares, first, int64(8 * LANES), int64(8))
     for first in range(0, wanted, 8):
-        _swap_eight(
-            squares, first * LANES, int64(LANES), rows, start + first * stride, stride, int64(1)
-        )
+        place = start + first * stride
+        _swap_eight(squares, first * LANES, int64(LANES), rows, place, stride, int64(1))
 
 
 @inline
@@ -25,9 +24,10 @@ def _swap_eight(
     source: Words, start: int, step: int, destination: Words, place: int, stride: int, size: int
 ) -> None:
     """Transpose eight rows within every run of eight fields, each of `size` bits."""
-    a, b, c, d, e, f, g, h = _load_four(source, start, step) + _load_four(
-        source, start + 4 * step, step
-    )
+    a, b = load(source, start), load(source, start + step)
+    c, d = load(source, start + 2 * step), load(source, start + 3 * step)
+    e, f = load(source, start + 4 * step), load(source, start + 5 * step)
+    g, h = load(source, start + 6 * step), load(source, start + 7 * step)
     (a, e), (b, f) = _swap(a, e, 4 * size), _swap(b, f, 4 * size)
     (c, g), (d, h) = _swap(c, g, 4 * size), _swap(d, h, 4 * size)
     (a, c), (b, d) = _swap(a, c, 2 * size), _swap(b, d, 2 * size)
@@ -35,16 +35,6 @@ def _swap_eight(
     swapped = _swap(a, b, size) + _swap(c, d, size) + _swap(e, f, size) + _swap(g, h, size)
     for row in range(8):
         store(destination, place + row * stride, swapped[row])
-
-
-@inline
-def _load_four(words: Words, start: int, step: int) -> tuple[Any, ...]:
-    return (
-        load(words, start),
-        load(words, start + step),
-        load(words, start + 2 * step),
-        load(words, start + 3 * step),
-    )
 
 
 @inline

@@ -8,6 +8,7 @@ import platform
 import sys
 import threading
 import time
+from contextlib import suppress
 from queue import Empty, Full, Queue
 
 import numpy as np
@@ -26,7 +27,7 @@ OPTION_BYTES, ENTRY_BYTES = 200, 24  # at least
 
 
 class CpSat(Search):
-    """With an `effort`, in deterministic seconds, it looks for one solution and may give up.
+    """Finds every solution. With an `effort`, in deterministic seconds, it tries for only one.
 
     `linear` adds the linear relaxation, which sees colourings but slows all else tenfold.
     """
@@ -35,7 +36,8 @@ class CpSat(Search):
         self, matrix: Matrix, setup: Setup, effort: float | None = None, linear: bool = False
     ) -> None:
         self.gave_up = False
-        self._keep, self._depth = setup.keep, greatest_depth(matrix)
+        self._keep = setup.keep
+        self._depth = greatest_depth(matrix)
         self._kept: list[list[int]] = []
         self._solver = _solver(setup.seed, effort, linear)
         self._collector = _Collector(setup.keep)
@@ -51,13 +53,11 @@ class CpSat(Search):
             self._thread.start()
         self.steps += 1
         ended = self._ended.is_set()
-        try:
+        with suppress(Empty):
             while len(self._kept) < self._keep:
                 wait = 0 if ended or self._kept else SLICE_SECONDS / 4
                 self._kept.append(self._collector.queue.get(timeout=wait))
                 self.found += 1
-        except Empty:
-            pass
         if not self._keep:
             self._ended.wait(SLICE_SECONDS)
             self.found = self._collector.count
@@ -142,12 +142,10 @@ class _Collector(cp_model.CpSolverSolutionCallback):
     def on_solution_callback(self) -> None:
         self.count += 1
         while self.queue.maxsize and not self.closed:
-            try:
-                chosen = np.flatnonzero(list(self.response_proto.solution)).tolist()
-                return self.queue.put(chosen, timeout=5 * SLICE_SECONDS)
-            except Full:
-                continue
-        return None
+            chosen = np.flatnonzero(list(self.response_proto.solution)).tolist()
+            with suppress(Full):
+                self.queue.put(chosen, timeout=5 * SLICE_SECONDS)
+                return
 
 
 def _solver(seed: int, effort: float | None, linear: bool) -> cp_model.CpSolver:
@@ -172,7 +170,8 @@ def _model(matrix: Matrix) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
     chosen = [model.new_bool_var("") for part in parts for _ in range(part.start, part.stop)]
     by_item = np.argsort(matrix.items, kind="stable")
     ends = np.cumsum(np.bincount(matrix.items, minlength=matrix.item_count))
-    owners, bounds = matrix.owners(), zip(matrix.least.tolist(), matrix.most.tolist(), strict=True)
+    owners = matrix.owners()
+    bounds = zip(matrix.least.tolist(), matrix.most.tolist(), strict=True)
     for entries, (least, most) in zip(np.split(by_item, ends), bounds, strict=False):
         check_time()
         options = [chosen[option] for option in owners[entries].tolist()]

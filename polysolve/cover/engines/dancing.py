@@ -92,7 +92,7 @@ class DancingLinks(Search):
 
     @staticmethod
     def step_seconds(matrix: Matrix) -> float:
-        """A step touches only the options that its own disturbs."""
+        """Guess the cost of a step, which touches only the options that clash with its own."""
         length = len(matrix.items) / max(matrix.option_count, 1)
         rivals = len(matrix.items) / max(matrix.item_count, 1)
         links = 2 * length * length * rivals + matrix.item_count
@@ -136,7 +136,9 @@ def _link(
             links.item[node], links.right[node] = item, node + 1
             links.up[node], links.down[node] = links.up[item], item
             links.down[links.up[item]] = node
-            links.up[item], links.length[item], node = node, links.length[item] + 1, node + 1
+            links.up[item] = node
+            links.length[item] += 1
+            node += 1
         links.right[node - 1] = first
     return node
 
@@ -228,9 +230,8 @@ def _neediest(links: Links, needs: Needs) -> np.uint32:
 def _keep(path: Path, depth: int, kept: Solutions) -> None:
     if len(kept):
         for level in range(kept.shape[1]):
-            kept[path.status[KEPT], level] = (
-                path.option[path.chosen[level]] if level < depth else -1
-            )
+            option = path.option[path.chosen[level]] if level < depth else -1
+            kept[path.status[KEPT], level] = option
         path.status[KEPT] += 1
 
 

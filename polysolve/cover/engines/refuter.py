@@ -49,7 +49,7 @@ class _State(NamedTuple):
 
 
 class Refuter(Search):
-    """Ends when it has a refutation, has `found` a solution, or has written `most_steps`.
+    """Searches until it has a refutation, has `found` a solution, or has written `most_steps`.
 
     Every option must have an item with room for only one, as a placement has its cells.
 
@@ -64,7 +64,7 @@ class Refuter(Search):
         depths, words = greatest_depth(matrix) + 1, matrix.option_count // 64 + 1
         serving, owners = np.zeros((matrix.item_count, words), np.uint64), matrix.owners()
         np.bitwise_or.at(serving, (matrix.items, owners >> 6), 1 << owners.astype(np.uint64) % 64)
-        alive, frames = np.empty((depths, words), np.uint64), np.full((depths, STEP + 1), UNSEEN)
+        alive = np.empty((depths, words), np.uint64)
         alive[0] = ~np.bitwise_or.reduce(serving[matrix.most == 0])
         self._state = _State(
             starts=matrix.starts,
@@ -77,7 +77,7 @@ class Refuter(Search):
             lacking=matrix.least.copy(),
             room=matrix.most.copy(),
             alive=alive,
-            frames=frames,
+            frames=np.full((depths, STEP + 1), UNSEEN),
             hashes=np.zeros(2, np.uint64),
             table=np.zeros((min(1 << (most_steps // 4).bit_length(), MOST_SLOTS), 2), np.int64),
             steps=np.empty(most_steps, np.uint32),

@@ -81,15 +81,16 @@ def fits_in_bitsets(matrix: Matrix) -> bool:
 
 
 def lay_out(matrix: Matrix, paths: bool) -> tuple[Options, Levels]:
-    """The top level lists all options, in their order."""
+    """Make the arrays of one search, whose top level lists all options in their order."""
     depth = greatest_depth(matrix)
-    levels = levels_for(options := renumber(matrix, depth if paths else 0), depth)
+    options = renumber(matrix, depth if paths else 0)
+    levels = levels_for(options, depth)
     levels.option_of_bit[0] = np.arange(levels.option_of_bit.shape[1])
     return options, levels
 
 
 def levels_for(options: Options, depth: int, *searches: int) -> Levels:
-    """Given a number of searches, each array has a first axis for those."""
+    """Allocate the levels. Given a number of searches, each array has a first axis for those."""
     words = _words(options.members.shape[1] - 1)
     count, spare = (words // LANES).bit_length(), BATCH * min(depth + 1, 32)
     shape, status = (*searches, count), np.zeros((*searches, 2), np.int64)
@@ -193,7 +194,8 @@ def _fill(matrix: Matrix, numbers: NDArray[np.int64], options: Options) -> None:
                 units[np.uint64(unit)], unit = item, unit + 1
             else:
                 options.tallies[tally] = item - options.first_tally
-                options.amounts[tally], tally = matrix.amounts[entry], tally + 1
+                options.amounts[tally] = matrix.amounts[entry]
+                tally += 1
             entry += 1
         units[np.uint64(option * (options.width + 1) + options.width)] = exact
         poke(options.tally_starts, option + 1, tally)

@@ -25,7 +25,7 @@ ALL = -1  # in place of an option: the node is to be dropped
 
 
 def prune(options: Options, levels: Levels, barred: Barred) -> int:
-    """Return how many options and nodes were taken. The search must keep its paths."""
+    """Take away what is `barred`, and return how much. The search must keep its paths."""
     paths = [np.empty((0, options.path_length), np.int64)]
     for level in range(levels.status[LEVEL] + 1):
         words, fields = levels.fields[level, WORDS], levels.fields[level]
@@ -42,7 +42,7 @@ def prune(options: Options, levels: Levels, barred: Barred) -> int:
 def _strike_all(
     options: Options, levels: Levels, nodes: NDArray[np.intp], banned: NDArray[np.intp]
 ) -> int:
-    """The nodes are numbered as `prune` lists them, and come in order."""
+    """Strike each banned option from its node. Nodes come in the order that `prune` lists."""
     node = pair = taken = 0
     for level in range(levels.status[LEVEL] + 1):
         table = table_at(levels, level, levels.fields[level, WORDS])

@@ -54,9 +54,10 @@ STEPS_PER_WIDENING = 2_000
 
 class RowBitsets(Search):
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
-        self._matrix, self._keep = matrix, (keep := setup.keep)
-        self._options, self._levels = lay_out(matrix, paths=keep > 0)
-        self._kept = np.empty((keep and keep + BATCH - 1, self._options.path_length), np.int32)
+        self._matrix, self._keep = matrix, setup.keep
+        self._options, self._levels = lay_out(matrix, paths=setup.keep > 0)
+        room = setup.keep + BATCH - 1 if setup.keep else 0
+        self._kept = np.empty((room, self._options.path_length), np.int32)
         self._unplanted = matrix.option_count
 
     @staticmethod
@@ -112,7 +113,7 @@ class RowBitsets(Search):
 def _advance(
     options: Options, levels: Levels, kept: Solutions, afresh: int, batch: int, budget: int
 ) -> tuple[int, int]:
-    """Only this is compiled for Python, so that another kernel's copy is optimised just once."""
+    """Let Python call `advance`, which is a helper so that its other caller compiles sooner."""
     return advance(options, levels, kept, afresh, batch, budget)
 
 
@@ -192,9 +193,8 @@ def _descend(options: Options, levels: Levels, level: int) -> None:
     table = table_at(levels, level, levels.fields[level, WORDS])
     levels.fields[level, WAITING] -= table.words + options.extra
     record = levels.fields[level, WAITING]
-    root = pack(
-        options, levels, level + 1, list_options(table, record, levels.option_of_bit[level + 1])
-    )
+    count = list_options(table, record, levels.option_of_bit[level + 1])
+    root = pack(options, levels, level + 1, count)
     fields = root + levels.fields[level + 1, WORDS]
     copy(table.stack, record + table.words, levels.stacks[level + 1], fields, options.extra)
 

@@ -40,7 +40,7 @@ GO_ON = -1  # in place of a number of listed options
 
 
 class Searchers(NamedTuple):
-    """Only the first two fields are for the caller."""
+    """The state of both searchers. Only the first two fields are for the caller."""
 
     listed: NDArray[np.int32]  # by searcher: the options of its next search, to be tried in order
     found: Solutions  # by the last call of `search`
@@ -50,8 +50,9 @@ class Searchers(NamedTuple):
 
 
 def searchers_for(matrix: Matrix, depth: int, spans: NDArray[np.int64]) -> Searchers:
-    """Each row of `spans` is a first option and an end. Those can be selected, in that order."""
-    options, found = renumber(matrix, depth), np.empty((BATCH, depth), np.int32)
+    """Make searchers that select among `spans`, rows of a first option and an end, in order."""
+    options = renumber(matrix, depth)
+    found = np.empty((BATCH, depth), np.int32)
     levels = levels_for(options, depth, SELECTOR + 1)
     return Searchers(levels.option_of_bit.reshape(SELECTOR + 1, -1), found, options, levels, spans)
 
@@ -94,7 +95,7 @@ def abandon(searchers: Searchers, which: int, option: int) -> None:
             bit += 1
         for field in range(TOP, WAITING + 1):
             start = BATCH * (table.words + options.extra) if field == TOP else 0
-            fields[field] = _sift(options, table, start, fields[field], option, bit)
+            fields[field] = _ban(options, table, start, fields[field], option, bit)
 
 
 @helper
@@ -133,7 +134,7 @@ def _levels(searchers: Searchers, which: int) -> Levels:
 
 
 @inline
-def _sift(options: Options, table: Table, start: int, end: int, option: int, bit: int) -> int:
+def _ban(options: Options, table: Table, start: int, end: int, option: int, bit: int) -> int:
     """Strike an option from some records, drop those that it leaves idle, and return their end."""
     stack, size, kept = table.stack, table.words + options.extra, start
     for record in range(start, end, size):

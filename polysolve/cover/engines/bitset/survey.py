@@ -48,7 +48,8 @@ class Surveyor:
         """Take a sample that costs about that long."""
         width = sample_width(self._matrix, root_seconds(self._matrix), seconds)
         record = record_size(self._options, self._levels)
-        records, masses = aligned_words((), (2 * width + 1) * record)[0], np.zeros(2 * width)
+        [records] = aligned_words((), (2 * width + 1) * record)
+        masses = np.zeros(2 * width)
         count = self._matrix.option_count
         return Sample(*_sample(self._options, self._levels, count, records, masses, self._random))
 
@@ -77,7 +78,7 @@ def _sample(
     masses: NDArray[np.float64],
     random: NDArray[np.uint64],
 ) -> tuple[float, float]:
-    """`records` has the slots of two levels, and then one to make children in."""
+    """Estimate the nodes and solutions. `records` has two levels of slots, and one for a child."""
     root, solved = plant(options, levels, count)
     top = table_at(levels, int64(0), levels.fields[0, WORDS])
     words, size, width = top.words, top.words + options.extra, len(masses) // 2
@@ -86,7 +87,8 @@ def _sample(
     )
     level, following, child = 0, width, 2 * width * size
     copy(top.stack, root, records, int64(0), size)
-    nodes, solutions, masses[0], viable = 0.0, 1.0 * solved, 1.0, 1
+    nodes, solutions = 0.0, 1.0 * solved
+    masses[0], viable = 1.0, 1
     while viable:
         kept, viable = min(viable, width), 0
         for slot in range(level, level + kept):

@@ -114,7 +114,8 @@ def _fields(matrix: Matrix, exact: NDArray[np.bool_]) -> tuple[Numbers, Numbers,
     for copies in most[order].tolist():
         width = max(copies - 1, 0).bit_length() + 1
         bit += -bit % 64 if bit % 64 + width > 64 else 0
-        fields.append((bit, (bit := bit + width) - 1))
+        fields.append((bit, bit + width - 1))
+        bit += width
     first_bit, top_bit = np.array(fields).T[:, order.argsort()]
     return first_bit, top_bit, (1 << top_bit - first_bit) - most
 

@@ -246,7 +246,7 @@ def _list_children(scratch: Scratch, end: int, room: int) -> int:
 def _push_children(
     options: Options, scratch: Scratch, children: int, stack: Words, top: int
 ) -> None:
-    """Keep them in the order of their parents, so that kin stay together."""
+    """Push the children in the order of their parents, so that kin stay together."""
     places, place = scratch.places, 0
     for node in range(BATCH):
         count = peek(places, node)
@@ -261,8 +261,5 @@ def _push_children(
         added, parents, pushed = options.words[word], scratch.parents[word * BATCH :], stack[word]
         for child in range(children):
             entry = peek(scratch.ordered, child)
-            poke(
-                pushed,
-                top + child,
-                peek(parents, entry & LOW_BITS) + peek(added, entry >> OPTION_SHIFT),
-            )
+            bits = peek(parents, entry & LOW_BITS) + peek(added, entry >> OPTION_SHIFT)
+            poke(pushed, top + child, bits)

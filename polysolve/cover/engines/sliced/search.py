@@ -62,7 +62,8 @@ class SlicedCounter(Search):
 
     def _restack(self, nodes: Words, length: int) -> None:
         self._stack, self._top = np.empty((len(nodes), length), np.uint64), nodes.shape[1]
-        self._stack[:, : self._top], self._scratch = nodes, scratch_for(self._options, length)
+        self._stack[:, : self._top] = nodes
+        self._scratch = scratch_for(self._options, length)
 
     def _sample(self, random: Random) -> tuple[float, float]:
         """Return an estimate of the nodes and of the solutions."""
@@ -74,7 +75,8 @@ class SlicedCounter(Search):
                 self.advance(1)
             nodes += weight * size
             solutions += self.found and weight * self.found  # the weight may be infinite
-            gap, self._passes = max(self._top / BATCH, 1), self._passes + 1
+            self._passes += 1
+            gap = max(self._top / BATCH, 1)
             kept = (np.arange(min(self._top, BATCH)) + 0.999 * random.random()) * gap
             level, weight = self._stack.take(kept.astype(np.intp), axis=1), weight * gap
         return nodes, solutions

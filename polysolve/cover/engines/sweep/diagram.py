@@ -44,7 +44,7 @@ class _Work(NamedTuple):
 
 
 class Diagram(Search):
-    """The options from `setup.first_marker` on are markers, at most one for each cell."""
+    """Builds the graph. Options from `setup.first_marker` on are markers, at most one a cell."""
 
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
         self._sweep = sweep = lay_out(matrix, setup.order)
@@ -67,12 +67,14 @@ class Diagram(Search):
         return STEP_SECONDS
 
     def advance(self, steps: int) -> None:
-        if not self._make_room(steps := min(steps, len(self._work.table) // 8)):
+        steps = min(steps, len(self._work.table) // 8)
+        if not self._make_room(steps):
             self.done = self.is_full = True
             return
         _advance(self._sweep, self._work, self._graph, self.steps + steps)
-        (depth, *_, self.steps), frames = self._work.status.tolist(), self._work.frames
-        self.done, self.found = depth < 0, sum(frames[: max(depth, 0) + 1, WAYS].tolist())
+        depth, *_, self.steps = self._work.status.tolist()
+        self.done = depth < 0
+        self.found = sum(self._work.frames[: max(depth, 0) + 1, WAYS].tolist())
 
     def graph(self) -> Graph:
         """Return the finished graph, and let go of the table."""
@@ -80,7 +82,7 @@ class Diagram(Search):
         return self._graph._replace(vertices=self._graph.vertices[: self._work.status[VERTICES]])
 
     def _make_room(self, steps: int) -> bool:
-        """A step adds at most one entry, vertex and edge. Say whether the memory allows that."""
+        """Grow the arrays, if the memory allows: a step may add an entry, a vertex and an edge."""
         work, graph, slack = self._work, self._graph, steps + len(self._work.frames)
         entries, vertices = work.status[ENTRIES : VERTICES + 1].tolist()
         edges = int(graph.vertices[vertices - 1, END]) + len(work.pending)
@@ -150,7 +152,7 @@ def _open(frame: Rows, window: int, state: int, fits: int, status: Rows) -> None
 
 @inline
 def _fetch_children(sweep: Sweep, table: Rows, window: int, state: int, fits: int) -> None:
-    """The table is far larger than the caches, so ask for all their entries at once."""
+    """Ask for all the children's entries at once, as the table is far larger than the caches."""
     while fits:
         after = play(sweep, window, state, trailing_zeros(fits))
         prefetch(table, slot_for(after[0], after[1], len(table)) * (WAYS + 1))
@@ -161,10 +163,8 @@ def _fetch_children(sweep: Sweep, table: Rows, window: int, state: int, fits: in
 def _join(work: _Work, frame: Rows, child: int, ways: int) -> None:
     """Record where the frame's first untried option leads, and strike that option."""
     move = (frame[PAGE_STATE] & PAGE_MASK) * 64 + trailing_zeros(frame[UNTRIED])
-    frame[UNTRIED], frame[WAYS] = (
-        frame[UNTRIED] & frame[UNTRIED] - 1,
-        min(frame[WAYS] + ways, PLENTY),
-    )
+    frame[UNTRIED] &= frame[UNTRIED] - 1
+    frame[WAYS] = min(frame[WAYS] + ways, PLENTY)
     if move == work.marked[frame[STATE] & PAGE_MASK]:
         frame[VERTEX] = child
     else:

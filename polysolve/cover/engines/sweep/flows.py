@@ -7,7 +7,6 @@ multiplied by the ways on. Counts past 64 bits are put together from their remai
 """
 
 from collections.abc import Iterator
-from itertools import count
 from math import gcd, inf, prod
 from typing import Any, NamedTuple
 
@@ -54,8 +53,9 @@ def counts_by_markers(
 def _slices(
     diagram: Diagram, graph: Graph, size: int, moduli: list[int]
 ) -> Iterator[tuple[NDArray[np.intp], NDArray[Any]]]:
-    """The passes for the different moduli take the same steps, so they go abreast."""
-    passes, product = [_start(graph, diagram.cells, size, each) for each in moduli], prod(moduli)
+    """Run a pass for each modulus, side by side, and put their remainders together."""
+    passes = [_start(graph, diagram.cells, size, each) for each in moduli]
+    product = prod(moduli)
     units = [product // each * pow(product // each, -1, each) for each in moduli]
     cells, sums = np.empty((SETS_PER_CALL, size), np.intp), np.empty(SETS_PER_CALL, np.int64)
     while passes[0].level[0] >= 0:
@@ -68,12 +68,11 @@ def _slices(
 
 def _coprimes(past: int) -> list[int]:
     """Return moduli whose product is past a number. That of any two remainders fits 63 bits."""
-    moduli, product = list[int](), 1
-    for candidate in count(2**31 - 1, -1):
-        if product > past:
-            break
-        if gcd(candidate, product) == 1:
-            moduli, product = [*moduli, candidate], product * candidate
+    moduli, candidate = list[int](), 2**31 - 1
+    while prod(moduli) <= past:
+        if gcd(candidate, prod(moduli)) == 1:
+            moduli.append(candidate)
+        candidate -= 1
     return moduli
 
 

@@ -36,11 +36,13 @@ MOST_OPTIONS = LINK * MAX_TABLES // 2
 SHIFT, WIDTH, LEAST, MOST, LAST_CELL = range(5)  # a counter's fields
 _TOO_WIDE = "this does not fit a sweep"
 
+Numbers = NDArray[np.int64]
+
 
 class Sweep(NamedTuple):
-    moves: NDArray[np.int64]  # by page and place: what to add to the window, and to the state
-    fitting: NDArray[np.int64]  # by page, byte and value: a bit for each place that fits
-    places: NDArray[np.int64]  # by option: page * 64 + place
+    moves: Numbers  # by page and place: what to add to the window, and to the state
+    fitting: Numbers  # by page, byte and value: a bit for each place that fits
+    places: Numbers  # by option: page * 64 + place
     window_bytes: int
     counter_bytes: int
     first_counter: int  # a page's table for the first byte of counters
@@ -67,9 +69,11 @@ def lay_out(matrix: Matrix, order: Order | None) -> Sweep:
     first[count:], windows[count:] = loose, 1
     unit, last_cell = np.zeros(matrix.item_count, np.int64), np.full(matrix.item_count, -1)
     unit[pieces] = 1 << counters[:, SHIFT]
-    if (reach := _describe(matrix, rank, cells, unit, first, windows, states, last_cell)) >= LINK:
+    reach = _describe(matrix, rank, cells, unit, first, windows, states, last_cell)
+    if reach >= LINK:
         raise Unsuited(_TOO_WIDE)
-    counters[:, LAST_CELL], window_bytes = last_cell[pieces], reach // 8 + 1
+    counters[:, LAST_CELL] = last_cell[pieces]
+    window_bytes = reach // 8 + 1
     counter_bytes = (int(counters[:, SHIFT].max(initial=PAGE_BITS - 1)) - PAGE_BITS) // 8 + 1
     pages = (cells + 1) * -(-int(np.bincount(first).max()) // LINK)
     if pages * (window_bytes + counter_bytes) > MAX_TABLES:
@@ -88,13 +92,12 @@ def lay_out(matrix: Matrix, order: Order | None) -> Sweep:
         state_bits=int(counters[:, [SHIFT, WIDTH]].sum(axis=1).max(initial=PAGE_BITS)),
         last_page=cells,
     )
-    _fill(
-        sweep, first, windows, states, counters, np.zeros(pages, np.int64), np.empty(128, np.int64)
-    )
+    sizes, users = np.zeros(pages, np.int64), np.empty(128, np.int64)
+    _fill(sweep, first, windows, states, counters, sizes, users)
     return sweep
 
 
-def openings(matrix: Matrix, sweep: Sweep) -> NDArray[np.int64]:
+def openings(matrix: Matrix, sweep: Sweep) -> Numbers:
     """Return rows of a window and a state, from which the solutions are all reached once.
 
     Symmetry often leaves one piece a few places, early in the sweep. If it is put down first, the
@@ -111,7 +114,7 @@ def openings(matrix: Matrix, sweep: Sweep) -> NDArray[np.int64]:
     return np.column_stack((windows << cells, counters))
 
 
-def _counters(least: NDArray[np.int64], most: NDArray[np.int64]) -> NDArray[np.int64] | None:
+def _counters(least: Numbers, most: Numbers) -> Numbers | None:
     """Give each piece some bits of the state, all in one byte."""
     counters, shift = [], PAGE_BITS
     for low, high in zip(least.tolist(), most.tolist(), strict=True):
@@ -128,13 +131,13 @@ def _counters(least: NDArray[np.int64], most: NDArray[np.int64]) -> NDArray[np.i
 @kernel
 def _describe(
     matrix: Matrix,
-    rank: NDArray[np.int64],
+    rank: Numbers,
     cells: int,
-    unit: NDArray[np.int64],
-    first: NDArray[np.int64],
-    windows: NDArray[np.int64],
-    states: NDArray[np.int64],
-    last_cell: NDArray[np.int64],
+    unit: Numbers,
+    first: Numbers,
+    windows: Numbers,
+    states: Numbers,
+    last_cell: Numbers,
 ) -> int:
     """Find each option's first cell and what it adds to a node, and each item's last first cell.
 
@@ -161,12 +164,12 @@ def _describe(
 @kernel
 def _fill(
     sweep: Sweep,
-    first: NDArray[np.int64],
-    windows: NDArray[np.int64],
-    states: NDArray[np.int64],
-    counters: NDArray[np.int64],
-    sizes: NDArray[np.int64],
-    users: NDArray[np.int64],
+    first: Numbers,
+    windows: Numbers,
+    states: Numbers,
+    counters: Numbers,
+    sizes: Numbers,
+    users: Numbers,
 ) -> None:
     chapter, tables = sweep.last_page + 1, sweep.stride
     for option in range(len(first)):
@@ -187,9 +190,8 @@ def _fill(
             sweep.fitting[(page * tables + table) * TABLE] = everything
         _find_users(sweep, page, sizes[page], users)
         for cell in range(8 * sweep.window_bytes):
-            _extend(
-                sweep.fitting, (page * tables + cell // 8) * TABLE, cell % 8, int64(1), ~users[cell]
-            )
+            table = (page * tables + cell // 8) * TABLE
+            _extend(sweep.fitting, table, cell % 8, int64(1), ~users[cell])
         for counter in counters:
             shift, width = counter[SHIFT], counter[WIDTH]
             table = (page * tables + sweep.first_counter + (shift - PAGE_BITS) // 8) * TABLE
@@ -205,7 +207,7 @@ def _fill(
 
 
 @inline
-def _find_users(sweep: Sweep, page: int, size: int, users: NDArray[np.int64]) -> None:
+def _find_users(sweep: Sweep, page: int, size: int, users: Numbers) -> None:
     """For each bit of the window and then of the state, mark the places that add it."""
     for bit in range(len(users)):
         users[bit] = 0
@@ -235,7 +237,7 @@ def _fitting_places(sweep: Sweep, page: int, size: int, shift: int, width: int, 
 
 
 @inline
-def _extend(fitting: NDArray[np.int64], table: int, shift: int, value: int, fits: int) -> None:
+def _extend(fitting: Numbers, table: int, shift: int, value: int, fits: int) -> None:
     """Fill in a table for one value of the field at `shift`, from the entries below that field."""
     place, whole = table + (value << shift), 1 << shift & -LANES
     for lower in range(0, whole, LANES):
@@ -260,7 +262,7 @@ def is_lean(sweep: Sweep) -> bool:
 
 @inline
 def lean_choices(sweep: Sweep, window: int, state: int) -> int:
-    """A table that is not needed has only its first entry, and is asked only for that."""
+    """Find the `choices` of a lean sweep. An unused table is asked only for its first entry."""
     table, fits = (state & PAGE_MASK) * LEAN_STRIDE * TABLE, -1
     window &= (1 << (8 * sweep.window_bytes & 63)) - 1
     for byte in range(LEAN_WINDOW):
@@ -283,12 +285,11 @@ def choices(sweep: Sweep, window: int, state: int) -> int:
     table += sweep.window_bytes * TABLE
     for byte in range(6):
         if byte < sweep.counter_bytes:
-            fits &= peek(
-                sweep.fitting, table + byte * TABLE + (state >> PAGE_BITS + 8 * byte & 255)
-            )
+            value = state >> PAGE_BITS + 8 * byte & 255
+            fits &= peek(sweep.fitting, table + byte * TABLE + value)
     return fits
 
 
 def greatest_depth(sweep: Sweep) -> int:
-    """Every move leads to a page not seen before."""
+    """Return a bound on the depth: every choice leads to a page not seen before."""
     return len(sweep.moves) // 128

@@ -46,7 +46,7 @@ Words = NDArray[np.int64]
 
 
 class Path(NamedTuple):
-    """A frame's children wait on the stack from its BOTTOM on. The root is frame 0's child."""
+    """The open nodes. A frame's children wait from its BOTTOM on; the root is frame 0's child."""
 
     frames: Words  # by depth
     stack: Words
@@ -72,9 +72,11 @@ class MemoCounter(Search):
         if room <= 0:
             return
         if table.limbs > limbs:
-            frames, status[OVERFLOWING] = np.pad(frames, ((0, 0), (0, table.limbs - limbs))), False
+            frames = np.pad(frames, ((0, 0), (0, table.limbs - limbs)))
+            status[OVERFLOWING] = False
             self._path = self._path._replace(frames=frames)
-        is_stale, self._slots = self._slots != table[1:3], table[1:3]
+        is_stale = self._slots != (table.slots, table.limbs)
+        self._slots = table.slots, table.limbs
         self._shared.add(table, _advance(self.sweep, table, self._path, is_stale, steps, room))
         depth, top, _, self.steps, *_ = status.tolist()
         sums = frames[: depth + 1, COUNT:].sum(axis=0, dtype=object)
@@ -114,7 +116,8 @@ class MemoCounter(Search):
 @kernel
 def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int, room: int) -> int:
     """Visit about `budget` nodes, or add `room` entries. Return how many were added."""
-    (frames, stack, status), size = path, path.frames.shape[1]
+    frames, stack, status = path
+    size = frames.shape[1]
     frame, top, steps, added = status[DEPTH] * size, status[TOP], status[STEPS], 0
     budget, salt, is_full = steps + budget, status[SALT], False
     for child in range(0, top if is_stale else 0, CHILD):

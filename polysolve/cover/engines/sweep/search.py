@@ -105,7 +105,8 @@ def _one_pass(
     while parent < top:
         window, state = peek(stack, parent), peek(stack, parent + 1)
         untried = peek(stack, parent + 2)
-        end, parent = _push(stack, end, window, state, untried & (untried - 1)), parent + RECORD
+        end = _push(stack, end, window, state, untried & (untried - 1))
+        parent += RECORD
         window, state = play(sweep, window, state, trailing_zeros(untried))
         poke(children, children_end, window)
         poke(children, children_end + 1, state)
@@ -117,7 +118,8 @@ def _one_pass(
         untried = lean_choices(sweep, window, state) if lean else choices(sweep, window, state)
         if state & PAGE_MASK == sweep.last_page:
             found, untried = found + (untried != 0), 0
-        end, child = _push(stack, end, window, state, untried), child + 2
+        end = _push(stack, end, window, state, untried)
+        child += 2
     return end, found
 
 
@@ -151,7 +153,7 @@ def _sample(
     masses: NDArray[np.float64],
     random: NDArray[np.uint64],
 ) -> float:
-    """Keep evenly spread nodes of each level, those with more children the likelier.
+    """Estimate the nodes from a few of each level, those with more children the likelier.
 
     A kept node's *mass* is how many it stands for. Both arrays are by level, odd or even.
     """

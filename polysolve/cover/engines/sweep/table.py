@@ -42,7 +42,7 @@ class Table(NamedTuple):
 
 
 class SharedTable:
-    """The `memory` bounds the old and the new table together."""
+    """Lends the table to threads, and renews it. The `memory` is for old and new together."""
 
     def __init__(self, sweep: Sweep, memory: int) -> None:
         self._memory, self._lock = memory, threading.Lock()
@@ -76,7 +76,8 @@ class SharedTable:
         table = self._empty(max(old.slots, GROWTH * self._entries), limbs, old.window_shift)
         worth, self._least_kept = old.worth, 0.0
         if (share := KEPT * table.slots / max(self._entries, 1)) < 1:
-            _sample_sizes(old, sizes := np.empty(min(old.slots, SAMPLE)))
+            sizes = np.empty(min(old.slots, SAMPLE))
+            _sample_sizes(old, sizes)
             self._least_kept = np.quantile(sizes[sizes > 0], 1 - share) if sizes.any() else 0.0
             worth = min(2 * worth, MOST_WORTH)
         self._table = table._replace(worth=worth)
