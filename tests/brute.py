@@ -65,10 +65,11 @@ def placements_of(puzzle):
     target, painted = puzzle.target, dict(puzzle.target.colours)
 
     def suits(cell, colour):
-        matches = not colour or cell not in painted or (colour, painted[cell]) in pairs
+        matches = (
+            not colour or cell not in painted or (colour, painted[cell]) in puzzle.colour_pairs
+        )
         return cell in target.cells and matches
 
-    pairs = puzzle.colour_pairs
     return [
         (piece, cubes)
         for piece in puzzle.pieces
@@ -277,8 +278,8 @@ def twinned_puzzle(seed):
 def positions_of(puzzle):
     """Return the positions of a puzzle that has `open`, as sets of cells."""
     free = puzzle.target.cells.difference(*(placement.cells for placement in puzzle.placed))
-    groups = [free] * puzzle.open if isinstance(puzzle.open, int) else puzzle.open
-    picks = {frozenset(pick) for pick in product(*groups) if len(set(pick)) == len(groups)}
+    lists = [free] * puzzle.open if isinstance(puzzle.open, int) else puzzle.open
+    picks = {frozenset(pick) for pick in product(*lists) if len(set(pick)) == len(lists)}
     return {p for p in picks if p <= free and not any(p >= set(entry) for entry in puzzle.skip)}
 
 
@@ -296,11 +297,11 @@ def random_promise(seed):
     while True:
         puzzle = any_puzzle(rng)
         cells, size = sorted(puzzle.target.cells), rng.choice([1, 2, 2, 3])
-        groups = [rng.sample(cells, rng.randint(1, 5)) for _ in range(size)]
+        lists = [rng.sample(cells, rng.randint(1, 5)) for _ in range(size)]
         skip = [rng.sample(cells, rng.randint(1, size)) for _ in range(rng.choice([0, 0, 1, 3]))]
         cubes = [piece.name for piece in puzzle.pieces if len(piece.shape) == size == 1]
         moving = cubes[0] if cubes and not puzzle.placed and seed % 2 else None
-        opened = rng.choice([size if len(cells) < 10 else groups, groups, [groups[0]] * size])
+        opened = rng.choice([size if len(cells) < 10 else lists, lists, [lists[0]] * size])
         picks = list(product(*opened)) if isinstance(opened, list) else [cells]
         skip = [entry for entry in skip if any(set(pick) >= set(entry) for pick in picks)]
         puzzle = puzzle.replace(open=opened, skip=skip, moving=moving)

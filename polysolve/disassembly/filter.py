@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,17 +13,17 @@ from polysolve.cover.group import Mask
 from polysolve.disassembly.slides.dismantler import comes_apart
 from polysolve.disassembly.slides.gaps import STRIDES, Numbers, shapes_of
 from polysolve.disassembly.slides.locks import MOST_RECENT, draw_conclusions
-from polysolve.disassembly.slides.maze import WORK_AT_ONCE
 from polysolve.disassembly.slides.sifting import (
     HARD,
     KNOWN,
     LATER,
     STUCK,
-    Sieve,
+    Judge,
     group_code,
-    sieve_for,
-    sift,
+    judge_for,
+    judge_rows,
 )
+from polysolve.disassembly.slides.states import WORK_AT_ONCE
 from polysolve.encode.encoding import Encoding
 from polysolve.results.answers import Solution
 
@@ -34,19 +33,20 @@ Rows = NDArray[np.intp]  # padded with -1
 
 
 class AssemblyFilter:
-    """Any thread may ask. Each has a sieve of its own, with the gaps and locks that it has found.
+    """Says which assemblies come apart. Any thread may ask, and gets a judge of its own.
 
-    The bodies are the encoding's placements, and then the pieces placed in advance.
+    Its placements are those of the encoding, and then the pieces placed in advance.
     """
 
     def __init__(self, encoding: Encoding, memory: int) -> None:
-        self._encoding, self._memory, self._own = encoding, memory, threading.local()
+        self._encoding, self._memory = encoding, memory
+        self._own = threading.local()
         count, matrix = encoding.placement_count, encoding.matrix
-        self._body = np.full(matrix.option_count + 1, -1)  # by option, and then for the padding
-        self._body[:count] = np.arange(count)
+        self._placement = np.full(matrix.option_count + 1, -1)  # by option, and for the padding
+        self._placement[:count] = np.arange(count)
         if encoding.single:
             cells = matrix.items[matrix.starts[encoding.first_marker : -1]]
-            self._body[encoding.first_marker : -1] = encoding.filler[cells]
+            self._placement[encoding.first_marker : -1] = encoding.filler[cells]
         self._placed = count + np.arange(len(encoding.puzzle.placed))
 
     def passes(self, rows: Rows) -> tuple[Mask, int]:
@@ -61,7 +61,7 @@ class AssemblyFilter:
         return False
 
     def judge(self, rows: Rows) -> Numbers:
-        """Leave no verdict HARD, and raise TooHard if that takes too much memory."""
+        """Give verdicts on the first rows, none HARD. Raise TooHard if the memory is too small."""
         verdicts = self.glance(rows)
         for number in np.flatnonzero(verdicts == HARD):
             placements = self._encoding.decode(rows[number].tolist())
@@ -72,7 +72,8 @@ class AssemblyFilter:
     def glance(self, rows: Rows) -> Numbers:
         """Give verdicts on the first rows, as many as take a moment."""
         verdicts = np.empty(len(rows), np.int64)
-        return verdicts[: sift(self._sieve(), self._bodies_in(rows), verdicts, WORK_AT_ONCE)]
+        count = judge_rows(self._own_judge(), self._placements_in(rows), verdicts, WORK_AT_ONCE)
+        return verdicts[:count]
 
     def barred(self, rows: Rows) -> tuple[Rows, Rows]:
         """Say what the locks met since the last call mean for some parts of assemblies.
@@ -80,41 +81,37 @@ class AssemblyFilter:
         Return rows' numbers, each beside an option that it must do without, or -1 if it is locked.
         """
         pairs = np.empty((len(rows) * MOST_RECENT + 1, 2), np.int64)
-        count = draw_conclusions(self._sieve().locks, self._bodies_in(rows), pairs)
+        count = draw_conclusions(self._own_judge().locks, self._placements_in(rows), pairs)
         return pairs[:count, 0], pairs[:count, 1]
 
-    def _bodies_in(self, rows: Rows) -> Numbers:
+    def _placements_in(self, rows: Rows) -> Numbers:
         placed = len(self._placed)
-        bodies = np.empty((len(rows), placed + rows.shape[1]), np.int64)
-        bodies[:, :placed], bodies[:, placed:] = self._placed, self._body[rows]
-        return bodies
+        placements = np.empty((len(rows), placed + rows.shape[1]), np.int64)
+        placements[:, :placed], placements[:, placed:] = self._placed, self._placement[rows]
+        return placements
 
-    def _sieve(self) -> Sieve:
-        if not hasattr(self._own, "sieve"):
-            self._own.sieve = self._new_sieve()
-        sieve: Sieve = self._own.sieve
-        return sieve
+    def _own_judge(self) -> Judge:
+        if not hasattr(self._own, "judge"):
+            self._own.judge = _new_judge(self._encoding)
+        judge: Judge = self._own.judge
+        return judge
 
-    def _new_sieve(self) -> Sieve:
-        """A shape is the first placement of an orientation, which the others are slid from."""
-        encoding, matrix, placed = (
-            self._encoding,
-            self._encoding.matrix,
-            self._encoding.puzzle.placed,
-        )
-        _, firsts, shape = np.unique(encoding.orientation, return_index=True, return_inverse=True)
-        items = matrix.items[entries_of(matrix.starts, firsts)]
-        given = np.array([*chain(*(each.cells for each in placed))], np.int64).reshape(-1, 3)
-        cubes = np.vstack((encoding.coordinates[items[items < len(encoding.cells)]], given))
-        sizes = [
-            *encoding.tables.sizes[encoding.piece[firsts]],
-            *(len(each.cells) for each in placed),
-        ]
-        places = (encoding.coordinates @ STRIDES)[matrix.items[matrix.starts[: len(shape)]]]
-        codes = {piece.name: group_code(piece.group) for piece in encoding.puzzle.pieces}
-        groups = np.array(list(codes.values()))[encoding.piece]
-        free = np.column_stack((shape, places - places[firsts][shape], groups))
-        fixed = [(len(firsts) + n, 0, codes[each.piece]) for n, each in enumerate(placed)]
-        bodies = np.vstack((free, np.array(fixed, np.int64).reshape(-1, 3)))
-        shapes = shapes_of(cubes, sizes, int(np.clip(8 * len(bodies) ** 2, *CACHE_ROWS)))
-        return sieve_for(bodies, shapes, encoding.depth + len(placed))
+
+def _new_judge(encoding: Encoding) -> Judge:
+    """Make a judge whose shapes are each orientation's first placement, and the placed pieces."""
+    matrix, placed = encoding.matrix, encoding.puzzle.placed
+    _, firsts, shape = np.unique(encoding.orientation, return_index=True, return_inverse=True)
+    items = matrix.items[entries_of(matrix.starts, firsts)]
+    given = np.array([cell for each in placed for cell in each.cells], np.int64).reshape(-1, 3)
+    cubes = np.vstack((encoding.coordinates[items[items < len(encoding.cells)]], given))
+    sizes = encoding.tables.sizes[encoding.piece[firsts]].tolist()
+    sizes += [len(each.cells) for each in placed]
+
+    places = (encoding.coordinates @ STRIDES)[matrix.items[matrix.starts[: len(shape)]]]
+    codes = {piece.name: group_code(piece.group) for piece in encoding.puzzle.pieces}
+    groups = np.array(list(codes.values()))[encoding.piece]
+    free = np.column_stack((shape, places - places[firsts][shape], groups))
+    fixed = [(len(firsts) + n, 0, codes[each.piece]) for n, each in enumerate(placed)]
+    placements = np.vstack((free, np.array(fixed, np.int64).reshape(-1, 3)))
+    shapes = shapes_of(cubes, sizes, int(np.clip(8 * len(placements) ** 2, *CACHE_ROWS)))
+    return judge_for(placements, shapes, encoding.depth + len(placed))

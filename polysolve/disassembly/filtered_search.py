@@ -1,7 +1,6 @@
 """A search that finds only the solutions that come apart, and gives up on nodes that have locks."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
@@ -27,7 +26,7 @@ _NONE: Solutions = np.empty((0, 0), np.int32)
 class FilteredSearch(Search):
     """Wraps a search of a remainder that keeps its solutions. Its steps are that search's.
 
-    With a test for what `leads` its orbit, all other solutions are passed over.
+    If `leads` is given, it marks the one solution of each orbit that is to be judged.
     """
 
     def __init__(
@@ -38,20 +37,27 @@ class FilteredSearch(Search):
         leads: Callable[[NDArray[np.intp]], Mask] | None,
     ) -> None:
         self._search, self._rest, self._filter, self._leads = search, rest, assembly_filter, leads
-        self._waiting, self._passed, self._deadline = _NONE, list[Solutions](), Deadline()
-        self._may_prune, self._known, self._stride = False, 0, LONGEST_STRIDE
+        self._waiting = _NONE  # found, and not yet judged
+        self._passed: list[Solutions] = []
+        self._deadline = Deadline()
+        self._may_prune = False
+        self._known = 0  # assemblies that had a known lock, since the last pruning
+        self._stride = LONGEST_STRIDE  # steps between prunings
 
     def slices(self, deadline: Deadline, budget: float = inf) -> Iterator[None]:
         self._deadline = deadline  # one assembly can take far longer than a slice
         return super().slices(deadline, budget)
 
     def advance(self, steps: int) -> None:
-        with suppress(OutOfTime), self._deadline:
-            if not len(self._waiting):
-                self._assemble(steps)
-            if len(self._waiting):
-                self._judge()
-            self.done = self._search.done and not len(self._waiting)
+        try:
+            with self._deadline:
+                if not len(self._waiting):
+                    self._assemble(steps)
+                if len(self._waiting):
+                    self._judge()
+        except OutOfTime:
+            return  # `slices` sees the deadline too, and stops
+        self.done = self._search.done and not len(self._waiting)
 
     def take(self) -> Solutions:
         passed, self._passed = self._passed, []
@@ -71,20 +77,22 @@ class FilteredSearch(Search):
         self._search.close()
 
     def _assemble(self, steps: int) -> None:
-        """While many assemblies have locks that pruning could have shunned, prune more often."""
+        """Find more assemblies. Prune more often while many of them have known locks."""
         search, rest = self._search, self._rest
         is_overdue = self._may_prune and search.prune(self._barred) and self._known > FEW_KNOWN
         stride = min(self._stride, steps) // 2 if is_overdue else 2 * self._stride
         self._stride = min(max(stride, SHORTEST_STRIDE), LONGEST_STRIDE)
         search.advance(min(steps, self._stride))
-        found, self.steps, self._may_prune, self._known = search.take(), search.steps, False, 0
+        self.steps = search.steps
+        self._may_prune, self._known = False, 0
+        found = search.take()
         self._waiting = found[self._leads(rest.restore(found))] if self._leads else found
         if len(found) >= WORTH_A_LOCK and not len(self._waiting):
             self._filter.glance(rest.restore(found[-1:]))
             self._may_prune = True
 
     def _barred(self, chosen: Solutions) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Translate to the whole matrix and back. An option may be gone from the remainder."""
+        """Ask the filter what some nodes must do without, in the remainder's own numbers."""
         nodes, options = self._filter.barred(self._rest.restore(chosen))
         numbers = self._numbers[options.clip(max=len(self._numbers) - 1)]
         is_here = (numbers >= 0) | (options < 0)
@@ -92,7 +100,7 @@ class FilteredSearch(Search):
 
     @cached_property
     def _numbers(self) -> NDArray[np.intp]:
-        """By option of the whole matrix, up to one that stands for all the rest."""
+        """Each option's number in the remainder, or -1. The last stands for all later ones."""
         numbers = np.full(self._rest.options.max(initial=0) + 2, -1)
         numbers[self._rest.options] = np.arange(len(self._rest.options))
         return numbers
@@ -103,4 +111,5 @@ class FilteredSearch(Search):
         judged, self._waiting = np.split(self._waiting, [len(passes)])
         self._may_prune |= not passes.all()
         self.found += int(passes.sum())
-        self._passed += [judged[passes]] if passes.any() else []
+        if passes.any():
+            self._passed.append(judged[passes])

@@ -18,9 +18,8 @@ class Member(Protocol):
 
 def may_stay_together(remainders: Sequence[Sequence[Member]]) -> bool:
     """Say whether each remainder can be given one group, with room for all its pieces."""
-    needs = [Counter(remainder) for remainder in remainders]
     ways: set[frozenset[tuple[tuple[str, int], int]]] = {frozenset()}  # the copies in each group
-    for need in needs:
+    for need in map(Counter, remainders):
         earlier, ways = ways, set()
         for used in earlier:
             check_time()

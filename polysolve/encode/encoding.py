@@ -72,7 +72,8 @@ class Encoding:
     @cached_property
     def orientation(self) -> Numbers:
         """Each placement's orientation."""
-        return self.spots[: self.placement_count] // max(len(self.cells), 1)
+        orientation: Numbers = self.spots[: self.placement_count] // max(len(self.cells), 1)
+        return orientation
 
     @cached_property
     def piece(self) -> Numbers:

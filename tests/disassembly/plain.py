@@ -36,8 +36,9 @@ def first_separation(bodies):
                         moved(body, direction, distance * (piece in going))
                         for piece, body in enumerate(state)
                     )
-                    states += [] if after in seen else [after]
-                    seen.add(after)
+                    if after not in seen:
+                        seen.add(after)
+                        states.append(after)
         moves += 1
     return None
 
@@ -49,7 +50,7 @@ def bodies_of(solution, pieces):
 def locked_parts(solution, pieces=None):
     pieces = range(len(solution)) if pieces is None else pieces
     if not (found := first_separation(bodies_of(solution, pieces))):
-        return [pieces] * (len(pieces) > 1)
+        return [pieces] if len(pieces) > 1 else []
     parts = ([pieces[each] for each in side] for side in found[1:])
     return [locked for part in parts for locked in locked_parts(solution, part)]
 

@@ -23,8 +23,8 @@ def test_an_eager_joint_search_agrees_with_a_count_for_each_position(monkeypatch
     joint_steps, travel = [], tour_kernels.travel
 
     def watched(*arguments):
-        goes_on, counters = travel(*arguments), arguments[-2].counters
-        joint_steps.append(counters[tour_kernels.JOINT_STEPS])
+        goes_on = travel(*arguments)
+        joint_steps.append(arguments[-2].counters[tour_kernels.JOINT_STEPS])
         return goes_on
 
     monkeypatch.setattr(tour, "SLICE_SECONDS", 0)

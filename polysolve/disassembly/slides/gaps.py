@@ -1,10 +1,10 @@
 """How far one piece can slide before it meets another.
 
-That depends only on their two *shapes*, as they are turned, and on the step from one's place to
-the other's. So gaps are kept in a cache, across the states of a search and across assemblies.
+That depends only on their two *shapes*, as they are turned, and on the offset from one's place
+to the other's. So gaps are kept in a cache, across the states of a search and across assemblies.
 
-A place or a step is one number, with FIELD bits for each of x, y and z. A *side* is 2 * axis for
-the way up an axis, and 1 more for the way down.
+A place or an offset is one number, with FIELD bits for each of x, y and z. A *side* is 2 * axis
+for the way up an axis, and 1 more for the way down.
 """
 
 from typing import NamedTuple
@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.arrays import starts_of
-from polysolve.native.bits import int64, peek
+from polysolve.native.bits import int64, peek, strides
 from polysolve.native.jit import helper, inline
 
-FIELD = 21
-FAR = 1 << (FIELD - 1)  # farther than any step, and the gap to a piece that is not in the way
-STRIDES = np.array([1, 1 << FIELD, 1 << 2 * FIELD])
-STEP, TAG = range(2)  # where a row of the cache has each
+FIELD = 21  # wider than an encoding's keys, since pieces slide out of the target
+FAR = 1 << (FIELD - 1)  # farther than any offset, and the gap to a piece that is not in the way
+STRIDES = strides(FIELD)
+OFFSET, TAG = range(2)  # where a row of the cache has each
 
 # A tag is the number of a pair of shapes, above four fields with a bit for each side. They say
 # where the first shape TOUCHES the second and where it would MEET it, and the same SEEN_BACK.
@@ -35,29 +35,30 @@ class Shapes(NamedTuple):
     cubes: Numbers  # by axis: the cubes' places, sorted, with that axis in the lowest field
     cache: Numbers
     gaps: NDArray[np.int32]  # beside the cache, by side
-    filled: Numbers  # how many rows of the cache are
+    filled: Numbers  # one element: the rows of the cache in use
 
 
 def shapes_of(cubes: Numbers, sizes: list[int], cache_rows: int) -> Shapes:
-    """Take rows of x, y and z, as many for each shape as its size. The cache gets a power of 2."""
-    owner, rows = np.arange(len(sizes)).repeat(sizes), 1 << (cache_rows - 1).bit_length()
-    places = np.array([cubes @ np.roll(STRIDES, axis) for axis in range(3)])
+    """Make the shapes from rows of x, y and z, as many for each shape as its size."""
+    owner = np.arange(len(sizes)).repeat(sizes)
+    places = np.array([cubes @ np.roll(STRIDES, axis + 1) for axis in range(3)])
     for row in places:
         row[:] = row[np.lexsort((row, owner))]
+    rows = 1 << (cache_rows - 1).bit_length()
     cache, gaps = np.zeros((rows, 2), np.int64), np.empty((rows, 6), np.int32)
     return Shapes(starts_of(sizes), places, cache, gaps, np.zeros(1, np.int64))
 
 
 @inline
-def look_up(shapes: Shapes, one: int, other: int, step: int) -> int:
-    """Return the cache's row for one shape and another that lies a step from it."""
+def look_up(shapes: Shapes, one: int, other: int, offset: int) -> int:
+    """Return the cache's row for one shape and another that lies an offset from it."""
     cache, pair = shapes.cache, one * len(shapes.starts) + other + 1
-    home = row = (step + pair * 0x2545F4914F6CDD1D) * 0x61C8864680B583EB >> 44 & (len(cache) - 1)
-    while (peek(cache, 2 * row + STEP) ^ step) | (tag_at(shapes, row) >> PAIR ^ pair):
+    home = row = (offset + pair * 0x2545F4914F6CDD1D) * 0x61C8864680B583EB >> 44 & (len(cache) - 1)
+    while (peek(cache, 2 * row + OFFSET) ^ offset) | (tag_at(shapes, row) >> PAIR ^ pair):
         if not tag_at(shapes, row):
             row = _claim(shapes, row, home)
-            cache[row, STEP] = step
-            cache[row, TAG] = pair << PAIR | _measure(shapes, one, other, step, shapes.gaps[row])
+            cache[row, OFFSET] = offset
+            cache[row, TAG] = pair << PAIR | _measure(shapes, one, other, offset, shapes.gaps[row])
             break
         row = (row + 1) & (len(cache) - 1)
     return row
@@ -81,20 +82,20 @@ def _claim(shapes: Shapes, row: int, home: int) -> int:
 
 
 @helper
-def _measure(shapes: Shapes, one: int, other: int, step: int, gaps: NDArray[np.int32]) -> int:
+def _measure(shapes: Shapes, one: int, other: int, offset: int, gaps: NDArray[np.int32]) -> int:
     """Merge the shapes' cubes along each axis, write the gaps, and return the fields of a tag."""
     fields = 0
-    for axis in range(3):
+    for axis in range(2, -1, -1):
         cubes, mine, theirs = shapes.cubes[axis], shapes.starts[one], shapes.starts[other]
         up = down = FAR
         while mine < shapes.starts[one + 1] and theirs < shapes.starts[other + 1]:
-            ahead = cubes[theirs] + step - cubes[mine]  # past FAR for cubes on different lines
+            ahead = cubes[theirs] + offset - cubes[mine]  # past FAR for cubes on different lines
             up = min(up, ahead - 1 if ahead > 0 else FAR)
             down = min(down, FAR if ahead > 0 else -ahead - 1)
             mine, theirs = mine + (ahead > 0), theirs + (ahead <= 0)
         gaps[2 * axis], gaps[2 * axis + 1] = up, down
-        lowest = ((step + FAR) & (2 * FAR - 1)) - FAR
-        step = ((step - lowest) >> FIELD) + (lowest << 2 * FIELD)
+        lowest = ((offset + FAR) & (2 * FAR - 1)) - FAR  # rotate the next axis into this field
+        offset = ((offset - lowest) >> FIELD) + (lowest << 2 * FIELD)
     for side in range(6):
         contact = (gaps[side] == 0) << TOUCHES | (gaps[side] < FAR) << MEETS
         fields |= contact << side | contact << (SEEN_BACK + (side ^ 1))

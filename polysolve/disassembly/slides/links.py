@@ -62,19 +62,22 @@ def separation(links: Numbers, part: int) -> tuple[int, int]:
     for side in HANDIEST:
         rest, free = part, 0
         while rest:
-            free = free if links[trailing_zeros(rest) * ROW + BARS + side] & part else rest & -rest
+            is_barred = links[trailing_zeros(rest) * ROW + BARS + side] & part
+            free = free if is_barred else rest & -rest
             rest &= rest - 1
         if free:
             return free, side
-    best, best_side, rest = part, 0, 0 if holds_together(links, part) else part
-    for turn in range(6 if rest else 0):
+    if holds_together(links, part):
+        return 0, 0
+    best, best_side = part, 0
+    for turn in range(6):
         rest = part
         while rest:
             leaving = closure(links, BARS + HANDIEST[turn], rest & -rest, part)
             rest &= rest - 1
             if popcount(leaving) < popcount(best):
                 best, best_side = leaving, HANDIEST[turn]
-    return (0 if best == part else best), best_side
+    return best, best_side
 
 
 @helper

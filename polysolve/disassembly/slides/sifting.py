@@ -1,8 +1,8 @@
-"""Sort out the assemblies that come apart, many at a time, and learn from those that do not.
+"""Decide which assemblies come apart, many at a time, and learn from those that do not.
 
-An assembly is a row of bodies, padded with -1. Its locked part is remembered as a lock, which
-settles later assemblies with no search. A smaller lock settles more, but *paring* it down takes
-many searches. So paring is paid from a credit, which grows as locks save work.
+An assembly is a row of placements, padded with -1. Its locked part is remembered as a lock, which
+settles later assemblies with no search. A smaller lock settles more, but shrinking it takes many
+searches. So shrinking is paid from a credit, which grows as locks save work.
 """
 
 from typing import NamedTuple
@@ -13,16 +13,16 @@ from polysolve.base.limits import MAX_HANDLED
 from polysolve.disassembly.slides.gaps import Numbers, Shapes
 from polysolve.disassembly.slides.links import ROW, rigid_core, separation
 from polysolve.disassembly.slides.locks import Locks, has_lock, locks_for, remember
-from polysolve.disassembly.slides.maze import (
+from polysolve.disassembly.slides.states import (
     FREE,
     LOCKED,
     PLACES,
     QUICK_STATES,
     WORK,
-    Maze,
+    Bfs,
+    bfs_for,
     explore,
     links_at_head,
-    maze_for,
     start,
 )
 from polysolve.native.bits import int64, popcount, trailing_zeros
@@ -30,20 +30,22 @@ from polysolve.native.jit import helper, inline, kernel
 
 # Verdicts: stuck by a known lock or by a search, first separated at once or later, and undecided.
 KNOWN, STUCK, AT_ONCE, LATER, HARD = range(5)
-SHAPE, PLACE, GROUP = range(3)  # where a body has each
+SHAPE, PLACE, GROUP = range(3)  # where a placement has each
 NO_GROUP, SOME_COPIES = 0, -1  # in place of the one group that all copies of a piece are in
 APART, UNSURE = 0, -1  # in place of a locked set
 CREDIT, SEARCHES, SEARCHING = range(3)  # the accounts; the last is the work of those searches
-FIRST_CREDIT, PARING_STATES = 100_000, 256
+FIRST_CREDIT, SHRINKING_STATES = 100_000, 256
 SHARE_OF_WORK, SHARE_OF_SAVINGS = 32, 4  # one part in so many goes to the credit
 
 
-class Sieve(NamedTuple):
-    bodies: Numbers
+class Judge(NamedTuple):
+    """One thread's arrays, with the gaps and the locks that it has found."""
+
+    placements: Numbers
     shapes: Shapes
-    maze: Maze
+    bfs: Bfs
     locks: Locks
-    members: Numbers  # the bodies of the row in hand
+    members: Numbers  # the placements of the row in hand
     links: Numbers  # of that row, as it is assembled
     parts: Numbers  # a stack of sets
     accounts: Numbers
@@ -53,121 +55,125 @@ def group_code(group: object) -> int:
     return group if isinstance(group, int) else SOME_COPIES
 
 
-def sieve_for(bodies: Numbers, shapes: Shapes, most_pieces: int) -> Sieve:
+def judge_for(placements: Numbers, shapes: Shapes, most_pieces: int) -> Judge:
     pieces = min(most_pieces, MAX_HANDLED)
-    maze, locks = maze_for(pieces, QUICK_STATES), locks_for(len(bodies))
-    members, links, parts = (np.empty(pieces * each, np.int64) for each in (1, ROW, 1))
-    return Sieve(bodies, shapes, maze, locks, members, links, parts, np.array([FIRST_CREDIT, 0, 0]))
+    bfs, locks = bfs_for(pieces, QUICK_STATES), locks_for(len(placements))
+    members, parts = np.empty((2, pieces), np.int64)
+    links = np.empty(pieces * ROW, np.int64)
+    accounts = np.array([FIRST_CREDIT, 0, 0])
+    return Judge(placements, shapes, bfs, locks, members, links, parts, accounts)
 
 
 @kernel
-def sift(sieve: Sieve, rows: Numbers, verdicts: Numbers, work: int) -> int:
+def judge_rows(judge: Judge, rows: Numbers, verdicts: Numbers, work: int) -> int:
     """Give verdicts on the first rows, for about so much work, and return on how many."""
-    accounts, end = sieve.accounts, sieve.maze.status[WORK] + work
+    accounts, end = judge.accounts, judge.bfs.status[WORK] + work
     for number in range(len(rows)):
         count = int64(0)
-        for body in rows[number]:
-            if body >= 0 and count < len(sieve.members):
-                sieve.members[count] = body
-            count += body >= 0
-        if count > len(sieve.members):
+        for placement in rows[number]:
+            if placement >= 0 and count < len(judge.members):
+                judge.members[count] = placement
+            count += placement >= 0
+        if count > len(judge.members):
             verdicts[number] = HARD
-        elif has_lock(sieve.locks, sieve.members[:count]):
+        elif has_lock(judge.locks, judge.members[:count]):
             verdicts[number] = KNOWN
             accounts[CREDIT] += accounts[SEARCHING] // (SHARE_OF_SAVINGS * accounts[SEARCHES])
         else:
-            verdicts[number] = _judge(sieve, count)
-        if sieve.maze.status[WORK] > end:
+            verdicts[number] = _verdict(judge, count)
+        if judge.bfs.status[WORK] > end:
             return number + 1
     return len(rows)
 
 
 @inline
-def _judge(sieve: Sieve, count: int) -> int:
-    status, accounts, everyone = sieve.maze.status, sieve.accounts, (1 << count) - 1
+def _verdict(judge: Judge, count: int) -> int:
+    status, accounts, everyone = judge.bfs.status, judge.accounts, (1 << count) - 1
     began = status[WORK]
-    _take_up(sieve, everyone, int64(1))
+    _take_up(judge, everyone, int64(1))
     for word in range(count * ROW):
-        sieve.links[word] = sieve.maze.links[0, word]
-    locked = _locked_part(sieve, everyone, int64(QUICK_STATES))
+        judge.links[word] = judge.bfs.links[0, word]
+    locked = _locked_part(judge, everyone, int64(QUICK_STATES))
     accounts[SEARCHES] += 1
     accounts[SEARCHING] += status[WORK] - began
     accounts[CREDIT] += (status[WORK] - began) // SHARE_OF_WORK
     if locked == UNSURE or (locked != APART and accounts[CREDIT] > 0):
         began = status[WORK]
-        locked = _pared(sieve, locked, everyone)
+        locked = _shrunk(judge, locked, everyone)
         accounts[CREDIT] -= status[WORK] - began
     if locked == APART:
-        return AT_ONCE if separation(sieve.links, everyone)[0] else LATER
+        return AT_ONCE if separation(judge.links, everyone)[0] else LATER
     if 0 < locked < everyone:
-        remember(sieve.locks, sieve.members, locked)
+        remember(judge.locks, judge.members, locked)
     return HARD if locked == UNSURE else STUCK
 
 
 @inline
-def _pared(sieve: Sieve, locked: int, everyone: int) -> int:
-    """Try the first few pieces alone, and then do without each in turn, from the last.
+def _shrunk(judge: Judge, locked: int, everyone: int) -> int:
+    """Look for a smaller lock: try the first few pieces alone, then do without each in turn.
 
-    The assembling search changes the last pieces the soonest.
+    The last pieces are dropped first, since the assembling search changes those the soonest.
     """
     whole = everyone if locked == UNSURE else locked
     for piece in range(popcount(everyone)):
         if whole >> piece & 1 and whole >> piece > 1:
-            fewer = _locked_part(sieve, whole & ((2 << piece) - 1), int64(PARING_STATES))
-            whole, locked = (fewer, fewer) if fewer > 0 else (whole, locked)
+            fewer = _locked_part(judge, whole & ((2 << piece) - 1), int64(SHRINKING_STATES))
+            if fewer > 0:
+                whole = locked = fewer
     for piece in range(popcount(everyone) - 1, -1, -1):
         if locked != UNSURE and locked >> piece & 1:
-            fewer = _locked_part(sieve, locked ^ 1 << piece, int64(PARING_STATES))
+            fewer = _locked_part(judge, locked ^ 1 << piece, int64(SHRINKING_STATES))
             locked = fewer if fewer > 0 else locked
     return locked
 
 
 @helper
-def _locked_part(sieve: Sieve, whole: int, room: int) -> int:
+def _locked_part(judge: Judge, whole: int, room: int) -> int:
     """Return a set that neither separates nor may stay together, or else APART or UNSURE.
 
     Moves can be undone, so each part that comes loose is taken up as it was assembled.
     """
-    maze, parts, top, verdict = sieve.maze, sieve.parts, int64(whole != 0), APART
-    parts[0] = whole
+    bfs, parts, verdict = judge.bfs, judge.parts, APART
+    parts[0], top = whole, int64(whole != 0)
     while top:
         top -= 1
         part = parts[top]
-        if popcount(part) == 1 or _common_group(sieve, part) > NO_GROUP:
+        if popcount(part) == 1 or _common_group(judge, part) > NO_GROUP:
             continue
-        leaving, _ = separation(sieve.links, part)
+        leaving, _ = separation(judge.links, part)
         if not leaving:
-            core = _rigid_part(sieve, part)
+            core = _rigid_part(judge, part)
             if core:
                 return core
-            _take_up(sieve, part, room)
-            outcome = explore(sieve.shapes, maze, False, int64(1 << 62))
-            if outcome == LOCKED and _common_group(sieve, part) == NO_GROUP:
+            _take_up(judge, part, room)
+            outcome = explore(judge.shapes, bfs, False, int64(1 << 62))
+            if outcome == LOCKED and _common_group(judge, part) == NO_GROUP:
                 return int64(part)
             if outcome != FREE:
                 verdict = UNSURE
                 continue
-            leaving = _among(part, separation(links_at_head(maze), (1 << popcount(part)) - 1)[0])
+            leaving = _among(part, separation(links_at_head(bfs), (1 << popcount(part)) - 1)[0])
         parts[top], parts[top + 1], top = part ^ leaving, leaving, top + 2
     return int64(verdict)
 
 
 @inline
-def _rigid_part(sieve: Sieve, part: int) -> int:
+def _rigid_part(judge: Judge, part: int) -> int:
     while part:
-        core = rigid_core(sieve.links, part & -part, part)
-        if popcount(core) > 1 and _common_group(sieve, core) == NO_GROUP:
+        core = rigid_core(judge.links, part & -part, part)
+        if popcount(core) > 1 and _common_group(judge, core) == NO_GROUP:
             return core
         part &= ~core
     return int64(0)
 
 
 @helper
-def _common_group(sieve: Sieve, part: int) -> int:
+def _common_group(judge: Judge, part: int) -> int:
     """Return the group of all of a part, NO_GROUP, or SOME_COPIES if that depends on the rest."""
     common, depends = SOME_COPIES, False
     while part and common != NO_GROUP:
-        group, part = sieve.bodies[sieve.members[trailing_zeros(part)], GROUP], part & (part - 1)
+        group = judge.placements[judge.members[trailing_zeros(part)], GROUP]
+        part &= part - 1
         if group == SOME_COPIES:
             depends = True
         else:
@@ -176,14 +182,14 @@ def _common_group(sieve: Sieve, part: int) -> int:
 
 
 @helper
-def _take_up(sieve: Sieve, part: int, room: int) -> None:
-    maze, count = sieve.maze, int64(0)
+def _take_up(judge: Judge, part: int, room: int) -> None:
+    bfs, count = judge.bfs, int64(0)
     while part:
-        body, part = sieve.members[trailing_zeros(part)], part & (part - 1)
-        maze.shapes[count] = sieve.bodies[body, SHAPE]
-        maze.states[0, PLACES + count] = sieve.bodies[body, PLACE]
+        placement, part = judge.members[trailing_zeros(part)], part & (part - 1)
+        bfs.shapes[count] = judge.placements[placement, SHAPE]
+        bfs.states[0, PLACES + count] = judge.placements[placement, PLACE]
         count += 1
-    start(sieve.shapes, maze, count, room)
+    start(judge.shapes, bfs, count, room)
 
 
 @inline

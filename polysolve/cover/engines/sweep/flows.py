@@ -14,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.cover.engines.sweep.diagram import CELL, END, MARKED, NONE, PLENTY, Diagram, Graph
+from polysolve.cover.engines.sweep.layout import Numbers
 from polysolve.native.jit import inline, kernel
 
 STEPS_PER_CALL, SETS_PER_CALL = 1 << 20, 1 << 12
 UNLISTED = -2
-
-Numbers = NDArray[np.int64]
 
 
 class _Flows(NamedTuple):

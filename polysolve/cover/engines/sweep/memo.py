@@ -10,7 +10,6 @@ from copy import copy
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polysolve.base.deadline import check_time
 from polysolve.cover.engines.sweep.layout import (
@@ -27,6 +26,7 @@ from polysolve.cover.engines.sweep.table import (
     LIMB_BITS,
     SharedTable,
     Table,
+    Words,
     approach,
     look_up,
     remember,
@@ -41,8 +41,6 @@ BOTTOM, BEGAN, COUNT = range(2, 5)  # a frame has these after WINDOW and STATE
 DEPTH, TOP, SHARED, STEPS, OVERFLOWING, SALT = range(6)
 CHILD = 4  # words
 STEP_SECONDS, STEPS_PER_CALL = 35e-9, 1 << 19
-
-Words = NDArray[np.int64]
 
 
 class Path(NamedTuple):

@@ -1,6 +1,6 @@
 """The breadth-first search for the first separation of some pieces.
 
-A *state* is the place of each piece. The largest, the *hub*, never moves, since the others may as
+A *state* is the place of each piece. The largest piece is FIXED, since the others may as
 well go the opposite way. So states that differ by a shift of the whole are one.
 """
 
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.base.deadline import check_time
 from polysolve.disassembly.slides.gaps import (
     FAR,
     FIELD,
@@ -42,16 +43,18 @@ from polysolve.native.lanes import (
     without,
 )
 
-PIECES, HUB, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a maze's status
+PIECES, FIXED, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a search's status
 PARENT, SLOT, PLACES = range(3)  # where a state has each
 FREE, LOCKED, FULL, PAUSED = range(4)  # how a search ends
 RECENT = 128  # states whose links are kept
 QUICK_STATES = 16_384  # are enough for nearly all assemblies
 STATE_WORK, WORK_AT_ONCE = 10, 500_000  # the unit of work is one pair of pieces surveyed
 
+Way = tuple[Numbers, int, int]  # the pieces' places at each state; the set that leaves; its side
 
-class Maze(NamedTuple):
-    """The pieces in hand, and the states that they have reached."""
+
+class Bfs(NamedTuple):
+    """A breadth-first search: the pieces in hand, and the states that they have reached."""
 
     shapes: Numbers  # by piece
     links: Numbers  # of each recent state
@@ -65,8 +68,8 @@ def state_bytes(pieces: int) -> int:
     return 8 * (PLACES + pieces) + 16
 
 
-def maze_for(pieces: int, states: int) -> Maze:
-    return Maze(
+def bfs_for(pieces: int, states: int) -> Bfs:
+    return Bfs(
         shapes=np.empty(pieces, np.int64),
         links=aligned_words((RECENT,), pieces * ROW)[0].view(np.int64),
         choices=np.empty((pieces + 3, 3), np.int64),
@@ -76,80 +79,97 @@ def maze_for(pieces: int, states: int) -> Maze:
     )
 
 
+def way_out(shapes: Shapes, bfs: Bfs, places: Numbers, shortest: bool) -> tuple[int, Way | None]:
+    """Search from the pieces' first places. Return the outcome, and the way if it is FREE."""
+    columns = slice(PLACES, PLACES + len(places))
+    bfs.states[0, columns] = places
+    outcome, leaving, side = _advance(shapes, bfs, len(places), shortest)
+    while outcome == PAUSED:
+        check_time()
+        outcome, leaving, side = _advance(shapes, bfs, 0, shortest)
+    if outcome != FREE:
+        return outcome, None
+    path = [int(bfs.status[HEAD])]
+    while path[-1]:
+        path.append(int(bfs.states[path[-1], PARENT]))
+    return outcome, (bfs.states[path[::-1], columns], leaving, side)
+
+
 @pasted
-def links_at_head(maze: Maze) -> Numbers:
-    links: Numbers = maze.links[maze.status[HEAD] & (RECENT - 1)]
+def links_at_head(bfs: Bfs) -> Numbers:
+    links: Numbers = bfs.links[bfs.status[HEAD] & (RECENT - 1)]
     return links
 
 
 @kernel
-def search(shapes: Shapes, maze: Maze, afresh: int, shortest: bool) -> tuple[int, int, int]:
-    """Explore for a moment; unless `afresh` is 0, from a start with that many pieces.
+def _advance(shapes: Shapes, bfs: Bfs, afresh: int, shortest: bool) -> tuple[int, int, int]:
+    """Explore for a moment. Unless `afresh` is 0, first start with that many pieces.
 
     Return the outcome, and if that is FREE, the set that can leave and its side.
     """
     if afresh:
-        start(shapes, maze, afresh, len(maze.states))
-    outcome = explore(shapes, maze, shortest, maze.status[WORK] + WORK_AT_ONCE)
-    everyone = (1 << maze.status[PIECES]) - 1
-    leaving, side = separation(links_at_head(maze), everyone) if outcome == FREE else (0, 0)
+        start(shapes, bfs, afresh, len(bfs.states))
+    outcome = explore(shapes, bfs, shortest, bfs.status[WORK] + WORK_AT_ONCE)
+    everyone = (1 << bfs.status[PIECES]) - 1
+    leaving, side = separation(links_at_head(bfs), everyone) if outcome == FREE else (0, 0)
     return outcome, leaving, side
 
 
 @helper
-def start(shapes: Shapes, maze: Maze, count: int, room: int) -> None:
+def start(shapes: Shapes, bfs: Bfs, count: int, room: int) -> None:
     """Begin with so many pieces, as the first state has them, and keep at most `room` states."""
-    status, largest = maze.status, 0
+    status, largest = bfs.status, 0
     status[PIECES], status[HEAD], status[TAIL] = count, -1, 0
     status[ROOM], status[CHOICES] = room, 0
     for piece in range(count):
-        size = shapes.starts[maze.shapes[piece] + 1] - shapes.starts[maze.shapes[piece]]
+        size = shapes.starts[bfs.shapes[piece] + 1] - shapes.starts[bfs.shapes[piece]]
         if size > largest:
-            status[HUB], largest = 1 << piece, size
-        store(maze.links[0], piece * ROW + PUSHES, spread(0))
-        store(maze.links[0], piece * ROW + BARS, spread(0))
-    _keep_if_new(maze)
-    _survey(shapes, maze, int64(0), (1 << count) - 1)
+            status[FIXED], largest = 1 << piece, size
+        store(bfs.links[0], piece * ROW + PUSHES, spread(0))
+        store(bfs.links[0], piece * ROW + BARS, spread(0))
+    _keep_if_new(bfs)
+    _survey(shapes, bfs, int64(0), (1 << count) - 1)
 
 
 @helper
-def explore(shapes: Shapes, maze: Maze, shortest: bool, most_work: int) -> int:
+def explore(shapes: Shapes, bfs: Bfs, shortest: bool, most_work: int) -> int:
     """Go on until a set is FREE to leave at the HEAD, or none is.
 
     Unless the way has to be the `shortest`, it is enough to move one piece and all that it pushes,
-    by one cell. That reaches the same states by far fewer moves. A maze that runs out of room still
-    looks at the states that it has, since no other is nearer.
+    by one cell. That reaches the same states by far fewer moves. A search out of room still looks
+    at the states that it has, since no other is nearer.
     """
-    status, everyone = maze.status, (1 << maze.status[PIECES]) - 1
+    status, everyone = bfs.status, (1 << bfs.status[PIECES]) - 1
     while status[WORK] < most_work:
         has_room = status[TAIL] < status[ROOM]
         if status[CHOICES] and has_room:
-            _choose(shapes, maze, everyone)
+            _choose(shapes, bfs, everyone)
             continue
         if status[HEAD] + 1 == status[TAIL]:
             return LOCKED if has_room else FULL
-        status[HEAD], status[WORK] = status[HEAD] + 1, status[WORK] + STATE_WORK
+        status[HEAD] += 1
+        status[WORK] += STATE_WORK
         if status[HEAD]:
-            _survey(shapes, maze, status[HEAD], _inherit_links(maze))
-        if not holds_together(links_at_head(maze), everyone):
+            _survey(shapes, bfs, status[HEAD], _inherit_links(bfs))
+        if not holds_together(links_at_head(bfs), everyone):
             return FREE
         if shortest:
             for axis in range(3):
-                maze.choices[axis, 0], maze.choices[axis, 1], maze.choices[axis, 2] = axis, 0, 0
+                bfs.choices[axis, 0], bfs.choices[axis, 1], bfs.choices[axis, 2] = axis, 0, 0
             status[CHOICES] = 3
         else:
-            _make_least_moves(maze, everyone)
+            _make_least_moves(bfs, everyone)
     return PAUSED
 
 
 @inline
-def _inherit_links(maze: Maze) -> int:
+def _inherit_links(bfs: Bfs) -> int:
     """Give the HEAD the links of a recent state much like it. Return the pieces that differ."""
-    head, moved = maze.status[HEAD], 0
-    alike = maze.states[head, PARENT] if head - maze.states[head, PARENT] < RECENT else head - 1
-    mine, theirs = links_at_head(maze), maze.links[alike & (RECENT - 1)]
-    here, there = maze.states[head], maze.states[alike]
-    for piece in range(maze.status[PIECES]):
+    head, moved = bfs.status[HEAD], 0
+    alike = bfs.states[head, PARENT] if head - bfs.states[head, PARENT] < RECENT else head - 1
+    mine, theirs = links_at_head(bfs), bfs.links[alike & (RECENT - 1)]
+    here, there = bfs.states[head], bfs.states[alike]
+    for piece in range(bfs.status[PIECES]):
         store(mine, piece * ROW + PUSHES, load(theirs, piece * ROW + PUSHES))
         store(mine, piece * ROW + BARS, load(theirs, piece * ROW + BARS))
         moved |= (here[PLACES + piece] != there[PLACES + piece]) << piece
@@ -157,20 +177,21 @@ def _inherit_links(maze: Maze) -> int:
 
 
 @helper
-def _survey(shapes: Shapes, maze: Maze, state: int, moved: int) -> None:
+def _survey(shapes: Shapes, bfs: Bfs, state: int, moved: int) -> None:
     """Link anew every pair of pieces of which one has moved."""
-    links, places = maze.links[state & (RECENT - 1)], maze.states[state]
-    unseen = (1 << maze.status[PIECES]) - 1
+    links, places = bfs.links[state & (RECENT - 1)], bfs.states[state]
+    unseen = (1 << bfs.status[PIECES]) - 1
     while moved:
-        one, unseen, moved = trailing_zeros(moved), unseen ^ moved & -moved, moved & (moved - 1)
-        shape, place, others = peek(maze.shapes, one), peek(places, PLACES + one), unseen
+        unseen ^= moved & -moved
+        one, moved = trailing_zeros(moved), moved & (moved - 1)
+        shape, place, others = peek(bfs.shapes, one), peek(places, PLACES + one), unseen
         pushes = without(load(links, one * ROW + PUSHES), spread(others))
         bars = without(load(links, one * ROW + BARS), spread(others))
-        maze.status[WORK] += popcount(others)
+        bfs.status[WORK] += popcount(others)
         while others:
             other, others = trailing_zeros(others), others & (others - 1)
-            step = peek(places, PLACES + other) - place
-            tag = tag_at(shapes, look_up(shapes, shape, peek(maze.shapes, other), step))
+            offset = peek(places, PLACES + other) - place
+            tag = tag_at(shapes, look_up(shapes, shape, peek(bfs.shapes, other), offset))
             pushes = pushes | _by_side(tag, TOUCHES) << spread(other)
             bars = bars | _by_side(tag, MEETS) << spread(other)
             _mark(links, other * ROW + PUSHES, one, _by_side(tag, SEEN_BACK + TOUCHES))
@@ -190,69 +211,70 @@ def _mark(links: Numbers, place: int, piece: int, bits: Any) -> None:
 
 
 @inline
-def _make_least_moves(maze: Maze, everyone: int) -> None:
-    """Move each piece that does not push the hub, with all that it does push."""
-    links = links_at_head(maze)
-    pushed = closures(links, PUSHES, maze.status[HUB], everyone)
+def _make_least_moves(bfs: Bfs, everyone: int) -> None:
+    """Move each piece that does not push the fixed one, with all that it does push."""
+    links = links_at_head(bfs)
+    pushed = closures(links, PUSHES, bfs.status[FIXED], everyone)
     for side in range(6):
         rest = loose = everyone & ~total(pushed & one_lane(side ^ 1, -1))
         while rest:
             going = closure(links, PUSHES + side, rest & -rest, loose)
             rest &= ~closure(links, PUSHES + (side ^ 1), rest & -rest, going)
-            _move(maze, side, going, int64(1))
+            _move(bfs, side, going, int64(1))
 
 
 @helper
-def _choose(shapes: Shapes, maze: Maze, everyone: int) -> None:
+def _choose(shapes: Shapes, bfs: Bfs, everyone: int) -> None:
     """Let one more piece go up an axis with all that it pushes, or stay with all that push it.
 
     Once all have chosen, make the move, by every distance.
     """
-    links, choices, top = links_at_head(maze), maze.choices, maze.status[CHOICES] - 1
+    links, choices, top = links_at_head(bfs), bfs.choices, bfs.status[CHOICES] - 1
     axis, going, staying = choices[top, 0], choices[top, 1], choices[top, 2]
     rest = everyone & ~(going | staying)
-    maze.status[CHOICES] += 1 if rest else -1
+    bfs.status[CHOICES] += 1 if rest else -1
     if rest:
         choices[top, 1] = going | closure(links, PUSHES + 2 * axis, rest & -rest, rest)
         staying |= closure(links, PUSHES + 2 * axis + 1, rest & -rest, rest)
         choices[top + 1, 0], choices[top + 1, 1], choices[top + 1, 2] = axis, going, staying
     elif going and staying:
-        side, going = (2 * axis + 1, staying) if going & maze.status[HUB] else (2 * axis, going)
-        for distance in range(_least_gap(shapes, maze, side, going), 0, -1):
-            _move(maze, side, going, distance)
+        side, going = (2 * axis + 1, staying) if going & bfs.status[FIXED] else (2 * axis, going)
+        for distance in range(_least_gap(shapes, bfs, side, going), 0, -1):
+            _move(bfs, side, going, distance)
 
 
 @inline
-def _least_gap(shapes: Shapes, maze: Maze, side: int, going: int) -> int:
-    places, gap, rest = maze.states[maze.status[HEAD]], FAR, going
+def _least_gap(shapes: Shapes, bfs: Bfs, side: int, going: int) -> int:
+    places, gap, rest = bfs.states[bfs.status[HEAD]], FAR, going
     while rest:
         one, rest = trailing_zeros(rest), rest & (rest - 1)
-        others = links_at_head(maze)[one * ROW + BARS + side] & ~going
+        others = links_at_head(bfs)[one * ROW + BARS + side] & ~going
         while others:
             other, others = trailing_zeros(others), others & (others - 1)
-            step = places[PLACES + other] - places[PLACES + one]
-            row = look_up(shapes, maze.shapes[one], maze.shapes[other], step)
+            offset = places[PLACES + other] - places[PLACES + one]
+            row = look_up(shapes, bfs.shapes[one], bfs.shapes[other], offset)
             gap = min(gap, shapes.gaps[row, side])
     return gap
 
 
 @inline
-def _move(maze: Maze, side: int, going: int, distance: int) -> None:
-    if maze.status[TAIL] < maze.status[ROOM]:
-        before, after = maze.states[maze.status[HEAD]], maze.states[maze.status[TAIL]]
-        after[PARENT] = maze.status[HEAD]
-        step = (1 - 2 * (side & 1)) * distance << FIELD * (side >> 1)
-        for piece in range(maze.status[PIECES]):
-            poke(after, PLACES + piece, peek(before, PLACES + piece) + step * (going >> piece & 1))
-        _keep_if_new(maze)
+def _move(bfs: Bfs, side: int, going: int, distance: int) -> None:
+    if bfs.status[TAIL] < bfs.status[ROOM]:
+        before, after = bfs.states[bfs.status[HEAD]], bfs.states[bfs.status[TAIL]]
+        after[PARENT] = bfs.status[HEAD]
+        offset = (1 - 2 * (side & 1)) * distance << FIELD * (2 - (side >> 1))
+        for piece in range(bfs.status[PIECES]):
+            place = peek(before, PLACES + piece) + offset * (going >> piece & 1)
+            poke(after, PLACES + piece, place)
+        _keep_if_new(bfs)
 
 
 @inline
-def _keep_if_new(maze: Maze) -> None:
+def _keep_if_new(bfs: Bfs) -> None:
     """Keep the state that has been written at the TAIL, unless it is known."""
-    states, slots, tail = maze.states, maze.slots, maze.status[TAIL]
-    end, key = PLACES + maze.status[PIECES], 0
-    maze.status[WORK] += 1 + (maze.status[PIECES] >> 3)
+    states, slots, tail = bfs.states, bfs.slots, bfs.status[TAIL]
+    end, key = PLACES + bfs.status[PIECES], 0
+    bfs.status[WORK] += 1 + (bfs.status[PIECES] >> 3)
     for field in range(PLACES, end):
         key = key * 0x2545F4914F6CDD1D + peek(states[tail], field)
     slot = int64(scramble(np.uint64(key))) & (len(slots) - 1)
@@ -263,4 +285,5 @@ def _keep_if_new(maze: Maze) -> None:
         if not difference:
             return
         slot = (slot + 1) & (len(slots) - 1)
-    slots[slot], states[tail, SLOT], maze.status[TAIL] = tail, slot, tail + 1
+    slots[slot], states[tail, SLOT] = tail, slot
+    bfs.status[TAIL] = tail + 1
