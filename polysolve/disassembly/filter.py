@@ -12,8 +12,7 @@ from polysolve.base.errors import TooHard
 from polysolve.cover.group import Mask
 from polysolve.disassembly.slides.dismantler import comes_apart
 from polysolve.disassembly.slides.gaps import STRIDES, Numbers, shapes_of
-from polysolve.disassembly.slides.locks import MOST_RECENT, draw_conclusions
-from polysolve.disassembly.slides.sifting import (
+from polysolve.disassembly.slides.judging import (
     HARD,
     KNOWN,
     LATER,
@@ -23,6 +22,7 @@ from polysolve.disassembly.slides.sifting import (
     judge_for,
     judge_rows,
 )
+from polysolve.disassembly.slides.locks import MOST_RECENT, draw_conclusions
 from polysolve.disassembly.slides.states import WORK_AT_ONCE
 from polysolve.encode.encoding import Encoding
 from polysolve.results.answers import Solution

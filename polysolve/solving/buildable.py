@@ -17,7 +17,7 @@ from polysolve.disassembly.filter import AssemblyFilter, Rows
 from polysolve.disassembly.filtered_search import FilteredSearch
 from polysolve.disassembly.slides.dismantler import disassembled
 from polysolve.disassembly.slides.gaps import Numbers
-from polysolve.disassembly.slides.sifting import AT_ONCE, STUCK
+from polysolve.disassembly.slides.judging import AT_ONCE, STUCK
 from polysolve.options import Settings
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.results.answers import Solution

@@ -15,8 +15,8 @@ from polysolve.checkers.pulls import pulls_apart
 from polysolve.checkers.slides import check_disassembly
 from polysolve.disassembly.groups import may_stay_together
 from polysolve.disassembly.slides.gaps import STRIDES, shapes_of
+from polysolve.disassembly.slides.judging import STUCK, group_code, judge_for, judge_rows
 from polysolve.disassembly.slides.links import HANDIEST
-from polysolve.disassembly.slides.sifting import STUCK, group_code, judge_for, judge_rows
 from polysolve.disassembly.slides.states import (
     FULL,
     QUICK_STATES,
