@@ -1,32 +1,35 @@
 """The reports that a checkpoint keeps, as the arrays of their verdicts."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 import numpy as np
 
 from polysolve.base.deadline import clock
+from polysolve.migrate.reports import listed_verdicts, moves_the_same_cube
+from polysolve.migrate.results import relabelled
 from polysolve.model.documents import Document
-from polysolve.model.parts import Placement
 from polysolve.model.positions import every_position, free_cells
 from polysolve.model.puzzle import Puzzle, is_flat
 from polysolve.model.single import unplaced_cubes
 from polysolve.options import Settings
 from polysolve.parallel.checkpoint import Checkpoint, content_key
-from polysolve.results.answers import Position, Proof, Solution, Verdict, rests_on_search
-from polysolve.results.evidence import certificate_document, read_certificate
+from polysolve.results.answers import Proof, Verdict, rests_on_search, shared_fields
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.reading import read_certificate, read_slides
 from polysolve.results.reasons import NOT_BUILDABLE
-from polysolve.results.report import Report, verdicts_of
-from polysolve.results.steps import read_slides, slides_document
+from polysolve.results.report import Report
+from polysolve.results.schema import certificate_document, slides_document
 from polysolve.results.verdicts import PlacementTable, Verdicts
 
 
 @dataclass(frozen=True)
 class KeptReports:
-    """A report that a time limit cut short serves no longer limit.
+    """Keeps a batch's reports, and gives back those that suit the settings.
 
-    Nor does one that was not certified serve where certificates are wanted, if it needs any.
+    One that a time limit cut short does not suit a longer limit. One with uncertified searches
+    does not suit a run that wants certificates.
     """
 
     checkpoint: Checkpoint
@@ -54,28 +57,28 @@ class KeptReports:
         report = self._under(_key_of_fit(puzzle), puzzle)
         if report is not None or len(unplaced_cubes(puzzle)) < 2:
             return report
-        report = self._under(content_key(puzzle), puzzle)
-        return report if report is not None and _moves_the_same_cube(report) else None
+        report = self._under(content_key(puzzle), puzzle)  # the key of release 0.1
+        return report if report is not None and moves_the_same_cube(report) else None
 
     def _under(self, key: str, puzzle: Puzzle) -> Report | None:
         record = self.checkpoint.get(key)
-        if not record or (
-            record["stopped_at"] is not None and record["stopped_at"] < self.time_limit
-        ):
+        if not record:
             return None
-        read = _verdicts_in if "arrays" in record else _positions_in
+        if record["stopped_at"] is not None and record["stopped_at"] < self.time_limit:
+            return None
+        read = _verdicts_in if "arrays" in record else listed_verdicts
         report = Report(puzzle, read(record, puzzle), record["seconds"], self.settings["confirm"])
-        if self.settings["certify"] and len(verdicts_of(report).where(_was_not_certified)):
+        if self.settings["certify"] and len(report.positions.where(_was_not_certified)):
             return None
         return report
 
     def put(self, report: Report) -> None:
-        is_unfinished = bool(len(verdicts_of(report).where(_met_a_limit)))
+        is_unfinished = bool(len(report.positions.where(_met_a_limit)))
         if is_unfinished and self.time_limit == inf:
             return  # for want of memory or patience, of which the next run may have more
         is_cut_short = is_unfinished or report.seconds >= self.time_limit
         record = _record_of(report) | {"stopped_at": self.time_limit if is_cut_short else None}
-        self.checkpoint.put(self._key(report.puzzle), record, version=2)
+        self.checkpoint.put(self._key(report.puzzle), record)
 
     def _key(self, puzzle: Puzzle) -> str:
         if self.settings["buildable"]:
@@ -94,7 +97,7 @@ def _key_for_hands(puzzle: Puzzle) -> str:
 
 
 def _cube_in_key(puzzle: Puzzle) -> str:
-    """A content key ignores the pieces' order, which says which single cube moves."""
+    """Name the single cube that moves, if the pieces' order decides. A content key ignores it."""
     cubes = unplaced_cubes(puzzle)
     return f":{cubes[0]!a}" if len(cubes) > 1 else ""
 
@@ -104,47 +107,31 @@ def _if_all_plain(fit: Report) -> Report | None:
     with clock.paused():
         from polysolve.compiled_checkers.pulls import HELD, PLAIN, sort_by_pulls
 
-    verdicts = verdicts_of(fit)
+    verdicts = fit.positions
     kinds = sort_by_pulls(fit.puzzle, verdicts.table, verdicts.solutions)
     if HELD in kinds[verdicts.having("solvable")]:
         return None
     return Report(fit.puzzle, verdicts.with_pulls_passed(kinds == PLAIN), fit.seconds, fit.confirm)
 
 
-def _met_a_limit(ground: Verdict) -> bool:
-    return ground.status == "unknown" and not str(ground.reason).endswith(NOT_BUILDABLE)
+def _met_a_limit(verdict: Verdict) -> bool:
+    return verdict.status == "unknown" and not str(verdict.reason).endswith(NOT_BUILDABLE)
 
 
-def _was_not_certified(ground: Verdict) -> bool:
-    return rests_on_search(ground) and not (ground.certificate or ground.uncertified)
-
-
-def _moves_the_same_cube(report: Report) -> bool:
-    """Version 0.1 left the cube out of the key, so only a report's solutions can tell."""
-    cube = unplaced_cubes(report.puzzle)[0]
-    solved = [(each.cell, each.solution) for each in report.positions if each.solution]
-    return bool(solved) and all(
-        (cube, (cell,)) in [placement[:2] for placement in solution] for cell, solution in solved
-    )
+def _was_not_certified(verdict: Verdict) -> bool:
+    return rests_on_search(verdict) and not (verdict.certificate or verdict.uncertified)
 
 
 def _record_of(report: Report) -> Document:
-    """The positions follow from the puzzle. Its pieces may come in another order next time."""
-    verdicts = verdicts_of(report).compact()
+    """Return what to keep. The positions follow from the puzzle, but not its pieces' order."""
+    verdicts = report.positions.compact()
     arrays = *verdicts.table, verdicts.verdict_number, verdicts.solutions, verdicts.confirmed
-    steps = {n: slides_document(each) for n, each in verdicts.disassemblies.items()}
+    steps = {number: slides_document(each) for number, each in verdicts.disassemblies.items()}
     return {
-        **({"steps": steps} if report.buildable else {"needed_steps": steps} if steps else {}),
+        "steps" if report.buildable else "needed_steps": steps,
         "seconds": report.seconds,
         "pieces": [piece.name for piece in report.puzzle.pieces],
-        "grounds": [
-            {"status": each.status, "engine": each.engine, "reason": each.reason}
-            | {"proof": each.proof and [each.proof.kind, each.proof.weights, each.proof.modulus]}
-            | ({"certificate": certificate_document(each.certificate)} if each.certificate else {})
-            | ({"uncertified": each.uncertified} if each.uncertified else {})
-            | ({} if each.comes_apart is None else {"comes_apart": each.comes_apart})
-            for each in verdicts.shared_verdicts
-        ],
+        "grounds": list(map(_stored_verdict, verdicts.shared_verdicts)),
         "arrays": [
             [each.dtype.str, each.shape, b64encode(each.tobytes()).decode()] for each in arrays
         ],
@@ -152,42 +139,45 @@ def _record_of(report: Report) -> Document:
 
 
 def _verdicts_in(record: Document, puzzle: Puzzle) -> Verdicts:
-    starts, items, colours, ground, solutions, confirmed = (
+    starts, items, colours, verdict_number, solutions, confirmed = (
         np.frombuffer(b64decode(text), kind).reshape(shape).astype(kind[1:])
         for kind, shape, text in record["arrays"]
     )
-    names, cells = [piece.name for piece in puzzle.pieces], len(free_cells(puzzle))
-    numbers = np.array(
-        [*range(cells), *(cells + names.index(n) for n in record["pieces"])], np.int32
+    names = [piece.name for piece in puzzle.pieces]
+    cells = len(free_cells(puzzle))
+    renumbered = [*range(cells), *(cells + names.index(name) for name in record["pieces"])]
+    sites, rows = every_position(puzzle)
+    verdicts = Verdicts(
+        puzzle,
+        sites,
+        rows,
+        list(map(_shared_verdict, record["grounds"])),
+        verdict_number,
+        PlacementTable(starts, np.array(renumbered, np.int32)[items], colours),
+        solutions,
+        confirmed,
+        buildable="steps" in record,
     )
-    grounds = [Verdict(**_with_evidence(each)) for each in record["grounds"]]
-    table = PlacementTable(starts, numbers[items], colours)
-    found = Verdicts(puzzle, *every_position(puzzle), grounds, ground, table, solutions, confirmed)
-    listed = record.get("steps") or record.get("needed_steps", {})
-    steps = {int(number): read_slides(each) for number, each in listed.items()}
-    return replace(found, disassemblies=steps, buildable="steps" in record)
+    for number, steps in (record.get("steps") or record.get("needed_steps", {})).items():
+        pieces = [placement.piece for placement in verdicts.solution(int(number))]
+        moves = relabelled(read_slides(steps).steps, pieces)
+        verdicts.disassemblies[int(number)] = Disassembly(tuple(moves))
+    return verdicts
 
 
-def _positions_in(record: Document, puzzle: Puzzle) -> tuple[Position, ...]:
-    """Read a record of version 1, which has a table for each position."""
-    placements = [
-        Placement(piece, tuple(map(tuple, cells)), tuple(colours))
-        for piece, cells, colours in record["placements"]
-    ]
-
-    def position(fields: Document) -> Position:
-        fields["cell"] = tuple(fields["cell"])
-        if (numbers := fields["solution"]) is not None:
-            fields["solution"] = Solution(puzzle, tuple([placements[each] for each in numbers]))
-        return Position(**_with_evidence(fields))
-
-    return tuple(map(position, record["positions"]))
+def _stored_verdict(verdict: Verdict) -> Document:
+    fields = shared_fields(verdict)
+    if proof := verdict.proof:
+        fields["proof"] = proof.kind, proof.weights, proof.modulus
+    if verdict.certificate:
+        fields["certificate"] = certificate_document(verdict.certificate)
+    return {key: value for key, value in fields.items() if value is not None}
 
 
-def _with_evidence(fields: Document) -> Document:
+def _shared_verdict(fields: Document) -> Verdict:
+    if fields.get("proof"):
+        kind, weights, modulus = fields["proof"]
+        fields["proof"] = Proof(kind, tuple((tuple(c), w) for c, w in weights), modulus)
     if "certificate" in fields:
-        return fields | {"certificate": read_certificate(fields["certificate"])}
-    if not fields["proof"]:
-        return fields
-    kind, weights, modulus = fields["proof"]
-    return fields | {"proof": Proof(kind, tuple((tuple(c), w) for c, w in weights), modulus)}
+        fields["certificate"] = read_certificate(fields["certificate"])
+    return Verdict(**fields)

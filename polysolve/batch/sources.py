@@ -31,7 +31,8 @@ from polysolve.results.report import Entry
 
 _HEAD_BYTES = 1 << 16
 _OUR_OUTPUT = re.compile(
-    rb'SQLite format 3|\{"version": \d+, ("shapes": \[|"name": .*?, "source": .*?, "verdict": )'
+    rb'SQLite format 3|\{("kind": "\w+", )?"version": \d+, '
+    rb'("shapes": \[|"name": .*?, "source": .*?, "verdict": )'
 )
 
 

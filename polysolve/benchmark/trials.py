@@ -18,7 +18,6 @@ from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings
 from polysolve.results.counts import Convention
-from polysolve.results.report import verdicts_of
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.solve import solve_one
 from polysolve.solving.verify.verifier import verify_puzzle
@@ -51,7 +50,7 @@ def try_engine(case: Case, settings: Settings, stopwatch: Stopwatch) -> Reply:
                 statuses = [solve_one(case.subject, settings).status]
             else:
                 assert isinstance(case.subject, Puzzle)
-                verdicts = verdicts_of(verify_puzzle(case.subject, settings, None))
+                verdicts = verify_puzzle(case.subject, settings, None).positions
     except Unsuited as reason:
         return Reply(None, "unsuited", str(reason))
     if case.job == "verify":

@@ -1,70 +1,72 @@
-"""Check one result against the puzzle that it holds. `audit` finds the results in a file."""
+"""Check a saved result again, trusting nothing in it but its puzzle, and solving nothing.
 
-from bisect import bisect_left
+Every claim is checked, or else listed as unchecked. A result that contradicts itself is a fault.
+"""
+
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from math import isclose
 from typing import Any, TypeVar
 
-import numpy as np
+from msgspec import UNSET
 
-from polysolve.base.errors import InputError, LimitReached, WrongAnswer, located, quoted
+from polysolve.base.deadline import check_time
+from polysolve.base.errors import InputError, TooHard, WrongAnswer, located, quoted
 from polysolve.base.limits import MAX_HANDLED
-from polysolve.base.values import is_integer
+from polysolve.base.values import is_integer, one_of
 from polysolve.checkers.certificates import CertificateChecker
 from polysolve.checkers.levels import check_level
+from polysolve.checkers.positions import Positions, cube_on_position, expected_note, lists_of
 from polysolve.checkers.proofs import ProofChecker
 from polysolve.checkers.pulls import pulls_apart
 from polysolve.checkers.solutions import Checker
-from polysolve.geometry.cells import as_cell
+from polysolve.checkers.steps import check_steps, has_moves
 from polysolve.model.documents import Document, check_version, read_puzzle
 from polysolve.model.opening import Cells
-from polysolve.model.positions import every_position, is_position, names_positions
-from polysolve.model.reading import read_placement
-from polysolve.model.single import cells_to_fill, mover, single_cube
-from polysolve.results import kinds
-from polysolve.results.answers import Certificate, Proof, Solution
+from polysolve.model.positions import is_position, names_positions
+from polysolve.results import saved
+from polysolve.results.answers import STATUSES, Certificate, Solution, labels_of, worst_status
 from polysolve.results.audit import Audit
-from polysolve.results.documents import Summary, moving_document, position_document
-from polysolve.results.evidence import CERTIFICATE_VERSION, read_certificate, read_proof
-from polysolve.results.kinds import Kind, Table, tables_in
-from polysolve.results.packing import Packing
-from polysolve.results.report import worst_status
-from polysolve.results.steps import check_steps
-from polysolve.results.verdicts import labels_of
+from polysolve.results.reading import read_certificate, read_placements, read_proof
 
 MOST_MISSING = 100_000  # positions of one result that are named
 SOLUTION_SIZE = 100  # characters of a certificate that take as long to check
 _MOVES = ("level", "steps", "build_order")
 _OF_A_SOLUTION = ("solution", "comes_apart", *_MOVES)
+_OF_A_REFUTATION = ("proof", "certificate", "uncertified")
 _CONTRADICTING = {
-    "solvable": ("proof", "reason", "certificate", "uncertified"),
+    "solvable": ("reason", *_OF_A_REFUTATION),
     "unsolvable": _OF_A_SOLUTION,
-    "unknown": (*_OF_A_SOLUTION, "proof", "certificate", "uncertified", "confirmed"),
+    "unknown": (*_OF_A_SOLUTION, *_OF_A_REFUTATION, "confirmed"),
 }
-_CONTRADICTING_A_FIT = (*_MOVES, "proof", "certificate", "uncertified")  # with no way apart found
+_CONTRADICTING_A_FIT = (*_MOVES, *_OF_A_REFUTATION)  # with no way apart found
 
+Watch = Callable[[Audit, float], None]  # is told the findings so far, and what share is done
 Thing = TypeVar("Thing")
+Place = TypeVar("Place", bound=saved.Place)
 
 
 class Progress:
-    """Tells a watcher what has been found so far, and what share of the file is done."""
+    """Holds the audit, keeps a watcher informed, and checks the time."""
 
-    def __init__(
-        self, audit: Audit, watch: Callable[[Audit, float], None] = lambda *_: None
-    ) -> None:
-        self.audit, self._watch = audit, watch
+    def __init__(self, watch: Watch = lambda *_: None) -> None:
+        self.audit = Audit()
+        self._watch = watch
         self._start, self._width = 0.0, 1.0  # of the part in hand
 
     def __call__(self, share: float) -> None:
-        self._watch(self.audit, self._start + share * self._width)
+        check_time()
+        self._watch(self.audit, min(self._start + share * self._width, 1))
 
     def through(
-        self, things: Sequence[Thing], size: Callable[[Thing], int]
+        self, things: Iterable[Thing], size: Callable[[Thing], int], total: float | None = None
     ) -> Iterator[tuple[int, Thing]]:
-        """Number some things from 1, and make each in turn the part in hand."""
-        unit = self._width / max(sum(map(size, things)), 1)
+        """Number some things from 1, and make each in turn the part in hand.
+
+        An iterator has to come with the `total` of its sizes, which may be a guess.
+        """
+        unit = self._width / max(sum(map(size, things)) if total is None else total, 1)
         for number, thing in enumerate(things, 1):
             self._width = unit * size(thing)
             end = self._start + self._width
@@ -73,228 +75,341 @@ class Progress:
             self._start = end
 
 
-class Auditor:
-    def __init__(self, result: Table, progress: Progress) -> None:
+def audit_result(result: saved.AnyResult, progress: Progress) -> None:
+    match result:
+        case saved.Batch():
+            _audit_batch(result, progress)
+        case saved.BadInput():
+            _audit_bad_input(result, progress.audit)
+        case saved.Report():
+            _Auditor(result, progress).report(result)
+        case saved.Solved():
+            _Auditor(result, progress).solved(result)
+        case saved.Count() | saved.Estimate():
+            _Auditor(result, progress).count(result)
+        case saved.Packing():
+            _Auditor(result, progress).packing(result)
+        case saved.Solutions():
+            _audit_list("solution", result.solutions, _Auditor.solved, progress)
+        case saved.Challenges():
+            _audit_list("challenge", result.challenges, _Auditor.challenge, progress)
+        case _:
+            raise InputError("this result has no solution, proof or count that could be checked")
+
+
+def audit_stored(solution: Solution, place: str, audit: Audit) -> None:
+    """Check the level of a solution that passed its checks as a BurrTools file was read."""
+    audit.solutions += 1
+    if solution.disassembly:
+        audit.disassemblies += 1
+        try:
+            check_level(solution, solution.disassembly)
+        except WrongAnswer as fault:
+            audit.faults.append(entry(solution.puzzle.name, f"{place}: {fault}"))
+        except TooHard as limit:
+            audit.unchecked.append(entry(solution.puzzle.name, f"{place}: {limit}"))
+
+
+def entry(name: str, reason: str) -> Document:
+    return {"name": name, "cell": None, "reason": reason}
+
+
+def _audit_list(
+    noun: str, members: Sequence[Any], check: Callable[..., None], progress: Progress
+) -> None:
+    if not members:
+        reason = f"it has no {noun}, so nothing was checked"
+        progress.audit.unchecked.append(entry("the file", reason))
+    for number, member in progress.through(members, lambda _: 1):
+        with located(f"{noun} {number}"):
+            check(_Auditor(member, progress), member)
+
+
+def _audit_batch(batch: saved.Batch, progress: Progress) -> None:
+    if not batch.shapes:
+        raise InputError("the report has no shapes, so there is nothing to check")
+    if batch.summary is UNSET and any(shape.verdict is not UNSET for shape in batch.shapes):
+        raise InputError("the key 'summary' is missing")
+    shapes, positions = Counter[str](), Counter[str]()
+    for number, shape in progress.through(batch.shapes, _size_of_shape):
+        with located(f"shape {number}"):
+            if isinstance(shape, saved.BadInput):
+                _audit_bad_input(shape, progress.audit)
+                shapes["error"] += 1
+            else:
+                status, tally = _Auditor(shape, progress).report(shape)
+                shapes[status] += 1
+                positions += tally
+    expected = {"ok": shapes.keys() == {"solvable"}, "summary": saved.summary_of(shapes, positions)}
+    progress.audit.faults += _differences("the report", batch, expected, "its shapes")
+
+
+def _audit_bad_input(note: saved.BadInput, audit: Audit) -> None:
+    audit.unknown.append(entry(note.name, note.error))
+    audit.faults += _differences(note.name, note, {"ok": False, "verdict": "error"}, "its error")
+
+
+class _Auditor:
+    """Checks one result against the puzzle that it holds."""
+
+    def __init__(self, result: Any, progress: Progress) -> None:
+        if result.puzzle is None:
+            raise InputError("the key 'puzzle' is missing; only a puzzle's results can be checked")
         with located("puzzle"):
-            self._puzzle = puzzle = read_puzzle(result["puzzle"])
-        self._result, self._labels = result, dict(puzzle.target.labels)
-        self._progress, self._audit = progress, progress.audit
-        self._certificates: dict[int, Certificate] = {}  # by the number of the position
+            self._puzzle = puzzle = read_puzzle(result.puzzle)
+        self._result = result
+        self._progress = progress
+        self._audit = progress.audit
+        self._labels = dict(puzzle.target.labels)
+        self._checker = Checker(puzzle)
+        self._proof_checker = ProofChecker(puzzle)
         self._certificate_checker: CertificateChecker | None = None
-        self._checker, self._proof_checker = Checker(puzzle), ProofChecker(puzzle)
+        self._certificates: dict[int, Certificate] = {}  # by the number of the position
         self._expect({"name": puzzle.name, "moves": puzzle.moves}, "its puzzle")
 
-    def shape(self, summary: Summary) -> None:
-        cube, statuses, confirmed = single_cube(self._puzzle), Counter[str](), 0
-        for number, cells, position in self._positions(kinds.POSITION):
-            self.verdict(position, cells, cube, number)
-            statuses[position["status"]] += 1
-            confirmed += position.get("confirmed") is True
-        if unreached := self._result.get("unreached"):
-            statuses["unknown"] += unreached
-            self._note(self._audit.unknown, (), f"{unreached:,} positions were not reached")
-        status = worst_status(
-            statuses, "confirmed" in self._result and confirmed < statuses.total()
-        )
-        summary.add(status, statuses)
+    def report(self, report: saved.Report) -> tuple[str, Counter[str]]:
+        """Return the status that it ought to have, and how many positions have each."""
+        cube = cube_on_position(self._puzzle)
+        tally = Counter[str]()
+        confirmed = 0
+        for number, cells, position in self._positions(report.positions):
+            self._verdict(position, cells, cube, number)
+            tally[position.status] += 1
+            confirmed += position.confirmed
+        if report.unreached is not UNSET and report.unreached:
+            tally["unknown"] += report.unreached
+            self._note(self._audit.unknown, f"{report.unreached:,} positions were not reached")
+        status = worst_status(tally, report.confirmed is not UNSET and confirmed < tally.total())
         expected = {"ok": status == "solvable", "verdict": status, "confirmed": confirmed}
         self._expect(expected, "its positions")
+        return status, tally
 
-    def solved(self) -> None:
+    def solved(self, verdict: saved.Solved) -> None:
         """Check the result of solve, or one position that was saved alone."""
-        result = self._result
-        if not result.keys() & {"cell", "cells", "labels"}:
-            self.verdict(result)
-        elif not is_position(self._puzzle, cells := self._cells_of(result)):
-            self._note(self._audit.faults, cells, "this is no position of the promise")
-        else:
-            self._check_labels(result, cells)
-            self.verdict(result, cells, single_cube(self._puzzle))
-
-    def count(self, kind: Kind) -> None:
-        result, key = self._result, "count" if "count" in self._result else "estimate"
-        if (assemblies := result.get("assemblies")) is not None:
-            if "proof" in result:  # which shows that nothing fits
-                self._expect({"assemblies": 0}, "its proof")
-            elif assemblies < result["count"]:
-                self._note(self._audit.faults, (), "it has fewer assemblies than solutions")
-        if result.keys() & {"status", "reason", "proof"}:
-            if result.get("status") != "unsolvable":
-                raise InputError("a count has a status only if it is 0, and then it is unsolvable")
-            self.verdict(result)
-            self._expect({"count": 0, "complete": True}, "its status")
+        if not (verdict.cell or verdict.cells or verdict.labels):
+            self._verdict(verdict)
             return
-        if "positions" in result:
-            rows = self._positions(kinds.COUNT_AT if kind is kinds.COUNTS else kinds.ESTIMATE_AT)
-            total = sum(row[key] for *_, row in rows)
-            if total != result[key] and not (key == "estimate" and isclose(total, result[key])):
-                self._note(self._audit.faults, (), f"its {key} is not the sum of its positions")
-        self._expect({"complete": False} if key == "estimate" else {}, "its being an estimate")
-        reason = "a count rests on a search" if key == "count" else "an estimate rests on samples"
-        self._note(self._audit.unchecked, (), reason)
+        cells = self._cells_of(verdict)
+        if is_position(self._puzzle, cells):
+            self._check_labels(verdict, cells)
+            self._verdict(verdict, cells, cube_on_position(self._puzzle))
+        else:
+            self._note(self._audit.faults, "this is no position of the promise", cells)
 
-    def challenge(self) -> None:
-        self.verdict({**self._result, "status": "solvable"})
-        self._note(self._audit.unchecked, (), "that it has no other solution rests on a search")
+    def count(self, result: saved.Count | saved.Estimate) -> None:
+        if result.positions is not None:
+            self._check_sum(result, result.positions)
+        if isinstance(result, saved.Estimate):
+            self._expect({"complete": False}, "its being an estimate")
+            self._note(self._audit.unchecked, "an estimate rests on samples")
+            return
+        if isinstance(result.assemblies, int):
+            if result.proof is not None:  # which shows that nothing fits
+                self._expect({"assemblies": 0}, "its proof")
+            elif result.assemblies < result.count:
+                self._note(self._audit.faults, "it has fewer assemblies than solutions")
+        if (result.status, result.reason, result.proof) == (None, None, None):
+            self._note(self._audit.unchecked, "a count rests on a search")
+        elif result.status == "unsolvable":
+            verdict = saved.Verdict(status="unsolvable", reason=result.reason, proof=result.proof)
+            self._verdict(verdict)
+            self._expect({"count": 0, "complete": True}, "its status")
+        else:
+            raise InputError("a count has a status only if it is 0, and then it is unsolvable")
 
-    def packing(self) -> None:
-        result, faults = self._result, len(self._audit.faults)
-        is_held = result.get("comes_apart") is False and not result.keys() & _MOVES
-        self.verdict({**result, "status": "solvable", **({"comes_apart": None} if is_held else {})})
+    def challenge(self, challenge: saved.Challenge) -> None:
+        self._verdict(_as_verdict(challenge))
+        self._note(self._audit.unchecked, "that it has no other solution rests on a search")
+
+    def packing(self, packing: saved.Packing) -> None:
+        verdict = _as_verdict(packing)
+        if packing.comes_apart is False and not has_moves(packing):
+            verdict.comes_apart = None  # a packing stands even so
+        faults = len(self._audit.faults)
+        self._verdict(verdict)
         if len(self._audit.faults) > faults:
             return
-        solution = Solution(self._puzzle, tuple(map(read_placement, result["solution"])))
-        packing = Packing(solution, result["most"], result["bound"])
-        names = "cubes", "pieces", "left_over", "optimal"
-        self._expect({name: getattr(packing, name) for name in names}, "its solution")
-        is_full = packing.most == "cubes" and packing.cubes == cells_to_fill(self._puzzle)
-        if packing.bound < getattr(packing, packing.most):
-            self._note(self._audit.faults, (), "its solution is past its bound")
-        elif not (is_full or packing.left_over == 0):
-            self._note(self._audit.unchecked, (), "its bound rests on a search")
+        puzzle = self._puzzle
+        placements = read_placements(packing.solution)
+        cubes = sum(len(placement.cells) for placement in placements)
+        left_over = None
+        if all(piece.most is not None for piece in puzzle.pieces):
+            left_over = sum(len(piece.shape) * (piece.most or 0) for piece in puzzle.pieces) - cubes
+        expected = {"cubes": cubes, "pieces": len(placements), "left_over": left_over}
+        packed = cubes if packing.most == "cubes" else len(placements)
+        self._expect(expected | {"optimal": packed == packing.bound}, "its solution")
+        room = len(puzzle.target)
+        if names_positions(puzzle) and not cube_on_position(puzzle):
+            room -= lists_of(puzzle).total()
+        if packing.bound < packed:
+            self._note(self._audit.faults, "its solution is past its bound")
+        elif left_over != 0 and not (packing.most == "cubes" and cubes == room):
+            self._note(self._audit.unchecked, "its bound rests on a search")
 
-    def verdict(
-        self, verdict: Table, cells: Cells = (), cube: str | None = None, number: int = 0
+    def _verdict(
+        self, verdict: saved.Verdict, cells: Cells = (), cube: str | None = None, number: int = 0
     ) -> None:
         """Check the verdict for one position, or with no `cells`, that for the whole puzzle."""
-        status, audit = verdict["status"], self._audit
-        proof, certificate = verdict.get("proof"), verdict.get("certificate")
-        only_fits = verdict.get("comes_apart") is False
-        if isinstance(certificate, dict):  # a newer format is bad input, and not a wrong answer
-            with located("certificate"):
-                check_version(certificate, CERTIFICATE_VERSION)
+        audit = self._audit
+        status = one_of("status", verdict.status, STATUSES)
+        only_fits = verdict.comes_apart is False
+        if isinstance(verdict.certificate, dict):
+            with located("certificate"):  # a newer format is bad input, and not a wrong answer
+                check_version(verdict.certificate, saved.CERTIFICATE_VERSION)
         if not cells and names_positions(self._puzzle):
-            cube = mover(self._puzzle)
+            cube = cube_on_position(self._puzzle)
         try:
             if status == "solvable":
                 self._solution(verdict, cells, cube)
             elif status == "unknown":
                 if only_fits:
                     self._solution(verdict, cells, cube)
-                self._note(audit.unknown, cells, verdict.get("reason", status))
-            elif proof is None and certificate is None:
-                reason = verdict.get("uncertified") or verdict.get("reason", status)
-                self._note(audit.unchecked, cells, reason)
+                self._note(audit.unknown, verdict.reason or status, cells)
+            elif verdict.proof is None and verdict.certificate is None:
+                self._note(audit.unchecked, verdict.uncertified or verdict.reason or status, cells)
             else:
-                if proof is not None:
-                    self._proof(read_proof(proof), cells, cube)
-                if certificate is not None:
-                    self._certificate(self._read(certificate, number), cells, cube)
+                self._refutation(verdict, cells, cube, number)
         except (WrongAnswer, InputError) as fault:
-            self._note(audit.faults, cells, str(fault))
+            self._note(audit.faults, str(fault), cells)
         if only_fits and status != "unknown":
-            self._note(audit.faults, cells, f"it is {status}, yet no way apart was found")
+            self._note(audit.faults, f"it is {status}, yet no way apart was found", cells)
         for key in _CONTRADICTING_A_FIT if only_fits else _CONTRADICTING[status]:
-            if verdict.get(key) not in (None, False):
-                self._note(audit.faults, cells, f"it is {status}, yet has the key {key!r}")
+            if getattr(verdict, key, None) not in (None, False):
+                self._note(audit.faults, f"it is {status}, yet has the key {key!r}", cells)
 
-    def _solution(self, verdict: Table, cells: Cells, cube: str | None) -> None:
-        placements = list(map(read_placement, tables_in(verdict, "solution")))
+    def _solution(self, verdict: saved.Verdict, cells: Cells, cube: str | None) -> None:
+        solution = Solution(self._puzzle, read_placements(verdict.solution))
         if cells:
-            self._checker.check_position(placements, cells, cube)
+            self._checker.check_position(solution.placements, cells, cube)
         else:
-            self._checker.check(placements, cube)
+            self._checker.check(solution.placements, cube)
         self._audit.solutions += 1
-        solution = Solution(self._puzzle, tuple(placements))
-        if self._result.get("buildable") or verdict.keys() & _MOVES:
+        if has_moves(verdict) or getattr(self._result, "buildable", False):
             disassembly = check_steps(solution, verdict)
             self._audit.disassemblies += 1
             try:
                 check_level(solution, disassembly)
-            except LimitReached as limit:
-                self._note(self._audit.unchecked, cells, str(limit))
-        elif verdict.get("comes_apart") and (
-            len(solution) > MAX_HANDLED or not pulls_apart(solution)
-        ):
+            except TooHard as limit:
+                self._note(self._audit.unchecked, str(limit), cells)
+        elif verdict.comes_apart and (len(solution) > MAX_HANDLED or not pulls_apart(solution)):
             raise WrongAnswer("it is said to come apart, but lacks the moves that would show it")
 
-    def _proof(self, proof: Proof, cells: Cells, cube: str | None) -> None:
-        if cells:
-            self._proof_checker.check_position(proof, cells, cube)
-        else:
-            self._proof_checker.check(proof)
-        self._audit.proofs += 1
+    def _refutation(
+        self, verdict: saved.Verdict, cells: Cells, cube: str | None, number: int
+    ) -> None:
+        if verdict.proof is not None:
+            if cells:
+                self._proof_checker.check_position(read_proof(verdict.proof), cells, cube)
+            else:
+                self._proof_checker.check(read_proof(verdict.proof))
+            self._audit.proofs += 1
+        if verdict.certificate is not None:
+            certificate = self._certificate(verdict.certificate, number)
+            if self._certificate_checker is None:
+                self._certificate_checker = CertificateChecker(self._puzzle, cube)
+            self._certificate_checker.check(certificate, cells, self._progress)
+            self._audit.certificates += 1
 
-    def _certificate(self, certificate: Certificate, cells: Cells, cube: str | None) -> None:
-        if self._certificate_checker is None:
-            self._certificate_checker = CertificateChecker(self._puzzle, cube)
-        self._certificate_checker.check(certificate, cells, self._progress)
-        self._audit.certificates += 1
-
-    def _read(self, certificate: Any, number: int) -> Certificate:
+    def _certificate(self, document: Any, number: int) -> Certificate:
         """Read the certificate of a position, which may be the same as an earlier one's."""
-        if not (isinstance(certificate, dict) and certificate.keys() == {"same_as"}):
-            self._certificates[number] = read_certificate(certificate)
-        elif is_integer(holder := certificate["same_as"]) and holder in self._certificates:
-            return self._certificates[holder]
-        else:
+        if not (isinstance(document, dict) and document.keys() == {"same_as"}):
+            self._certificates[number] = read_certificate(document)
+            return self._certificates[number]
+        holder = document["same_as"]
+        if not (is_integer(holder) and holder in self._certificates):
             raise InputError(f"no earlier position {quoted(holder)} has a readable certificate")
-        return self._certificates[number]
+        return self._certificates[holder]
 
-    def _positions(self, kind: Kind) -> Iterator[tuple[int, Cells, Table]]:
+    def _check_sum(self, result: saved.Count | saved.Estimate, listed: Sequence[Any]) -> None:
+        positions = [position for _, _, position in self._positions(listed)]
+        if isinstance(result, saved.Count):
+            if sum(each.count for each in positions) != result.count:
+                self._note(self._audit.faults, "its count is not the sum of its positions")
+        elif not isclose(sum(each.estimate for each in positions), result.estimate):
+            self._note(self._audit.faults, "its estimate is not the sum of its positions")
+
+    def _positions(self, listed: Sequence[Place]) -> Iterator[tuple[int, Cells, Place]]:
         """Yield each position that the puzzle has, and fault the strange and the missing."""
-        self._expect({"note": None} | moving_document(self._puzzle), "its puzzle")
-        (sites, rows), faults = every_position(self._puzzle), self._audit.faults
-        numbers, is_seen = dict(zip(sites, count())), np.zeros(len(rows), np.bool_)
-        for number, position in self._progress.through(tables_in(self._result, "positions"), _size):
+        puzzle = self._puzzle
+        faults = self._audit.faults
+        expected = {"moving": cube_on_position(puzzle), "note": expected_note(puzzle)}
+        self._expect(expected, "its puzzle")
+        promised = Positions(puzzle)
+        total = len(promised)
+        if not total and names_positions(puzzle):
+            raise InputError("the promise has no position")
+        seen = set[Cells]()  # each sorted
+        for number, position in self._progress.through(listed, _size):
             with located(f"position {number}"):
-                kind.check(position)
                 cells = self._cells_of(position)
-            row = sorted(numbers.get(cell, -1) for cell in cells)
-            place = bisect_left(rows, row, key=np.ndarray.tolist)
-            if place == len(rows) or rows[place].tolist() != row or is_seen[place]:
-                self._note(faults, cells, "this is listed twice, or is no position of the promise")
+            if cells not in promised or _sorted(cells) in seen:
+                self._note(faults, "this is listed twice, or is no position of the promise", cells)
                 continue
+            seen.add(_sorted(cells))
             self._check_labels(position, cells)
-            is_seen[place] = True
             yield number, cells, position
-        missing = np.flatnonzero(~is_seen)
-        if "unreached" in self._result:
-            self._expect({"unreached": len(missing)}, "its positions")
+        missing = total - len(seen)
+        if getattr(self._result, "unreached", UNSET) is not UNSET:
+            self._expect({"unreached": missing}, "its positions")
             return
-        for row in rows[missing[:MOST_MISSING]].tolist():
-            self._note(faults, tuple(sites[site] for site in row), "this position is missing")
-        if len(missing) > MOST_MISSING:
-            self._note(faults, (), f"{len(missing) - MOST_MISSING:,} more positions are missing")
+        unseen = (cells for cells in promised if _sorted(cells) not in seen)
+        for cells in islice(unseen, min(missing, MOST_MISSING)):
+            self._note(faults, "this position is missing", cells)
+        if missing > MOST_MISSING:
+            self._note(faults, f"{missing - MOST_MISSING:,} more positions are missing")
 
-    def _cells_of(self, position: Table) -> Cells:
-        if not position.keys() & {"cell", "cells"}:
-            raise InputError("the key 'cells' is missing")
-        cells = tuple(map(as_cell, position.get("cells") or [position["cell"]]))
-        if "cell" in position and (as_cell(position["cell"]),) != cells:
-            self._note(self._audit.faults, cells, "its cell and its cells differ")
-        return cells
+    def _cells_of(self, position: saved.Place) -> Cells:
+        if position.cell is None:
+            if not position.cells:
+                raise InputError("the key 'cells' is missing")
+            return position.cells
+        if position.cells not in (None, (position.cell,)):
+            self._note(self._audit.faults, "its cell and its cells differ", position.cells or ())
+        return position.cells or (position.cell,)
 
-    def _check_labels(self, position: Table, cells: Cells) -> None:
-        if position.get("labels", []) != list(labels_of(cells, self._labels)):
-            self._note(self._audit.faults, cells, "its labels are not those of its cells")
+    def _check_labels(self, position: saved.Place, cells: Cells) -> None:
+        if position.labels != labels_of(cells, self._labels):
+            self._note(self._audit.faults, "its labels are not those of its cells", cells)
 
-    def _expect(self, expected: Table, grounds: str) -> None:
-        self._audit.faults += differences(self._puzzle.name, self._result, expected, grounds)
+    def _expect(self, expected: Document, source: str) -> None:
+        self._audit.faults += _differences(self._puzzle.name, self._result, expected, source)
 
-    def _note(self, entries: list[Document], cells: Cells, reason: str) -> None:
-        place = position_document(cells, self._labels) if cells else {}
-        entries.append(entry(self._puzzle.name, reason) | place)
+    def _note(self, entries: list[Document], reason: str, cells: Cells = ()) -> None:
+        note = entry(self._puzzle.name, reason)
+        if len(cells) == 1:
+            note["cell"] = list(cells[0])
+        if cells:
+            note["cells"] = list(map(list, cells))
+        if labels := labels_of(cells, self._labels):
+            note["labels"] = list(labels)
+        entries.append(note)
 
 
-def _size(position: Any) -> int:
+def _as_verdict(assembly: saved.Assembly) -> saved.Verdict:
+    fields = {key: getattr(assembly, key) for key in _OF_A_SOLUTION}
+    return saved.Verdict(status="solvable", **fields)
+
+
+def _sorted(cells: Cells) -> Cells:
+    return tuple(sorted(cells))
+
+
+def _size(position: saved.Place) -> int:
     """Guess the work of checking a position, in characters of a certificate."""
-    certificate = position.get("certificate") if isinstance(position, dict) else None
-    steps = certificate.get("steps") if isinstance(certificate, dict) else None
-    return SOLUTION_SIZE + (len(steps) if isinstance(steps, str) else 0)
+    match getattr(position, "certificate", None):
+        case {"steps": str(steps)}:
+            return SOLUTION_SIZE + len(steps)
+    return SOLUTION_SIZE
 
 
-def size_of_shape(shape: Table) -> int:
-    return sum(map(_size, listed)) if isinstance(listed := shape.get("positions"), list) else 1
+def _size_of_shape(shape: saved.Report | saved.BadInput) -> int:
+    return sum(map(_size, shape.positions)) if isinstance(shape, saved.Report) else 1
 
 
-def differences(name: str, result: Table, expected: Table, grounds: str) -> list[Document]:
+def _differences(name: str, result: saved.Table, expected: Document, source: str) -> list[Document]:
+    """Fault each key that a result has, with another value than its `source` gives."""
     return [
-        entry(name, f"its {key} is {quoted(result[key])}, against {grounds}")
+        entry(name, f"its {key} is {quoted(getattr(result, key))}, against {source}")
         for key, value in expected.items()
-        if result.get(key, value) != value
+        if getattr(result, key, UNSET) not in (UNSET, value)
     ]
-
-
-def entry(name: str, reason: str) -> Document:
-    return {"name": name, "cell": None, "reason": reason}

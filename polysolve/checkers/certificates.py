@@ -23,7 +23,8 @@ class CertificateChecker:
     """Checks certificates about one puzzle. The piece `single`, or nothing, takes a position."""
 
     def __init__(self, puzzle: Puzzle, single: str | None) -> None:
-        self._puzzle, self._single = puzzle, single
+        self._puzzle = puzzle
+        self._single = single
         self._faults: dict[Certificate, str | None] = {}
 
     def check(self, certificate: Certificate, cells: Cells, watch: Watch) -> None:
@@ -38,11 +39,11 @@ class CertificateChecker:
         except (WrongAnswer, InputError) as error:
             raise WrongAnswer(f"the certificate fails: {error}") from None
 
-    def _is_about(self, groups: Sequence[Cells] | None, cells: Cells) -> bool:
-        if groups is None or not cells:
-            return groups is None and not cells
-        return _is_among(set(cells), groups) or any(
-            _is_among({image[cell] for cell in cells}, groups) for image in self._symmetries
+    def _is_about(self, lists: Sequence[Cells] | None, cells: Cells) -> bool:
+        if lists is None or not cells:
+            return lists is None and not cells
+        return _is_among(set(cells), lists) or any(
+            _is_among({image[cell] for cell in cells}, lists) for image in self._symmetries
         )
 
     def _fault_in(self, certificate: Certificate, watch: Watch) -> str | None:
@@ -50,7 +51,8 @@ class CertificateChecker:
             data = _unpacked(certificate.steps)
             bounds, markers = self._cover.opened(certificate.open)
             options = self._cover.options + markers
-            if len(data) // 4 > (most := most_steps(len(options) + len(bounds))):
+            most = most_steps(len(options) + len(bounds))
+            if len(data) // 4 > most:
                 raise WrongAnswer(f"it is past the limit of {most:,} steps for this puzzle")
             serving = self._serving + [0] * (len(bounds) - len(self._serving))
             _serve(serving, markers, first=len(self._cover.options))
@@ -66,7 +68,9 @@ class CertificateChecker:
     @cached_property
     def _serving(self) -> list[int]:
         """By item, the options that cover it, other than markers."""
-        _serve(serving := [0] * len(self._cover.opened(())[0]), self._cover.options, first=0)
+        bounds, _ = self._cover.opened(())
+        serving = [0] * len(bounds)
+        _serve(serving, self._cover.options, first=0)
         return serving
 
     @cached_property
@@ -74,9 +78,9 @@ class CertificateChecker:
         return self._cover.symmetries()
 
 
-def _is_among(position: set[Cell], groups: Sequence[Cells]) -> bool:
-    """Say whether each group has just one cell of the position, and no two the same."""
-    shared = [position.intersection(group) for group in groups]
+def _is_among(position: set[Cell], lists: Sequence[Cells]) -> bool:
+    """Say whether each list has just one cell of the position, and no two the same."""
+    shared = [position.intersection(cells) for cells in lists]
     return sorted(map(tuple, shared)) == [(cell,) for cell in sorted(position)]
 
 

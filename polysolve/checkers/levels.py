@@ -4,34 +4,37 @@ A replay proves only that the moves are possible. For a separation after several
 every state that fewer reach. It is plain Python, and shares no code with the search for moves.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
-from polysolve.base.errors import LimitReached, WrongAnswer
+from polysolve.base.deadline import check_time
+from polysolve.base.errors import TooHard, WrongAnswer
 from polysolve.geometry.cells import Cell
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly, parts_moved
 
 MOST_WORK = 30_000_000  # pieces and pairs of them looked at, for one disassembly: some 15 seconds
-STRIDES = (1, 1 << 32, 1 << 64)  # a step is one number: its x, y and z times these
+STRIDES = (1 << 64, 1 << 32, 1)  # an offset is one number: its x, y and z times these
 
-State = tuple[int, ...]  # the step that each piece has made, against the first
+State = tuple[int, ...]  # the offset by which each piece has moved, against the first
 Gap = tuple[int, int, int]  # how far one piece can go up an axis before it meets another; those two
 
 
 def check_level(solution: Solution, disassembly: Disassembly) -> None:
-    """Raise WrongAnswer if replayed moves are not the fewest, or LimitReached if unsure."""
+    """Raise WrongAnswer if replayed moves are not the fewest, or TooHard if unsure."""
     cubes = [placement.cells for placement in solution]
-    at_start, moves, work = list(cubes), defaultdict[int, int](int), 0
-    members = {0: set(range(len(solution)))}
+    at_start = list(cubes)  # of the separation in hand
+    members = {0: set(range(len(solution)))}  # by part
+    moves = Counter[int]()  # by part, since its last separation
+    work = 0
     for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
         moves[part] += 1
         if slide.distance is not None:
-            step = tuple(slide.distance * each for each in slide.direction)
+            offset = tuple(slide.distance * each for each in slide.direction)
             for piece in slide.placements:
-                cubes[piece] = _shifted(cubes[piece], step)
+                cubes[piece] = _shifted(cubes[piece], offset)
             continue
         if moves[part] > 1:
             explorer = _Explorer([at_start[piece] for piece in sorted(members[part])], work)
@@ -49,16 +52,19 @@ class _Explorer:
     """A set of pieces is a number with a bit for each."""
 
     def __init__(self, pieces: Sequence[Sequence[Cell]], work: int) -> None:
-        self._pieces, self.work = pieces, work
+        self._pieces = pieces
+        self.work = work
         self._between = cache(self._measure)
 
     def fewest_moves(self, below: int) -> int | None:
         """Return the moves to the first separation, itself included, if they are below a number."""
         start: State = (0,) * len(self._pieces)
-        seen, frontier = {start}, {start}
+        seen = {start}
+        frontier = {start}
         for moves in range(1, below):
             reached = set[State]()
             for state in frontier:
+                check_time()
                 for stride, going, room in self._moves(state):
                     if room is None:
                         return moves
@@ -99,10 +105,11 @@ class _Explorer:
             self._spend(len(sets))
         return sets - {0, (1 << len(everyone)) - 1}
 
-    def _measure(self, one: int, other: int, step: int) -> list[tuple[int, Gap]]:
+    def _measure(self, one: int, other: int, offset: int) -> list[tuple[int, Gap]]:
         """Return the gaps between two pieces, each with its axis, once the second has moved."""
         self._spend(len(self._pieces[one]) + len(self._pieces[other]))
-        moved, gaps = _shifted(self._pieces[other], _unpacked(step)), []
+        moved = _shifted(self._pieces[other], _unpacked(offset))
+        gaps = []
         for axis in range(3):
             lines = defaultdict(list)
             for cell in moved:
@@ -122,21 +129,22 @@ class _Explorer:
     def _spend(self, work: int) -> None:
         self.work += work
         if self.work > MOST_WORK:
-            raise LimitReached("that no fewer moves take it apart rests on a search")
+            raise TooHard("that no fewer moves take it apart rests on a search")
 
 
-def _after(state: State, going: int, step: int) -> State:
+def _after(state: State, going: int, offset: int) -> State:
     if going & 1:  # the first piece stays, and the rest go the other way
-        going, step = ~going, -step
-    return tuple([at + step * (going >> piece & 1) for piece, at in enumerate(state)])
+        return _after(state, ~going, -offset)
+    return tuple([at + offset if going >> piece & 1 else at for piece, at in enumerate(state)])
 
 
-def _unpacked(step: int) -> Cell:
+def _unpacked(offset: int) -> Cell:
     half = STRIDES[1] // 2
-    rest, x = divmod(step + half, STRIDES[1])
-    z, y = divmod(rest + half, STRIDES[1])
-    return x - half, y - half, z
+    rest, z = divmod(offset + half, STRIDES[1])
+    x, y = divmod(rest + half, STRIDES[1])
+    return x, y - half, z - half
 
 
-def _shifted(cells: Sequence[Cell], step: Sequence[int]) -> tuple[Cell, ...]:
-    return tuple((x + step[0], y + step[1], z + step[2]) for x, y, z in cells)
+def _shifted(cells: Sequence[Cell], offset: Sequence[int]) -> tuple[Cell, ...]:
+    dx, dy, dz = offset
+    return tuple((x + dx, y + dy, z + dz) for x, y, z in cells)

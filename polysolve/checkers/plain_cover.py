@@ -30,9 +30,12 @@ class PlainCover:
     """
 
     def __init__(self, puzzle: Puzzle, single: str | None, most_placements: float = inf) -> None:
-        self._puzzle, checker = puzzle, Checker(puzzle)
+        self._puzzle = puzzle
+        checker = Checker(puzzle)
         free = puzzle.target.cells.difference(*(each.cells for each in puzzle.placed))
-        self.cells, self._loose, self._sites = sorted(free), free & puzzle.target.optional, free
+        self.cells = sorted(free)
+        self._loose = free & puzzle.target.optional
+        self._sites = free  # the cells that can be in a position
         self._numbers = {cell: number for number, cell in enumerate(self.cells)}
         self.placements: list[Placement] = []
         self.options: list[Option] = []
@@ -57,21 +60,23 @@ class PlainCover:
                 self._sites = frozenset(cell for (cell,) in ways if most != -1)
         self.options += [self._option([cell], len(self._bounds)) for cell in sorted(self._loose)]
 
-    def opened(self, groups: Sequence[Cells] | None) -> tuple[list[Bounds], list[Option]]:
-        """Return all items' bounds, and the markers, for positions with a cell of each group.
+    def opened(self, lists: Sequence[Cells] | None) -> tuple[list[Bounds], list[Option]]:
+        """Return all items' bounds, and the markers, for positions with a cell of each list.
 
         None stands for the positions that the puzzle itself names, if it names any.
         """
-        skipped, own = self._puzzle.skip if groups is None else (), self._puzzle.open
-        if groups is None:
-            groups = own if isinstance(own, tuple) else [(*self.cells,)] * (own or bool(skipped))
-        needs = Counter(frozenset(self._numbers.keys() & group) for group in groups)
+        skipped: Sequence[Cells] = ()
+        if lists is None:
+            skipped = self._puzzle.skip
+            lists = self._own_lists()
+        needs = Counter(frozenset(self._numbers.keys() & cells) for cells in lists)
         allowed = inf if self._puzzle.max_empty is None else self._puzzle.max_empty
         gaps = int(max(min(self._spare - needs.total(), allowed), 0))
         bounds = [*self._bounds, (0, gaps if gaps < len(self._loose) else None)]
-        markers, first_skip = [], len(bounds) + len(needs)
-        for group, need in needs.items():
-            for cell in sorted(group & self._sites):
+        first_skip = len(bounds) + len(needs)
+        markers = []
+        for listed, need in needs.items():
+            for cell in sorted(listed & self._sites):
                 limits = [item for item, cells in enumerate(skipped, first_skip) if cell in cells]
                 markers.append(self._option([cell], len(bounds), *limits))
             bounds.append((need, need))
@@ -79,7 +84,8 @@ class PlainCover:
 
     def symmetries(self) -> list[dict[Cell, Cell]]:
         """Return the rotations and reflections under which a solution's image is a solution."""
-        images, rules = list[dict[Cell, Cell]](), self._rules({cell: cell for cell in self.cells})
+        rules = self._rules({cell: cell for cell in self.cells})
+        images: list[dict[Cell, Cell]] = []
         for (a, b, c), (p, q, r) in product(permutations(range(3)), product((1, -1), repeat=3)):
             check_time()
             turned = [(p * cell[a], q * cell[b], r * cell[c]) for cell in self.cells]
@@ -89,6 +95,12 @@ class PlainCover:
             if sorted(slid) == self.cells and image not in images and self._rules(image) == rules:
                 images.append(image)
         return images
+
+    def _own_lists(self) -> Sequence[Cells]:
+        opened = self._puzzle.open
+        if opened is None:
+            opened = 1 if self._puzzle.skip else 0
+        return opened if isinstance(opened, tuple) else [tuple(self.cells)] * opened
 
     def _rules(self, image: dict[Cell, Cell]) -> Sequence[object]:
         """Return all that a solution depends on, with the cells moved and the pieces nameless."""

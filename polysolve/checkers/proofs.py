@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from polysolve.base.deadline import check_time
 from polysolve.base.errors import WrongAnswer
+from polysolve.checkers.positions import cube_on_position, lists_of
 from polysolve.checkers.solutions import Checker
+from polysolve.checkers.sums import Copies, can_weigh, empty_cells
 from polysolve.geometry.cells import Cell
 from polysolve.model.opening import Cells
 from polysolve.model.parts import Piece
-from polysolve.model.positions import names_positions, only_position, open_lists
+from polysolve.model.positions import names_positions, only_position
 from polysolve.model.puzzle import Puzzle
-from polysolve.model.single import mover
-from polysolve.model.weighing import Choice, can_add_up, gap_choices
 from polysolve.results.answers import Proof
 
 
@@ -27,11 +27,11 @@ class Weighing(NamedTuple):
     """What the cells to fill weigh, and what those that share them can."""
 
     total: int
-    pieces: dict[str, Choice]
-    gaps: list[Choice]  # cells that stay empty or open
+    pieces: dict[str, Copies]
+    gaps: list[Copies]  # cells that stay empty or open
 
     @property
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[Copies]:
         return [*self.pieces.values(), *self.gaps]
 
 
@@ -55,31 +55,35 @@ class ProofChecker:
         if cube and not any(self._checker.ways_to_place(cube, cells)):
             return
         weighing = self.weigh(proof, cells, single)
-        if can_add_up(weighing.choices, weighing.total, proof.modulus):
+        if can_weigh(weighing.choices, weighing.total, proof.modulus):
             raise WrongAnswer(f"the proof fails: it does not rule out the weight {weighing.total}")
 
     def weigh(self, proof: Proof, cells: Cells, single: str | None) -> Weighing:
-        """With no `cells`, any of the puzzle's positions may stay open."""
-        puzzle, weight = self._puzzle, Counter(dict(proof.weights))
-        stays_open = not cells and names_positions(puzzle) and not mover(puzzle)
-        groups = open_lists(puzzle) if stays_open else {}
-        gaps = [({weight[cell] for cell in group}, n, n) for group, n in groups.items()]
-        used = Counter([*(placement.piece for placement in puzzle.placed), single])
+        """Weigh the cells to fill, and the pieces. With no `cells`, any position may stay open."""
+        puzzle = self._puzzle
+        weight = Counter(dict(proof.weights))
         free = puzzle.target.cells.difference(cells, *(each.cells for each in puzzle.placed))
+        spare = len(free)  # cells, once all is placed
+        gaps: list[Copies] = []
+        if not cells and names_positions(puzzle) and not cube_on_position(puzzle):
+            for listed, taken in lists_of(puzzle).items():
+                gaps.append(({weight[cell] for cell in listed}, taken, taken))
+                spare -= taken
+        used = Counter([*(placement.piece for placement in puzzle.placed), single])
         usual = Counter(weight[each] for each in free).most_common(1)[0][0] if free else 0
         unusual = {each for each in free if weight[each] != usual}
-        spare = len(free) - sum(groups.values())  # cells, once all is placed
         pieces = {}
         for piece in puzzle.pieces:
             check_time()
-            room = len(free) // len(piece.shape)
             least = max(piece.least - used[piece.name], 0)
-            most = max(least, room) if piece.most is None else piece.most - used[piece.name]
-            weights = self._weights_of(piece, weight, free, unusual)
-            pieces[piece.name] = weights, least, min(most, max(least, room))
+            most = max(least, len(free) // len(piece.shape))
+            if piece.most is not None:
+                most = min(most, piece.most - used[piece.name])
+            pieces[piece.name] = self._weights_of(piece, weight, free, unusual), least, most
             spare -= least * len(piece.shape)
-        loose, limit = [weight[each] for each in free & puzzle.target.optional], puzzle.max_empty
-        gaps += gap_choices(loose, max(min(spare, len(loose) if limit is None else limit), 0))
+        if puzzle.max_empty is not None:
+            spare = min(spare, puzzle.max_empty)
+        gaps += empty_cells([weight[each] for each in free & puzzle.target.optional], max(spare, 0))
         return Weighing(sum(weight[each] for each in free), pieces, gaps)
 
     def _weights_of(

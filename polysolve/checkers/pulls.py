@@ -2,7 +2,7 @@
 
 Some pieces can be pulled out toward a side just if no other piece lies in their way. Taking them
 out blocks nothing, so any pull will do, and the test needs no search. It shares no code with the
-search for moves. `bulk_pulls` is its compiled twin.
+search for moves. `compiled_checkers.pulls` is its twin.
 """
 
 from collections import defaultdict

@@ -60,7 +60,8 @@ def replay(
 
     alive = (1 << len(options)) - 1
     for item, high in enumerate(most):
-        alive &= ~serving[item] if high == 0 else alive
+        if high == 0:
+            alive &= ~serving[item]
     unfinished = [refute(alive)]  # as a recursion could be thousands deep
     while unfinished:
         if (relied_on := next(unfinished[-1], None)) is None:

@@ -1,14 +1,16 @@
 """Replay a disassembly cube by cube. This shares no code with the search that found it."""
 
 from bisect import bisect_left, insort
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
 from math import inf
 
+from polysolve.base.deadline import check_time
 from polysolve.base.errors import InputError, WrongAnswer, quoted, unknown
 from polysolve.base.words import in_words
-from polysolve.disassembly.groups import may_stay_together
 from polysolve.geometry.cells import Cell
+from polysolve.model.parts import Piece
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import WAYS, Disassembly, Slide
 
@@ -19,7 +21,8 @@ def check_assembly(solution: object) -> None:
     """Refuse what cannot be taken apart at all. Some of a solution's placements will do."""
     if not isinstance(solution, Solution):
         raise InputError(f"expected a puzzle's solution, not {quoted(solution)}")
-    names, taken = {piece.name for piece in solution.puzzle.pieces}, set[Cell]()
+    names = {piece.name for piece in solution.puzzle.pieces}
+    taken = set[Cell]()
     for name, cells, _ in solution:
         if name not in names:
             raise unknown("piece", name, sorted(names))
@@ -39,16 +42,39 @@ def check_disassembly(solution: Solution, disassembly: Disassembly) -> None:
     pieces = {piece.name: piece for piece in solution.puzzle.pieces}
     whole = [sorted(part) for part in bench.parts if len(part) > 1]
     remainders = [[pieces[solution.placements[each].piece] for each in part] for part in whole]
-    if not may_stay_together(remainders):
+    if not groups_allow(remainders):
         left = ", and ".join(in_words([bench.labels[each] for each in part]) for part in whole)
         raise WrongAnswer(f"the disassembly leaves {quoted(left)} together, which no group allows")
+
+
+def groups_allow(parts: Sequence[Sequence[Piece]]) -> bool:
+    """Say whether each part can be in one group, so that no group has too many copies of a piece.
+
+    This is the checkers' twin of `may_stay_together`.
+    """
+    room: dict[tuple[str, int], float] = {}  # by piece and group
+    for piece in set[Piece]().union(*parts):
+        shares = {piece.group: inf} if isinstance(piece.group, int) else dict(piece.group)
+        room |= {(piece.name, group): copies for group, copies in shares.items() if group}
+    ways: set[tuple[tuple[str, int], ...]] = {()}  # sorted: each copy so far, with its group
+    for part in parts:
+        groups = [group for name, group in room if name == part[0].name]
+        longer = set()
+        for way, group in product(ways, groups):
+            check_time()
+            members = [*way, *((piece.name, group) for piece in part)]
+            if all(copies <= room.get(member, 0) for member, copies in Counter(members).items()):
+                longer.add(tuple(sorted(members)))
+        ways = longer
+    return bool(ways)
 
 
 class _Bench:
     """The parts that have come loose so far. Each has the lines of the grid through its cubes."""
 
     def __init__(self, solution: Solution) -> None:
-        self.labels, self.parts = solution.labels(), [set(range(len(solution)))]
+        self.labels = solution.labels()
+        self.parts = [set(range(len(solution)))]
         self._part_of = [0] * len(solution)
         self._cubes = [placement.cells for placement in solution]
         self._lines: dict[tuple[int, int, int, int], Line] = defaultdict(list)
@@ -63,7 +89,8 @@ class _Bench:
             raise WrongAnswer("it moves a piece that the solution does not have")
         if list(slide.labels) != [self.labels[piece] for piece in slide.placements]:
             raise WrongAnswer("it names other pieces than it moves")
-        if not going < (part := self.parts[self._part_of[min(going)]]):
+        part = self.parts[self._part_of[min(going)]]
+        if not going < part:
             raise WrongAnswer("it must move some pieces of one part, and leave some")
         if slide.distance is not None and slide.distance < 1:
             raise WrongAnswer("its distance must be 1 or more")
@@ -89,7 +116,10 @@ class _Bench:
     def _look_ahead(self, piece: int, slide: Slide) -> None:
         for axis, line, cube in self._crossings(piece):
             sign = slide.direction[axis]
-            if sign and 0 <= (nearest := bisect_left(line, cube) - (sign < 0)) < len(line):
+            if not sign:
+                continue
+            nearest = bisect_left(line, cube) if sign > 0 else bisect_left(line, cube) - 1
+            if 0 <= nearest < len(line):
                 place, other = line[nearest]
                 if abs(place - cube[0]) <= (slide.distance or inf):
                     one, another = quoted(self.labels[piece]), quoted(self.labels[other])

@@ -10,19 +10,20 @@ from functools import lru_cache
 from itertools import repeat
 
 from polysolve.base.errors import WrongAnswer
+from polysolve.checkers.positions import cube_on_position
 from polysolve.geometry.cells import Cell
 from polysolve.model.parts import Piece, Placement
 from polysolve.model.positions import names_positions, positions_among
 from polysolve.model.puzzle import Puzzle
-from polysolve.model.single import mover
 
 Cube = tuple[int, int, int, int]  # x, y, z and colour
 Form = tuple[Cube, ...]  # sorted, with the first cube at the origin
 
-STEPS: dict[str, list[Callable[[int, int, int], Cell]]] = {"fixed": []}
-STEPS["one-sided"] = [lambda x, y, z: (-y, x, z)]
-STEPS["rotate"] = [*STEPS["one-sided"], lambda x, y, z: (x, -z, y)]
-STEPS["mirror"] = [*STEPS["rotate"], lambda x, y, z: (-x, y, z)]
+# By a puzzle's `moves`: quarter turns and a reflection, whose repetition gives all that it allows.
+GENERATORS: dict[str, list[Callable[[int, int, int], Cell]]] = {"fixed": []}
+GENERATORS["one-sided"] = [lambda x, y, z: (-y, x, z)]
+GENERATORS["rotate"] = [*GENERATORS["one-sided"], lambda x, y, z: (x, -z, y)]
+GENERATORS["mirror"] = [*GENERATORS["rotate"], lambda x, y, z: (-x, y, z)]
 REMEMBERED = 100_000  # placements, so that checking a long listing takes constant memory
 
 
@@ -41,12 +42,16 @@ class Checker:
 
     def check(self, placements: Sequence[Placement], single: str | None = None) -> set[Cell]:
         """Check a whole solution. If the puzzle names positions, return the one that it is at."""
-        puzzle, position = self._puzzle, set[Cell]()
-        if names_positions(puzzle):
-            empty = set(puzzle.target.cells - self._filled(placements))
-            cubes = {each.cells[0] for each in placements if each.piece == single}
-            among, needed = (cubes, set()) if single else (empty, empty & self._required)
-            if not (position := next(positions_among(puzzle, among, needed), position)):
+        position = set[Cell]()
+        if names_positions(self._puzzle):
+            empty = set(self._puzzle.target.cells - self._filled(placements))
+            if single:
+                cubes = {each.cells[0] for each in placements if each.piece == single}
+                positions = positions_among(self._puzzle, cubes, needed=set())
+            else:
+                positions = positions_among(self._puzzle, empty, needed=empty & self._required)
+            position = next(positions, position)
+            if not position:
                 raise WrongAnswer("the solution is at none of the puzzle's positions")
         self.check_position(placements, position, single)
         return position
@@ -58,7 +63,8 @@ class Checker:
         filled = self._filled(placements)
         names = sorted([placement.piece for placement in placements])
         if names != self._accepted_names:
-            self._check_counts(names, whole=True)
+            self._check_most(names)
+            self._check_least(names)
             self._accepted_names = names
         for placement in self._puzzle.placed:
             if placement not in placements:
@@ -71,14 +77,15 @@ class Checker:
         filled.update(cells)
         if missed := self._required - filled:
             raise WrongAnswer(f"cell {list(min(missed))} is not filled")
-        holes, allowed = len(self._puzzle.target) - len(filled), self._puzzle.max_empty
+        holes = len(self._puzzle.target) - len(filled)
+        allowed = self._puzzle.max_empty
         if allowed is not None and holes > allowed:
             raise WrongAnswer(f"{holes} cells stay empty, but at most {allowed} may")
 
     def check_partial(self, placements: Sequence[Placement]) -> None:
         """Check that some pieces lie legally together."""
         self._filled(placements)
-        self._check_counts([placement.piece for placement in placements], whole=False)
+        self._check_most([placement.piece for placement in placements])
 
     def with_colours(self, placement: Placement) -> Placement:
         """Fill in the colours of a coloured piece that was placed by its cells alone."""
@@ -148,13 +155,15 @@ class Checker:
             and (colour, self._cell_colours[cell]) not in self._puzzle.colour_pairs
         ]
 
-    def _check_counts(self, names: list[str], whole: bool) -> None:
-        used = Counter(names)
-        for name, copies in used.items():
+    def _check_most(self, names: list[str]) -> None:
+        for name, copies in Counter(names).items():
             most = self._pieces[name].most
             if most is not None and copies > most:
                 raise WrongAnswer(f"piece {name!r} is used {copies} times, but there are {most}")
-        for name, least in self._least.items() if whole else ():
+
+    def _check_least(self, names: list[str]) -> None:
+        used = Counter(names)
+        for name, least in self._least.items():
             if used[name] < least:
                 raise WrongAnswer(f"piece {name!r} is used {used[name]} times, not {least}")
 
@@ -163,7 +172,7 @@ def position_of(puzzle: Puzzle, placements: Sequence[Placement]) -> tuple[Cell, 
     """Return the position that a solution is at, if the puzzle names its positions."""
     if not names_positions(puzzle):
         return ()
-    return tuple(Checker(puzzle).check(placements, mover(puzzle)))
+    return tuple(Checker(puzzle).check(placements, cube_on_position(puzzle)))
 
 
 def form_of(cells: Sequence[Cell], colours: Sequence[int]) -> Form:
@@ -178,12 +187,13 @@ def form_of(cells: Sequence[Cell], colours: Sequence[int]) -> Form:
 
 @lru_cache(maxsize=1024)
 def forms(piece: Piece, moves: str) -> frozenset[Form]:
-    """Return every form that repeated steps can give a piece."""
-    cells, colours = list(piece.shape.cells), dict(piece.colours)
+    """Return every form that its rotations and reflections can give a piece."""
+    cells = list(piece.shape.cells)
+    colours = dict(piece.colours)
     reached = [form_of(cells, [colours.get(cell, 0) for cell in cells])]
     for form in reached:
-        for step in STEPS[moves]:
-            turned = form_of([step(x, y, z) for x, y, z, _ in form], [cube[3] for cube in form])
+        for turn in GENERATORS[moves]:
+            turned = form_of([turn(x, y, z) for x, y, z, _ in form], [cube[3] for cube in form])
             if turned not in reached:
                 reached.append(turned)
     return frozenset(reached)

@@ -13,8 +13,7 @@ from polysolve.model.opening import position_name
 from polysolve.render.arguments import MOST_WEIGHED, Argument, arguments_in
 from polysolve.render.terminal import STATUS_MARKS, argument_text, solution_text, status_map
 from polysolve.render.words import findings_of, report_summary, title_of
-from polysolve.results.documents import Summary
-from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Report, Summary
 
 HEADLINES = {
     "solvable": ("proven ", "green"),
@@ -30,7 +29,7 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
     screen.print(
         Text.assemble(HEADLINES[report.status], f" {title}: {details} ({duration(report.seconds)})")
     )
-    verdicts, labels = verdicts_of(report), dict(report.puzzle.target.labels)
+    verdicts, labels = report.positions, dict(report.puzzle.target.labels)
     has_one_cell = verdicts.rows.shape[1] == 1
     if with_map and has_one_cell:
         key = "   ".join(f"{mark} {status}" for status, (mark, _) in STATUS_MARKS.items())

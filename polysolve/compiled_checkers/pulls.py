@@ -1,4 +1,4 @@
-"""The test of `pulls`, compiled, for many assemblies of one puzzle.
+"""The test of `checkers.pulls`, compiled, for many assemblies of one puzzle.
 
 A set of pieces is a word with a bit for each. Sorted cells come in order along every line of the
 grid, so one pass over them finds the pieces that lie behind each piece along each axis.
@@ -112,14 +112,16 @@ def _look_along_lines(grid: _Grid, scratch: _Scratch, pieces: int) -> None:
 
 @helper
 def _pulls_apart(scratch: _Scratch, pieces: int) -> bool:
-    parts, waiting = scratch.parts, 1
+    parts = scratch.parts
+    waiting = 1
     parts[0] = (1 << pieces) - 1
     while waiting:
         waiting -= 1
         part = parts[waiting]
         if not part & (part - 1):
             continue
-        leaving, side = part, 0
+        leaving = part
+        side = 0
         while leaving == part and side < 6:
             leaving = _going_with_first(scratch.behind[side >> 1], side & 1 == 1, part)
             side += 1
@@ -137,7 +139,8 @@ def _going_with_first(behind: Numbers, is_backward: bool, part: int) -> int:
     while going != before:
         before, rest = going, part
         while rest:
-            piece, rest = trailing_zeros(rest), rest & (rest - 1)
+            piece = trailing_zeros(rest)
+            rest &= rest - 1
             if is_backward and going >> piece & 1:
                 going |= behind[piece] & part
             elif not is_backward and behind[piece] & going:

@@ -6,8 +6,8 @@ own.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -59,9 +59,11 @@ class BulkChecker:
     """Checks answers about the positions of one puzzle, which the piece `single` takes, if any."""
 
     def __init__(self, puzzle: Puzzle, single: str | None) -> None:
-        self._puzzle, self._single = puzzle, single
-        cells, target = free_cells(puzzle), puzzle.target
-        self._cells, self._seen = cells, set[tuple[int, ...]]()  # positions
+        self._puzzle = puzzle
+        self._single = single
+        self._cells = cells = free_cells(puzzle)
+        self._seen = set[tuple[int, ...]]()  # positions
+        target = puzzle.target
         self._forms, least, most = _read_pieces(puzzle.pieces, puzzle.moves)
         names = [piece.name for piece in puzzle.pieces]
         if puzzle.placed:
@@ -90,40 +92,39 @@ class BulkChecker:
         return dict(zip(self._cells, count()))
 
     def numbers_of(self, cells: Sequence[Cell]) -> Numbers:
-        is_all = cells == self._cells
-        return (
-            np.arange(len(cells)) if is_all else np.array([self._numbers[each] for each in cells])
-        )
+        if cells == self._cells:
+            return np.arange(len(cells))
+        return np.array([self._numbers[each] for each in cells])
 
     def check(self, verdicts: Verdicts) -> None:
         """Check the assembly of every position that has one. The plain checker words any fault."""
         sites = self.numbers_of(verdicts.sites)
-        solvable = np.array([pieces_fit(ground) for ground in verdicts.shared_verdicts])
-        legal = np.zeros(len(verdicts.table.starts) - 1, np.bool_)
-        uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
-        for part in parts_of(len(verdicts), len(uses) // 4):
-            claimed = solvable[verdicts.verdict_number[part]], sites[verdicts.rows[part]]
-            tables = self._forms, self.rules, verdicts.table, legal, uses
-            if (row := _first_fault(*tables, *claimed, verdicts.solutions[part])) != NO_FAULT:
+        solvable = np.array([pieces_fit(each) for each in verdicts.shared_verdicts])
+        first_fault = self._fault_finder(verdicts.table)
+        for part in parts_of(len(verdicts), (len(self._cells) + len(self.rules.least)) // 4):
+            claimed = solvable[verdicts.verdict_number[part]]
+            row = first_fault(claimed, sites[verdicts.rows[part]], verdicts.solutions[part])
+            if row != NO_FAULT:
                 self._blame(verdicts, part.start + row)
 
     def check_listed(self, table: PlacementTable, positions: Numbers, solutions: Numbers) -> None:
         """Check rows of placements, each at the position beside it if the puzzle names those."""
         puzzle = self._puzzle
         for numbers in set(map(tuple, positions.tolist() if positions.size else ())) - self._seen:
-            if not is_position(puzzle, cells := [self._cells[each] for each in numbers]):
+            cells = [self._cells[each] for each in numbers]
+            if not is_position(puzzle, cells):
                 raise WrongAnswer(f"{puzzle.name}: {position_name(cells, {})} is no position")
             self._seen.add(numbers)
-        legal = np.zeros(len(table.starts) - 1, np.bool_)
-        uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
-        claimed = np.ones(len(solutions), np.bool_), positions, solutions
-        if _first_fault(self._forms, self.rules, table, legal, uses, *claimed) != NO_FAULT:
+        claimed = np.ones(len(solutions), np.bool_)
+        if self._fault_finder(table)(claimed, positions, solutions) != NO_FAULT:
             raise WrongAnswer(f"{puzzle.name}: a listed solution breaks the rules")
 
     def placements(self, count: int, entries: int) -> PlacementTable:
         """List every placement by trying them all. Their number is known, and has to agree."""
-        starts, items = np.zeros(count + 1, np.int64), np.empty(entries, np.int32)
-        slots, found = np.full(8 << len(self._cells).bit_length(), -1, np.int32), 0
+        starts = np.zeros(count + 1, np.int64)
+        items = np.empty(entries, np.int32)
+        slots = np.full(8 << len(self._cells).bit_length(), -1, np.int32)
+        found = 0
         for part in parts_of(len(self._forms.starts) - 1, len(self._cells)):
             found = _place(
                 self._forms, self.rules, slots, part.start, part.stop, found, starts, items
@@ -131,6 +132,11 @@ class BulkChecker:
         if found != count or starts[-1] != entries:
             raise WrongAnswer("the checker finds other placements than the search has")
         return PlacementTable(starts, items, np.empty(0, np.int8))
+
+    def _fault_finder(self, table: PlacementTable) -> Callable[..., int]:
+        legal = np.zeros(len(table.starts) - 1, np.bool_)
+        uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
+        return partial(_first_fault, self._forms, self.rules, table, legal, uses)
 
     def _blame(self, verdicts: Verdicts, number: int) -> None:
         cells = verdicts.cells(number)
@@ -189,14 +195,16 @@ def _first_fault(
                 legal[placement] or _is_legal(forms, rules, table, placement)
             ):
                 return row
-            legal[placement], start, end = True, starts[placement], starts[placement + 1]
+            legal[placement] = True
+            start, end = starts[placement], starts[placement + 1]
             for entry in range(start, end):
                 uses[np.uint64(items[np.uint64(entry)])] += 1  # unsigned, which spares a test
             if rules.cube != NO_CUBE and items[end - 1] == cells + rules.cube:
                 is_taken |= items[start] == positions[row, 0]
         for cell in positions[row]:
             uses[cell] += rules.cube == NO_CUBE
-        holes, is_wrong = 0, not is_taken
+        holes = 0
+        is_wrong = not is_taken
         for cell in range(cells):
             holes += uses[cell] == 0
             is_wrong |= (uses[cell] > 1) | ((uses[cell] == 0) & ~rules.optional[cell])
@@ -211,7 +219,8 @@ def _first_fault(
 @helper
 def _is_legal(forms: Forms, rules: Rules, table: PlacementTable, placement: int) -> bool:
     """Say whether a placement is a form of its piece, on free cells whose colours suit it."""
-    start, end, items = table.starts[placement], table.starts[placement + 1] - 1, table.items
+    items = table.items
+    start, end = table.starts[placement], table.starts[placement + 1] - 1
     piece = items[end] - len(rules.keys) if start < end else -1
     if not 0 <= piece < len(rules.least):
         return False
@@ -243,7 +252,8 @@ def _place(
     items: NDArray[np.int32],
 ) -> int:
     """Add the placements of some forms to those `found`, and count even those with no room."""
-    keys, piece = rules.keys, 0
+    keys = rules.keys
+    piece = 0
     for cell in range(len(keys)):
         slots[_slot(keys, slots, keys[cell])] = cell
     for form in range(first_form, last_form):
@@ -261,7 +271,8 @@ def _place(
             else:
                 found += 1
                 if found < len(starts) and end < len(items):
-                    items[end], starts[found] = len(keys) + piece, end + 1
+                    items[end] = len(keys) + piece
+                    starts[found] = end + 1
     return found
 
 

@@ -1,54 +1,112 @@
-"""Check a result that is an object, by the document that it would be saved as."""
+"""Find the results in a file or among some objects, and hand them to the auditor."""
 
-import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from math import inf
+from operator import length_hint
+from pathlib import Path
+from typing import Any
 
-from polysolve.base.errors import InputError, quoted
+from polysolve.base.disk import read_contents
+from polysolve.base.errors import InputError, located, quoted
+from polysolve.base.limits import MAX_COUNT_DIGITS, MAX_REPORT_BYTES
 from polysolve.base.uses import PathLike
-from polysolve.base.values import is_list
-from polysolve.formats.audit import audit_document, audit_file
+from polysolve.base.values import is_list, long_numbers
+from polysolve.checkers.auditor import Progress, Watch, audit_result, audit_stored, entry
+from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import check_one_problem
+from polysolve.formats.files import format_of, read_file
+from polysolve.formats.jsonl import is_json_lines, numbered_lines, parse_line
+from polysolve.formats.native import parse_json, parse_toml
+from polysolve.formats.solved import check_has_puzzle, result_in
+from polysolve.migrate.puzzles import upgraded_puzzle
+from polysolve.model.documents import read_puzzle
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.audit import Audit
 from polysolve.results.challenge import Challenge
-from polysolve.results.documents import challenges_document, packing_document, solved_document
 from polysolve.results.packing import Packing
 from polysolve.results.report import BadInput, Report
-from polysolve.results.streams import JSON_LINES
+from polysolve.results.schema import table_of
 
 Result = Solution | Verdict | Report | BadInput | Packing | Challenge
 Checkable = Result | Iterable[Result] | PathLike
 
 
-def audit_anything(
-    thing: Checkable, problem: int | None, watch: Callable[[Audit, float], None] = lambda *_: None
-) -> Audit:
+def audit_anything(thing: Checkable, problem: int | None, watch: Watch) -> Audit:
+    """Check a result, a list of them or a file."""
+    progress = Progress(watch)
     if isinstance(thing, str | os.PathLike):
-        return audit_file(thing, problem, watch)
+        with located(thing):
+            _audit_file(thing, problem, progress)
+    else:
+        check_one_problem(problem)
+        is_lone = isinstance(thing, Result) or not is_list(thing)
+        _audit_objects([thing] if is_lone else thing, progress)
+    return progress.audit
+
+
+def read_documents(
+    path: PathLike, problem: int | None, take: Callable[[Any], None], progress: Progress
+) -> None:
+    """Give `take` the one document of a JSON file, or each of JSON Lines."""
     check_one_problem(problem)
-    audit, is_empty = Audit(), True
-    for result in thing if is_list(thing) and not isinstance(thing, Result) else [thing]:
-        _add(result, audit)
-        is_empty = False
-        watch(audit, 0.0)
-    if is_empty:
-        raise InputError("the list is empty, so there is nothing to check")
-    return audit
+    with long_numbers(MAX_COUNT_DIGITS):
+        if not is_json_lines(str(path)):
+            take(parse_json(read_contents(path, MAX_REPORT_BYTES)))
+            return
+        lines = numbered_lines(str(path), MAX_REPORT_BYTES)
+        size = Path(path).stat().st_size if Path(path).is_file() else inf
+        for _, (number, line) in progress.through(lines, lambda each: len(each[1]), size):
+            with located(f"line {number}"):
+                take(parse_line(line))
 
 
-def _add(result: object, audit: Audit) -> None:
-    match result:
-        case Solution() | Verdict():
-            audit_document(solved_document(result), audit)
-        case Report() | BadInput():
-            audit_document(json.loads("".join(JSON_LINES.entry(result.name, result))), audit)
-        case Packing():
-            audit_document(packing_document(result), audit)
-        case Challenge():
-            audit_document(challenges_document([result]), audit)
-        case _:
+def _audit_objects(results: Any, progress: Progress) -> None:
+    is_empty = True
+    for _, result in progress.through(results, lambda _: 1, length_hint(results) or inf):
+        if not isinstance(result, Result):
             raise InputError(
                 f"cannot check {quoted(result)}; give a solution, a verdict, a report, a packing, "
                 "a challenge, a list of those, or a file"
             )
+        check_has_puzzle(result)
+        audit_result(table_of(result), progress)
+        is_empty = False
+    if is_empty:
+        raise InputError("the list is empty, so there is nothing to check")
+
+
+def _audit_file(path: PathLike, problem: int | None, progress: Progress) -> None:
+    kind = format_of(path)
+    if kind and kind.solutions:
+        _audit_burrtools(Book(read_file(path, problem)[1]), progress)
+    elif kind and kind.ending == ".toml":
+        _audit_document(parse_toml(read_file(path, problem)[1].text), progress)
+    elif kind and kind.ending == ".csv":
+        raise InputError("CSV has only totals, which cannot be checked; save .json or .jsonl")
+    else:
+        read_documents(path, problem, lambda each: _audit_document(each, progress), progress)
+
+
+def _audit_document(document: Any, progress: Progress) -> None:
+    """Check a result, or take a puzzle for the claim that its placed pieces solve it."""
+    if isinstance(document, Mapping) and {"target", "placed"} <= document.keys():
+        puzzle = read_puzzle(upgraded_puzzle(document))
+        audit_result(table_of(Solution(puzzle, puzzle.placed)), progress)
+    else:
+        audit_result(result_in(document), progress)
+
+
+def _audit_burrtools(book: Book, progress: Progress) -> None:
+    audit = progress.audit
+    problems = book.problems_with_solutions()
+    if not problems:
+        audit.unchecked.append(entry("the file", "it stores no solution, so nothing was checked"))
+    for _, problem in progress.through(problems, lambda _: 1):
+        for number, stored in progress.through(book.solutions(problem), lambda _: 1):
+            solution, fault, unchecked = stored
+            audit_stored(solution, f"problem {problem + 1}: stored solution {number}", audit)
+            if fault:
+                audit.faults.append(entry(solution.puzzle.name, fault))
+            if unchecked:
+                audit.unchecked.append(entry(solution.puzzle.name, unchecked))

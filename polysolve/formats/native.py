@@ -14,6 +14,7 @@ from polysolve.base.errors import InputError, quoted
 from polysolve.base.limits import MAX_NESTING
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.formats.solved import is_of_one_solution, puzzle_of_result, with_all_placed
+from polysolve.migrate.puzzles import upgraded_puzzle
 from polysolve.model.documents import Document, puzzle_document, read_piece_set, read_puzzle
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Solution
@@ -79,15 +80,16 @@ class Syntax(NamedTuple):
     parse: Callable[[str], Any]
 
     def read(self, contents: Contents) -> Puzzle:
-        if is_of_one_solution(document := self.parse(contents.text)):
+        document = self.parse(contents.text)
+        if is_of_one_solution(document):
             return puzzle_of_result(document)
-        return read_puzzle(document, contents.name)
+        return read_puzzle(upgraded_puzzle(document), contents.name)
 
     def pieces(self, contents: Contents) -> PieceSet:
         document = self.parse(contents.text)
-        return PieceSet(
-            *read_piece_set(document["puzzle"] if is_of_one_solution(document) else document)
-        )
+        if is_of_one_solution(document):
+            document = document["puzzle"]
+        return PieceSet(*read_piece_set(upgraded_puzzle(document)))
 
 
 TOML, JSON = Syntax(parse_toml), Syntax(parse_json)

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from polysolve.base.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
-from polysolve.base.values import long_numbers
 from polysolve.cover.problem import ExactCover
 from polysolve.cover.subject import Subject
 from polysolve.formats import bundgaard, busche, dlx, native, npy, plain, yass
 from polysolve.formats.burrtools import reading, writing
 from polysolve.formats.contents import Contents, PieceSet, SolutionList
+from polysolve.formats.solved import check_has_puzzle
 from polysolve.geometry.polycube import Polycube
 from polysolve.making.stl import stl
-from polysolve.model.documents import puzzle_document
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.booklet import booklet
 from polysolve.render.look import Look
@@ -22,15 +21,9 @@ from polysolve.results import streams
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.benchmark import HEADS, Benchmark, markdown
 from polysolve.results.challenge import Challenge
-from polysolve.results.documents import (
-    benchmark_document,
-    challenges_document,
-    packing_document,
-    solutions_document,
-    solved_document,
-)
 from polysolve.results.packing import Packing
 from polysolve.results.report import Report
+from polysolve.results.schema import to_json
 
 
 class Format(NamedTuple):
@@ -49,22 +42,9 @@ class Format(NamedTuple):
     stream: streams.Framing | None = None  # how it takes a batch's reports as they come
 
 
-def _write_json(thing: Any) -> str:
-    match thing:
-        case Puzzle():
-            document = puzzle_document(thing)
-        case Solution() | Verdict():
-            document = solved_document(thing)
-        case Packing():
-            document = packing_document(thing)
-        case SolutionList():
-            document = solutions_document(thing)
-        case Benchmark():
-            document = benchmark_document(thing)
-        case _:
-            document = challenges_document(thing)
-    with long_numbers():
-        return native.json_text(document)
+def _write_json(thing: object) -> str:
+    check_has_puzzle(thing)
+    return to_json(thing) + "\n"
 
 
 def _write_lines(solutions: SolutionList) -> str:

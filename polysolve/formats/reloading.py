@@ -3,129 +3,137 @@
 import csv
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from io import StringIO
 from itertools import chain, dropwhile
 from typing import Any
+
+from msgspec import UNSET
 
 from polysolve.base.disk import read_contents
 from polysolve.base.display import Gallery
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.limits import MAX_REPORT_BYTES
 from polysolve.base.uses import PathLike
-from polysolve.formats.audit import audit_document, read_documents
+from polysolve.checkers.auditor import Progress, audit_result
+from polysolve.formats.checking import read_documents
 from polysolve.formats.files import format_of, load
 from polysolve.formats.jsonl import is_json_lines
-from polysolve.geometry.cells import as_cell
+from polysolve.formats.solved import is_of_one_solution, result_in
+from polysolve.migrate.results import kind_of
 from polysolve.model.documents import Document, check_version, read_puzzle
 from polysolve.model.puzzle import Puzzle
-from polysolve.model.reading import read_placement
-from polysolve.results import kinds
+from polysolve.results import saved
 from polysolve.results.answers import STATUSES, Position, Solution
 from polysolve.results.challenge import Challenge
-from polysolve.results.documents import RESULT_VERSION, UNREACHED
-from polysolve.results.evidence import read_certificate, read_proof
-from polysolve.results.kinds import Table, kind_of, tables_in
+from polysolve.results.reading import read_certificate, read_placements, read_proof, read_slides
 from polysolve.results.report import BadInput, Report
-from polysolve.results.steps import read_slides
+from polysolve.results.schema import UNREACHED
 from polysolve.results.streams import COLUMNS, CSV, JSON, from_text
 from polysolve.results.verdicts import as_verdicts, with_the_rest
 
-_KEY_OF_A_RESULT = re.compile(r'"(shapes|positions|challenges|solutions)"\s*:\s*\[\s*[{\]]')
 _NUMBERS = ("positions", *STATUSES, "seconds", "version")
 
 
 def load_anything(path: PathLike, problem: int | None) -> Any:
-    """A .json file is a puzzle, unless it has the keys of a result."""
-    framing = kind.stream if (kind := format_of(path)) else None
-    if framing is CSV:
-        with located(path):
+    """Read results or a puzzle. The .json of solve or pack opens as a puzzle."""
+    kind = format_of(path)
+    framing = kind.stream if kind else None
+    has_lines = is_json_lines(str(path))
+    results = []
+
+    def take(document: Any) -> None:
+        if has_lines or (kind_of(document) and not is_of_one_solution(document)):
+            results.append(_objects_of(result_in(document)))
+
+    with located(path):
+        if framing is CSV:
             return _read_rows(read_contents(path, MAX_REPORT_BYTES))
-    if not (has_lines := is_json_lines(str(path))):
-        try:
-            return load(path, problem)
-        except InputError:
-            if framing is not JSON or not _looks_like_a_result(path):
-                raise
-    with located(path):
-        results = read_documents(path, problem, _read_document)
-    lists = (each if isinstance(each, list) else [each] for each in results)
-    return Gallery(chain.from_iterable(lists)) if has_lines else results[0]
+        if has_lines or framing is JSON:
+            read_documents(path, problem, take, Progress())
+    if has_lines:
+        lists = (each if isinstance(each, list) else [each] for each in results)
+        return Gallery(chain.from_iterable(lists))
+    return results[0] if results else load(path, problem)
 
 
-def _looks_like_a_result(path: PathLike) -> bool:
-    with located(path):
-        return bool(_KEY_OF_A_RESULT.search(read_contents(path, MAX_REPORT_BYTES)))
+def _objects_of(result: saved.AnyResult) -> Any:
+    match result:
+        case saved.Batch():
+            _check(result)
+            reports = Gallery(map(_report, result.shapes))
+            return reports if len(reports) > 1 or result.batch else reports[0]
+        case saved.Report() | saved.BadInput():
+            _check(result)
+            return _report(result)
+        case saved.Challenges():
+            _check(result)
+            return Gallery(map(_challenge, result.challenges))
+        case saved.Solved() if result.solution is not None:
+            _check(result)
+            return _solution(result, read_puzzle(result.puzzle))
+        case saved.Solutions() if all(each.solution is not None for each in result.solutions):
+            _check(result)
+            return Gallery(_solution(each, read_puzzle(each.puzzle)) for each in result.solutions)
+    raise InputError("of saved results, only reports, challenges and solutions can be loaded")
 
 
-def _read_document(document: Any) -> Any:
-    kind = kind_of(document)
-    members = tables_in(document, "solutions") if kind is kinds.SOLUTIONS else [document]
-    are_solved = kind in (kinds.SOLVED, kinds.SOLUTIONS) and all("solution" in m for m in members)
-    if not (are_solved or kind in (kinds.REPORT, kinds.SHAPE, kinds.ERROR, kinds.BOOKLET)):
-        raise InputError("of saved results, only reports, challenges and solutions can be loaded")
-    if faults := audit_document(document).faults:
-        place = " ".join(map(str, [faults[0]["name"], *faults[0].get("cells", ())])).strip()
-        raise InputError(f"it fails its check: {place}: {faults[0]['reason']}")
-    if are_solved:
-        return Gallery(_solution(each, read_puzzle(each["puzzle"])) for each in members)
-    if kind is kinds.BOOKLET:
-        return Gallery(map(_challenge, document["challenges"]))
-    if kind is not kinds.REPORT:
-        return _report(document)
-    reports = Gallery(map(_report, document["shapes"]))
-    return reports if reports[1:] or document.get("batch") else reports[0]
+def _check(result: saved.AnyResult) -> None:
+    progress = Progress()
+    audit_result(result, progress)
+    if progress.audit.faults:
+        fault = progress.audit.faults[0]
+        place = " ".join(map(str, [fault["name"], *fault.get("cells", ())])).strip()
+        raise InputError(f"it fails its check: {place}: {fault['reason']}")
 
 
-def _report(shape: Table) -> Report | BadInput:
-    if "error" in shape:
-        return BadInput(shape["name"], str(shape["error"]))
-    puzzle, positions = read_puzzle(shape["puzzle"]), list[Position]()
-    for table in shape["positions"]:
+def _report(shape: saved.Report | saved.BadInput) -> Report | BadInput:
+    if isinstance(shape, saved.BadInput):
+        return BadInput(shape.name, shape.error)
+    puzzle = read_puzzle(shape.puzzle)
+    positions: list[Position] = []
+    for table in shape.positions:
         positions.append(_position(table, puzzle, positions))
-    verdicts = as_verdicts(puzzle, positions, shape.get("buildable", False))
-    if shape.get("unreached"):
+    verdicts = as_verdicts(puzzle, positions, shape.buildable)
+    if shape.unreached is not UNSET:
         verdicts = with_the_rest(verdicts, UNREACHED)
-    return Report(puzzle, verdicts, shape.get("seconds", 0.0), "confirmed" in shape)
-
-
-def _position(table: Table, puzzle: Puzzle, earlier: list[Position]) -> Position:
-    cells, certificate = tuple(map(as_cell, table.get("cells") or [table["cell"]])), None
-    if told := table.get("certificate"):
-        is_shared = "same_as" in told
-        certificate = (
-            earlier[told["same_as"] - 1].certificate if is_shared else read_certificate(told)
-        )
-    return Position(
-        engine=table.get("engine"),
-        reason=table.get("reason"),
-        uncertified=table.get("uncertified"),
-        status=table["status"],
-        solution=_solution(table, puzzle) if table.get("solution") is not None else None,
-        comes_apart=table.get("comes_apart"),
-        proof=read_proof(table["proof"]) if table.get("proof") else None,
-        certificate=certificate,
-        cell=None,
-        cells=cells,
-        confirmed=table.get("confirmed") is True,
+    return Report(
+        puzzle, verdicts, shape.seconds or 0.0, shape.confirmed is not UNSET, shape.source
     )
 
 
-def _solution(table: Table, puzzle: Puzzle) -> Solution:
-    solution = Solution(puzzle, tuple(map(read_placement, table["solution"])))
-    if "steps" not in table:
-        return solution
-    return replace(solution, disassembly=read_slides(table["steps"], solution))
+def _position(table: saved.Position, puzzle: Puzzle, earlier: list[Position]) -> Position:
+    certificate = None
+    if table.certificate and "same_as" in table.certificate:
+        certificate = earlier[table.certificate["same_as"] - 1].certificate
+    elif table.certificate:
+        certificate = read_certificate(table.certificate)
+    return Position(
+        status=table.status,
+        engine=table.engine,
+        solution=None if table.solution is None else _solution(table, puzzle),
+        reason=table.reason,
+        proof=read_proof(table.proof) if table.proof else None,
+        certificate=certificate,
+        uncertified=table.uncertified,
+        comes_apart=table.comes_apart,
+        cell=table.cell,
+        cells=table.cells or (),
+        confirmed=table.confirmed,
+    )
 
 
-def _challenge(table: Table) -> Challenge:
-    puzzle = read_puzzle(table["puzzle"])
-    solution = _solution(table, puzzle)
-    return Challenge(puzzle, table["grade"], solution, table["tries"], table.get("comes_apart"))
+def _solution(table: saved.Verdict | saved.Assembly, puzzle: Puzzle) -> Solution:
+    disassembly = None if table.steps is None else read_slides(table.steps)
+    return Solution(puzzle, read_placements(table.solution), disassembly)
+
+
+def _challenge(table: saved.Challenge) -> Challenge:
+    puzzle = read_puzzle(table.puzzle)
+    return Challenge(puzzle, table.grade, _solution(table, puzzle), table.tries, table.comes_apart)
 
 
 def _read_rows(text: str) -> list[Document]:
-    """A CSV file has only the totals of each shape. A spreadsheet may have saved it again."""
+    """Read the totals of each shape from CSV. A spreadsheet may have saved it again."""
     lines = list(dropwhile(lambda line: not re.search("(?i)verdict", line), text.split("\n")))
     if not lines:
         raise InputError(
@@ -156,7 +164,7 @@ def _row(heads: list[str], values: list[str]) -> Document:
     row = dict(_values(dict(zip(heads, values, strict=False))))
     if row["verdict"] not in (*STATUSES, "error"):
         raise InputError(f"{quoted(row['verdict'])} is no verdict")
-    check_version(row, RESULT_VERSION)
+    check_version(row, saved.RESULT_VERSION)
     return row
 
 

@@ -1,18 +1,19 @@
 """A solution as a puzzle with every piece placed, and the puzzle that a saved result opens as."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from polysolve.base.errors import InputError, WrongAnswer, located
 from polysolve.checkers.solutions import position_of
-from polysolve.model.documents import check_version, read_puzzle
+from polysolve.migrate.results import kind_of, upgrade_result
+from polysolve.model.documents import read_puzzle
 from polysolve.model.parts import Placement
 from polysolve.model.positions import names_positions
 from polysolve.model.puzzle import Puzzle
-from polysolve.model.reading import read_placement
 from polysolve.model.single import fixed_at, mover, without_promise
-from polysolve.results import kinds
-from polysolve.results.documents import RESULT_VERSION
+from polysolve.results import saved
+from polysolve.results.answers import Verdict
+from polysolve.results.reading import read_placements, read_result
 
 
 def with_all_placed(puzzle: Puzzle, placements: Sequence[Placement]) -> Puzzle:
@@ -21,25 +22,34 @@ def with_all_placed(puzzle: Puzzle, placements: Sequence[Placement]) -> Puzzle:
     return puzzle.replace(placed=placements)
 
 
+def check_has_puzzle(thing: object) -> None:
+    if isinstance(thing, Verdict) and not (thing.puzzle or thing.solution):
+        raise InputError("this verdict has no puzzle, so it cannot stand alone")
+
+
+def result_in(document: Any) -> saved.AnyResult:
+    """Read a result of any version."""
+    upgrade_result(document)
+    return read_result(document)
+
+
 def is_of_one_solution(document: Any) -> bool:
     """Say whether a document is the result of solve or pack."""
-    if not (isinstance(document, Mapping) and "puzzle" in document):
-        return False
-    return "bound" in document or ("status" in document and "count" not in document)
+    return kind_of(document) in ("verdict", "packing") and "puzzle" in document
 
 
-def puzzle_of_result(result: kinds.Table) -> Puzzle:
+def puzzle_of_result(document: Any) -> Puzzle:
     """Return its puzzle, at its position if it has one, and with the pieces of its solution."""
-    check_version(result, RESULT_VERSION)
-    kinds.kind_of(result).check(result)
+    result = result_in(document)
+    assert isinstance(result, saved.Solved | saved.Packing)
     with located("puzzle"):
-        puzzle = read_puzzle(result["puzzle"])
-    if "solution" not in result:
-        return fixed_at(puzzle, result["cells"]) if "cells" in result else puzzle
-    placements = list(map(read_placement, kinds.tables_in(result, "solution")))
-    if "cells" in result and not mover(puzzle):
-        puzzle = fixed_at(puzzle, result["cells"])
+        puzzle = read_puzzle(result.puzzle)
+    cells = result.cells if isinstance(result, saved.Solved) else None
+    if result.solution is None:
+        return fixed_at(puzzle, cells) if cells else puzzle
+    if cells and not mover(puzzle):
+        puzzle = fixed_at(puzzle, cells)
     try:
-        return with_all_placed(puzzle, placements)
+        return with_all_placed(puzzle, read_placements(result.solution))
     except WrongAnswer as fault:
         raise InputError(str(fault)) from None

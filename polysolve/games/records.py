@@ -15,6 +15,7 @@ from polysolve.games.game import Game, number
 from polysolve.games.moves import move_document, read_move
 from polysolve.games.race.rules import Race
 from polysolve.games.tower.rules import Tower
+from polysolve.migrate.puzzles import upgraded_puzzle
 from polysolve.model.documents import Document, check_version, puzzle_document, read_puzzle
 from polysolve.model.reading import check_keys
 
@@ -91,7 +92,7 @@ def _new_game(document: Mapping[str, Any]) -> Game[Any]:
     shapes = []
     for nth, shape in enumerate(_listed(document, "shapes"), 1):
         with located(f"shape {nth}"):
-            shapes.append(read_puzzle(shape))
+            shapes.append(read_puzzle(upgraded_puzzle(shape)))
     if name == "tower" and shapes:
         raise InputError("Tower is played on its own board, and takes no shapes")
     settings = document.get("settings", {})

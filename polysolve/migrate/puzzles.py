@@ -1,17 +1,32 @@
-"""What version 0.2 could write in a puzzle, and a typed one can no longer mean."""
+"""What release 0.2 could write in a puzzle, and a typed one can no longer mean."""
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from polysolve.base.errors import InputError
 from polysolve.geometry.drawing.labels import NO_CELL, UNLABELLED
 from polysolve.geometry.drawing.marks import EMPTY
-from polysolve.model.opening import can_match, read_skip
-from polysolve.model.positions import position_size
-from polysolve.model.puzzle import Puzzle
+from polysolve.model.documents import Document
+from polysolve.model.opening import can_match, read_open, read_skip
+from polysolve.model.reading import read_target
+
+_ALWAYS_WRITTEN = {"version", "name", "moves", "target"}  # and seldom all typed
 
 
-def stored_target(target: Any) -> Any:
+def upgraded_puzzle(document: Any) -> Any:
+    """Return a puzzle's document as today's. What is malformed is left for its reader to refuse."""
+    if not (isinstance(document, dict) and document.keys() >= _ALWAYS_WRITTEN):
+        return document
+    document = document | {"target": _with_dashes_as_labels(document["target"])}
+    if "skip" in document:
+        with suppress(InputError):
+            return _with_possible_skips(document)
+    return document
+
+
+def _with_dashes_as_labels(target: Any) -> Any:
     """It drew labels on one line, with a dot for no cell. So a lone - or _ there is a label."""
     labels = target.get("labels") if isinstance(target, Mapping) else None
     if not isinstance(labels, str) or "\n" in labels or "shape" in target:
@@ -30,11 +45,15 @@ def stored_target(target: Any) -> Any:
     return {**target, "shape": list(words), "labels": table}
 
 
-def with_stored_skip(puzzle: Puzzle, skip: Any) -> Puzzle:
+def _with_possible_skips(document: Document) -> Document:
     """It kept entries that match no position. They never had any effect, so they are left out."""
-    entries = read_skip(skip, puzzle.target, position_size(puzzle))
-    kept = [entry for entry in entries if can_match(entry, puzzle.open)]
+    target = read_target(document["target"])
+    opened = read_open(document.get("open"), target)
+    if not isinstance(opened, tuple):
+        return document | {"target": target}
+    entries = read_skip(document["skip"], target, len(opened))
+    kept = [entry for entry in entries if can_match(entry, opened)]
     if len(kept) < len(entries):
         note = "note: %s: an entry of skip can match no position, so it is left out"
-        logging.getLogger("polysolve").warning(note, puzzle.name)
-    return puzzle.replace(skip=kept)
+        logging.getLogger("polysolve").warning(note, document["name"])
+    return document | {"target": target, "skip": kept}  # so the target is read only once

@@ -12,7 +12,6 @@ from polysolve.geometry.drawing.labels import NO_CELL, draw_words
 from polysolve.geometry.drawing.marks import draw
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
-from polysolve.migrate.puzzles import stored_target, with_stored_skip
 from polysolve.model import catalogue
 from polysolve.model.opening import Cells
 from polysolve.model.parts import Colouring, Piece, Placement, Target
@@ -20,7 +19,7 @@ from polysolve.model.puzzle import EQUAL_COLOURS, Puzzle
 from polysolve.model.reading import check_keys, read_pieces
 
 Document = dict[str, Any]
-PLAIN_VERSION, PUZZLE_VERSION = 1, 2  # the second adds labels, groups and the keys of a promise
+PUZZLE_VERSION = 2
 _RULES = ("name", "moves", "placed", "colour_pairs", "max_empty", "open", "skip", "moving")
 _KEYS = ("version", "target", "pieces", *_RULES)
 
@@ -39,12 +38,7 @@ def read_puzzle(document: Any, default_name: str | None = None) -> Puzzle:
     _check_document(document, needs="target")
     rules = {key: document[key] for key in _RULES if key in document}
     rules.setdefault("name", default_name)
-    pieces, target = document.get("pieces", catalogue.DEFAULT_SET), document["target"]
-    if not document.keys() >= {"version", "name", "moves"}:  # as every file that we write has
-        return Puzzle(pieces, target, **rules)
-    skip = rules.pop("skip", ())
-    puzzle = Puzzle(pieces, stored_target(target), **rules)
-    return puzzle if skip == () else with_stored_skip(puzzle, skip)
+    return Puzzle(document.get("pieces", catalogue.DEFAULT_SET), document["target"], **rules)
 
 
 def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
@@ -58,14 +52,12 @@ def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
 
 def puzzle_document(puzzle: Puzzle) -> Document:
     """Write a puzzle in full, naming nothing built in, so that it never changes its meaning."""
-    promise = _promise_keys(puzzle)
-    is_plain = not (promise or puzzle.target.labels or any(each.group for each in puzzle.pieces))
     document: Document = {
-        "version": PLAIN_VERSION if is_plain else PUZZLE_VERSION,
+        "version": PUZZLE_VERSION,
         "name": puzzle.name,
         "moves": puzzle.moves,
         "target": _target_value(puzzle.target),
-        **promise,
+        **_promise_keys(puzzle),
     }
     if puzzle.placed:
         document["placed"] = [placement_document(placement) for placement in puzzle.placed]
@@ -88,17 +80,18 @@ def _check_document(document: Any, needs: str) -> None:
     if isinstance(document, Mapping):
         check_version(document, PUZZLE_VERSION)
         check_keys(document, [], _KEYS)
-        if isinstance(pieces := document.get("pieces"), Mapping):
-            _check_strays(
-                {key: pieces[key] for key in _KEYS if key in pieces and key not in document}
-            )
+        _check_strays(document)
     check_keys(document, [needs], _KEYS)
 
 
-def _check_strays(strays: Mapping[str, Any]) -> None:
-    """In TOML every line below [pieces] is a piece, also one that was meant for the top."""
-    for key, value in strays.items():
-        if key == "target" or not _is_piece(value):
+def _check_strays(document: Mapping[str, Any]) -> None:
+    """Refuse a key that was meant for the top. In TOML every line below [pieces] is a piece."""
+    pieces = document.get("pieces")
+    if not isinstance(pieces, Mapping):
+        return
+    for key in _KEYS:
+        is_stray = key in pieces and key not in document
+        if is_stray and (key == "target" or not _is_piece(pieces[key])):
             raise InputError(f"the key {key!r} is among the pieces; move it above [pieces]")
 
 

@@ -21,13 +21,13 @@ from polysolve.model.documents import puzzle_document
 from polysolve.model.parts import ungrouped
 from polysolve.model.puzzle import Puzzle
 
-FIRST_VERSION, CHECKPOINT_VERSION = 1, 2  # a file becomes of version 2 with its first report
+CHECKPOINT_VERSION = 2
 PATIENCE_SECONDS = 1  # with a checkpoint that another run holds
 APPLICATION_ID = int.from_bytes(b"poly")
 _SCHEMA = f"""
     BEGIN;
     PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {FIRST_VERSION};
+    PRAGMA user_version = {CHECKPOINT_VERSION};
     CREATE TABLE work (description TEXT NOT NULL);
     CREATE TABLE results (key TEXT PRIMARY KEY, result BLOB NOT NULL);
     CREATE TABLE tasks (id INTEGER PRIMARY KEY, task BLOB NOT NULL, seconds REAL NOT NULL);
@@ -46,7 +46,8 @@ class Checkpoint:
     """An open checkpoint, which no other run can use meanwhile."""
 
     def __init__(self, path: PathLike, database: sqlite3.Connection) -> None:
-        self._path, self._database = path, database
+        self._path = path
+        self._database = database
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -82,12 +83,12 @@ class Checkpoint:
             row = database.execute("SELECT result FROM results WHERE key = ?", [key]).fetchone()
             return unpacked(row[0]) if row else None
 
-    def put(self, key: str, result: Any, version: int = FIRST_VERSION) -> None:
-        """Keep a result that readers of that version of the format understand."""
+    def put(self, key: str, result: Any) -> None:
+        """Keep a result. An older file thereby becomes one of today's version."""
         with self.transaction() as database:
             database.execute("REPLACE INTO results VALUES (?, ?)", [key, packed(result)])
-            if version > database.execute("PRAGMA user_version").fetchone()[0]:
-                database.execute(f"PRAGMA user_version = {version:d}")
+            if database.execute("PRAGMA user_version").fetchone()[0] < CHECKPOINT_VERSION:
+                database.execute(f"PRAGMA user_version = {CHECKPOINT_VERSION}")
 
 
 @contextmanager
@@ -118,7 +119,7 @@ def unpacked(blob: bytes) -> Any:
 
 
 def _connect(place: PathLike, name: PathLike) -> sqlite3.Connection:
-    """Two runs that start at once can each block the other, so both let go and try again."""
+    """Open the database, with retries: two runs that start at once can each block the other."""
     give_up = time.monotonic() + PATIENCE_SECONDS
     while True:
         with ExitStack() as stack:

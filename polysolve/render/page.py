@@ -37,7 +37,7 @@ from polysolve.render.words import (
 from polysolve.results.answers import Solution, Verdict, pieces_fit
 from polysolve.results.build_order import build_order
 from polysolve.results.disassembly import Disassembly
-from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Report
 from polysolve.results.verdicts import Verdicts
 
 PAGE_VERSION = 4
@@ -69,7 +69,7 @@ def page(
         return _filled(title, argument.headline, [shape], look, layers)
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
-    summary = positions_summary(sum((verdicts_of(each).tally for each in reports), Counter()))
+    summary = positions_summary(sum((each.positions.tally for each in reports), Counter()))
     return _filled(look.titled(title), summary, [_report(each, moves_of) for each in reports], look)
 
 
@@ -124,7 +124,7 @@ def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
 
     It holds the cells, a number in the table of reasons, the solution, and any count.
     """
-    verdicts = verdicts_of(report).compact()
+    verdicts = report.positions.compact()
     numbers = _numbers(report.puzzle)
     colours = piece_colours(report.puzzle)
     featured, listed = _chosen_positions(verdicts)

@@ -23,7 +23,6 @@ from polysolve.render.words import (
     assembly_summary,
     findings_of,
     positions_summary,
-    remarks_on,
     solution_summary,
     title_of,
     why,
@@ -32,7 +31,7 @@ from polysolve.results.answers import Solution, Verdict
 from polysolve.results.benchmark import Benchmark
 from polysolve.results.challenge import Challenge
 from polysolve.results.packing import Packing
-from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Report, remarks_on
 
 _STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
 
@@ -132,7 +131,7 @@ def proof_figure(argument: Argument, width: float, view: str) -> Figure:
 
 def _map(report: Report, look: Look) -> Figure:
     """Draw the status of each position of one cell. Those of several are put into words."""
-    verdicts = verdicts_of(report)
+    verdicts = report.positions
     target = report.puzzle.target
     labels = dict(target.labels)
     bodies, findings = [], []
@@ -155,7 +154,7 @@ def _map(report: Report, look: Look) -> Figure:
 def _map_with_proof(report: Report, look: Look) -> Figure:
     """Add the first proof that can be drawn, if there is one."""
     figures = [_map(report, look)]
-    for _, argument in islice(arguments_in(verdicts_of(report)), 1):
+    for _, argument in islice(arguments_in(report.positions), 1):
         head = caption(shortened(argument.headline, 70), 15, DARK_INK, bold=True)
         figures.append(column([head, proof_figure(argument, WIDTH, look.view)], 12))
     return column(figures, 28)

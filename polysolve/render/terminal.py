@@ -15,7 +15,7 @@ from polysolve.model.parts import Target
 from polysolve.render.arguments import Argument
 from polysolve.render.palette import ink_on, solution_colours
 from polysolve.results.answers import STAYS_EMPTY, Solution
-from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Report
 
 Mark = tuple[str, str]  # text and style
 
@@ -46,7 +46,7 @@ def solution_text(solution: Solution, width: int) -> Text:
 
 def status_map(report: Report, width: int) -> Text:
     """Mark the status of each position of one cell."""
-    verdicts = verdicts_of(report)
+    verdicts = report.positions
     marks = dict.fromkeys(report.puzzle.target.cells, ("#", "dim"))
     for status, mark in STATUS_MARKS.items():
         marks |= {verdicts.cells(number)[0]: mark for number in verdicts.having(status).tolist()}

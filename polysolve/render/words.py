@@ -12,10 +12,10 @@ from polysolve.base.words import counted
 from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
-from polysolve.results.answers import Solution, Verdict, rests_on_search
+from polysolve.results.answers import Solution, Verdict
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.reasons import SEARCHED
-from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Report, remarks_on
 from polysolve.results.verdicts import Verdicts
 
 STATUS_SIGNS = {"solvable": "✓", "unsolvable": "✕", "unknown": "?"}
@@ -58,23 +58,7 @@ def level_words(disassembly: Disassembly) -> str:
 
 
 def report_summary(report: Report) -> str:
-    return "; ".join([positions_summary(verdicts_of(report).tally), *remarks_on(report)])
-
-
-def remarks_on(report: Report) -> list[str]:
-    """Say what a reader must know beside the positions' statuses."""
-    verdicts = verdicts_of(report)
-    confirmed = f"{report.confirmed:,} of {len(verdicts):,} confirmed by CP-SAT"
-    buildable = report.buildable and "only solutions that come apart count"
-    remarks = report.confirm and confirmed, buildable, _certified(verdicts), report.note
-    return [remark for remark in remarks if remark]
-
-
-def _certified(verdicts: Verdicts) -> str | None:
-    if not any(each.certificate or each.uncertified for each in verdicts.shared_verdicts):
-        return None
-    certified, searched = verdicts.where(lambda it: it.certificate), verdicts.where(rests_on_search)
-    return f"{len(certified):,} of {len(searched):,} searched positions certified"
+    return "; ".join([positions_summary(report.positions.tally), *remarks_on(report)])
 
 
 def why(verdict: Verdict) -> str:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.display import Shown, tabulated
+from polysolve.base.display import Shown
 from polysolve.base.errors import unknown
 from polysolve.geometry.arrays import grid_of
 from polysolve.geometry.cells import Cell, bounds
@@ -49,7 +48,8 @@ class Solution(Shown):
     def __getitem__(self, label: str | int) -> Placement:
         if not isinstance(label, str):
             return self.placements[label]
-        names, labels = [each.piece for each in self.placements], self.labels()
+        names = [each.piece for each in self.placements]
+        labels = self.labels()
         if names.count(label) == 1:
             return self.placements[names.index(label)]
         if label in labels:
@@ -80,14 +80,7 @@ class Solution(Shown):
 
     def labels(self) -> list[str]:
         """Name each placement: by its piece, with a number where there are several copies."""
-        copies = Counter(placement.piece for placement in self.placements)
-        taken = {name for name, number in copies.items() if number == 1}
-        labels: dict[str, Iterator[str]] = {name: iter([name]) for name in taken}
-        for name in sorted(copies.keys() - taken):
-            numbered = _numbered(name, copies[name], taken)
-            taken.update(numbered)
-            labels[name] = iter(numbered)
-        return [next(labels[placement.piece]) for placement in self.placements]
+        return labels_for([placement.piece for placement in self.placements])
 
     def to_array(self) -> NDArray[np.signedinteger[Any]]:
         """Return the box round the target, indexed [x, y, z], with a number for each placement.
@@ -98,13 +91,30 @@ class Solution(Shown):
         >>> ps.solve("3x1", pieces={"A": "#", "B": "##"}, at="2,0").to_array().ravel().tolist()
         [2, 2, 1]
         """
-        names, cells = self.puzzle.array_names(), self.puzzle.target.cells
+        names = self.puzzle.array_names()
+        cells = self.puzzle.target.cells
         array = np.zeros_like(grid_of(cells), np.min_scalar_type(-len(names)))
-        numbers, corner = first_numbers(names), bounds(cells)[0]
+        numbers = first_numbers(names)
+        corner, _ = bounds(cells)
         for name, own, _ in sorted(self.placements):
             array[tuple(np.subtract(own, corner).T)] = numbers[name]
             numbers[name] += 1
         return array
+
+
+def labels_for(pieces: Sequence[str]) -> list[str]:
+    """
+    >>> labels_for(["A", "B", "A"]), labels_for(["A", "A1", "A"])
+    (['A1', 'B', 'A2'], ['A.1', 'A1', 'A.2'])
+    """
+    copies = Counter(pieces)
+    taken = {name for name, number in copies.items() if number == 1}
+    labels: dict[str, Iterator[str]] = {name: iter([name]) for name in taken}
+    for name in sorted(copies.keys() - taken):
+        numbered = _numbered(name, copies[name], taken)
+        taken.update(numbered)
+        labels[name] = iter(numbered)
+    return [next(labels[name]) for name in pieces]
 
 
 def _numbered(name: str, copies: int, taken: set[str]) -> list[str]:
@@ -141,7 +151,7 @@ class Proof:
 class Certificate:
     """A finished search, written down so that a checker can replay it. See docs/certificates.md.
 
-    It refutes the positions that have one cell of each group of `open`, and their images under
+    It refutes the positions that have one cell of each list of `open`, and their images under
     the puzzle's symmetries. If `open` is None, it refutes the whole puzzle.
     """
 
@@ -177,16 +187,12 @@ class Verdict(Shown):
         return self.status == "solvable"
 
 
-POSITION_COLUMNS = ("cell", "cells", "labels", "status", "engine", "reason", "confirmed")
-
-
-@tabulated(*POSITION_COLUMNS)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Position(Verdict):
     """The verdict for one position. `confirmed` says that CP-SAT agreed.
 
-    `cells` are in the order of the groups, and `cell` is the only one, or else None. `labels`
-    stand beside the cells, if any has one.
+    `cells` are in the order of the lists of `open`, and `cell` is the only one, or else None.
+    `labels` stand beside the cells, if any has one.
     """
 
     cell: Cell | None
@@ -198,9 +204,18 @@ class Position(Verdict):
         if self.cell is not None and self.cells != (self.cell,):
             set_fields(self, cells=(self.cell,))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        every_field = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return partial(Position, **every_field), ()
+
+def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | None, ...]:
+    """Return a label or None for each cell, or nothing if none has a label."""
+    found = tuple(map(labels.get, cells))
+    return found if any(found) else ()
+
+
+def worst_status(statuses: Collection[str], unconfirmed: bool) -> Status:
+    """Return the status of a promise whose positions have those."""
+    if "unsolvable" in statuses:
+        return "unsolvable"
+    return "unknown" if "unknown" in statuses or unconfirmed else "solvable"
 
 
 def rests_on_search(verdict: Verdict) -> bool:

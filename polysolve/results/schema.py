@@ -1,102 +1,338 @@
-"""The JSON of every result."""
+"""Results into the tables of `saved`, and those into JSON."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice, pairwise
 from typing import Any
 
+import msgspec
+import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from polysolve.base.deadline import parts_of
+from polysolve.base.errors import OUT_OF_TIME
 from polysolve.base.uses import PathLike
 from polysolve.base.values import long_numbers
-from polysolve.model.documents import Document, puzzle_document
+from polysolve.geometry.cells import Cell
+from polysolve.model.documents import Document, placement_document, puzzle_document
 from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle
-from polysolve.results import documents as old
-from polysolve.results.answers import Solution, Verdict
+from polysolve.model.single import empty_cell_note, single_cube
+from polysolve.results import saved
+from polysolve.results.answers import (
+    Certificate,
+    Position,
+    Proof,
+    Solution,
+    Verdict,
+    labels_of,
+    pieces_fit,
+)
 from polysolve.results.audit import Audit
 from polysolve.results.benchmark import Benchmark
+from polysolve.results.build_order import build_order
+from polysolve.results.challenge import Challenge
 from polysolve.results.counts import Count, Estimate
-from polysolve.results.designs import Designs
+from polysolve.results.designs import Design, Designs
+from polysolve.results.disassembly import Disassembly
 from polysolve.results.packing import Packing
-from polysolve.results.report import difficulties
+from polysolve.results.report import BadInput, Report, difficulties
+from polysolve.results.verdicts import Verdicts
 
-RESULT_VERSION = old.RESULT_VERSION
+UNREACHED = Verdict(status="unknown", reason=OUT_OF_TIME)
+MOST_UNREACHED = 100_000  # positions of a report, past which only their number is written
 
 
 def to_json(thing: Any, *, seconds: float | None = None, files: Sequence[PathLike] = ()) -> str:
-    """Write a puzzle or a result on one line. `files` are those that designs were saved in."""
-    timed = {} if seconds is None else {"seconds": round(seconds, 6)}
+    """Write a puzzle, a result or a table on one line.
+
+    A verdict or a packing can say how many `seconds` it took, and designs which `files` hold them.
+    """
+    if isinstance(thing, Puzzle):
+        return json.dumps(puzzle_document(thing))
+    table = thing if isinstance(thing, saved.Table) else table_of(thing, files)
+    if seconds is not None:
+        table = replace(table, seconds=round(seconds, 6))
     with long_numbers():
-        return json.dumps(_document(thing, files) | timed)
+        return json.dumps(_plain(table))
 
 
-def _document(thing: Any, files: Sequence[PathLike]) -> Document:
+def report_json(report: Report) -> Iterator[str]:
+    """Yield a report's JSON in parts. Its positions have no spaces, as there may be millions."""
+    verdicts = report.positions.compact()
+    encode = msgspec.json.Encoder(enc_hook=_from_numpy).encode
+    placements = [msgspec.Raw(encode(each)) for each in _placement_documents(verdicts)]
+    placed = [msgspec.Raw(encode(placement_document(each))) for each in report.puzzle.placed]
+    listed = _listed(verdicts)
+    positions = _positions(verdicts, listed, placed, placements)
+    yield to_json(_report(report, listed, positions=[])).removesuffix("]}")
+    for part in parts_of(len(listed), 8 * len(report.puzzle.target)):
+        text = _in_ascii(encode(list(islice(positions, part.stop - part.start))).decode())
+        yield ("," if part.start else "") + text[1:-1]
+    yield "]}"
+
+
+def table_of(thing: Any, files: Sequence[PathLike] = ()) -> saved.AnyResult:
+    """Return the table of a result. An empty list is taken for one of challenges."""
     match thing:
-        case Puzzle():
-            return puzzle_document(thing)
-        case Verdict(puzzle=None, solution=None):
-            document = {"version": RESULT_VERSION, **old.verdict_document(thing)}
-            if thing.options is not None:
-                document["solution"] = [
-                    {"option": n, "items": list(map(str, row))} for n, row in thing.options.items()
-                ]
-            return document
         case Solution() | Verdict():
-            return old.solved_document(thing)
-        case Packing():
-            return old.packing_document(thing)
-        case Benchmark():
-            return old.benchmark_document(thing)
-        case Audit():
-            return {"ok": thing.ok, **asdict(thing)}
+            return _solved(thing)
+        case Report():
+            verdicts = thing.positions.compact()
+            placements = list(map(verdicts.placement, range(len(verdicts.table.starts) - 1)))
+            listed = _listed(verdicts)
+            positions = _positions(verdicts, listed, thing.puzzle.placed, placements)
+            return _report(thing, listed, list(positions))
+        case BadInput(name=name, error=error):
+            return saved.BadInput(name=name, source=name, ok=False, verdict="error", error=error)
         case Count():
             return _count(thing)
+        case Packing():
+            return _packing(thing)
+        case Challenge():
+            return saved.Challenges(challenges=[_challenge(thing)])
+        case Benchmark(hardware=hardware, threads=threads):
+            timings = [timing._asdict() for timing in thing]
+            return saved.Benchmark(ok=thing.ok, hardware=hardware, threads=threads, timings=timings)
+        case Audit():
+            return saved.Audit(ok=thing.ok, **asdict(thing))
         case Designs():
-            return _designs(thing, files)
-    return old.challenges_document(thing)
+            sets = list(map(_design, thing))
+            for table, path in zip(sets, files, strict=False):
+                table.file = str(path)
+            return saved.Designs(
+                tried=thing.tried, undecided=thing.undecided, complete=thing.complete, sets=sets
+            )
+        case [Solution(), *_]:
+            return saved.Solutions(solutions=list(map(_solved, thing)))
+    return saved.Challenges(challenges=list(map(_challenge, thing)))
 
 
-def _count(count: Count) -> Document:
-    puzzle = count.puzzle
-    fields: Document = {"complete": count.complete, "seconds": round(count.seconds, 6)}
-    if count.by_position is not None and puzzle:
-        sites, rows = every_position(puzzle)
-        results: list[Any] = count.by_position
-        rough = any(isinstance(each, Estimate) for each in results)
-        values = [each.value for each in results] if rough else results
-        fields |= {"estimate" if rough else "count": sum(values), "complete": not rough}
-        fields |= old.moving_document(puzzle)
-        labels = dict(puzzle.target.labels)
-        fields["positions"] = [
-            old.position_document([sites[site] for site in row], labels)
-            | ({"estimate": each.value, "error": each.error} if rough else {"count": each})
-            | {"difficulty": grade}
-            for row, each, grade in zip(rows.tolist(), results, difficulties(values), strict=True)
-        ]
-    elif count.estimate is not None:
-        fields |= {"estimate": count.estimate[0], "error": count.estimate[1], "complete": False}
-    else:
-        fields |= {"count": count.found, "engine": count.engine}
-        fields |= {"assemblies": count.assemblies} if count.buildable else {}
-        fields |= {} if count.verdict is None else old.verdict_document(count.verdict)
-    fields["convention"] = count.convention
-    if puzzle:
-        fields |= {"moves": puzzle.moves, "puzzle": puzzle_document(puzzle)}
-    return {"version": RESULT_VERSION, **fields}
+def certificate_document(certificate: Certificate) -> Any:
+    return _plain(saved.Certificate(saved.CERTIFICATE_VERSION, certificate.open, certificate.steps))
 
 
-def _designs(designs: Designs, files: Sequence[PathLike]) -> Document:
-    sets = [
-        {
-            "pieces": puzzle_document(design.puzzles[0])["pieces"],
-            "solutions_per_position": design.solutions_per_position,
-            "shapes": [
-                {"name": puzzle.name, "estimate": value, "error": error}
-                for puzzle, (value, error) in zip(design.puzzles, design.solutions, strict=True)
-            ],
-        }
-        for design in designs
+def slides_document(disassembly: Disassembly) -> Any:
+    slides = [
+        saved.Slide(slide.labels, slide.placements, slide.direction, slide.distance, str(slide))
+        for slide in disassembly.steps
     ]
-    for document, path in zip(sets, files, strict=False):
-        document["file"] = str(path)
-    totals = {"tried": designs.tried, "undecided": designs.undecided, "complete": designs.complete}
-    return {"version": RESULT_VERSION, **totals, "sets": sets}
+    return _plain(slides)
+
+
+def _proof_document(proof: Proof) -> Any:
+    weights = [(*cell, weight) for cell, weight in proof.weights]
+    return _plain(saved.Proof(kind=proof.kind, modulus=proof.modulus, weights=weights))
+
+
+def _verdict_fields(verdict: Verdict) -> Document:
+    """Return all but the solution and the certificate, which a report's positions share."""
+    return {
+        "status": verdict.status,
+        "engine": verdict.engine,
+        "comes_apart": verdict.comes_apart,
+        "reason": verdict.reason,
+        "proof": verdict.proof and _proof_document(verdict.proof),
+        "uncertified": verdict.uncertified,
+    }
+
+
+def _solution_fields(solution: Solution) -> Document:
+    fields: Document = {"solution": list(map(placement_document, solution))}
+    if disassembly := solution.disassembly:
+        order = [
+            saved.BuildStep(s.labels, s.placements, s.direction, s.distance, s.group, str(s))
+            for s in build_order(disassembly, solution.labels())
+        ]
+        fields["level"] = disassembly.level
+        fields["steps"] = slides_document(disassembly)
+        fields["build_order"] = _plain(order)
+    return fields
+
+
+def _place_fields(cells: tuple[Cell, ...], labels: dict[Cell, str]) -> Document:
+    cell = cells[0] if len(cells) == 1 else None
+    return {"cell": cell, "cells": cells, "labels": labels_of(cells, labels)}
+
+
+def _moving_fields(puzzle: Puzzle) -> Document:
+    """Say what takes each position in turn: a piece, or None for cells that stay empty."""
+    return {"moving": single_cube(puzzle), "note": empty_cell_note(puzzle) or UNSET}
+
+
+def _solved(result: Solution | Verdict) -> saved.Solved:
+    if isinstance(result, Solution):
+        result = Verdict(status="solvable", solution=result)
+    fields = _verdict_fields(result)
+    puzzle = result.solution.puzzle if result.solution else result.puzzle
+    if puzzle:
+        fields["puzzle"] = puzzle_document(puzzle)
+    if puzzle and isinstance(result, Position):
+        fields |= _place_fields(result.cells, dict(puzzle.target.labels))
+    if result.solution:
+        fields |= _solution_fields(result.solution)
+    if result.options is not None:
+        rows = result.options.items()
+        fields["solution"] = [{"option": n, "items": list(map(str, items))} for n, items in rows]
+    if result.certificate:
+        fields["certificate"] = certificate_document(result.certificate)
+    return saved.Solved(**fields)
+
+
+def _packing(packing: Packing) -> saved.Packing:
+    return saved.Packing(
+        most=packing.most,
+        cubes=packing.cubes,
+        pieces=packing.pieces,
+        left_over=packing.left_over,
+        bound=packing.bound,
+        optimal=packing.optimal,
+        comes_apart=packing.comes_apart,
+        puzzle=puzzle_document(packing.solution.puzzle),
+        **_solution_fields(packing.solution),
+    )
+
+
+def _challenge(challenge: Challenge) -> saved.Challenge:
+    return saved.Challenge(
+        puzzle=puzzle_document(challenge.puzzle),
+        grade=challenge.grade,
+        tries=challenge.tries,
+        comes_apart=challenge.comes_apart,
+        **_solution_fields(challenge.solution),
+    )
+
+
+def _design(design: Design) -> saved.Design:
+    shapes = [
+        {"name": puzzle.name, "estimate": value, "error": error}
+        for puzzle, (value, error) in zip(design.puzzles, design.solutions, strict=True)
+    ]
+    pieces = puzzle_document(design.puzzles[0])["pieces"]
+    return saved.Design(pieces, design.solutions_per_position, shapes)
+
+
+def _count(count: Count) -> saved.Count | saved.Estimate:
+    fields: Document = {"convention": count.convention, "seconds": round(count.seconds, 6)}
+    if puzzle := count.puzzle:
+        fields |= {"moves": puzzle.moves, "puzzle": puzzle_document(puzzle)}
+    if puzzle and count.by_position is not None:
+        fields |= _moving_fields(puzzle)
+        fields["positions"] = _counted_positions(puzzle, count.by_position)
+    if count.estimate is not None:
+        value, error = count.estimate
+        return saved.Estimate(estimate=value, error=error, complete=False, **fields)
+    table = saved.Count(count=count.found, complete=count.complete, engine=count.engine, **fields)
+    if count.buildable:
+        table.assemblies = count.assemblies
+    if count.verdict is not None:
+        table.status = count.verdict.status
+        table.engine = count.verdict.engine
+        table.reason = count.verdict.reason
+        table.proof = count.verdict.proof and _proof_document(count.verdict.proof)
+    return table
+
+
+def _counted_positions(puzzle: Puzzle, results: Sequence[int | Estimate]) -> list[saved.Place]:
+    grades = difficulties([each.value if isinstance(each, Estimate) else each for each in results])
+    sites, rows = every_position(puzzle)
+    labels = dict(puzzle.target.labels)
+    positions: list[saved.Place] = []
+    for row, result, grade in zip(rows.tolist(), results, grades, strict=True):
+        fields = _place_fields(tuple([sites[site] for site in row]), labels) | {"difficulty": grade}
+        if isinstance(result, Estimate):
+            positions.append(saved.EstimateAt(estimate=result.value, error=result.error, **fields))
+        else:
+            positions.append(saved.CountAt(count=result, **fields))
+    return positions
+
+
+def _report(
+    report: Report, listed: NDArray[np.intp], positions: list[saved.Position]
+) -> saved.Report:
+    return saved.Report(
+        name=report.name,
+        source=report.source or report.name,
+        verdict=report.status,
+        puzzle=puzzle_document(report.puzzle),
+        **_moving_fields(report.puzzle),
+        ok=report.ok,
+        buildable=report.buildable,
+        confirmed=report.confirmed if report.confirm else UNSET,
+        seconds=report.seconds,
+        unreached=len(report) - len(listed) or UNSET,
+        positions=positions,
+    )
+
+
+def _listed(verdicts: Verdicts) -> NDArray[np.intp]:
+    """Return the numbers of the positions to write."""
+    reached = verdicts.where(lambda verdict: verdict != UNREACHED)
+    return reached if len(verdicts) - len(reached) > MOST_UNREACHED else np.arange(len(verdicts))
+
+
+def _positions(
+    verdicts: Verdicts, listed: NDArray[np.intp], placed: Sequence[Any], placements: Sequence[Any]
+) -> Iterator[saved.Position]:
+    """Yield some positions of compact verdicts, with the placements in the form that is given."""
+    labels = dict(verdicts.puzzle.target.labels)
+    shared = verdicts.shared_verdicts
+    templates = [saved.Position(**_verdict_fields(each)) for each in shared]
+    has_assembly = list(map(pieces_fit, shared))
+    holders: dict[Certificate, int] = {}  # the first position that has each, from 1
+    columns = verdicts.rows, verdicts.verdict_number, verdicts.solutions, verdicts.confirmed
+    for part in parts_of(len(listed), 8 * len(verdicts.puzzle.target)):
+        numbers = listed[part]
+        rows = zip(numbers.tolist(), *(column[numbers].tolist() for column in columns), strict=True)
+        for nth, (number, sites, which, solution, confirmed) in enumerate(rows, part.start + 1):
+            position = templates[which].__copy__()
+            if position.proof and position.reason is None:  # each has its own share of the proof
+                position = saved.Position(**_verdict_fields(verdicts.verdict(number)))
+            position.cells = cells = tuple(map(verdicts.sites.__getitem__, sites))
+            position.confirmed = confirmed
+            if len(cells) == 1:
+                position.cell = cells[0]
+            if labels:
+                position.labels = labels_of(cells, labels)
+            if has_assembly[which]:
+                own = solution[solution.count(-1) :]
+                position.solution = [*placed, *map(placements.__getitem__, own)]
+                if disassembly := verdicts.disassemblies.get(number):
+                    position.level = disassembly.level
+                    position.steps = slides_document(disassembly)
+            elif certificate := shared[which].certificate:
+                if holders.setdefault(certificate, nth) == nth:
+                    position.certificate = certificate_document(certificate)
+                else:
+                    position.certificate = {"same_as": holders[certificate]}
+            yield position
+
+
+def _placement_documents(verdicts: Verdicts) -> list[Document]:
+    starts, items, colours = verdicts.table
+    if len(colours):
+        return [placement_document(verdicts.placement(n)) for n in range(len(starts) - 1)]
+    # Making each Placement would take a good share of the time of a batch of small shapes.
+    meanings = [*verdicts.free, *(piece.name for piece in verdicts.puzzle.pieces)]
+    entries = list(map(meanings.__getitem__, items.tolist()))
+    spans = pairwise(starts.tolist())
+    return [{"piece": entries[end - 1], "cells": entries[start : end - 1]} for start, end in spans]
+
+
+def _plain(tables: object) -> Any:
+    return msgspec.to_builtins(tables, enc_hook=_from_numpy)
+
+
+def _from_numpy(number: np.generic) -> object:
+    return number.item()
+
+
+def _in_ascii(text: str) -> str:
+    """Escape other characters as `json` does, so that the text survives any terminal."""
+    if text.isascii():
+        return text
+    return re.sub(r"[^\0-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)

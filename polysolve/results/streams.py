@@ -1,13 +1,12 @@
 """The results of a batch as JSON, JSON Lines or CSV, written as they come."""
 
 import csv
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import StringIO
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from polysolve.base.output import writing
 from polysolve.base.uses import PathLike
@@ -15,8 +14,9 @@ from polysolve.base.values import long_numbers, printable
 from polysolve.model.documents import Document
 from polysolve.results.answers import STATUSES
 from polysolve.results.benchmark import Benchmark, Timing
-from polysolve.results.documents import RESULT_VERSION, report_text
-from polysolve.results.report import BadInput, Report, Summary, remarks_on, verdicts_of
+from polysolve.results.report import BadInput, Report, Summary, remarks_on
+from polysolve.results.saved import RESULT_VERSION, Batch
+from polysolve.results.schema import report_json, to_json
 
 WRITTEN_AT_ONCE = 1 << 22  # characters
 COLUMNS = (
@@ -49,36 +49,36 @@ class Framing(NamedTuple):
     """The text before, for, between and after the results."""
 
     head: str
-    entry: Callable[[str, Report | BadInput], Iterable[str]]
+    entry: Callable[[Report | BadInput], Iterable[str]]
     between: str = ""
     tail: Callable[[Document], str] = lambda _: ""
     file_mark: str = ""  # before the head, in a file
 
 
-def _text(source: str, result: Report | BadInput, first: Document) -> Iterable[str]:
+def _text(result: Report | BadInput) -> Iterable[str]:
+    return report_json(result) if isinstance(result, Report) else [to_json(result)]
+
+
+def _row(result: Report | BadInput) -> Iterable[str]:
+    row = {"name": result.name, "verdict": result.status, "version": RESULT_VERSION}
     if isinstance(result, BadInput):
-        fields = {"name": source, "source": source, "ok": False, "verdict": "error"}
-        return [json.dumps(first | fields | {"error": result.error})]
-    return report_text(
-        result, first | {"name": result.name, "source": source, "verdict": result.status}
-    )
+        row |= {"source": result.name, "error": result.error}
+    else:
+        row |= {status: getattr(result, status) for status in STATUSES}
+        row["source"] = result.source or result.name
+        row["positions"] = len(result)
+        row["seconds"] = round(result.seconds, 4)
+        row["note"] = "; ".join(remarks_on(result))
+    return [_csv([row.get(column, "") for column in COLUMNS])]
 
 
-def _line(source: str, result: Report | BadInput) -> Iterable[str]:
-    return chain(_text(source, result, {"version": RESULT_VERSION}), "\n")
-
-
-def _row(source: str, result: Report | BadInput) -> Iterable[str]:
-    if isinstance(result, BadInput):
-        return [_csv([source, source, "error", *[""] * 5, result.error, RESULT_VERSION, ""])]
-    tally = verdicts_of(result).tally
-    numbers = [tally.total(), *(tally[each] for each in STATUSES), round(result.seconds, 4)]
-    note = "; ".join(remarks_on(result))
-    return [_csv([result.name, source, result.status, *numbers, "", RESULT_VERSION, note])]
+def _round_the_shapes(ending: Document) -> list[str]:
+    """Return the JSON of a batch before its shapes, and after."""
+    return re.split(r"(?<=\[)(?=\])", to_json(Batch(shapes=[], **ending)))
 
 
 def timings_csv(benchmark: Benchmark) -> str:
-    """The runs, of which there are several, give way to the least and the most."""
+    """Write a row for each timing, with its fastest and slowest run in place of all."""
     columns = [name for name in Timing._fields if name != "runs"]
     text = ",".join([*columns, "fastest", "slowest", "hardware", "version"]) + "\n"
     for timing in benchmark:
@@ -90,7 +90,7 @@ def timings_csv(benchmark: Benchmark) -> str:
 
 
 def _csv(values: list[object]) -> str:
-    """Quote every text, since some spreadsheets split at semicolons or tabs too."""
+    """Write a row, with every text quoted: some spreadsheets split at semicolons or tabs too."""
     line = StringIO()
     row = [as_text(value) if isinstance(value, str) else value for value in values]
     csv.writer(line, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerow(row)
@@ -113,12 +113,12 @@ def from_text(value: str) -> str:
 
 
 JSON = Framing(
-    head=f'{{"version": {RESULT_VERSION}, "shapes": [',
-    entry=lambda source, result: _text(source, result, {}),
+    head=_round_the_shapes({"ok": True})[0],
+    entry=_text,
     between=", ",
-    tail=lambda ending: "], " + json.dumps(ending).removeprefix("{") + "\n",
+    tail=lambda ending: _round_the_shapes(ending)[1] + "\n",
 )
-JSON_LINES = Framing("", _line)
+JSON_LINES = Framing("", lambda result: chain(_text(result), "\n"))
 # Without a byte-order mark, Excel would read a file's names in a local encoding.
 CSV = Framing(",".join(COLUMNS) + "\n", _row, file_mark="\ufeff")
 
@@ -127,17 +127,14 @@ class Stream:
     """Writes results in one format. It writes nothing before the first."""
 
     def __init__(self, framing: Framing, write: Callable[[str], object]) -> None:
-        self._framing, self._write = framing, write
-        self._lead = self._framing.head
+        self._framing = framing
+        self._write = write
+        self._lead = framing.head
 
-    def add(self, result: Any, old: Any = None) -> None:
+    def add(self, result: Report | BadInput) -> None:
         """Write a result at one stroke, so that none is left in half, unless it is huge."""
-        if old is None:
-            source = getattr(result, "source", None) or result.name
-        else:
-            source, result = result, old
         text = self._lead
-        for part in self._framing.entry(source, result):
+        for part in self._framing.entry(result):
             if len(text) > WRITTEN_AT_ONCE:
                 self._write(text)
                 text = ""

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple, overload
@@ -19,15 +19,17 @@ from polysolve.model.parts import Piece, Placement
 from polysolve.model.positions import every_position, free_cells
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import (
-    POSITION_COLUMNS,
     Position,
     Solution,
     Verdict,
+    labels_of,
     pieces_fit,
     shared_fields,
 )
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.reasons import weights_reason, without_cells
+
+POSITION_COLUMNS = ("cell", "cells", "labels", "status", "engine", "reason", "confirmed")
 
 
 class PlacementTable(NamedTuple):
@@ -55,9 +57,7 @@ class Verdicts(Sequence[Position]):
     puzzle: Puzzle
     sites: Sequence[Cell]
     rows: NDArray[np.int32]  # the position's cells, by their numbers among the sites
-    shared_verdicts: list[
-        Verdict
-    ]  # with no solutions; a proof with no reason serves many positions
+    shared_verdicts: list[Verdict]  # with no solutions. A proof with no reason serves many.
     verdict_number: NDArray[np.int32]  # among the shared ones
     table: PlacementTable
     solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
@@ -78,11 +78,9 @@ class Verdicts(Sequence[Position]):
     def __getitem__(self, number: slice) -> tuple[Position, ...]: ...
     def __getitem__(self, number: int | slice) -> Position | tuple[Position, ...]:
         numbers = range(len(self))[number]
-        return (
-            self._position(numbers)
-            if isinstance(numbers, int)
-            else (*map(self._position, numbers),)
-        )
+        if isinstance(numbers, int):
+            return self._position(numbers)
+        return tuple(map(self._position, numbers))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Verdicts | tuple):
@@ -96,18 +94,16 @@ class Verdicts(Sequence[Position]):
         return f"<{len(self):,} positions>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out most that is cached, and the placements that no solution has."""
-        state = {name: getattr(self.compact(), name) for name in self.__dataclass_fields__}
-        return state | {"tally": self.tally}  # which whoever receives it would ask for first
+        """Leave out what is cached, and the placements that no solution has."""
+        return {each.name: getattr(self.compact(), each.name) for each in fields(self)}
 
     @cached_property
     def tally(self) -> Counter[str]:
         """How many positions have each status."""
         tally = Counter[str]()
-        for ground, number in zip(
-            self.shared_verdicts, np.bincount(self.verdict_number).tolist(), strict=False
-        ):
-            tally[ground.status] += number
+        uses = np.bincount(self.verdict_number).tolist()
+        for verdict, positions in zip(self.shared_verdicts, uses, strict=False):
+            tally[verdict.status] += positions
         return +tally
 
     def having(self, status: str) -> NDArray[np.intp]:
@@ -115,10 +111,9 @@ class Verdicts(Sequence[Position]):
         return self.where(lambda verdict: verdict.status == status)
 
     def where(self, suits: Callable[[Verdict], object]) -> NDArray[np.intp]:
-        """Return the numbers of the positions whose grounds suit."""
-        return np.flatnonzero(
-            np.array([bool(suits(each)) for each in self.shared_verdicts])[self.verdict_number]
-        )
+        """Return the numbers of the positions whose shared verdicts suit."""
+        suiting = np.array([bool(suits(each)) for each in self.shared_verdicts], np.bool_)
+        return np.flatnonzero(suiting[self.verdict_number])
 
     def failures(self) -> NDArray[np.intp]:
         return np.concatenate((self.having("unsolvable"), self.having("unknown")))
@@ -138,13 +133,11 @@ class Verdicts(Sequence[Position]):
 
     def verdict(self, number: int) -> Verdict:
         """Return a position's verdict without its solution, and with a proof of its own."""
-        ground = self.shared_verdicts[int(self.verdict_number[number])]
-        if ground.proof is None or ground.reason is not None:
-            return ground
-        proof = without_cells(ground.proof, self.cells(number))
-        return Verdict(
-            status=ground.status, engine=ground.engine, reason=weights_reason(proof), proof=proof
-        )
+        shared = self.shared_verdicts[int(self.verdict_number[number])]
+        if shared.proof is None or shared.reason is not None:
+            return shared
+        proof = without_cells(shared.proof, self.cells(number))
+        return replace(shared, reason=weights_reason(proof), proof=proof)
 
     def placement(self, number: int) -> Placement:
         if number not in self._placements:
@@ -152,23 +145,22 @@ class Verdicts(Sequence[Position]):
         return self._placements[number]
 
     def solution(self, number: int) -> Solution:
-        known, row = self._placements, sorted(self.solutions[number].tolist())
+        known = self._placements
+        row = sorted(self.solutions[number].tolist())
         own = [known.get(each) or self.placement(each) for each in row if each >= 0]
         disassembly = self.disassemblies.get(number)
         return Solution(self.puzzle, (*self.puzzle.placed, *own), disassembly)
 
     def with_pulls_passed(self, is_plain: NDArray[np.bool_]) -> "Verdicts":
         """Return the same verdicts, where those marked say that their solutions come apart."""
-        grounds, passed = (
-            list(self.shared_verdicts),
-            np.arange(len(self.shared_verdicts), dtype=np.int32),
-        )
-        for number, ground in enumerate(self.shared_verdicts):
-            if ground.status == "solvable":
-                passed[number] = len(grounds)
-                grounds.append(Verdict(status="solvable", engine=ground.engine, comes_apart=True))
+        shared = list(self.shared_verdicts)
+        passed = np.arange(len(shared), dtype=np.int32)
+        for number, verdict in enumerate(self.shared_verdicts):
+            if verdict.status == "solvable":
+                passed[number] = len(shared)
+                shared.append(Verdict(status="solvable", engine=verdict.engine, comes_apart=True))
         numbers = np.where(is_plain, passed[self.verdict_number], self.verdict_number)
-        return replace(self, shared_verdicts=grounds, verdict_number=numbers)
+        return replace(self, shared_verdicts=shared, verdict_number=numbers)
 
     def compact(self) -> "Verdicts":
         """Return the same verdicts with only the placements that they use, and sorted rows."""
@@ -185,15 +177,16 @@ class Verdicts(Sequence[Position]):
         for part in parts_of(len(self), self.solutions.shape[1]):
             numbers[self.solutions[part]] = 1
         used = np.flatnonzero(numbers[:-1])
-        numbers[used], numbers[-1] = np.arange(len(used)), -1
+        numbers[used] = np.arange(len(used))
+        numbers[-1] = -1  # so that padding stays padding
         solutions = np.empty_like(self.solutions)
         for part in parts_of(len(self), self.solutions.shape[1]):
             solutions[part] = numbers[self.solutions[part]]
         solutions.sort(axis=1)
-        entries, lengths = entries_of(starts, used), starts[used + 1] - starts[used]
-        table = PlacementTable(
-            starts_of(lengths), items[entries], colours[entries] if len(colours) else colours
-        )
+        entries = entries_of(starts, used)
+        if len(colours):
+            colours = colours[entries]
+        table = PlacementTable(starts_of(starts[used + 1] - starts[used]), items[entries], colours)
         return replace(self, table=table, solutions=solutions)
 
     @cached_property
@@ -205,7 +198,8 @@ class Verdicts(Sequence[Position]):
         return dict(self.puzzle.target.labels)
 
     def _position(self, number: int, with_solution: bool = True) -> Position:
-        verdict, cells = self.verdict(number), self.cells(number)
+        verdict = self.verdict(number)
+        cells = self.cells(number)
         return Position(
             **shared_fields(verdict),
             solution=self.solution(number) if with_solution and pieces_fit(verdict) else None,
@@ -217,20 +211,14 @@ class Verdicts(Sequence[Position]):
         )
 
 
-def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | None, ...]:
-    """Return a label or None for each cell, or nothing if none has a label."""
-    found = tuple(map(labels.get, cells))
-    return found if any(found) else ()
-
-
 def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool = False) -> Verdicts:
     """Put positions that are objects into arrays."""
     sites: dict[Cell, int] = {}
-    grounds: dict[Verdict, int] = {}
-    rows, ground, solutions = [], [], []
+    shared: dict[Verdict, int] = {}
+    rows, verdict_numbers, solutions = [], [], []
     for each in positions:
         rows.append([sites.setdefault(cell, len(sites)) for cell in each.cells])
-        ground.append(grounds.setdefault(Verdict(**shared_fields(each)), len(grounds)))
+        verdict_numbers.append(shared.setdefault(Verdict(**shared_fields(each)), len(shared)))
         own = [placement for placement in each.solution or () if placement not in puzzle.placed]
         solutions.append(own)
     moves = [each.solution and each.solution.disassembly for each in positions]
@@ -242,8 +230,8 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool =
         puzzle,
         list(sites),
         np.array(rows, np.int32).reshape(len(rows), -1 if rows else 1),
-        list(grounds),
-        np.array(ground, np.int32),
+        list(shared),
+        np.array(verdict_numbers, np.int32),
         table_of(puzzle, placements),
         padded,
         np.array([each.confirmed for each in positions], np.bool_),
@@ -252,8 +240,8 @@ def as_verdicts(puzzle: Puzzle, positions: Sequence[Position], buildable: bool =
     )
 
 
-def with_the_rest(some: Verdicts, ground: Verdict) -> Verdicts:
-    """Add the positions of the promise that some verdicts lack, all on one ground."""
+def with_the_rest(some: Verdicts, verdict: Verdict) -> Verdicts:
+    """Add the positions of the promise that some verdicts lack, all with one verdict."""
     sites, rows = every_position(some.puzzle)
     numbers = {site: number for number, site in enumerate(sites)}
     own = (sorted(numbers[cell] for cell in some.cells(each)) for each in range(len(some)))
@@ -268,7 +256,7 @@ def with_the_rest(some: Verdicts, ground: Verdict) -> Verdicts:
         some,
         sites=sites,
         rows=rows,
-        shared_verdicts=[*some.shared_verdicts, ground],
+        shared_verdicts=[*some.shared_verdicts, verdict],
         verdict_number=spread(some.verdict_number, len(some.shared_verdicts)),
         solutions=spread(some.solutions, -1),
         confirmed=spread(some.confirmed, False),
@@ -279,7 +267,7 @@ def with_the_rest(some: Verdicts, ground: Verdict) -> Verdicts:
 def _numbered(
     puzzle: Puzzle, solutions: list[list[Placement]], keep_order: bool
 ) -> tuple[list[Placement], list[Sequence[int]]]:
-    """A solution comes back in the order of the numbers, and its moves depend on that order."""
+    """Number the placements. A solution comes back in their order, on which its moves depend."""
     if keep_order:
         spans = pairwise([0, *accumulate(map(len, solutions))])
         return list(chain(*solutions)), [range(*span) for span in spans]

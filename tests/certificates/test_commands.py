@@ -10,7 +10,7 @@ import pytest
 import polysolve as ps
 from polysolve.base import limits
 from polysolve.encode import encoding
-from polysolve.formats.audit import audit_file
+from polysolve.formats.checking import audit_anything
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "certified-v1.json"
 STRIP = ps.Puzzle({"Y": {"shape": "####/.#..", "count": "any"}}, "5x9", name="strip")
@@ -131,7 +131,7 @@ def with_steps(change):
         (lambda first, _: first.update(steps=first["steps"][:-8]), "cut short"),
         (lambda first, _: first.update(steps=first["steps"][:-3]), "cut short"),
         (lambda first, _: first.update(steps=encoded(b"no zlib")), "damaged"),
-        (lambda first, _: first.update(steps=[1, 2]), "not base64"),
+        (lambda first, _: first.update(steps=[1, 2]), "steps must be base64"),
         (with_steps(lambda data: data[:-4]), "end before"),
         (with_steps(lambda data: data + data), "goes on after"),
         (with_steps(lambda data: bytes(4 * limits.MAX_STEPS + 4)), "limit of 10,000,000 steps"),
@@ -169,7 +169,7 @@ def test_a_newer_certificate_is_bad_input(check, report):
 
 def test_progress_runs_from_start_to_end():
     shares = []
-    audit_file(SAMPLE, None, lambda _, share: shares.append(share))
+    audit_anything(SAMPLE, None, lambda _, share: shares.append(share))
     assert shares == sorted(shares) and shares[0] == 0 and 0.9 < shares[-1] < 1
 
 

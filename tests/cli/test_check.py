@@ -68,7 +68,7 @@ def test_a_tampered_report_fails(check, report, tamper, words):
     ("document", "words"),
     [
         ([], "no result"),
-        ({"version": 2, "shapes": []}, "newer polysolve"),
+        ({"version": 3, "shapes": []}, "newer polysolve"),
         ({"shapes": [{}]}, "shape 1: the key 'puzzle'"),
     ],
 )

@@ -15,7 +15,7 @@ def test_verify_prints_a_map_and_a_solution(cli):
 
 def test_verify_alone_proves_every_built_in_shape(cli):
     run = cli("verify", "--json")
-    assert (run.status, run.json["version"]) == (0, 1)
+    assert (run.status, run.json["version"]) == (0, 2)
     assert [shape["name"] for shape in run.json["shapes"]] == [
         s["name"] for s in cli("list", "--json").json["shapes"]
     ]

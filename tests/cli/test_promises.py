@@ -8,7 +8,7 @@ import pytest
 
 import polysolve as ps
 from polysolve import games
-from polysolve.results.documents import position_document, verdict_document
+from polysolve.results.schema import to_json
 from tests import brute
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -160,10 +160,9 @@ def test_a_set_is_designed_for_one_position(promise):
 def test_the_json_of_a_report_is_that_of_its_objects(cli, folder, seed):
     ps.save(puzzle := brute.random_promise(seed)[0], "p.toml")
     [shape] = cli("verify", "p.toml", "--json", "--threads", 1).json["shapes"]
-    labels = dict(puzzle.target.labels)
-    assert shape["positions"] == [
-        position_document(each.cells, labels) | verdict_document(each)
-        for each in ps.verify(puzzle, threads=1).positions
+    frame = {"kind": "verdict", "version": 2, "puzzle": shape["puzzle"]}
+    assert [frame | each for each in shape["positions"]] == [
+        json.loads(to_json(each)) for each in ps.verify(puzzle, threads=1).positions
     ]
 
 

@@ -1,10 +1,11 @@
 """The choice among moves, their words, and the same moves run backwards."""
 
 import json
+from dataclasses import replace
 
 import polysolve as ps
 from polysolve.results.build_order import build_order
-from polysolve.results.steps import build_order_document
+from polysolve.results.schema import to_json
 from tests.disassembly.plain import labyrinth, scattered
 from tests.render.examples import lettered, packing
 
@@ -81,8 +82,9 @@ def test_a_lone_piece_is_only_started_with():
 
 
 def test_the_document_is_plain_json():
-    document = build_order_document(ps.disassemble(lettered("A//B")), ["A", "B"])
-    assert document == json.loads(json.dumps(document))
+    solution = lettered("A//B")
+    solution = replace(solution, disassembly=ps.disassemble(solution))
+    document = json.loads(to_json(solution))["build_order"]
     assert document[1] == {
         "pieces": ["B"],
         "placements": [1],

@@ -22,7 +22,7 @@ def test_a_puzzle_keeps_its_count_along_a_chain_of_formats(cli, tmp_path):
 
 def test_a_shape_becomes_a_drawing(cli, tmp_path):
     run = cli("convert", "3 x 2", tmp_path / "box.txt", "--json")
-    assert run.json == {"version": 1, "output": str(tmp_path / "box.txt"), "format": "txt"}
+    assert run.json == {"version": 2, "output": str(tmp_path / "box.txt"), "format": "txt"}
     assert (tmp_path / "box.txt").read_text() == "###\n###\n"
 
 

@@ -3,7 +3,7 @@
 import copy
 import json
 import pickle
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pandas
@@ -88,11 +88,10 @@ def test_the_samples_of_each_version_open():
 
 
 def test_a_benchmark_keeps_the_keys_of_its_sample(cli):
-    stored = json.loads((SAMPLES / "benchmark-v1.json").read_text())
+    stored = json.loads((SAMPLES / "benchmark-v2.json").read_text())
     fresh = cli("bench", "soma", "--solvers", "dlx", "--rounds", 1, "--json").json
-    assert (
-        stored.keys() <= fresh.keys() and stored["engines"][0].keys() <= fresh["engines"][0].keys()
-    )
+    assert stored.keys() <= fresh.keys()
+    assert stored["timings"][0].keys() <= fresh["timings"][0].keys()
 
 
 def test_a_forged_report_is_not_loaded(cli, write):
@@ -125,7 +124,8 @@ def test_pandas_takes_reports_and_positions_as_they_are():
     assert table.status.tolist() == ["unsolvable", "solvable", "error"]
     assert table.solvable.tolist()[:2] == [3, 60] and "wrong volume" in table.error[2]
     report = ps.verify("calendar")
-    assert pandas.DataFrame(report.positions).equals(pandas.DataFrame(report.rows()))
+    rows = pandas.DataFrame(report.rows())
+    assert pandas.DataFrame(report.positions)[rows.columns].equals(rows)
     assert report.rows()[0]["labels"] == ("Jan", "1")
 
 
@@ -133,3 +133,12 @@ def test_a_position_is_still_copied_whole():
     position = ps.verify(GAPS)[0, 0]
     for twin in (pickle.loads(pickle.dumps(position)), copy.copy(position), replace(position)):
         assert twin == position and twin.solution and twin.puzzle == GAPS
+
+
+def test_a_report_is_a_plain_value():
+    report = ps.verify(GAPS)
+    assert {"puzzle", "positions", "seconds"} <= {each.name for each in fields(report)}
+    named = pickle.loads(pickle.dumps(replace(report, source="gaps.toml")))
+    assert (named, named.source) == (report, "gaps.toml")
+    solvable = replace(report, positions=report.positions[::2])
+    assert (report.ok, solvable.ok, solvable.solvable, solvable.unsolvable) == (False, True, 3, 0)

@@ -13,7 +13,6 @@ from polysolve.checkers.solutions import Checker
 from polysolve.compiled_checkers.solutions import BulkChecker
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
-from polysolve.results.report import verdicts_of
 from polysolve.solving.proofs.weigher import refuted, weigher_for
 from tests import brute
 
@@ -51,7 +50,7 @@ def test_the_compiled_checker_rejects_every_corruption_that_the_plain_one_does()
     rng, outcomes = random.Random(0), Counter()
     puzzles = [brute.random_promise(seed)[0] for seed in range(80)]
     for puzzle in [*puzzles, *(ps.Puzzle("60-cube", box) for box in ("3x4x5", "6x10"))]:
-        verdicts, single = verdicts_of(ps.verify(puzzle)), Encoding(puzzle, promise=True).single
+        verdicts, single = ps.verify(puzzle).positions, Encoding(puzzle, promise=True).single
         compiled, plain = BulkChecker(puzzle, single), Checker(puzzle)
         for _ in range(60 if verdicts.solutions.shape[1] else 0):
             one = corrupted(verdicts, rng.choice(verdicts.having("solvable")), rng)

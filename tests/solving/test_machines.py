@@ -112,7 +112,7 @@ def test_a_great_many_positions_that_were_never_reached_are_only_counted(cli, ch
 
 
 def test_such_a_report_loads_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr("polysolve.results.documents.MOST_UNREACHED", 5)
+    monkeypatch.setattr("polysolve.results.schema.MOST_UNREACHED", 5)
     whole = ps.verify("2x30", certify=True)
     unreached = {"status": "unknown", "reason": "the time limit was reached"}
     positions = [

@@ -8,7 +8,7 @@ from polysolve.api import check_destination, convert
 from polysolve.cli import options
 from polysolve.cli.output import print_json, say
 from polysolve.model.puzzle import Puzzle
-from polysolve.results.schema import RESULT_VERSION
+from polysolve.results.saved import RESULT_VERSION
 
 
 @options.flags_of(convert)

@@ -20,8 +20,7 @@ from polysolve.cli.reports import print_report, summary_text
 from polysolve.model import catalogue
 from polysolve.render.look import BOTH, read_look
 from polysolve.results import streams
-from polysolve.results.documents import Summary
-from polysolve.results.report import BadInput, Report
+from polysolve.results.report import BadInput, Report, Summary
 
 MOST_MAPS = 20
 WORST_FIRST = {"error": Exit.BAD_INPUT, "unsolvable": Exit.NO, "unknown": Exit.UNKNOWN}

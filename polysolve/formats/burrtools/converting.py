@@ -16,17 +16,20 @@ def is_burrtools(path: PathLike) -> bool:
     return bool((kind := format_of(path)) and kind.ending in (".xmpuzzle", ".xml"))
 
 
-def convert_burrtools(
-    source: PathLike, path: PathLike, problem: int | None, changed: Puzzle | None = None
+def convert(
+    source: PathLike, path: PathLike, problem: int | None, change: Callable[[Puzzle], Puzzle] | None
 ) -> None:
     """Copy the file whole, or write one problem anew and say what is no part of it.
 
-    `changed` is that problem with other pieces or another promise.
+    `change` gives that problem other pieces or another promise.
     """
     ending = check_destination(Puzzle, path).ending
     with located(source):
         book = Book(read_file(source, problem)[1])
-        is_copy = is_burrtools(path) and (changed is None or _is_as_it_was(book, changed))
+        original = book.puzzle(book.chosen) if change else None
+    changed = change(original) if change and original else None
+    is_copy = is_burrtools(path) and changed == original
+    with located(source):
         if not is_copy and problem is None and len(book.titles) > 1:
             holder = "a changed file" if is_burrtools(path) else ending
             choices = listed(book.titles)
@@ -45,20 +48,3 @@ def convert_burrtools(
     if extras:
         note = "note: no part of the puzzle, and so not copied: %s"
         logging.getLogger("polysolve").warning(note, extras)
-
-
-def _is_as_it_was(book: Book, puzzle: Puzzle) -> bool:
-    return puzzle == book.puzzle(book.chosen)
-
-
-def convert(
-    source: PathLike, path: PathLike, problem: int | None, change: Callable[[Puzzle], Puzzle] | None
-) -> None:
-    """Copy the file whole, or write one problem anew and say what is no part of it."""
-    changed = None
-    if change:
-        with located(source):
-            book = Book(read_file(source, problem)[1])
-            puzzle = book.puzzle(book.chosen)
-        changed = change(puzzle)
-    convert_burrtools(source, path, problem, changed)

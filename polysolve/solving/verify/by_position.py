@@ -24,7 +24,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, deadline_of, until_cancelled
 from polysolve.parallel.threads import for_each
 from polysolve.results.counts import Estimate
-from polysolve.results.report import Report, verdicts_of
+from polysolve.results.report import Report
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import ESTIMATE_SECONDS, estimate_raw
 from polysolve.solving.count.memo import is_ahead, start_memo, trial_seconds
@@ -102,7 +102,7 @@ def estimate_positions(puzzle: Puzzle, settings: Settings) -> list[Estimate]:
 
 def with_counts(report: Report, settings: Settings) -> Report:
     """Add the counts of its positions to a report, if they come quickly."""
-    verdicts = verdicts_of(report)
+    verdicts = report.positions
     if verdicts.counts is not None or verdicts.tally["solvable"] < 2 or len(verdicts) > MOST_GRADED:
         return report
     promise = Promise(report.puzzle)

@@ -18,8 +18,8 @@ from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, deadline_of, minds_locks
 from polysolve.parallel.threads import affordable_threads, for_each
-from polysolve.results.answers import Status
-from polysolve.results.report import Report, worst_status
+from polysolve.results.answers import Status, worst_status
+from polysolve.results.report import Report
 from polysolve.solving.first_solution import find_solution, quick_search
 from polysolve.solving.hands import DISMANTLING_SECONDS
 from polysolve.solving.instance import Instance
