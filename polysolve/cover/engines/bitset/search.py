@@ -11,7 +11,7 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.cover.engines.bitset.costs import node_seconds, root_seconds
+from polysolve.cover.engines.bitset.costs import root_seconds
 from polysolve.cover.engines.bitset.layout import (
     BATCH,
     DEPTH,
@@ -66,8 +66,7 @@ class RowBitsets(Search):
 
     @staticmethod
     def price(matrix: Matrix, setup: Setup, effort: float) -> Price:
-        nodes, solutions = Surveyor(matrix, setup.seed).sample(effort)
-        return Price(nodes * node_seconds(matrix), node_seconds(matrix), solutions)
+        return Surveyor(matrix, setup.seed).sample(effort)
 
     @staticmethod
     def dead_options(matrix: Matrix) -> NDArray[np.bool_]:

@@ -6,12 +6,10 @@ proportion to its *mass*, the number of nodes that it stands for. That one then 
 all that were dealt there, so the estimates are unbiased.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.cover.engines.bitset.costs import root_seconds
+from polysolve.cover.engines.bitset.costs import node_seconds, root_seconds
 from polysolve.cover.engines.bitset.layout import LEFT, WORDS, Levels, Options, lay_out, record_size
 from polysolve.cover.engines.bitset.nodes import (
     NO_BIT,
@@ -26,15 +24,10 @@ from polysolve.cover.engines.bitset.nodes import (
 )
 from polysolve.cover.engines.bitset.packing import plant
 from polysolve.cover.problem import Matrix
-from polysolve.cover.search import sample_width
+from polysolve.cover.search import Price, sample_width
 from polysolve.native.bits import int64, peek, random_fraction, random_state
 from polysolve.native.jit import kernel
 from polysolve.native.lanes import Words, aligned_words
-
-
-class Sample(NamedTuple):
-    nodes: float
-    solutions: float
 
 
 class Surveyor:
@@ -44,14 +37,16 @@ class Surveyor:
         self._options, self._levels = lay_out(matrix, paths=False)
         self._matrix, self._random = matrix, random_state(seed)
 
-    def sample(self, seconds: float) -> Sample:
-        """Take a sample that costs about that long."""
+    def sample(self, seconds: float) -> Price:
+        """Estimate a whole search, from a sample that takes about that long."""
         width = sample_width(self._matrix, root_seconds(self._matrix), seconds)
         record = record_size(self._options, self._levels)
         [records] = aligned_words((), (2 * width + 1) * record)
         masses = np.zeros(2 * width)
         count = self._matrix.option_count
-        return Sample(*_sample(self._options, self._levels, count, records, masses, self._random))
+        nodes, found = _sample(self._options, self._levels, count, records, masses, self._random)
+        step_seconds = node_seconds(self._matrix)
+        return Price(nodes * step_seconds, step_seconds, found)
 
     def dead_options(self) -> NDArray[np.bool_]:
         dead = np.zeros(self._matrix.option_count, np.bool_)
