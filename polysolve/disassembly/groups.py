@@ -2,21 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Protocol
 
 from polysolve.base.deadline import check_time
 from polysolve.base.limits import MAX_CELLS
-from polysolve.model.groups import Shares
+from polysolve.model.parts import Piece
 
 
-class Member(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def group(self) -> int | Shares: ...
-
-
-def may_stay_together(remainders: Sequence[Sequence[Member]]) -> bool:
+def may_stay_together(remainders: Sequence[Sequence[Piece]]) -> bool:
     """Say whether each remainder can be given one group, with room for all its pieces."""
     ways: set[frozenset[tuple[tuple[str, int], int]]] = {frozenset()}  # the copies in each group
     for need in map(Counter, remainders):
@@ -31,7 +23,8 @@ def may_stay_together(remainders: Sequence[Sequence[Member]]) -> bool:
     return bool(ways)
 
 
-def _room(piece: Member) -> dict[int, int]:
+def _room(piece: Piece) -> dict[int, int]:
+    """Return how many copies each group may have."""
     if isinstance(piece.group, int):
         return {piece.group: MAX_CELLS} if piece.group else {}
     return dict(piece.group)
