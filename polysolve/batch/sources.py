@@ -202,7 +202,8 @@ def _listed(folder: str) -> Iterator[str]:
         raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
     for path in inside:
         if not os.path.isdir(path):  # noqa: PTH112
-            yield from [str(path)] if _is_puzzle_file(str(path)) else []
+            if _is_puzzle_file(str(path)):
+                yield str(path)
         elif not os.access(path, os.R_OK):
             yield str(path)
         elif not path.is_symlink():  # which could lead in a circle

@@ -64,9 +64,7 @@ class SubtreeCounter:
         counter, once = TaskCounter(terms, tally), task._replace(weight=1)
         if 2 * self.grain < seconds < inf:
             seconds = priced(terms, task).seconds
-        if (
-            2 * self.grain < seconds < inf and terms.assembly_filter
-        ):  # locks may make short work of it
+        if 2 * self.grain < seconds < inf and terms.is_filtered:  # locks may make short work of it
             finished = counter.count(once, Deadline(TRIAL * self.grain, cancel))
         elif 2 * self.grain < seconds < inf:  # splitting would waste what a memo learns
             deadline = Deadline(MOST_UNSAVED_SECONDS, cancel)

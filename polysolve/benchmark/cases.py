@@ -29,7 +29,7 @@ def read_cases(puzzles: Any, job: str | None, settings: Settings) -> list[Case]:
 
 
 def _standard_cases(job: Job | None, convention: Convention) -> list[Case]:
-    """They are small, so that the slower solvers finish most of them."""
+    """Return the standard suite. It is small, so that the slower solvers finish most of it."""
     suite: dict[Job, dict[str, Puzzle]] = {
         "count": {
             "Soma cube": as_puzzle("soma"),
@@ -51,11 +51,10 @@ def _standard_cases(job: Job | None, convention: Convention) -> list[Case]:
 
 
 def _own_cases(puzzles: Any, job: Job, settings: Settings) -> list[Case]:
-    """A table names its puzzles. Otherwise each has its own name, or its number."""
+    """Name the user's puzzles: by a table's keys, or else by their own names or numbers."""
     if not isinstance(puzzles, Mapping):
-        puzzles = dict(
-            enumerate([puzzles] if isinstance(puzzles, ExactCover) else as_list(puzzles), 1)
-        )
+        listed = [puzzles] if isinstance(puzzles, ExactCover) else as_list(puzzles)
+        puzzles = dict(enumerate(listed, 1))
     if not puzzles:
         raise InputError("the list of puzzles is empty; give None for the standard suite")
     cases: dict[str, Case] = {}
@@ -63,7 +62,8 @@ def _own_cases(puzzles: Any, job: Job, settings: Settings) -> list[Case]:
         subject = open_subject(given, settings)
         own = getattr(subject, "name", given if isinstance(given, str) else "")
         name = key if isinstance(key, str) else own or f"puzzle {key}"
-        name += f" ({len(cases) + 1})" * (name in cases)
+        if name in cases:
+            name += f" ({len(cases) + 1})"
         if job == "verify":
             with located(name):
                 if not isinstance(subject, Puzzle):

@@ -117,9 +117,19 @@ def _timings(case: Case, results: Mapping[str, Runs]) -> list[Timing]:
     for name, runs in results.items():
         judged = [_judged(run.reply, next(iter(agreed), None), at_least) for run in runs.every]
         answer, status, note = next((each for each in judged if each.status == "wrong"), judged[-1])
-        figures = runs.seconds, None, tuple(run.seconds for run in runs.counted), runs.megabytes
         timings.append(
-            Timing(case.name, case.job, name, status, _in_words(case, answer), *figures, note)
+            Timing(
+                case.name,
+                case.job,
+                name,
+                status,
+                _in_words(case, answer),
+                seconds=runs.seconds,
+                ratio=None,
+                runs=tuple(run.seconds for run in runs.counted),
+                megabytes=runs.megabytes,
+                note=note,
+            )
         )
     fastest = min((each.seconds for each in timings if each.status in ANSWERED), default=0)
     return [
@@ -155,11 +165,9 @@ def _judged(reply: Reply, right: Any, at_least: int) -> Reply:
 
 def _miscounted(given: int | Fraction, right: int | None) -> Reply:
     expected = "a whole number" if right is None else quoted(right)
-    told = (
-        quoted(given)
-        if isinstance(given, int)
-        else f"{Decimal(given.numerator) / given.denominator:.6g}"
-    )
+    told = quoted(given)
+    if isinstance(given, Fraction):
+        told = f"{Decimal(given.numerator) / given.denominator:.6g}"
     return Reply(round(given), "wrong", f"the count is {expected}, but it gives {told}")
 
 

@@ -32,10 +32,10 @@ class SharedCount:
 
     def parts(self) -> Iterator[tuple[int, ExactCover]]:
         """Yield each cover with the weight of its solutions."""
-        assert self._terms.instance.encoding is not None
         for term, weight in self._terms:
             if not term % TERMS_PER_FAMILY:
-                (plan := self._terms.plan(term)).refine()
+                plan = self._terms.plan(term)
+                plan.refine()
                 for part in plan.parts():
                     rest = remainder(plan.matrix, alive=part.alive)
                     yield weight * part.weight, _named(rest, self._terms.instance.encoding)
@@ -60,15 +60,12 @@ def position_covers(promise: Promise) -> Iterator[ExactCover | None]:
     encoding = promise.encoding
     for leader in promise.leaders.tolist():
         branch = encoding.branch_at(promise.cells(leader))
-        yield (
-            _named(remainder(encoding.matrix, branch), encoding)
-            if min(branch.chosen) >= 0
-            else None
-        )
+        may_lie = min(branch.chosen) >= 0
+        yield _named(remainder(encoding.matrix, branch), encoding) if may_lie else None
 
 
 def _named(rest: Remainder, encoding: Encoding) -> ExactCover:
-    """Items keep their names. An option whose items all bind nothing gets one that does not."""
+    """Make a cover whose items keep their names. An option with no item gets an idle one."""
     extras = (("extra", number) for number in count(1))
     last = int(rest.items.max(initial=0))
     names = list(islice(chain(encoding.exact_cover().items, extras), last + 1))

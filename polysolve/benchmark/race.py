@@ -64,7 +64,7 @@ class Stopwatch:
             self.set_alarm()
 
     def set_alarm(self) -> None:
-        """It has to be put off as long as the clock stands still for numba's compiler."""
+        """Set the alarm again, as it is put off while the clock stands still for the compiler."""
         self._alarm.value = time.monotonic() + self._end - clock.now()
 
 
@@ -113,7 +113,8 @@ def race(
                 for name in reversed(order) if turn % 2 else order:
                     if not (runs := results[name]).every or runs.last.status == "ok":
                         watch(number, name)
-                        runs.every.append(run := runners[name].run(number))
+                        run = runners[name].run(number)
+                        runs.every.append(run)
                         if not turn and run.reply.status == "ok" and run.seconds < QUICK:
                             runs.every.append(runners[name].run(number))
             yield results
@@ -173,14 +174,13 @@ class _Runner:
         return status
 
     def _start(self) -> None:
-        self._alarm, (self._pipe, theirs) = (
-            self._context.RawValue(c_double, inf),
-            self._context.Pipe(),
-        )
+        self._alarm = self._context.RawValue(c_double, inf)
+        self._pipe, theirs = self._context.Pipe()
         arguments = _Parcel(self._trials), self._limit, self._alarm, theirs
+        process = self._context.Process(target=_serve, args=arguments)
         with closing(theirs):
             try:
-                (process := self._context.Process(target=_serve, args=arguments)).start()
+                process.start()
             except (PicklingError, TypeError) as error:
                 raise InputError(
                     f"solver {self._name!r}: it cannot be sent to a process of its own: {error}"

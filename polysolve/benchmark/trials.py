@@ -40,7 +40,7 @@ class _Failure(Exception):
 
 
 def try_engine(case: Case, settings: Settings, stopwatch: Stopwatch) -> Reply:
-    """A count's answer is a number. That of another job has NO or SHOWN for each position."""
+    """Run an engine of ours. The answer is a count, or NO or SHOWN for each position."""
     try:
         with stopwatch.running():
             if case.job == "count":
@@ -92,7 +92,7 @@ def as_preparer(solver: Callable[[ExactCover], Any], cover: ExactCover) -> Calla
 def _ask(
     prepare: Preparer, stopwatch: Stopwatch, cover: ExactCover, read: Callable[[Any], Any]
 ) -> Any:
-    """The answer is read on the clock too, since a generator does its work only then."""
+    """Time a search and the reading of its answer, since a generator works only then."""
     try:
         search = prepare(cover)
         with stopwatch.running(guarded=True):

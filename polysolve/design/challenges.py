@@ -19,13 +19,13 @@ from polysolve.base.errors import OUT_OF_TIME, LimitReached, OutOfTime, WrongAns
 from polysolve.base.progress import Progress
 from polysolve.base.words import counted
 from polysolve.checkers.solutions import Checker
-from polysolve.design.answers import Answer, Answers
+from polysolve.design.draws import Drawn, Draws
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import fixed_at, without_promise
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import GRADES, Challenge, Grade
-from polysolve.solving.proofs.volume import by_volume
+from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.result import Refuted
 
 TRIAL_LADDERS, TRIAL_TRIES = 9, 100_000  # at most; their top rungs set the scale of the grades
@@ -51,10 +51,10 @@ def make_challenges(
     made: list[Challenge] = []
     settings["watch"].show(lambda: Progress(counted(len(made), "challenge"), len(made) / number))
     with suppress(OutOfTime), deadline_of(settings) as deadline:
-        answers = Answers(puzzle, settings, deadline)
-        maker = _Maker(answers)
+        draws = Draws(puzzle, settings, deadline)
+        maker = _Maker(draws)
         if not maker.set_the_scale():
-            answers.confirm_none()
+            draws.confirm_none()
             return []
         for challenge in maker.make(wanted, Random(settings["seed"]), may_stand_in=not grade):
             made.append(challenge)
@@ -69,17 +69,17 @@ def make_challenges(
 
 
 class _Maker:
-    def __init__(self, answers: Answers) -> None:
-        self._answers, self._instance, self._encoding = answers, answers.instance, answers.encoding
+    def __init__(self, draws: Draws) -> None:
+        self._draws, self._instance, self._encoding = draws, draws.instance, draws.encoding
         self._seen: set[tuple[int, ...]] = set()  # solutions, and what was left to place of them
         self._hard = 1  # the tries at which that grade begins
 
     def set_the_scale(self) -> bool:
-        """The seed has no part in it, so that a grade means the same in every booklet."""
+        """Find where "hard" begins. No seed has a part, so a grade means the same everywhere."""
         random = Random("scale")
         tops: list[int] = []
-        for answer in islice(self._answers.drawn(random), TRIAL_LADDERS):
-            tops.append(max((rung.tries for rung in self._ladder(answer, random)[-1:]), default=1))
+        for drawn in islice(self._draws.drawn(random), TRIAL_LADDERS):
+            tops.append(max((rung.tries for rung in self._ladder(drawn, random)[-1:]), default=1))
             if sum(tops) > TRIAL_TRIES:
                 break
         self._hard = median_low(tops or [1])
@@ -88,7 +88,7 @@ class _Maker:
     def make(
         self, wanted: Counter[Grade], random: Random, may_stand_in: bool
     ) -> Iterator[Challenge]:
-        """Where the puzzle has too few of some grade, those of another `may_stand_in`."""
+        """Yield the grades wanted. Where one runs short, those of another `may_stand_in`."""
         lacking = wanted.total()
         for challenge in self._of_grades(wanted, random):
             lacking -= 1
@@ -99,11 +99,11 @@ class _Maker:
     def _of_grades(self, wanted: Counter[Grade], random: Random) -> Iterator[Challenge]:
         """Count `wanted` down. A solution serves the most wanted grade that it can."""
         failures, least_image = 0, self._instance.orbits.least_image
-        for answer in self._answers.drawn(random):
+        for drawn in self._draws.drawn(random):
             challenge = None
-            if (key := least_image([*answer.placements, *answer.markers])) not in self._seen:
-                ladders = (self._ladder(answer, random) for _ in range(LADDERS_EACH))
-                picks = (self._pick(answer, ladder, wanted) for ladder in ladders)
+            if (key := least_image([*drawn.placements, *drawn.markers])) not in self._seen:
+                ladders = (self._ladder(drawn, random) for _ in range(LADDERS_EACH))
+                picks = (self._pick(drawn, ladder, wanted) for ladder in ladders)
                 challenge = next(filter(None, picks), None)
             failures = 0 if challenge else failures + 1
             if challenge:
@@ -113,29 +113,31 @@ class _Maker:
             if not wanted.total() or failures == PATIENCE:
                 return
 
-    def _ladder(self, answer: Answer, random: Random) -> list[_Rung]:
-        placed, rungs, is_minimal = answer.placements, list[_Rung](), True
+    def _ladder(self, drawn: Drawn, random: Random) -> list[_Rung]:
+        placed, is_minimal = drawn.placements, True
+        rungs: list[_Rung] = []
         for option in random.sample(placed, len(placed)):
             fewer = [each for each in placed if each != option]
-            solutions, tries = self._answers.search((*answer.markers, *fewer))
+            solutions, tries = self._draws.search((*drawn.markers, *fewer))
             if tries is not None and len(solutions) < 2:
-                if solutions != [answer.placements]:
+                if solutions != [drawn.placements]:
                     raise WrongAnswer("a search misses the solution that a challenge was made from")
-                placed, rungs = fewer, [*rungs, _Rung(tuple(fewer), tries)]
+                placed = fewer
+                rungs.append(_Rung(tuple(fewer), tries))
             is_minimal &= tries is not None or len(solutions) > 1
-        return [*rungs[:-1], *(top._replace(is_minimal=is_minimal) for top in rungs[-1:])]
+        if rungs:
+            rungs[-1] = rungs[-1]._replace(is_minimal=is_minimal)
+        return rungs
 
-    def _pick(
-        self, answer: Answer, ladder: list[_Rung], wanted: Counter[Grade]
-    ) -> Challenge | None:
+    def _pick(self, drawn: Drawn, ladder: list[_Rung], wanted: Counter[Grade]) -> Challenge | None:
         for grade in sorted(GRADES, key=lambda grade: (-wanted[grade], -GRADES.index(grade))):
             rungs = [rung for rung in ladder if wanted[grade] and self._grade(rung) == grade]
             aim = AIMS.get(grade, 1) * log(self._hard)
             for rung in sorted(rungs, key=lambda rung: abs(log(rung.tries or 1) - aim)):
-                left = self._instance.orbits.least_image([*{*answer.placements} - {*rung.placed}])
+                left = self._instance.orbits.least_image([*{*drawn.placements} - {*rung.placed}])
                 if left not in self._seen:
                     self._seen.add(left)
-                    return self._challenge(answer, rung, grade)
+                    return self._challenge(drawn, rung, grade)
         return None
 
     def _grade(self, rung: _Rung) -> Grade | None:
@@ -143,16 +145,16 @@ class _Maker:
             return "hard" if rung.is_minimal else None
         return "easy" if rung.tries <= self._hard**EASY_UP_TO else "fair"
 
-    def _challenge(self, answer: Answer, rung: _Rung, grade: Grade) -> Challenge:
-        """The position becomes the puzzle's only one, and a single cube is placed on it."""
+    def _challenge(self, drawn: Drawn, rung: _Rung, grade: Grade) -> Challenge:
+        """Make a rung's puzzle, which has only its own position, with any single cube placed."""
         encoding, matrix = self._encoding, self._instance.matrix
-        puzzle, whole = encoding.puzzle, encoding.decode([*answer.placements, *answer.markers])
-        if answer.markers:
-            cells = [encoding.cells[matrix.items[matrix.starts[each]]] for each in answer.markers]
+        puzzle, whole = encoding.puzzle, encoding.decode([*drawn.placements, *drawn.markers])
+        if drawn.markers:
+            cells = [encoding.cells[matrix.items[matrix.starts[each]]] for each in drawn.markers]
             puzzle = fixed_at(puzzle, cells)
             puzzle = without_promise(puzzle, tuple(cells)) if encoding.single else puzzle
-        puzzle = puzzle.replace(placed=encoding.decode([*rung.placed, *answer.markers]))
+        puzzle = puzzle.replace(placed=encoding.decode([*rung.placed, *drawn.markers]))
         whole = (*puzzle.placed, *(each for each in whole if each not in puzzle.placed))
         Checker(puzzle).check(whole)
-        solution, comes_apart = self._answers.with_moves(Solution(puzzle, whole))
+        solution, comes_apart = self._draws.with_moves(Solution(puzzle, whole))
         return Challenge(puzzle, grade, solution, rung.tries, comes_apart)

@@ -70,16 +70,17 @@ def candidates_for(
     needs_cube = any(_volume(shape) == len(shape.target) for shape in shapes)
     stock = {
         size: [shape for shape in polycubes(size, flat=flat) if _fits(shape, shapes)]
-        for size in {*[1] * needs_cube, *listed}
+        for size in ({1, *listed} if needs_cube else set(listed))
     }
     volume, quotas = _volume(shapes[0]), quotas_of(listed, needs_cube)
     candidates = Candidates(stock, volume, quotas, count, not all_different)
     if not (candidates.total and volume):
         supply = ", ".join(f"{len(stock[size])} of size {size}" for size in sorted(stock))
+        pieces = "different pieces" if all_different else "pieces"
+        cube = ", with one single cube," if needs_cube else ""
         raise InputError(
-            f"no set of {f'{count} ' if count else ''}{'different ' * all_different}pieces of "
-            f"those sizes{', with one single cube,' * needs_cube} has {volume} cubes; the kinds "
-            f"that fit in every shape are {supply}"
+            f"no set of {f'{count} ' if count else ''}{pieces} of those sizes{cube} has {volume} "
+            f"cubes; the kinds that fit in every shape are {supply}"
         )
     return candidates
 
@@ -118,7 +119,7 @@ def search(
 
 
 def _with_any_pieces(puzzle: Puzzle, at: At) -> Puzzle:
-    """A designed set's single cube is its first piece, as the default set's is."""
+    """Keep a shape's promise. The default set stands in: its single cube comes first too."""
     shape = Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name)
     has_cube = bool(puzzle.moving) if puzzle.open is not None else at is not None
     shape = shape.replace(open=puzzle.open, skip=puzzle.skip, moving="A" if has_cube else None)

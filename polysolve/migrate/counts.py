@@ -18,7 +18,7 @@ def stored_terms(checkpoint: Checkpoint, is_begun: bool) -> type[Terms]:
 
 def mark_of_mended_orbits(terms: Terms) -> bytes:
     """Version 0.1 took wrong orbits in two cases. This mark keeps its subtotals from being used."""
-    if not (terms.listed and terms.instance.encoding):
+    if not terms.listed:
         return b""
     is_chained = any(symmetry.chained for symmetry in terms.instance.symmetries)
     return b"!" if is_chained or has_unused_lookalike(terms.instance.puzzle.pieces) else b""

@@ -28,7 +28,8 @@ def shape_class(shape: Polycube) -> str:
 
 
 def _look_up(name: str) -> Puzzle:
-    key, puzzles, shapes = catalogue.key(name), *map(catalogue.section, ("puzzles", "shapes"))
+    key = catalogue.key(name)
+    puzzles, shapes = catalogue.section("puzzles"), catalogue.section("shapes")
     if key in puzzles:
         return Puzzle(**{k: value for k, value in puzzles[key].items() if k != "about"}, name=key)
     if key in shapes:

@@ -11,7 +11,7 @@ from polysolve.geometry.drawing.labels import read_label
 from polysolve.model.parts import Target
 
 Cells = tuple[Cell, ...]
-Open = int | tuple[Cells, ...] | None  # how many cells stay open, or a group for each
+Open = int | tuple[Cells, ...] | None  # how many cells stay open, or a list of cells for each
 Named = Iterable[str | int | Sequence[int]]  # cells, each by its label or its coordinates
 At = str | int | Named | None  # one position
 
@@ -22,10 +22,10 @@ def read_open(given: Any, target: Target) -> Open:
     with located("open"):
         if is_whole(given) and 1 <= given <= len(target):
             return int(given)
-        if is_list(given) and (groups := _read_lists(given, "group", target)):
-            return groups
+        if is_list(given) and (lists := _read_lists(given, "list", target)):
+            return lists
         raise InputError(
-            f"expected a number from 1 to {len(target):,}, or groups of cells such as "
+            f"expected a number from 1 to {len(target):,}, or lists of cells such as "
             f'[["Jan", "Feb"], ["1", "2"]], not {quoted(given)}'
         )
 
@@ -48,24 +48,24 @@ def check_skip(entries: Iterable[Cells], opened: Open, target: Target) -> None:
         if not can_match(entry, opened):
             raise InputError(
                 f"skip: the entry {position_name(entry, dict(target.labels))} can match no "
-                "position, since a position takes one cell of each group of open"
+                "position, since a position takes one cell of each list of open"
             )
 
 
 def can_match(entry: Cells, opened: Open) -> bool:
-    """Say whether each cell of an entry can be taken from a group of its own."""
+    """Say whether each cell of an entry can be taken from a list of `open` of its own."""
     if not isinstance(opened, tuple):
         return True
-    holders: dict[int, Cell] = {}  # by group
+    holders: dict[int, Cell] = {}  # by the number of the list
 
     def seat(cell: Cell, asked: set[int]) -> bool:
-        """Give a cell a free group, or one whose holder can move to another."""
-        own = [number for number, group in enumerate(opened) if cell in group]
-        for group in sorted(own, key=holders.__contains__):
-            if group not in asked:
-                asked.add(group)
-                if group not in holders or seat(holders[group], asked):
-                    holders[group] = cell
+        """Give a cell a free list, or one whose holder can move to another."""
+        own = [number for number, cells in enumerate(opened) if cell in cells]
+        for number in sorted(own, key=holders.__contains__):
+            if number not in asked:
+                asked.add(number)
+                if number not in holders or seat(holders[number], asked):
+                    holders[number] = cell
                     return True
         return False
 

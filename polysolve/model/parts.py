@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypeGuard
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.display import Shown
 from polysolve.base.errors import InputError, located, quoted
-from polysolve.base.limits import MAX_CELLS, MAX_COLOUR
+from polysolve.base.limits import MAX_CELLS, MAX_COLOUR, MAX_GROUP
 from polysolve.base.values import is_list, is_whole, unquoted
 from polysolve.geometry.arrays import grid_of
 from polysolve.geometry.cells import Cell, as_cell, as_cell_list
@@ -20,12 +21,12 @@ from polysolve.geometry.drawing.labels import UNLABELLED, read_label, read_words
 from polysolve.geometry.drawing.marks import CUBE, OPTIONAL, count_empty, draw, is_name
 from polysolve.geometry.polycube import Polycube, Sketch, named, read_marks, shape_of
 from polysolve.model import catalogue
-from polysolve.model.groups import Shares, read_group
 
 ShapeLike = Polycube | Sketch
 Colouring = tuple[tuple[Cell, int], ...]  # sorted; a cell left out is neutral
 ColoursLike = Mapping[Cell, int] | Mapping[int, ShapeLike] | Colouring
 Labels = tuple[tuple[Cell, str], ...]  # sorted; a cell left out has none
+Shares = tuple[tuple[int, int], ...]  # sorted: a group, and how many copies may be in it
 LabelsLike = str | Mapping[str, Sequence[int]] | Labels
 
 
@@ -33,6 +34,7 @@ LabelsLike = str | Mapping[str, Sequence[int]] | Labels
 class Piece(Shown):
     """A named shape, and how many copies a solution uses: a number, (least, most) or "any".
 
+    `least` and `most` stand for a missing `count`, so that `dataclasses.replace` works.
     Pieces of one `group` need not come apart. It is a number from 1, or a table from each such
     number to how many of the copies may be in that group.
 
@@ -51,8 +53,10 @@ class Piece(Shown):
         self,
         name: str,
         shape: ShapeLike,
-        count: int | str | Sequence[int | str | None] = 1,
+        count: int | str | Sequence[int | str | None] | None = None,
         *,
+        least: int = 1,
+        most: int | None = 1,
         colours: ColoursLike = (),
         group: int | Mapping[int, int] | Shares = 0,
     ) -> None:
@@ -60,9 +64,9 @@ class Piece(Shown):
             raise InputError(f"a piece's name must be some text, not {quoted(name)}")
         with located(f"piece {quoted(name)}"):
             cubes = shape if isinstance(shape, Polycube) else Polycube(shape)
-            least, most = _read_count(count)
+            least, most = _read_count((least, most) if count is None else count)
             colouring = _read_colouring(colours, cubes)
-            set_fields(self, group=read_group(group, most))
+            set_fields(self, group=_read_group(group, most))
         set_fields(self, name=name, shape=cubes, least=least, most=most, colours=colouring)
 
     def __repr__(self) -> str:
@@ -250,3 +254,24 @@ def _read_count(count: Any) -> tuple[int, int | None]:
     raise InputError(
         f'count is a number from 0 to {MAX_CELLS:,}, [least, most] or "any", not {quoted(count)}'
     )
+
+
+def _read_group(given: Any, most: int | None) -> int | Shares:
+    """Read a piece's group, or its table of groups, which one number replaces where it can."""
+    is_pairs = isinstance(given, tuple) and all(isinstance(p, tuple) and len(p) == 2 for p in given)
+    if not (is_pairs or isinstance(given, Mapping)):
+        return _group_number(given, "a group", MAX_GROUP)
+    copies = Counter[int]()
+    for key, share in given if is_pairs else given.items():
+        group = _group_number(key, "a group", MAX_GROUP)
+        copies[group] += _group_number(share, "its copies", MAX_CELLS)
+    shares = sorted((group, share) for group, share in copies.items() if group and share)
+    if len(shares) == 1 and most is not None and shares[0][1] >= most:
+        return shares[0][0]
+    return tuple(shares) or 0
+
+
+def _group_number(given: object, what: str, most: int) -> int:
+    if not is_whole(number := unquoted(given)) or not 0 <= number <= most:
+        raise InputError(f"{what} must be a number from 0 to {most:,}, not {quoted(given)}")
+    return int(number)

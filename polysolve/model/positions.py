@@ -1,7 +1,7 @@
 """The positions of a promise: the sets of cells at which it says that the puzzle can be solved.
 
-A position takes one cell of each *group*. Its cells stay open, or it has one cell, on which the
-single cube lies. They are written in the order in which the groups first name them.
+A position takes one cell from each list of `open`. Its cells stay open, or it has one cell, on
+which the single cube lies. They are written in the order in which the lists first name them.
 """
 
 from collections import Counter
@@ -52,7 +52,7 @@ def _left_free(cells: frozenset[Cell], placed: tuple[Placement, ...]) -> Cells:
 
 
 def open_lists(puzzle: "Puzzle") -> dict[Cells, int]:
-    """Return the free cells of each different group, and how many of them a position takes."""
+    """Return the free cells of each different list, and how many of them a position takes."""
     if not isinstance(puzzle.open, tuple):
         cells, size = free_cells(puzzle), position_size(puzzle)
         if size > 1 and puzzle.target.labels:  # which are named as they are read
@@ -60,18 +60,18 @@ def open_lists(puzzle: "Puzzle") -> dict[Cells, int]:
         return {cells: size}
     taken = {cell for placement in puzzle.placed for cell in placement.cells}
     spelling: dict[frozenset[Cell], Cells] = {}
-    groups = (tuple(cell for cell in group if cell not in taken) for group in puzzle.open)
-    return Counter(spelling.setdefault(frozenset(group), group) for group in groups)
+    lists = (tuple(cell for cell in listed if cell not in taken) for listed in puzzle.open)
+    return Counter(spelling.setdefault(frozenset(listed), listed) for listed in lists)
 
 
-def sites_of(groups: Collection[Cells]) -> Cells:
+def sites_of(lists: Collection[Cells]) -> Cells:
     """Return the cells that positions are made of, in the order that they are written."""
-    return next(iter(groups)) if len(groups) == 1 else tuple(dict.fromkeys(chain(*groups)))
+    return next(iter(lists)) if len(lists) == 1 else tuple(dict.fromkeys(chain(*lists)))
 
 
 def only_position(puzzle: "Puzzle") -> Cells | None:
     """Return the position of a puzzle that names just one, as `--at` makes it do."""
-    if not isinstance(puzzle.open, tuple) or any(len(group) > 1 for group in puzzle.open):
+    if not isinstance(puzzle.open, tuple) or any(len(listed) > 1 for listed in puzzle.open):
         return None
     cells = tuple(cell for (cell,) in puzzle.open)
     return cells if is_position(puzzle, cells) else None
@@ -86,14 +86,14 @@ def positions_among(puzzle: "Puzzle", cells: set[Cell], needed: set[Cell]) -> It
     if len(needed) > (size := position_size(puzzle)):
         return
     cells = needed if len(needed) == size else cells
-    choices = [([c for c in group if c in cells], n) for group, n in open_lists(puzzle).items()]
+    choices = [([c for c in listed if c in cells], n) for listed, n in open_lists(puzzle).items()]
     unfinished = [iter([set[Cell]()])]
     while unfinished:
         if (chosen := next(unfinished[-1], None)) is None:
             unfinished.pop()
         elif len(unfinished) <= len(choices):
-            group, number = choices[len(unfinished) - 1]
-            more = combinations([cell for cell in group if cell not in chosen], number)
+            listed, number = choices[len(unfinished) - 1]
+            more = combinations([cell for cell in listed if cell not in chosen], number)
             unfinished.append(map(chosen.union, more))
         elif needed <= chosen and not any(map(chosen.issuperset, puzzle.skip)):
             yield chosen
@@ -101,21 +101,21 @@ def positions_among(puzzle: "Puzzle", cells: set[Cell], needed: set[Cell]) -> It
 
 def every_position(puzzle: "Puzzle") -> tuple[Cells, NDArray[np.int32]]:
     """Return the sites, and a sorted row of their numbers for each position. Rows are sorted."""
-    groups, size = open_lists(puzzle), position_size(puzzle)
-    sites = sites_of(groups)
-    total = prod(comb(len(group), number) for group, number in groups.items())
-    overlap = len(sites) < sum(map(len, groups))
+    lists, size = open_lists(puzzle), position_size(puzzle)
+    sites = sites_of(lists)
+    total = prod(comb(len(listed), number) for listed, number in lists.items())
+    overlap = len(sites) < sum(map(len, lists))
     if total > (most := min(MAX_POSITIONS, MAX_POSITION_ENTRIES // size)):
         many = f"{total:,}" if total < 10**15 else f"over 10^{int(total.bit_length() * 0.301) - 1}"
         raise InputError(
-            f"the promise has {'up to ' * overlap}{many} positions, past the limit of {most:,}; "
+            f"the promise has {'up to ' if overlap else ''}{many} positions, past the limit of {most:,}; "
             "open fewer cells, or fix one position with `at=`"
         )
     numbers = dict(zip(sites, count())) if size > 1 or puzzle.skip else {}
     if size == 1:
         rows = np.arange(total, dtype=np.int32).reshape(-1, 1)
     else:
-        rows = _product([_subsets([numbers[c] for c in group], n) for group, n in groups.items()])
+        rows = _product([_subsets([numbers[c] for c in cells], n) for cells, n in lists.items()])
     if overlap:
         rows.sort(axis=1)
         rows = np.unique(rows[(rows[:, 1:] != rows[:, :-1]).all(axis=1)], axis=0)
@@ -132,22 +132,23 @@ def every_position(puzzle: "Puzzle") -> tuple[Cells, NDArray[np.int32]]:
 def quotas_of(puzzle: "Puzzle") -> list[Quota]:
     """Return bounds that a set of cells keeps just if it is a position.
 
-    Where groups overlap, they are Hall's condition: any n groups hold at least n of its cells.
+    Where lists overlap, they are Hall's condition: any n lists hold at least n of its cells.
     """
     if not isinstance(puzzle.open, tuple) and not puzzle.skip:
-        return [Quota(frozenset(free_cells(puzzle)), size := position_size(puzzle), size)]
+        size = position_size(puzzle)
+        return [Quota(frozenset(free_cells(puzzle)), size, size)]
     quotas = []
-    for family in _families(open_lists(puzzle)):
-        if len(family) > MAX_OVERLAPPING:
+    for cluster in _overlapping(open_lists(puzzle)):
+        if len(cluster) > MAX_OVERLAPPING:
             raise InputError(
-                f"open: {len(family)} different groups overlap, past the limit of {MAX_OVERLAPPING}"
+                f"open: {len(cluster)} different lists overlap, past the limit of {MAX_OVERLAPPING}"
             )
         needs = {frozenset[Cell](): 0}
-        for group, number in family.items():
+        for listed, number in cluster.items():
             for union, need in list(needs.items()):
-                wider = union.union(group)
+                wider = union.union(listed)
                 needs[wider] = max(needs.get(wider, 0), need + number)
-        size = sum(family.values())
+        size = sum(cluster.values())
         quotas += [Quota(union, need, size) for union, need in needs.items() if need]
     sites = frozenset[Cell]().union(*(quota.cells for quota in quotas))
     skipped = dict.fromkeys(map(frozenset, puzzle.skip))
@@ -155,30 +156,32 @@ def quotas_of(puzzle: "Puzzle") -> list[Quota]:
     return list(dict.fromkeys(quotas))
 
 
-def _families(groups: dict[Cells, int]) -> list[dict[Cells, int]]:
-    """Gather the groups that overlap, directly or through others."""
-    families: list[tuple[set[Cell], dict[Cells, int]]] = []
-    for group, number in groups.items():
-        cells, members, apart = set(group), {group: number}, []
-        for family in families:
-            if cells.isdisjoint(family[0]):
-                apart.append(family)
+def _overlapping(lists: dict[Cells, int]) -> list[dict[Cells, int]]:
+    """Gather the lists that overlap, directly or through others."""
+    clusters: list[tuple[set[Cell], dict[Cells, int]]] = []
+    for listed, number in lists.items():
+        cells, members, apart = set(listed), {listed: number}, []
+        for cluster in clusters:
+            if cells.isdisjoint(cluster[0]):
+                apart.append(cluster)
             else:
-                cells, members = cells | family[0], family[1] | members
-        families = [*apart, (cells, members)]
-    return [members for _, members in families]
+                cells, members = cells | cluster[0], cluster[1] | members
+        clusters = [*apart, (cells, members)]
+    return [members for _, members in clusters]
 
 
-def _subsets(group: Sequence[int], size: int) -> NDArray[np.int32]:
-    """Return them sorted. Longer ones come from shorter, with an earlier member put in front."""
-    members, rows = np.array(group, np.int32), np.empty((1, 0), np.int32)
+def _subsets(listed: Sequence[int], size: int) -> NDArray[np.int32]:
+    """Return a list's subsets of one size, sorted, by putting members before shorter ones."""
+    members, rows = np.array(listed, np.int32), np.empty((1, 0), np.int32)
     for length in range(1, size + 1):
-        firsts = range(size - length, len(group) - length + 1)
-        total = comb(max(len(group) - firsts.start, 0), length)
+        firsts = range(size - length, len(listed) - length + 1)
+        total = comb(max(len(listed) - firsts.start, 0), length)
         longer, end = np.empty((total, length), np.int32), 0
         for first in firsts:
-            start, end = end, end + comb(len(group) - first - 1, length - 1)
-            longer[start:end, 0], longer[start:end, 1:] = members[first], rows[start - end :]
+            start = end
+            end += comb(len(listed) - first - 1, length - 1)
+            longer[start:end, 0] = members[first]
+            longer[start:end, 1:] = rows[start - end :]
         rows = longer
     return rows
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +44,7 @@ class Puzzle(Shown):
     the cell's colour); by default equal colours match. `max_empty` limits how many optional
     cells stay empty. Pieces `placed` in advance count among their piece's copies.
 
-    `open` makes a promise: that many cells, or one cell of each group, may be left open, except
+    `open` makes a promise: that many cells, or one cell of each list, may be left open, except
     for the positions in `skip`. `moving` names the single cube that takes each position instead.
 
     >>> Puzzle({"L": {"shape": "##/#.", "count": 2}}, "2x3")
@@ -109,7 +109,7 @@ class Puzzle(Shown):
 
     def replace(self, **changes: Any) -> Puzzle:
         """Return a copy with some of the constructor's arguments changed."""
-        return Puzzle(**vars(self) | changes)
+        return replace(self, **changes)
 
     def placements(self) -> list[Placement]:
         """List every way to put one piece among the cells that placed pieces leave free."""
@@ -128,9 +128,8 @@ class Puzzle(Shown):
         names = [""]
         for piece in self.pieces:
             room = len(self.target) // len(piece.shape)
-            names += [piece.name] * (
-                min(piece.most, max(room, 1)) if piece.most is not None else room
-            )
+            copies = room if piece.most is None else min(piece.most, max(room, 1))
+            names += [piece.name] * copies
         return names
 
     def exact_cover(self) -> ExactCover:
@@ -148,7 +147,8 @@ class Puzzle(Shown):
         if not isinstance(moving, str):
             raise InputError(f"expected the name of a piece, not {quoted(moving)}")
         shapes = {piece.name: piece.shape for piece in self.pieces}
-        if (cubes := len(shapes[name := _meant(moving, list(shapes))])) > 1:
+        name = _meant(moving, list(shapes))
+        if (cubes := len(shapes[name])) > 1:
             raise InputError(f"piece {quoted(name)} has {cubes} cubes; name a single cube")
         if (size := position_size(self)) > 1:
             raise InputError(f"one cube cannot take a position of {size} open cells")

@@ -53,9 +53,8 @@ def read_pieces(given: Any) -> tuple[Piece, ...]:
     if not named:
         raise InputError("there are no pieces; a puzzle needs at least one")
     check_kinds(len(named))
-    _check_boxes(
-        [value.get("shape") if isinstance(value, Mapping) else value for _, value in named]
-    )
+    shapes = [value.get("shape") if isinstance(value, Mapping) else value for _, value in named]
+    _check_boxes(shapes)
     pieces: dict[str, Piece] = {}
     for name, value in named:
         piece = _read_piece(name, value)
@@ -74,9 +73,8 @@ def drawn_pieces(text: str) -> dict[str, Polycube]:
     if not _is_unlettered(text):
         return {name: Polycube(cells).at_origin() for name, cells in read_letters(text).items()}
     pieces: dict[str, Polycube] = {}
-    for is_drawn, run in groupby(
-        enumerate(text.split("\n"), 1), lambda line: bool(line[1].strip())
-    ):
+    lines = enumerate(text.split("\n"), 1)
+    for is_drawn, run in groupby(lines, lambda line: bool(line[1].strip())):
         if is_drawn:
             numbers, rows = zip(*run, strict=True)
             name = str(len(pieces) + 1)
@@ -87,7 +85,7 @@ def drawn_pieces(text: str) -> dict[str, Polycube]:
 
 
 def _check_boxes(shapes: list[Any]) -> None:
-    """A few letters can ask for a great many cubes. A box that is too large has its own message."""
+    """Refuse boxes that are too large together, as a few letters can ask for many cubes."""
     if (cubes := sum(each for each in map(box_volume, shapes) if each <= MAX_CELLS)) > MAX_CUBES:
         raise InputError(f"the pieces have {cubes:,} cubes in all, past the limit of {MAX_CUBES:,}")
 
@@ -131,7 +129,8 @@ def read_placement(given: Any) -> Placement:
     """Read a Placement or its table, and sort its cells."""
     table = given._asdict() if isinstance(given, Placement) else given
     check_keys(table, ["piece", "cells"], ["colours"])
-    piece, cells, colours = table["piece"], as_cell_list(table["cells"]), table.get("colours", ())
+    piece, cells = table["piece"], as_cell_list(table["cells"])
+    colours = table.get("colours", ())
     if not isinstance(piece, str):
         raise InputError(f"a piece's name must be some text, not {quoted(piece)}")
     if not isinstance(colours, list | tuple) or len(colours) not in (0, len(cells)):
@@ -148,5 +147,4 @@ def _read_piece(name: str, given: Any) -> Piece:
         return Piece(name, given)
     with located(f"piece {quoted(name)}"):
         check_keys(given, ["shape"], ["name", "count", "colours", "group"])
-    marks = {key: given[key] for key in ("colours", "group") if key in given}
-    return Piece(given.get("name", name), given["shape"], given.get("count", 1), **marks)
+    return Piece(**{"name": name, **given})

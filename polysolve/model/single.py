@@ -46,14 +46,14 @@ def single_cube(puzzle: Puzzle) -> str | None:
 
 
 def mover(puzzle: Puzzle) -> str | None:
-    """As `single_cube`, but with no look at the volume if the puzzle itself says which it is."""
+    """Name the cube that takes a position, with no look at the volume if the puzzle names it."""
     return puzzle.moving if puzzle.open is not None or puzzle.moving else single_cube(puzzle)
 
 
 def cells_to_fill(puzzle: Puzzle) -> int:
     """Count the cells that a solution does not have to leave open."""
     stays_open = names_positions(puzzle) and not mover(puzzle)
-    return len(puzzle.target) - stays_open * position_size(puzzle)
+    return len(puzzle.target) - (position_size(puzzle) if stays_open else 0)
 
 
 def unplaced_cubes(puzzle: Puzzle) -> list[str]:
@@ -85,10 +85,10 @@ def fixed_at(puzzle: Puzzle, at: Any) -> Puzzle:
         if not is_position(puzzle, cells):
             labels = dict(puzzle.target.labels)
             skipped = any(map(set(cells).issuperset, puzzle.skip))
-            why = "it is skipped" if skipped else "a position takes one free cell of each group"
+            why = "it is skipped" if skipped else "a position takes one free cell of each list"
             raise InputError(f"{position_name(cells, labels)} is not promised: {why}")
-    groups = [[site] for site in sites_of(open_lists(puzzle)) if site in cells]
-    return puzzle.replace(open=groups, skip=(), moving=cube)
+    lists = [[site] for site in sites_of(open_lists(puzzle)) if site in cells]
+    return puzzle.replace(open=lists, skip=(), moving=cube)
 
 
 def without_promise(puzzle: Puzzle, solved_at: Cells | None = None) -> Puzzle:

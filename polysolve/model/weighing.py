@@ -43,17 +43,22 @@ def can_add_up(choices: Iterable[Choice], total: int, modulus: int | None) -> bo
         shifts = {weight % span for weight in weights}
         if len(shifts) == 1:  # then each step can add as many copies as all before it
             [shift] = shifts
-            sums, added = _turned(sums, least * shift % span, span), 0
+            sums = _turned(sums, least * shift % span, span)
+            added = 0
             while added < most - least:
                 copies = min(added + 1, most - least - added)
-                sums, added = sums | _turned(sums, copies * shift % span, span), added + copies
+                sums |= _turned(sums, copies * shift % span, span)
+                added += copies
             continue
         for copy in range(most):
             check_time()
-            before, sums = sums, (0 if copy < least else sums)
+            before = sums
+            if copy < least:  # this copy cannot be left out
+                sums = 0
             for shift in shifts:
                 sums |= before << shift
-            if (sums := _turned(sums, 0, span)) == before:
+            sums = _turned(sums, 0, span)
+            if sums == before:
                 break
     return bool(sums >> (total % span) & 1)
 

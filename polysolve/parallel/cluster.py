@@ -45,7 +45,6 @@ class Cluster(Workers):
         if not self._census():
             logging.getLogger("polysolve").warning("note: waiting for the cluster's first worker")
 
-    @property
     def threads(self) -> int:
         return max(self._census(), 1)
 
@@ -64,7 +63,7 @@ class Cluster(Workers):
         return self._client.submit(_portable_call("a Dask worker", task), key=key)
 
     def _deserves_another_try(self, future: Any) -> bool:
-        """Dask blames a task for the deaths of workers on which it merely waited."""
+        """Say whether Dask blamed a task for the death of a worker on which it merely waited."""
         blamed = future.status == "error" and isinstance(future.exception(), KilledWorker)
         self._retries = self._retries + 1 if blamed else 0
         return blamed and self._retries <= MOST_RETRIES
@@ -121,7 +120,7 @@ def _mismatch(error: Exception) -> InputError:
 
 
 def _run(work: Work[Input, Output], given: Input, key: str) -> bytes:
-    """Dask cannot interrupt a task, so this one looks whether it is still wanted."""
+    """Do a task, which looks whether it is still wanted, as Dask cannot interrupt it."""
     tasks = get_worker().state.tasks
     recall = Deadline(stops=lambda: getattr(tasks.get(key), "state", None) == "cancelled")
     output = work(given, recall)

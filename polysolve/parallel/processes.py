@@ -29,7 +29,6 @@ class Processes(Workers):
         self._processes, self._stopped = processes, context.RawValue(c_bool)
         self._pool = ProcessPoolExecutor(processes, context, _settle_in, (self._stopped,))
 
-    @property
     def threads(self) -> int:
         return self._processes
 

@@ -20,9 +20,8 @@ SOLO_SECONDS = 0.004  # shorter work is not worth a second thread
 
 def affordable_threads(matrix: Matrix, threads: int, searches_each: int = 1) -> int:
     """Return as many of some threads as the memory allows to have their own copies of a matrix."""
-    return how_many_fit(
-        searches_each * search_bytes(len(matrix.items), matrix.option_count), threads
-    )
+    size = searches_each * search_bytes(len(matrix.items), matrix.option_count)
+    return how_many_fit(size, threads)
 
 
 @contextmanager

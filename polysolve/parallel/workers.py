@@ -52,10 +52,9 @@ class Workers(ABC):
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    @property
     @abstractmethod
     def threads(self) -> int:
-        """How many tasks can run at once."""
+        """Return how many tasks can run at once."""
 
     @property
     def busy(self) -> bool:
@@ -63,7 +62,7 @@ class Workers(ABC):
 
     @property
     def full(self) -> bool:
-        return len(self._running) >= TASKS_PER_THREAD * self.threads
+        return len(self._running) >= TASKS_PER_THREAD * self.threads()
 
     def start(self, work: Work[Input, Output], *slots: Slot[Input, Output]) -> None:
         bundled = partial(_work_through, work, OVERRUN * self.bundle_seconds)
@@ -78,9 +77,11 @@ class Workers(ABC):
                 future = self._ended.get(wait, PATIENCE_SECONDS)
             except Empty:
                 return
-            (work, slots), outputs = self._running.pop(future), []
+            work, slots = self._running.pop(future)
+            outputs = []
             if not self._deserves_another_try(future):
-                (outputs, seconds), wait = self._result(future), False
+                outputs, seconds = self._result(future)
+                wait = False
                 self._learn(len(outputs), seconds)
             for slot in slots[len(outputs) :]:
                 self.start(work, slot)
@@ -103,10 +104,12 @@ class Workers(ABC):
         coming, line = iter(slots), deque[Slot[Input, Output]]()
         bundle: list[Slot[Input, Output]] = []
         while not (deadline and deadline.passed):
-            longest = max(LOOK_AHEAD, 2 * self._bundle_size) * TASKS_PER_THREAD * self.threads
-            if slot := next(coming, None) if not self.full and len(line) < longest else None:
+            longest = max(LOOK_AHEAD, 2 * self._bundle_size) * TASKS_PER_THREAD * self.threads()
+            has_room = not self.full and len(line) < longest
+            if slot := next(coming, None) if has_room else None:
                 line.append(slot)
-                bundle += [slot] if slot.output is None else []
+                if slot.output is None:
+                    bundle.append(slot)
             elif not line:
                 return
             if bundle and (slot is None or len(bundle) >= self._bundle_size):
@@ -120,9 +123,8 @@ class Workers(ABC):
 
     def _learn(self, tasks: int, seconds: float) -> None:
         """Size the bundles by recent tasks, and slowly enough that a short batch stays spread."""
-        self._task_seconds += (seconds / tasks - self._task_seconds) / (
-            4 if self._task_seconds else 1
-        )
+        weight = 1 / 4 if self._task_seconds else 1
+        self._task_seconds += weight * (seconds / tasks - self._task_seconds)
         fitting = int(self.bundle_seconds / max(self._task_seconds, 1e-6))
         self._bundle_size = max(min(fitting, self._bundle_size * 5 // 4 + 1, LARGEST_BUNDLE), 1)
 
@@ -163,7 +165,6 @@ class Threads(Workers):
         super().__init__()
         self._threads, self._pool, self._cancel = threads, ThreadPoolExecutor(threads), Deadline()
 
-    @property
     def threads(self) -> int:
         return self._threads
 

@@ -34,14 +34,15 @@ Array = NDArray[np.signedinteger[Any]]
 
 
 def stack_solutions(subject: Subject, settings: Settings) -> Array:
-    deadline, entries = deadline_of(settings), iter(list[Array]())
+    deadline = deadline_of(settings)
+    entries: Iterable[Array] = ()
     if isinstance(subject, Puzzle):
         blank = Solution(subject, ()).to_array()
     else:
         blank = np.empty(greatest_depth(unwrap(subject)), np.int32)
     if instance := instance_to_list(subject, settings, deadline):
         convert: Callable[[Rows], Array] = partial(_sorted, instance.matrix, len(blank))
-        if instance.encoding:
+        if not instance.is_bare:
             convert = _Painter(instance.encoding, blank).paint
         batches = _up_to(settings["limit"], list_in_batches(instance, settings, deadline))
         if instance.may_lock:

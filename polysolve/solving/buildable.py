@@ -22,117 +22,101 @@ from polysolve.options import Settings
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.results.answers import Solution
 from polysolve.results.reasons import NOT_BUILDABLE
-from polysolve.solving.count.plan import Plan
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.instance import Instance
-from polysolve.solving.listing import out_of_time
+from polysolve.solving.listing import out_of_time, survivors_of
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
 
 FILTERED_AT_ONCE = 512
 FRESH_ASSEMBLIES, FRESH_SHARE = 16, 1 / 3  # and of the time that is left
 
+Ending = tuple[Result, Solution | None]
+
 
 def solve_buildable(
     instance: Instance, first: Solved, settings: Settings, deadline: Deadline
-) -> tuple[Result, Solution | None]:
+) -> Ending:
     """Go on from a first solution, which may well be locked."""
-    with suppress(OutOfTime), deadline:
-        if settings["hardest"] and instance.may_lock:
-            return _find_hardest(instance, settings, deadline)
-        with suppress(TooHard):  # another may be easier
-            if solution := disassembled(instance.solution(first.options), settings["memory"]):
-                return first, solution
-        result = search_for_buildable(
-            instance, instance.assembly_filter(settings["memory"]), settings, deadline
-        )
-        if not isinstance(result, Solved):
+    try:
+        with deadline:
+            if settings["hardest"] and instance.may_lock:
+                return _find_hardest(instance, settings, deadline)
+            with suppress(TooHard):  # another may be easier
+                if solution := disassembled(instance.solution(first.options), instance.memory):
+                    return first, solution
+            result = search_for_buildable(instance, settings, deadline)
+            if isinstance(result, Solved):
+                return result, with_moves(instance, instance.solution(result.options))
             return result, None
-        try:
-            return result, with_disassembly(instance, result.options, settings["memory"])
-        except TooHard as limit:
-            return Undecided(str(limit)), None
-    return Undecided(), None
+    except LimitReached as limit:
+        return Undecided(str(limit)), None
 
 
 def with_disassemblies(
-    instance: Instance, listed: Iterable[list[int]], memory: int, deadline: Deadline
+    instance: Instance, listed: Iterable[list[int]], deadline: Deadline
 ) -> Iterator[Solution]:
     found = 0
     try:
         for options in listed:
-            solution = None
-            with suppress(OutOfTime), deadline:
-                solution = with_disassembly(instance, options, memory)
-            if not solution:
-                raise out_of_time(found)
+            with deadline:
+                solution = with_moves(instance, instance.solution(options))
             yield solution
             found += 1
+    except OutOfTime:
+        raise out_of_time(found) from None
     except TooHard as limit:
         raise LimitReached(f"{limit}, after {found:,} solutions", found) from None
 
 
-def with_disassembly(instance: Instance, options: list[int], memory: int) -> Solution:
-    """Return the checked solution of some options that a assembly_filter has passed."""
-    return with_its_moves(instance.solution(options), memory)
-
-
-def with_its_moves(passed: Solution, memory: int) -> Solution:
-    if not (solution := disassembled(passed, memory)):
+def with_moves(instance: Instance, passed: Solution) -> Solution:
+    """Add its disassembly to a solution that the filter has passed."""
+    if not (solution := disassembled(passed, instance.memory)):
         raise WrongAnswer("two searches disagree on whether an assembly comes apart")
     return solution
 
 
-def search_for_buildable(
-    instance: Instance, assembly_filter: AssemblyFilter, settings: Settings, deadline: Deadline
-) -> Result:
-    result = try_fresh_assemblies(instance, assembly_filter, settings, deadline)
+def search_for_buildable(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
+    result = try_fresh_assemblies(instance, WHOLE, settings, deadline)
     return (
-        find_buildable(instance, assembly_filter, settings, deadline)
-        if result == Undecided()
-        else result
+        result
+        if isinstance(result, Solved)
+        else find_buildable(instance, WHOLE, settings, deadline)
     )
 
 
 def try_fresh_assemblies(
-    instance: Instance,
-    assembly_filter: AssemblyFilter,
-    settings: Settings,
-    deadline: Deadline,
-    branch: Branch = WHOLE,
+    instance: Instance, branch: Branch, settings: Settings, deadline: Deadline
 ) -> Result:
     """Try a few assemblies from other seeds, as a search through all can be slow to reach one."""
     random, seen = Random(settings["seed"]), set[frozenset[int]]()
-    share = Deadline(FRESH_SHARE * deadline.seconds_left, deadline)
-    with suppress(OutOfTime), share:
+    with suppress(OutOfTime), Deadline(FRESH_SHARE * deadline.seconds_left, deadline) as share:
         for _ in range(FRESH_ASSEMBLIES):
             fresh = settings | {"seed": random.getrandbits(32)}
-            result = find_solution(instance, branch, fresh, share, Undecided)
+            result = find_solution(instance, branch, fresh, share, prove=Undecided)
             if not isinstance(result, Solved) or frozenset(result.options) in seen:
                 break
             seen.add(frozenset(result.options))
-            if assembly_filter.lets_through(result.options):
+            if instance.filter.lets_through(result.options):
                 return result
     return Undecided()
 
 
 def find_buildable(
-    instance: Instance,
-    assembly_filter: AssemblyFilter,
-    settings: Settings,
-    deadline: Deadline,
-    branch: Branch = WHOLE,
+    instance: Instance, branch: Branch, settings: Settings, deadline: Deadline
 ) -> Result:
-    """Search a branch, or else one solution of each orbit, until the assembly_filter passes one."""
-    matrix, settled, found = instance.matrix, Deadline(parent=deadline), list[list[int]]()
-    alive, leads = None, None
+    """Search a branch, or else one solution of each orbit, until the filter passes one."""
+    matrix, settled = instance.matrix, Deadline(parent=deadline)
+    found: list[list[int]] = []
+    alive = leads = None
     if branch == WHOLE:
-        alive = Plan(matrix, instance.group, instance.orders, settings).survivors()
+        alive = survivors_of(instance, settings)
         leads = partial(instance.orbits.leads, alive)
     rest = remainder(matrix, branch, alive)
     if settings["seed"]:  # so that other seeds find other solutions
         order = Random(settings["seed"]).sample(range(len(rest.options)), len(rest.options))
         rest = rest.reordered(np.array(order, np.intp))
     engine = engine_for(rest.matrix, settings["engine"])
+    assembly_filter = instance.filter  # before several threads ask for it
 
     def start() -> Search:
         search = engine.factory(rest.matrix, Setup(FILTERED_AT_ONCE, settings["seed"]))
@@ -143,23 +127,18 @@ def find_buildable(
             found.extend(rest.restore(search.take()[:1]).tolist())
             settled.cancel()
 
-    ended, undecided = False, Undecided()
+    threads = affordable_threads(matrix, settings["threads"])
     try:
-        ended = run_jobs(
-            [Job(start, collect)], affordable_threads(matrix, settings["threads"]), settled
-        )
+        ended = run_jobs([Job(start, collect)], threads, settled)
+        failure = Refuted(engine.name, NOT_BUILDABLE) if ended else Undecided()
     except TooHard as limit:
-        undecided = Undecided(str(limit))
-    if found:
-        return Solved(engine.name, found[0])
-    return Refuted(engine.name, NOT_BUILDABLE) if ended else undecided
+        failure = Undecided(str(limit))
+    return Solved(engine.name, found[0]) if found else failure
 
 
-def _find_hardest(
-    instance: Instance, settings: Settings, deadline: Deadline
-) -> tuple[Result, Solution | None]:
-    contest = _Contest(instance, settings["memory"])
-    result = find_buildable(instance, contest, settings, deadline)
+def _find_hardest(instance: Instance, settings: Settings, deadline: Deadline) -> Ending:
+    instance.filter = contest = _Contest(instance)
+    result = find_buildable(instance, WHOLE, settings, deadline)
     if isinstance(result, Undecided) and contest.level:
         return Undecided(f"{result.reason}, with level {contest.level[0]} the highest so far"), None
     if isinstance(result, Refuted) and contest.leader:
@@ -170,9 +149,8 @@ def _find_hardest(
 class _Contest(AssemblyFilter):
     """Passes nothing, so that the search goes on to its end, and keeps the hardest solution."""
 
-    def __init__(self, instance: Instance, memory: int) -> None:
-        assert instance.encoding is not None
-        super().__init__(instance.encoding, memory)
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance.encoding, instance.memory)
         self._instance, self._lock = instance, threading.Lock()
         self.leader: Solution | None = None
         self.level: list[int] = []
@@ -181,7 +159,9 @@ class _Contest(AssemblyFilter):
         verdicts = super().judge(rows)
         for number in np.flatnonzero(verdicts > STUCK):
             if verdicts[number] != AT_ONCE or not self.level:
-                self._enter(with_disassembly(self._instance, rows[number].tolist(), self._memory))
+                self._enter(
+                    with_moves(self._instance, self._instance.solution(rows[number].tolist()))
+                )
         return np.minimum(verdicts, STUCK)
 
     def _enter(self, solution: Solution) -> None:

@@ -8,9 +8,9 @@ import logging
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,29 +42,32 @@ class Certifier:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
 
-    def certify(self, groups: tuple[Cells, ...] | None, deadline: Deadline) -> Outcome:
-        """Refute the positions that have a cell of each group, or for None the whole puzzle."""
-        with suppress(OutOfTime), deadline:
-            if groups is not None:
-                matrix = self._matrix(Counter(groups), ())
-            elif self._encoding.quotas:
-                matrix = self._matrix(open_lists(self._encoding.puzzle), self._encoding.puzzle.skip)
-            else:
-                matrix = self._matrix({}, ())
-            if not (most := most_steps(matrix.option_count + matrix.item_count)):
-                return TOO_LARGE
-            for refuter in self._attempts(matrix, most):
-                for _ in refuter.slices(deadline):
-                    pass
-                if refuter.found:
-                    name = self._encoding.puzzle.name
-                    raise WrongAnswer(f"{name}: the search for a certificate found a solution")
-                if (steps := refuter.refutation()) is not None:
-                    return Certificate(groups, zlib.compress(steps.astype("<u4").tobytes()))
-                if deadline.passed:
-                    return OUT_OF_TIME
-            return f"its certificate would be past the limit of {most:,} steps"
-        return OUT_OF_TIME
+    def certify(self, lists: tuple[Cells, ...] | None, deadline: Deadline) -> Outcome:
+        """Refute the positions that have a cell of each list, or for None the whole puzzle."""
+        try:
+            with deadline:
+                return self._certify(lists, deadline)
+        except OutOfTime:
+            return OUT_OF_TIME
+
+    def _certify(self, lists: tuple[Cells, ...] | None, deadline: Deadline) -> Outcome:
+        puzzle = self._encoding.puzzle
+        if lists is None and self._encoding.quotas:
+            matrix = self._matrix(open_lists(puzzle), puzzle.skip)
+        else:
+            matrix = self._matrix(Counter(lists), ())
+        if not (most := most_steps(matrix.option_count + matrix.item_count)):
+            return TOO_LARGE
+        for refuter in self._attempts(matrix, most):
+            for _ in refuter.slices(deadline):
+                pass
+            if refuter.found:
+                raise WrongAnswer(f"{puzzle.name}: the search for a certificate found a solution")
+            if (steps := refuter.refutation()) is not None:
+                return Certificate(lists, zlib.compress(steps.astype("<u4").tobytes()))
+            if deadline.passed:
+                raise OutOfTime
+        return f"its certificate would be past the limit of {most:,} steps"
 
     def _attempts(self, matrix: Matrix, most: int) -> Iterator[Refuter]:
         """Yield ever longer searches, of two kinds, as neither suits every puzzle.
@@ -76,10 +79,8 @@ class Certifier:
         if encoding.first_marker == encoding.placement_count:  # the gaps are too many to count
             useful = cells[~encoding.optional[cells]]
         others = np.arange(len(cells), matrix.item_count)
-        fewest_first, in_order = (
-            (np.append(useful, others), UNBOUNDED),
-            (np.append(cells, others), 1),
-        )
+        fewest_first = np.append(useful, others), UNBOUNDED
+        in_order = np.append(cells, others), 1
         yield Refuter(matrix, *fewest_first, (), min(matrix.option_count + 1, most))
         doomed, steps = _dead_options(matrix), FIRST_STEPS // GROWTH
         while steps < most:
@@ -88,29 +89,37 @@ class Certifier:
                 yield Refuter(matrix, order, few, doomed, steps)
 
     def _matrix(self, needs: dict[Cells, int], skip: Sequence[Cells]) -> Matrix:
+        """The items are the cells, the pieces, the gap, the lists of `open`, and the skips."""
         encoding, names = self._encoding, self._names
-        cells, gap = len(encoding.cells), len(encoding.cells) + len(names)
+        cells = len(encoding.cells)
+        gap = cells + len(names)
+        first_skip = gap + 1 + len(needs)
+
+        # One copy of the single cube is set aside, for a marker to stand for.
         aside = np.array(names) == encoding.cube
-        least, most = np.maximum(encoding.least[names] - aside, 0), encoding.most[names]
-        loose = np.flatnonzero(encoding.optional).tolist()
-        gaps = cells - sum(needs.values()) - int(encoding.tables.sizes[names] @ least)
-        gaps = max(
-            gaps if (allowed := encoding.puzzle.max_empty) is None else min(gaps, allowed), 0
-        )
-        others, first_skip = [[cell, gap] for cell in loose], gap + 1 + len(needs)
-        for item, group in enumerate(needs if most[aside].all() else (), gap + 1):
-            for cell in sorted(group):
-                limits = [number for number, each in enumerate(skip, first_skip) if cell in each]
-                if encoding.marker[number := encoding.numbers[cell]] >= 0:
-                    others.append([number, item, *limits])
+        least = np.maximum(encoding.least[names] - aside, 0)
+        most = encoding.most[names]
+        has_cube = most[aside].all()
         most = np.where(most == UNBOUNDED, most, np.maximum(most - aside, 0))
+
+        others = [[cell, gap] for cell in np.flatnonzero(encoding.optional).tolist()]
+        gaps = cells - sum(needs.values()) - int(encoding.tables.sizes[names] @ least)
+        if encoding.puzzle.max_empty is not None:
+            gaps = min(gaps, encoding.puzzle.max_empty)
+        gaps = max(gaps, 0) if max(gaps, 0) < len(others) else UNBOUNDED
+
+        for item, listed in enumerate(needs, gap + 1):
+            for cell in sorted(listed):
+                number = encoding.numbers[cell]
+                if has_cube and encoding.marker[number] >= 0:
+                    skips = [n for n, each in enumerate(skip, first_skip) if cell in each]
+                    others.append([number, item, *skips])
         lengths, items = self._placements
         return matrix_of(
             np.concatenate((lengths, np.array(list(map(len, others)), np.int64))),
-            np.append(items, [item for option in others for item in option]),
+            np.append(items, list(chain(*others))),
             [*[1] * cells, *least, 0, *needs.values(), *[0] * len(skip)],
-            [*[1] * cells, *most, gaps if gaps < len(loose) else UNBOUNDED, *needs.values()]
-            + [len(each) - 1 for each in skip],
+            [*[1] * cells, *most, gaps, *needs.values(), *(len(each) - 1 for each in skip)],
         )
 
     @cached_property
@@ -128,14 +137,16 @@ class Certifier:
             entries = entries_of(encoding.matrix.starts, np.arange(*firsts[piece : piece + 2]))
             rows = encoding.matrix.items[entries].reshape(-1, encoding.tables.sizes[piece] + 1)
             rows[:, -1] = item
-            items.append((rows := np.unique(rows, axis=0)).ravel())
+            rows = np.unique(rows, axis=0)
+            items.append(rows.ravel())
             lengths.append(np.full(len(rows), rows.shape[1]))
         return np.concatenate(lengths), np.concatenate(items)
 
 
-def certificate_fields(outcome: Outcome) -> dict[str, Any]:
-    """Return the argument of a Verdict that holds an outcome."""
-    return {"uncertified" if isinstance(outcome, str) else "certificate": outcome}
+def with_certificate(verdict: Verdict, outcome: Outcome) -> Verdict:
+    if isinstance(outcome, str):
+        return replace(verdict, uncertified=outcome)
+    return replace(verdict, certificate=outcome)
 
 
 def check_or_warn(verdict: Verdict, settings: Settings) -> None:

@@ -121,9 +121,11 @@ class _Searches:
         threads = affordable_threads(rest.matrix, settings["threads"] + 1) - 1  # this one has two
 
         def help_out(stream: int) -> Result:
-            with suppress(OutOfTime), shared:
-                return _Searches(instance, rest, settings, stream).restart(inf, shared)
-            return Undecided()
+            try:
+                with shared:
+                    return _Searches(instance, rest, settings, stream).restart(inf, shared)
+            except OutOfTime:
+                return Undecided()
 
         own: Result = Undecided()
         with suppress(OutOfTime), thread_pool(threads - 1, deadline) as (pool, shared), shared:
@@ -142,7 +144,8 @@ class _Searches:
         result: Result = Undecided()
         while isinstance(result, Undecided) and steps > 0 and not deadline.passed:
             length = min(shortest * _luby(next(self._restarts)), steps)
-            result, steps = _pursue(*self._start(), length, deadline), steps - length
+            result = _pursue(*self._start(), length, deadline)
+            steps -= length
         return result
 
     def rounds(self, deadline: Deadline, with_cpsat: bool = True) -> Iterator[Iterator[Result]]:
@@ -165,7 +168,8 @@ class _Searches:
                 yield ask_cpsat(self._rest, settings["seed"] + spent, effort, deadline)
 
         while not deadline.passed:
-            yield attempts(steps, spent := spent + 2 * steps)
+            spent += 2 * steps
+            yield attempts(steps, spent)
             steps *= 2
 
     def _start(self) -> tuple[str, Search, Remainder]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError, OutOfTime
+from polysolve.checkers.proofs import ProofChecker
 from polysolve.checkers.solutions import Checker
 from polysolve.cover.group import SymmetryGroup, no_symmetry
 from polysolve.cover.orbits import Orbits
@@ -25,82 +26,116 @@ from polysolve.encode.symmetry import (
     symmetries,
     turns_among,
 )
+from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle, is_flat
+from polysolve.options import Settings
 from polysolve.results.answers import Answer, Solution
+from polysolve.results.reasons import weights_reason, without_cells
 from polysolve.solving.proofs.prover import Prover
-from polysolve.solving.result import Result, Undecided
+from polysolve.solving.proofs.weigher import weigher_for
+from polysolve.solving.result import Refuted, Result, Undecided
 
 if TYPE_CHECKING:
     from polysolve.disassembly.filter import AssemblyFilter
 
 
 class Instance:
-    """`encoding` is None for a bare exact cover, which has no symmetries or proofs.
+    """What the solvers know of a subject. A *bare* exact cover has no symmetries or proofs.
 
     If only `buildable` solutions are wanted, the symmetries keep those apart from the others.
     """
 
     def __init__(
-        self, subject: Subject | Encoding, rotations_only: bool = False, buildable: bool = False
+        self, subject: Subject | Encoding, settings: Settings, buildable: bool = False
     ) -> None:
-        given = Encoding(subject, tuned=True) if isinstance(subject, Puzzle) else subject
-        self.encoding = None if isinstance(given, ExactCover) else given
-        self.matrix = unwrap(given) if isinstance(given, ExactCover) else given.matrix
-        if buildable and not self.encoding:
-            raise InputError("a bare exact cover has no pieces to build with")
-        self._rotations_only = rotations_only
+        self.is_bare = isinstance(subject, ExactCover)
+        if isinstance(subject, ExactCover):
+            if buildable:
+                raise InputError("a bare exact cover has no pieces to build with")
+            self.matrix = unwrap(subject)
+        else:
+            self.encoding = (
+                Encoding(subject, tuned=True) if isinstance(subject, Puzzle) else subject
+            )
+            self.puzzle, self.matrix = self.encoding.puzzle, self.encoding.matrix
+        self.memory = settings["memory"]
         self.may_lock = buildable and not is_flat(self.puzzle)
+        self._rotations_only = settings["rotations_only"]
         self._by_weights: Result | None = None
-
-    @property
-    def puzzle(self) -> Puzzle:
-        assert self.encoding is not None
-        return self.encoding.puzzle
-
-    def assembly_filter(self, memory: int) -> "AssemblyFilter":
-        assert self.encoding is not None
-        with clock.paused():
-            from polysolve.disassembly.filter import AssemblyFilter
-        return AssemblyFilter(self.encoding, memory)
 
     def answer(self, options: Iterable[int]) -> Answer:
         """Return the solution that some options make, once the checker has accepted it."""
-        if self.encoding is None:
-            chosen = tuple(sorted(option for option in options if option >= 0))
-            check_cover(self.matrix, chosen)
-            return chosen
-        return self.solution(options)
+        if not self.is_bare:
+            return self.solution(options)
+        chosen = tuple(sorted(option for option in options if option >= 0))
+        check_cover(self.matrix, chosen)
+        return chosen
 
     def solution(self, options: Iterable[int]) -> Solution:
-        assert self.encoding is not None
         placements = self.encoding.decode(options)
         self._checker.check(placements, self.encoding.single)
-        return Solution(self.encoding.puzzle, placements)
+        return Solution(self.puzzle, placements)
 
     def at_a_glance(self) -> Result:
-        return self._prover.at_a_glance() if self._prover else Undecided()
+        """Look for a piece that fits nowhere, or a cell that nothing covers."""
+        if self._position is not None:
+            for _, refutation in self._prover.at_a_glance(self._position):
+                return self._checked(refutation)
+        return Undecided()
 
     def by_weights(self, deadline: Deadline) -> Result:
-        """Look for a colouring proof, the first time that this is called."""
-        if self._by_weights is None:
+        """Look for a proof by weights, the first time that this is called."""
+        if self._by_weights is None and self._position is not None:
             self._by_weights = Undecided()
             with suppress(OutOfTime), deadline:
-                self._by_weights = (
-                    self._prover.by_weights(deadline) if self._prover else Undecided()
-                )
-        return self._by_weights
+                if found := self._prover.by_weights(self._position, deadline, linear=True):
+                    proof = without_cells(
+                        found.proof(0, self.encoding), only_position(self.puzzle) or ()
+                    )
+                    self._by_weights = self._checked(Refuted("proof", weights_reason(proof), proof))
+        return self._by_weights or Undecided()
+
+    def _checked(self, refutation: Refuted) -> Refuted:
+        assert refutation.proof is not None
+        ProofChecker(self.puzzle).check(refutation.proof)
+        return refutation
+
+    @cached_property
+    def _position(self) -> NDArray[np.int64] | None:
+        """The cells to prove things at, as one row. Several positions have no one proof."""
+        if self.is_bare:
+            return None
+        cells = [self.encoding.cells.index(cell) for cell in only_position(self.puzzle) or ()]
+        if (self.encoding.quotas and not cells) or (self.encoding.marker[cells] < 0).any():
+            return None
+        return np.array([cells], np.int64)
+
+    @cached_property
+    def filter(self) -> "AssemblyFilter":
+        with clock.paused():
+            from polysolve.disassembly.filter import AssemblyFilter
+        return AssemblyFilter(self.encoding, self.memory)
 
     @cached_property
     def _checker(self) -> Checker:
         return Checker(self.puzzle)
 
     @cached_property
-    def _prover(self) -> Prover | None:
-        return Prover(self.encoding) if self.encoding else None
+    def _prover(self) -> Prover:
+        encoding = self.encoding
+        weigher = weigher_for(
+            encoding.table,
+            encoding.optional,
+            encoding.least,
+            encoding.most,
+            self.puzzle.max_empty,
+            encoding.cube,
+        )
+        return Prover(encoding, weigher)
 
     @cached_property
     def symmetries(self) -> list[Symmetry]:
-        found = [] if self.encoding is None else symmetries(self.encoding)
+        found = [] if self.is_bare else symmetries(self.encoding)
         found = turns_among(found) if self._rotations_only else found
         return keeping_groups(found) if self.may_lock else found
 
@@ -115,14 +150,14 @@ class Instance:
     @cached_property
     def orders(self) -> list[Order]:
         """Orders of the items for a sweep, the likeliest first."""
-        if self.encoding is None:
+        if self.is_bare:
             return [np.flatnonzero(self.matrix.most == 1)]
         return self.encoding.cell_orders()
 
     @cached_property
     def ease(self) -> NDArray[np.float64]:
         """By option: low for a large or awkward piece, which a search should place early."""
-        if self.encoding is None:
+        if self.is_bare:
             return -np.diff(self.matrix.starts).astype(np.float64)
         blanks = self.matrix.option_count - self.encoding.placement_count
         return np.append(self.encoding.tables.ease[self.encoding.piece], np.zeros(blanks))

@@ -1,7 +1,7 @@
 """List solutions lazily, in constant memory."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 
 import numpy as np
@@ -31,23 +31,21 @@ def survivors_of(instance: Instance, settings: Settings) -> Mask:
 
 def list_in_batches(instance: Instance, settings: Settings, deadline: Deadline) -> Iterator[Rows]:
     """Yield one solution of each orbit, or if `raw`, the whole orbit."""
-    search, listed = None, 0
-    with suppress(OutOfTime), deadline:
+    with deadline:
         alive, orbits = survivors_of(instance, settings), instance.orbits
         rest = remainder(instance.matrix, alive=alive)
         rest = rest.reordered(np.argsort(instance.ease[rest.options], kind="stable"))
         engine = engine_for(rest.matrix, settings["engine"])
         search = engine.factory(rest.matrix, Setup(_batch_size(instance, rest), settings["seed"]))
         if instance.may_lock:
-            assembly_filter = instance.assembly_filter(settings["memory"])
-            search = FilteredSearch(search, rest, assembly_filter, partial(orbits.leads, alive))
-    if search is None:
-        raise out_of_time(listed)
+            search = FilteredSearch(search, rest, instance.filter, partial(orbits.leads, alive))
+    listed = 0
     with closing(search):
         for _ in search.slices(deadline):
             if len(found := rest.restore(search.take())):
                 leaders = found[orbits.leads(alive, found)]
-                yield (batch := orbits.images(leaders).members() if settings["raw"] else leaders)
+                batch = orbits.images(leaders).members() if settings["raw"] else leaders
+                yield batch
                 listed += len(batch)
     if not search.done:
         raise out_of_time(listed)

@@ -51,7 +51,6 @@ class _Goal:
     """The attempts to reach some worth, which go on from one turn to the next."""
 
     def __init__(self, worth: int, instance: Instance, settings: Settings) -> None:
-        assert instance.encoding is not None
         self.worth, self.encoding = worth, instance.encoding
         self._instance, self._settings = instance, settings
         self._rounds: Iterator[Result] | None = None
@@ -59,13 +58,12 @@ class _Goal:
 
     def pursue(self, rounds: int, deadline: Deadline) -> Result:
         if not self._rounds:
-            result = first_decided(
-                [self._instance.at_a_glance(), self._instance.by_weights(deadline)]
-            )
-            if isinstance(result, Refuted):
+            proofs = self._instance.at_a_glance(), self._instance.by_weights(deadline)
+            if isinstance(result := first_decided(proofs), Refuted):
                 return result
             self._rounds = search_in_rounds(self._instance, self._settings, deadline)
-        due, self._done = rounds - self._done, rounds
+        due = rounds - self._done
+        self._done = rounds
         return first_decided(islice(self._rounds, due))
 
 
@@ -81,14 +79,15 @@ class _Packer:
         self._in_stock = sum(self._stock[name] * worth for name, worth in self._worth.items())
         self.solution = None if names_positions(puzzle) else Solution(puzzle, puzzle.placed)
         self._placed = sum(self._worth[placement.piece] for placement in puzzle.placed)
-        self._best, self._options = self._placed if self.solution else -1, list[int]()
+        self._best = self._placed if self.solution else -1
+        self._options: list[int] = []
         self.bound = self._room
         self._goal: _Goal | None = None
 
     def run(self, deadline: Deadline) -> None:
         self.bound = self._by_volume(self.bound)
         self._encoding = encoding = Encoding(self._puzzle, tuned=True)
-        self._instance = instance = Instance(encoding)
+        self._instance = instance = Instance(encoding, self._settings)
         worth = np.array(list(self._worth.values()))
         self._values = np.zeros(instance.matrix.option_count, np.int64)
         self._values[: encoding.placement_count] = worth[encoding.piece]
@@ -136,7 +135,8 @@ class _Packer:
         needed = {name: self._stock[name] - spare // worth for name, worth in self._worth.items()}
         cubes = goal if self._most == "cubes" else sum(islice(self._sizes(), goal))
         puzzle = at_least(self._puzzle, needed).replace(max_empty=self._room - cubes)
-        instance = Instance(encoding := Encoding(puzzle, tuned=True))
+        instance = Instance(puzzle, self._settings)
+        encoding = instance.encoding
         if self._most == "pieces" and len({len(each.shape) for each in self._puzzle.pieces}) > 1:
             numbers = np.arange(instance.matrix.option_count)
             is_cube = (numbers >= encoding.first_marker) & bool(encoding.single)
@@ -165,9 +165,8 @@ class _Packer:
     def _offer(self, theirs: Encoding, options: list[int]) -> None:
         """Keep a packing if it is the best. It may be a goal's, whose blanks are of no use here."""
         shift = self._encoding.first_marker - theirs.first_marker
-        options = [each for each in options if 0 <= each < theirs.placement_count] + [
-            each + shift for each in options if each >= theirs.first_marker
-        ]
+        markers = [each + shift for each in options if each >= theirs.first_marker]
+        options = [each for each in options if 0 <= each < theirs.placement_count] + markers
         if (worth := self._placed + int(self._values[options].sum())) > self._best:
             self.solution = self._instance.solution(options)
             self._best, self._options = worth, options

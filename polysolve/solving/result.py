@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from polysolve.base.errors import OUT_OF_TIME
-from polysolve.results.answers import Proof
+from polysolve.results.answers import Proof, Verdict
 from polysolve.results.reasons import SEARCHED
 
 
@@ -42,11 +42,12 @@ def exhausted(engine: str) -> Refuted:
     return Refuted(engine, SEARCHED if is_ours else "CP-SAT proved that there is no solution")
 
 
-def verdict_fields(result: Result) -> dict[str, Any]:
-    """Return the arguments of a Verdict or a Position, all but the solution."""
+def verdict_of(result: Result, **evidence: Any) -> Verdict:
     match result:
         case Solved(engine):
-            return {"status": "solvable", "engine": engine}
+            return Verdict(status="solvable", engine=engine, **evidence)
         case Refuted(engine, reason, proof):
-            return {"status": "unsolvable", "engine": engine, "reason": reason, "proof": proof}
-    return {"status": "unknown", "reason": result.reason}
+            return Verdict(
+                status="unsolvable", engine=engine, reason=reason, proof=proof, **evidence
+            )
+    return Verdict(status="unknown", reason=result.reason, **evidence)

@@ -42,7 +42,7 @@ def sample_solutions(subject: Subject, number: int, settings: Settings) -> list[
     settings = settings | {"seed": 0}  # the draws are to follow from the ranks alone
     try:
         with deadline:
-            instance = Instance(subject, settings["rotations_only"], bool(settings["buildable"]))
+            instance = Instance(subject, settings, bool(settings["buildable"]))
             drawn = None
             if _suits_the_memo(counted) and not instance.may_lock:
                 drawn = _by_memo(instance, number, random, settings, deadline)
@@ -61,7 +61,7 @@ def _against_the_clock(things: Sequence[Thing]) -> Iterator[Thing]:
 
 
 def _suits_the_memo(counted: Count) -> bool:
-    """Where neither kind of sweep has won the count, the memo would be slower than a listing."""
+    """Say whether the memo beats a listing, as it does where some sweep won the count."""
     return counted.found > MOST_LISTED and counted.engine in ("memo", "sweep")
 
 

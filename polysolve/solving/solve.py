@@ -3,10 +3,13 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import cast
+
+import numpy as np
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError, OutOfTime
-from polysolve.cover.problem import ExactCover, check_cover, unwrap
+from polysolve.cover.problem import ExactCover, unwrap
 from polysolve.cover.reduction import WHOLE
 from polysolve.cover.registry import AUTO
 from polysolve.cover.subject import Subject
@@ -19,14 +22,14 @@ from polysolve.solving.greedy import pack_greedily
 from polysolve.solving.hands import verdict_for_hands
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import list_solutions
-from polysolve.solving.proofs.volume import by_volume
+from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.result import (
     Refuted,
     Result,
     Solved,
     Undecided,
     first_decided,
-    verdict_fields,
+    verdict_of,
 )
 
 
@@ -40,28 +43,21 @@ def solve_one(subject: Subject, settings: Settings) -> Verdict:
             instance, result = _decide(subject, settings, deadline)
     except OutOfTime:
         instance, result = None, Undecided()
-    verdict = Verdict(**verdict_fields(result))
+    verdict = verdict_of(result)
     if instance and isinstance(result, Solved):
         if isinstance(subject, ExactCover):
-            return replace(verdict, options=_named_options(subject, result.options))
+            chosen = cast(tuple[int, ...], instance.answer(result.options))
+            return replace(verdict, options={each: _items_of(subject, each) for each in chosen})
         verdict = _verdict_on_assembly(instance, result, settings, deadline)
-    elif instance and instance.encoding and settings["certify"] and rests_on_search(verdict):
+    elif instance and settings["certify"] and rests_on_search(verdict):
         with clock.paused():
-            from polysolve.solving.certifier import Certifier, certificate_fields
-        outcome = Certifier(instance.encoding).certify(None, deadline)
-        verdict = replace(verdict, **certificate_fields(outcome))
+            from polysolve.solving.certifier import Certifier, with_certificate
+        verdict = with_certificate(verdict, Certifier(instance.encoding).certify(None, deadline))
     return replace(verdict, puzzle=puzzle)
 
 
-def _named_options(cover: ExactCover, options: list[int]) -> dict[int, tuple[Hashable, ...]]:
-    """Check the solution of a bare cover, and give each of its options its items."""
-    chosen, matrix = sorted(option for option in options if option >= 0), unwrap(cover)
-    check_cover(matrix, chosen)
-    rows = (matrix.items[matrix.starts[option] : matrix.starts[option + 1]] for option in chosen)
-    return {
-        option: tuple(cover.items[item] for item in row)
-        for option, row in zip(chosen, rows, strict=True)
-    }
+def _items_of(cover: ExactCover, option: int) -> tuple[Hashable, ...]:
+    return tuple(cover.items[item] for item in unwrap(cover).take(np.array([option])).items)
 
 
 def _verdict_on_assembly(
@@ -71,16 +67,14 @@ def _verdict_on_assembly(
     if settings["buildable"] is None:
         return verdict_for_hands(instance, first, settings, deadline)
     if not settings["buildable"]:
-        return Verdict(**verdict_fields(first), solution=instance.solution(first.options))
+        return verdict_of(first, solution=instance.solution(first.options))
     with clock.paused():
         from polysolve.solving.buildable import solve_buildable
     result, solution = solve_buildable(instance, first, settings, deadline)
     if solution:
-        return Verdict(**verdict_fields(result), solution=solution, comes_apart=True)
+        return verdict_of(result, solution=solution, comes_apart=True)
     wants_certificate = settings["certify"] and isinstance(result, Refuted)
-    return Verdict(
-        **verdict_fields(result), uncertified=LOCKS_ARE_UNCERTIFIED if wants_certificate else None
-    )
+    return verdict_of(result, uncertified=LOCKS_ARE_UNCERTIFIED if wants_certificate else None)
 
 
 def solve_all(subject: Subject, settings: Settings, deadline: Deadline) -> Iterator[Answer]:
@@ -106,13 +100,15 @@ def answers_of(
         return map(instance.answer, listed)
     with clock.paused():
         from polysolve.solving.buildable import with_disassemblies
-    return with_disassemblies(instance, listed, settings["memory"], deadline)
+    return with_disassemblies(instance, listed, deadline)
 
 
 def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
-    prove, result = partial(instance.by_weights, deadline), instance.at_a_glance()
+    """Find an assembly or refute that there is one, by the cheapest means first."""
+    prove = partial(instance.by_weights, deadline)
+    result = instance.at_a_glance()
     is_free_to_choose = settings["engine"] == AUTO and settings["budget"]
-    if isinstance(result, Undecided) and instance.encoding and is_free_to_choose:
+    if isinstance(result, Undecided) and not instance.is_bare and is_free_to_choose:
         result = pack_greedily(instance.encoding, settings["seed"], deadline)
     if isinstance(result, Undecided):
         result = find_solution(instance, WHOLE, settings, deadline, prove)
@@ -124,9 +120,9 @@ def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) 
 def _decide(
     subject: Subject, settings: Settings, deadline: Deadline
 ) -> tuple[Instance | None, Result]:
-    """There is no instance if the volume is wrong."""
+    """Make the instance and decide it. A wrong volume needs no instance."""
     if isinstance(result := by_volume(subject), Refuted):
         return None, result
     may_lock = minds_locks(settings) if isinstance(subject, Puzzle) else bool(settings["buildable"])
-    instance = Instance(subject, settings["rotations_only"], may_lock)
+    instance = Instance(subject, settings, may_lock)
     return instance, decide_instance(instance, settings, deadline)

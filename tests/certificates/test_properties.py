@@ -176,7 +176,7 @@ def test_a_forger_who_may_ask_the_checker_refutes_only_what_is_impossible():
 def test_every_report_is_whole_without_weight_proofs(first, check, cli, tmp_path, monkeypatch):
     """This takes in the certificates that positions share, jointly and by symmetry."""
     monkeypatch.setattr("polysolve.solving.verify.ledger.Ledger.prove", lambda *_: None)
-    monkeypatch.setattr("polysolve.solving.verify.explainer.weightings", lambda *_: ())
+    monkeypatch.setattr("polysolve.solving.proofs.prover.weightings", lambda *_: ())
     impossible, paths = 0, []
     for number, (puzzle, solutions) in enumerate(puzzles(first)):
         if puzzle.open and not (puzzle.moving and puzzle.target.colours):

@@ -8,19 +8,18 @@ from polysolve.base.progress import Progress
 from polysolve.cover.registry import engine_for
 from polysolve.cover.subject import Subject
 from polysolve.options import Settings, deadline_of
-from polysolve.results.answers import Verdict
 from polysolve.results.counts import Count
 from polysolve.results.reasons import NOT_BUILDABLE
 from polysolve.solving.count.tasks import Tally, TaskCounter, root_tasks
 from polysolve.solving.count.terms import Terms
-from polysolve.solving.proofs.volume import by_volume
+from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.result import (
     Refuted,
     Result,
     Undecided,
     exhausted,
     first_decided,
-    verdict_fields,
+    verdict_of,
 )
 
 WORTH_A_PROOF = 1.0  # estimated seconds of a count in which the sample saw no solution
@@ -72,10 +71,10 @@ def _count(
     if tally.found or not complete:
         return Count(tally.found, complete, tally.engine)
     engine = tally.engine or engine_for(terms.instance.matrix, settings["engine"]).name
-    searched = Refuted(engine, NOT_BUILDABLE) if terms.assembly_filter else exhausted(engine)
+    searched = Refuted(engine, NOT_BUILDABLE) if terms.is_filtered else exhausted(engine)
     return _none(first_decided([terms.instance.by_weights(deadline), searched]))
 
 
 def _none(refutation: Result) -> Count:
-    verdict = Verdict(**verdict_fields(refutation))
+    verdict = verdict_of(refutation)
     return Count(0, True, verdict.engine, verdict=verdict)

@@ -24,7 +24,7 @@ def estimate_count(subject: Subject, settings: Settings) -> Estimate:
     limit = settings["time_limit"]
     try:
         with deadline_of(settings) as deadline:
-            instance = Instance(subject, settings["rotations_only"])
+            instance = Instance(subject, settings)
             total = sum(each.pieces is not None for each in instance.symmetries)
             seconds = min(ESTIMATE_SECONDS, limit or np.inf)
             raw = estimate_raw(

@@ -20,7 +20,7 @@ MEMO = ENGINES["memo"]
 TRIAL_SHARE = 0.005  # of the rival's estimated time
 AHEAD = 12  # times the rival's rate; a memo slows down once its table outgrows the caches
 PRESUMED_RATE = 250_000  # solutions a second, for a rival whose sample met none
-FEW_HANDS = 1_000  # ways that the unused pieces can be; with so few, nodes nearly always recur
+FEW_PIECE_SETS = 1_000  # ways that the unused pieces can be; with so few, nodes nearly always recur
 WORTH_A_TRIAL = 0.8  # seconds of the rival's, where there are many
 
 
@@ -43,23 +43,23 @@ def start_memo(
     return None
 
 
-def has_few_hands(rest: Remainder, order: Order) -> bool:
+def has_few_piece_sets(rest: Remainder, order: Order) -> bool:
     is_piece = np.ones(rest.matrix.item_count, np.bool_)
     is_piece[rest.own_order(order)] = False
-    hands = np.minimum(rest.matrix.most[is_piece], len(order)) + 1
-    return bool(np.log(hands).sum() < log(FEW_HANDS + 0.5))
+    choices = np.minimum(rest.matrix.most[is_piece], len(order)) + 1
+    return bool(np.log(choices).sum() < log(FEW_PIECE_SETS + 0.5))
 
 
 def trial_seconds(rest: Remainder, order: Order, rival_seconds: float) -> float:
     """Return how long the memo may run before it has to be ahead; 0 if it is not worth a trial."""
-    if has_few_hands(rest, order):
+    if has_few_piece_sets(rest, order):
         return rival_seconds
     return TRIAL_SHARE * rival_seconds if rival_seconds > WORTH_A_TRIAL else 0
 
 
-def is_ahead(found: int, seconds: float, rival_rate: float) -> bool:
-    """Say whether a memo may go on after its trial. Its seconds are counted in steps."""
-    return found > AHEAD * (rival_rate or PRESUMED_RATE) * seconds
+def has_lost(found: int, seconds: float, trial: float, rival_rate: float) -> bool:
+    """Say whether a memo is past its trial and not well ahead. Its seconds are counted in steps."""
+    return seconds >= trial and found <= AHEAD * (rival_rate or PRESUMED_RATE) * seconds
 
 
 def _frontier(rest: Remainder, order: Order) -> int:

@@ -14,7 +14,13 @@ from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
 from polysolve.cover.registry import AUTO
 from polysolve.cover.search import Search
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
-from polysolve.solving.count.memo import MEMO, has_few_hands, is_ahead, start_memo, trial_seconds
+from polysolve.solving.count.memo import (
+    MEMO,
+    has_few_piece_sets,
+    has_lost,
+    start_memo,
+    trial_seconds,
+)
 from polysolve.solving.count.terms import Terms
 
 LISTED_AT_ONCE = 512
@@ -88,7 +94,7 @@ class TaskCounter:
     def __init__(self, terms: Terms, tally: Tally) -> None:
         self._terms, self._settings = terms, terms.settings
         self._tally = tally
-        self._keep = LISTED_AT_ONCE if terms.listed or terms.assembly_filter else 0
+        self._keep = LISTED_AT_ONCE if terms.listed or terms.is_filtered else 0
 
     def count(self, task: Task, deadline: Deadline) -> bool:
         """Count a task by the memo or else by search, and say whether it was finished."""
@@ -111,23 +117,23 @@ class TaskCounter:
             rival = plan.seconds_needed if task.branch == WHOLE else plan.seconds(rest)
             return trial_seconds(rest, orders[0], rival) if rival >= WORTH_A_MEMO else 0
 
-        # With few hands, the memo is often done sooner than its rival could be priced.
-        head_start = HEAD_START if task.term and has_few_hands(rest, orders[0]) else 0
-        if not (
-            (head_start or allowance()) and (memo := start_memo(rest, orders, wanted["memory"]))
-        ):
-            if wanted["engine"] == MEMO.name:
-                raise Unsuited("this does not fit the memo engine")
+        # With few sets of unused pieces, the memo is often done before its rival could be priced.
+        head_start = HEAD_START if task.term and has_few_piece_sets(rest, orders[0]) else 0
+        memo = start_memo(rest, orders, wanted["memory"]) if head_start or allowance() else None
+        if memo is None and wanted["engine"] == MEMO.name:
+            raise Unsuited("this does not fit the memo engine")
+        if memo is None:
             return False
-        tally, before, lost = self._tally, self._tally.subtotal, Deadline(parent=deadline)
+        tally, before = self._tally, self._tally.subtotal
+        lost = Deadline(parent=deadline)
         step_seconds, total, spent = memo.step_seconds(rest.matrix), 0, 0.0
 
         def collect(_: Search, found: int, steps: int) -> None:
             nonlocal total, spent
-            total, spent = total + found, spent + steps * step_seconds
+            total += found
+            spent += steps * step_seconds
             tally.subtotal = before + task.weight * total
-            is_past_trial = spent > head_start and spent >= allowance()
-            if is_past_trial and not is_ahead(total, spent, plan.rate):
+            if spent > head_start and has_lost(total, spent, allowance(), plan.rate):
                 lost.cancel()
 
         done = run_jobs([Job(lambda: memo, collect)], wanted["threads"], lost)

@@ -51,14 +51,10 @@ class Terms:
         buildable = bool(settings["buildable"])
         self.settings, self._raw = settings, settings["raw"]
         self.instance = instance = Instance(
-            subject, settings["rotations_only"], buildable or settings["keeps_groups"]
+            subject, settings, buildable or settings["keeps_groups"]
         )
-        self.assembly_filter = None
-        self._limit = settings["limit"]
-        if buildable and instance.may_lock:
-            self.assembly_filter = instance.assembly_filter(settings["memory"])
-            self._limit = None  # which assemblies would reach far sooner
-        by_lemma = not (self._raw or self.assembly_filter)
+        self.is_filtered = buildable and instance.may_lock
+        by_lemma = not (self._raw or self.is_filtered)
         is_partial = by_lemma and any(each.pieces is None for each in instance.symmetries)
         self.families = families_of(instance.symmetries) if is_partial and self.has_families else []
         self.listed = is_partial and not self.families
@@ -70,39 +66,43 @@ class Terms:
         """Yield each term that may have a solution, with its weight."""
         for number in range(len(self.families) or 1):
             weight = self.divisor // self.families[number][1].size if self.families else 1
-            yield (first := number * TERMS_PER_FAMILY), weight
-            if self._raw or self.listed or self.assembly_filter:
+            first = number * TERMS_PER_FAMILY
+            yield first, weight
+            if self._raw or self.listed or self.is_filtered:
                 return
             matrix, group = self._family(number)
             if (possible := may_fix_a_solution(matrix, group))[1:].any():
-                classes = conjugacy_classes(group)
-                yield from (
-                    (first + term, weight * size) for term, size in classes if possible[term]
-                )
+                for term, size in conjugacy_classes(group):
+                    if possible[term]:
+                        yield first + term, weight * size
 
     def plan(self, term: int) -> Plan:
         if term not in self._plans:
-            number, symmetry = divmod(term, TERMS_PER_FAMILY)
-            matrix, orders = self.instance.matrix, self.instance.orders
-            if symmetry:
-                matrix, group = self._family(number)
-                matrix = quotient(matrix, group.options[symmetry], group.items[symmetry], orders[0])
-            if symmetry or (matrix.option_count > MOST_MAPPED and not self.families):
-                group = no_symmetry(matrix)
-            else:
-                matrix, group = self._family(number)
-            orbit = len(self.instance.symmetries) if self.listed else self.divisor
-            enough = inf if self._limit is None else min(self._limit * orbit, 10**300)
-            sifting = FILTERING_SECONDS if self.assembly_filter else 0
-            self._plans[term] = Plan(matrix, group, orders, self.settings, enough, sifting)
+            self._plans[term] = self._new_plan(term)
         return self._plans[term]
+
+    def _new_plan(self, term: int) -> Plan:
+        family, symmetry = divmod(term, TERMS_PER_FAMILY)
+        matrix, orders = self.instance.matrix, self.instance.orders
+        if symmetry:
+            matrix, group = self._family(family)
+            matrix = quotient(matrix, group.options[symmetry], group.items[symmetry], orders[0])
+        if symmetry or (matrix.option_count > MOST_MAPPED and not self.families):
+            group = no_symmetry(matrix)
+        else:
+            matrix, group = self._family(family)
+        if self.is_filtered:  # the assemblies would reach any limit far sooner
+            return Plan(matrix, group, orders, self.settings, seconds_each=FILTERING_SECONDS)
+        orbit = len(self.instance.symmetries) if self.listed else self.divisor
+        enough = min(self.settings["limit"] * orbit, 10**300) if self.settings["limit"] else inf
+        return Plan(matrix, group, orders, self.settings, enough)
 
     def filtered(self, search: Search, rest: Remainder) -> Search:
         """Let a search find only the buildable solutions that lead their orbits, if that is due."""
-        if not self.assembly_filter:
+        if not self.is_filtered:
             return search
         leads = partial(self.instance.orbits.leads, self.plan(0).survivors())
-        return FilteredSearch(search, rest, self.assembly_filter, leads)
+        return FilteredSearch(search, rest, self.instance.filter, leads)
 
     def weigh(self, solutions: NDArray[np.intp]) -> int:
         """Return what some listed solutions count for."""

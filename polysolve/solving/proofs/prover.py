@@ -1,59 +1,52 @@
-"""Look for a proof about a whole puzzle. The plain checker has the last word on it."""
+"""Look for proofs that a puzzle has no solution: at one position, or at many."""
+
+from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
 from polysolve.checkers.proofs import ProofChecker
 from polysolve.checkers.solutions import Checker
+from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding
 from polysolve.model.parts import Piece
-from polysolve.model.positions import only_position
+from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import cells_to_fill
+from polysolve.model.volume import can_have_volume, volume_mismatch
 from polysolve.results.answers import Proof
-from polysolve.results.reasons import weights_reason, without_cells
-from polysolve.solving.proofs.weigher import NONE_BARE, bare_items, refuted, weigher_for
-from polysolve.solving.proofs.weightings import weightings
+from polysolve.results.reasons import weights_reason
+from polysolve.solving.proofs.weigher import NONE_BARE, Numbers, Weigher, bare_items, refuted
+from polysolve.solving.proofs.weightings import Weightings, weightings
 from polysolve.solving.result import Refuted, Result, Undecided
 
 
 class Prover:
-    """If the puzzle leaves cells open at several positions, there is no one proof to find."""
+    """Finds proofs at positions, each of which is a row of cell numbers."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        self._encoding, puzzle = encoding, encoding.puzzle
-        self._cells = only_position(puzzle) or ()
-        position = [encoding.cells.index(cell) for cell in self._cells]
-        self._position = np.array([position], np.int64)
-        several = encoding.quotas and not position
-        self._can_prove = not several and bool((encoding.marker[position] >= 0).all())
-        bounds = encoding.optional, encoding.least, encoding.most, puzzle.max_empty
-        self._weigher = weigher_for(encoding.table, *bounds, encoding.cube)
+    def __init__(self, encoding: Encoding, weigher: Weigher) -> None:
+        self._encoding, self._weigher = encoding, weigher
 
-    def at_a_glance(self) -> Result:
-        """Look for a piece that fits nowhere, or a cell that nothing covers."""
-        if (
-            not self._can_prove
-            or (item := bare_items(self._weigher, self._position)[0]) == NONE_BARE
-        ):
-            return Undecided()
-        return self._checked(bare_refutation(self._encoding, item))
+    def at_a_glance(self, positions: Numbers) -> Iterator[tuple[NDArray[np.bool_], Refuted]]:
+        """Yield where some piece fits nowhere or some cell is bare, each with its proof."""
+        bare = bare_items(self._weigher, positions)
+        for item in set(bare.tolist()) - {NONE_BARE}:
+            yield bare == item, _bare_refutation(self._encoding, item)
 
-    def by_weights(self, deadline: Deadline) -> Result:
-        """Look for a region with the wrong volume, then for a colouring."""
-        position = self._position[0].tolist()
-        for each in weightings(self._encoding, position, True, deadline) if self._can_prove else ():
-            if (row := refuted(self._weigher, each.rows, each.modulus, self._position)[0]) >= 0:
-                proof = without_cells(each.proof(row, self._encoding), self._cells)
-                return self._checked(Refuted("proof", weights_reason(proof), proof))
-        return Undecided()
+    def by_weights(self, position: Numbers, deadline: Deadline, linear: bool) -> Weightings | None:
+        """Return the first weighting that refutes one position."""
+        for each in weightings(self._encoding, position[0].tolist(), linear, deadline):
+            if (row := self.refuting(each, position)[0]) >= 0:
+                return each._replace(rows=each.rows[row : row + 1])
+        return None
 
-    def _checked(self, refutation: Refuted) -> Refuted:
-        assert refutation.proof is not None
-        ProofChecker(self._encoding.puzzle).check(refutation.proof)
-        return refutation
+    def refuting(self, tried: Weightings, positions: Numbers) -> Numbers:
+        """Return, for each position, the first row of some weightings that refutes it, or -1."""
+        return refuted(self._weigher, tried.rows, tried.modulus, positions)
 
 
-def bare_refutation(encoding: Encoding, item: int) -> Refuted:
+def _bare_refutation(encoding: Encoding, item: int) -> Refuted:
     """Put into words and data that a cell or a piece has no placement."""
     if item >= len(encoding.cells):
         piece = encoding.puzzle.pieces[item - len(encoding.cells)]
@@ -76,3 +69,11 @@ def misfit_reason(puzzle: Puzzle, piece: Piece) -> str:
         forbidden = _FORBIDDEN[puzzle.moves if fits("rotate") else "rotate"]
         return f"{reason}, since moves = {puzzle.moves!r} forbids {forbidden}"
     return reason
+
+
+def by_volume(puzzle: Subject) -> Result:
+    if not isinstance(puzzle, Puzzle) or can_have_volume(puzzle, cells_to_fill(puzzle)):
+        return Undecided()
+    proof = Proof("volume", tuple((cell, 1) for cell in free_cells(puzzle)))
+    ProofChecker(puzzle).check(proof)
+    return Refuted("proof", f"the volumes differ: {volume_mismatch(puzzle)}", proof)

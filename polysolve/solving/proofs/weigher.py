@@ -1,4 +1,4 @@
-"""The check of a proof, compiled, for many positions at once. `proof_checker` has the argument."""
+"""Weigh many positions at once, to find proofs. checkers/proofs.py has the argument."""
 
 from typing import NamedTuple
 
@@ -49,7 +49,8 @@ def weigher_for(
     cube: int,
 ) -> Weigher:
     """One copy of the piece `cube`, if that is a piece's number, lies on each position."""
-    moved, cells = np.arange(len(least)) == cube, len(optional)
+    moved = np.arange(len(least)) == cube
+    cells = len(optional)
     gaps = cells if max_empty is None else min(max_empty, cells)
     return Weigher(
         table.starts, table.items, optional, np.maximum(least - moved, 0), most - moved, gaps

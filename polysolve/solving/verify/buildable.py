@@ -11,19 +11,18 @@ import numpy as np
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import TooHard
 from polysolve.cover.reduction import Branch
-from polysolve.disassembly.filter import AssemblyFilter
 from polysolve.encode.promise import Promise
 from polysolve.options import Settings
 from polysolve.parallel.threads import for_each
 from polysolve.results.answers import Verdict
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.verdicts import Verdicts
-from polysolve.solving.buildable import find_buildable, try_fresh_assemblies, with_disassembly
+from polysolve.solving.buildable import find_buildable, try_fresh_assemblies, with_moves
 from polysolve.solving.hands import DISMANTLING_SECONDS, only_fits, patience, with_moves_needed
 from polysolve.solving.instance import Instance
-from polysolve.solving.result import Result, Solved, Undecided, verdict_fields
+from polysolve.solving.result import Result, Solved, Undecided, verdict_of
 
-Finder = Callable[[Instance, AssemblyFilter, Settings, Deadline, Branch], Result]
+Finder = Callable[[Instance, Branch, Settings, Deadline], Result]
 
 
 def taken_apart(
@@ -43,14 +42,13 @@ def taken_apart(
 
 
 class _Builder:
-    """A position of these orbits is unknown again, until its disassembly has been replayed."""
+    """Holds the positions of some orbits unknown, until their moves have been replayed."""
 
     def __init__(
         self, promise: Promise, fits: Verdicts, orbits: list[int], settings: Settings
     ) -> None:
         self._promise, self._fits, self._settings = promise, fits, settings
-        self._instance = Instance(promise.encoding)
-        self._filter = self._instance.assembly_filter(settings["memory"])
+        self._instance = Instance(promise.encoding, settings)
         self._lock, self.locked = threading.Lock(), set(orbits)
         self.verdicts = replace(
             fits,
@@ -64,14 +62,13 @@ class _Builder:
 
     def try_known(self, orbit: int, _: Deadline) -> None:
         options = self._fits.solutions[self._promise.leaders[orbit]].tolist()
-        if self._filter.lets_through(options):
+        if self._instance.filter.lets_through(options):
             with suppress(TooHard):
                 self._spread(orbit, Solved(self._engine_of(orbit), options))
 
     def search(self, find: Finder, settings: Settings, orbit: int, deadline: Deadline) -> None:
-        promise = self._promise
-        branch = promise.encoding.branch_at(promise.cells(promise.leaders[orbit]))
-        result = find(self._instance, self._filter, settings, deadline, branch)
+        branch = self._promise.encoding.branch_at(self._promise.cells(self._promise.leaders[orbit]))
+        result = find(self._instance, branch, settings, deadline)
         try:
             if isinstance(result, Solved):
                 return self._spread(orbit, result)
@@ -82,48 +79,39 @@ class _Builder:
     def _give_up(self, orbit: int, search: Result) -> None:
         """Unless moves were demanded, the orbit keeps its assemblies, to be shown."""
         members = self._promise.members(orbit)
-        members = members[[not self._has_passed(each) for each in members]]
+        members = members[[not self.verdicts.verdict(each).comes_apart for each in members]]
         if self._settings["buildable"]:
-            ground = Verdict(**verdict_fields(search))
+            verdict = verdict_of(search)
             self.verdicts.solutions[members] = -1
         else:
-            ground = only_fits(self._engine_of(orbit), search, self._settings)
-        self.verdicts.verdict_number[members] = self._number(ground)
+            verdict = only_fits(self._engine_of(orbit), search, self._settings)
+        self.verdicts.verdict_number[members] = self._number(verdict)
 
     def _spread(self, orbit: int, solved: Solved) -> None:
         """Carry a solution from the orbit's leader to each of its positions, and take it apart."""
         promise, verdicts = self._promise, self.verdicts
-        ground = self._number(Verdict(**verdict_fields(solved), comes_apart=True))
+        number = self._number(verdict_of(solved, comes_apart=True))
         options = np.array(promise.encoding.filled(solved.options), np.intp)
         options = options[options < promise.encoding.placement_count]
         images = promise.numbers_of(promise.cell_maps[:, promise.cells(promise.leaders[orbit])])
         symmetry_to = dict(zip(images.tolist(), promise.symmetries, strict=True))
         for position, symmetry in symmetry_to.items():
             image = symmetry.options(options).tolist()
-            solution = with_disassembly(self._instance, image, self._settings["memory"])
+            solution = with_moves(self._instance, self._instance.solution(image))
             if not self._settings["buildable"]:
                 solution = with_moves_needed(solution)
             if solution.disassembly:
                 verdicts.disassemblies[position] = solution.disassembly
-            verdicts.verdict_number[position] = ground
+            verdicts.verdict_number[position] = number
             verdicts.solutions[position] = image + [-1] * (verdicts.solutions.shape[1] - len(image))
         self.locked.discard(orbit)
 
-    def _has_passed(self, position: int) -> bool:
-        return bool(
-            self.verdicts.shared_verdicts[self.verdicts.verdict_number[position]].comes_apart
-        )
-
     def _engine_of(self, orbit: int) -> str:
-        return str(
-            self._fits.shared_verdicts[
-                self._fits.verdict_number[self._promise.leaders[orbit]]
-            ].engine
-        )
+        return str(self._fits.verdict(self._promise.leaders[orbit]).engine)
 
-    def _number(self, ground: Verdict) -> int:
-        grounds = self.verdicts.shared_verdicts
+    def _number(self, verdict: Verdict) -> int:
+        shared = self.verdicts.shared_verdicts
         with self._lock:
-            if ground not in grounds:
-                grounds.append(ground)
-            return grounds.index(ground)
+            if verdict not in shared:
+                shared.append(verdict)
+            return shared.index(verdict)

@@ -27,7 +27,7 @@ from polysolve.results.counts import Estimate
 from polysolve.results.report import Report
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import ESTIMATE_SECONDS, estimate_raw
-from polysolve.solving.count.memo import is_ahead, start_memo, trial_seconds
+from polysolve.solving.count.memo import has_lost, start_memo, trial_seconds
 from polysolve.solving.count.tasks import WORTH_A_MEMO, Tally, Task, TaskCounter
 from polysolve.solving.count.terms import Terms
 
@@ -181,7 +181,7 @@ class _PositionCounter(TaskCounter):
             is_too_slow = spent > seconds or found < HEADWAY * spent / seconds * solutions
             if is_too_slow and spent >= seconds / 10:
                 break
-            if spent >= trial and not is_ahead(found, spent, solutions / rival):
+            if has_lost(found, spent, trial, solutions / rival):
                 break
         if not diagram.done or diagram.is_full:
             return False

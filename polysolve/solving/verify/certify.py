@@ -6,6 +6,7 @@ differ in their last cell alone have many dead ends in common, so one search ref
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -21,37 +22,40 @@ from polysolve.solving.certifier import (
     TOO_LARGE,
     Certifier,
     Outcome,
-    certificate_fields,
+    with_certificate,
 )
 
 
 def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Deadline) -> Verdicts:
     """Give each such position a certificate, or the reason that it has none."""
     searched, certifier = verdicts.where(rests_on_search), Certifier(promise.encoding)
-    families: dict[Cells, list[int]] = defaultdict(list)
+    by_first_cells: dict[Cells, list[int]] = defaultdict(list)
     locked = promise.orbit[verdicts.where(lambda verdict: verdict.reason == NOT_BUILDABLE)]
     for orbit in np.setdiff1d(promise.orbit[searched], locked).tolist():
-        families[promise.position(promise.leaders[orbit])[:-1]].append(orbit)
+        by_first_cells[promise.position(promise.leaders[orbit])[:-1]].append(orbit)
     outcomes: dict[int, Outcome] = dict.fromkeys(locked.tolist(), LOCKS_ARE_UNCERTIFIED)
     parted: list[list[int]] = []
 
     def certify(orbits: list[int], deadline: Deadline) -> None:
         positions = [promise.position(promise.leaders[orbit]) for orbit in orbits]
-        groups = *((cell,) for cell in positions[0][:-1]), tuple(each[-1] for each in positions)
-        outcome = certifier.certify(groups, deadline)
+        first_cells = [(cell,) for cell in positions[0][:-1]]
+        last_cells = tuple(each[-1] for each in positions)
+        outcome = certifier.certify((*first_cells, last_cells), deadline)
         if isinstance(outcome, str) and outcome not in (OUT_OF_TIME, TOO_LARGE) and orbits[1:]:
             parted.extend([orbit] for orbit in orbits)  # each alone may be within the limit
         else:
             outcomes.update(dict.fromkeys(orbits, outcome))
 
-    for_each(certify, list(families.values()), threads, deadline)
+    for_each(certify, list(by_first_cells.values()), threads, deadline)
     for_each(certify, parted, threads, deadline)
-    numbers: dict[tuple[int, Outcome], int] = {}
-    ground = verdicts.verdict_number.copy()
+    shared, numbers = list(verdicts.shared_verdicts), verdicts.verdict_number.copy()
+
+    @cache
+    def number_with(old: int, outcome: Outcome) -> int:
+        shared.append(with_certificate(shared[old], outcome))
+        return len(shared) - 1
+
     for position in searched.tolist():
-        pair = int(ground[position]), outcomes.get(int(promise.orbit[position]), OUT_OF_TIME)
-        ground[position] = numbers.setdefault(pair, len(verdicts.shared_verdicts) + len(numbers))
-    more = [
-        replace(verdicts.shared_verdicts[old], **certificate_fields(new)) for old, new in numbers
-    ]
-    return replace(verdicts, shared_verdicts=verdicts.shared_verdicts + more, verdict_number=ground)
+        outcome = outcomes.get(int(promise.orbit[position]), OUT_OF_TIME)
+        numbers[position] = number_with(int(numbers[position]), outcome)
+    return replace(verdicts, shared_verdicts=shared, verdict_number=numbers)

@@ -90,7 +90,8 @@ class _SecondOpinion:
 
     def _attempts(self, position: Cells, deadline: Deadline) -> Iterator[Result]:
         """Repair nearby solutions, which can refute nothing, and then ask about the whole."""
-        matrix, cell, known = self._matrix(position), position[0], dict(self._solutions.copy())
+        matrix, cell = self._matrix(position), position[0]
+        known = dict(self._solutions.copy())
         sources = sorted(known, key=lambda other: _distance((other,), cell))
         for lifted, source in product(LIFTED, sources[:SOURCES]):
             cells = {option: self._cover.placements[option].cells for option in known[source]}
@@ -100,9 +101,8 @@ class _SecondOpinion:
             kept = tuple(option for option in others[lifted:] if cell not in cells[option])
             if kept:
                 rest = remainder(matrix, Branch(chosen=kept))
-                if isinstance(
-                    repair := ask_cpsat(rest, self._seed, REPAIR_EFFORT, deadline), Solved
-                ):
+                repair = ask_cpsat(rest, self._seed, REPAIR_EFFORT, deadline)
+                if isinstance(repair, Solved):
                     yield repair
         whole = Remainder(matrix, (), np.arange(matrix.option_count), np.arange(matrix.item_count))
         yield ask_cpsat(whole, self._seed, inf, deadline)
@@ -110,7 +110,8 @@ class _SecondOpinion:
     def _matrix(self, position: Cells) -> Matrix:
         bounds, markers = self._cover.opened([(cell,) for cell in position])
         options = self._cover.options + markers
-        least, most = [low for low, _ in bounds], [UNBOUNDED if h is None else h for _, h in bounds]
+        least = [low for low, _ in bounds]
+        most = [UNBOUNDED if high is None else high for _, high in bounds]
         return matrix_of(list(map(len, options)), list(chain(*options)), least, most)
 
 

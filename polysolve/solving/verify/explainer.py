@@ -1,6 +1,6 @@
 """Proofs for many positions. One that serves a position is tried on all that lack a solution.
 
-Every trial is on the checker's own placements, so to find a proof is to have checked it.
+Every weighing is on the compiled checker's own placements, and not on the search's.
 """
 
 from functools import cached_property
@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from polysolve.base.deadline import Deadline, parts_of
 from polysolve.checkers.proofs import ProofChecker
 from polysolve.results.answers import Proof, Verdict
-from polysolve.solving.proofs.prover import bare_refutation
-from polysolve.solving.proofs.weigher import NONE_BARE, Weigher, bare_items, refuted, weigher_for
-from polysolve.solving.proofs.weightings import Weightings, checkerboard, weightings
-from polysolve.solving.result import Refuted, verdict_fields
+from polysolve.solving.proofs.prover import Prover
+from polysolve.solving.proofs.weigher import weigher_for
+from polysolve.solving.proofs.weightings import Weightings, checkerboard
+from polysolve.solving.result import Refuted, verdict_of
 from polysolve.solving.verify.ledger import Ledger
 
 VAIN_COLOURINGS = 2  # more failures than successes, after which a finished search has to do
@@ -41,7 +41,7 @@ class Explainer:
         for site in promise.rows[barred, 0].tolist():
             checker.check_position(proof, (promise.sites[site],), promise.single)
         reason = "the single cube's colour does not suit this cell"
-        self._ledger.prove(barred, Verdict(**verdict_fields(Refuted("proof", reason, proof))))
+        self._ledger.prove(barred, verdict_of(Refuted("proof", reason, proof)))
 
     def at_a_glance(self, positions: Positions, deadline: Deadline) -> None:
         """Look for a piece that fits nowhere or a cell that nothing covers."""
@@ -50,29 +50,26 @@ class Explainer:
             if deadline.passed:
                 return
             some = positions[part]
-            bare = bare_items(self._weigher, self._cells(some))
-            for item in set(bare.tolist()) - {NONE_BARE}:
-                ground = Verdict(**verdict_fields(bare_refutation(self._encoding, item)))
-                self._ledger.prove(some[bare == item], ground)
+            for where, refutation in self._prover.at_a_glance(self._cells(some)):
+                self._ledger.prove(some[where], verdict_of(refutation))
             self._glanced[some] = True
 
     def by_weights(self, position: int, linear: bool, deadline: Deadline) -> bool:
         """Look for a colouring that refutes a position, and say whether there is one."""
-        promise, cells = self._promise, self._cells(np.array([position]))
-        for each in weightings(self._encoding, promise.cells(position), linear, deadline):
-            if (row := refuted(self._weigher, each.rows, each.modulus, cells)[0]) >= 0:
-                images = np.unique(each.rows[row][promise.cell_maps], axis=0)
-                own, tried = promise.members(promise.orbit[position]), each._replace(rows=images)
-                self._try_on(own, tried, deadline)
-                self._try_on(self._first_unexplained(MOST_TRIALS // len(images)), tried, deadline)
-                return True
-        return False
+        promise = self._promise
+        found = self._prover.by_weights(self._cells(np.array([position])), deadline, linear)
+        if found is None:
+            return False
+        images = found._replace(rows=np.unique(found.rows[0][promise.cell_maps], axis=0))
+        self._try_on(promise.members(promise.orbit[position]), images, deadline)
+        self._try_on(self._first_unexplained(MOST_TRIALS // len(images.rows)), images, deadline)
+        return True
 
     def by_checkerboard(self, deadline: Deadline) -> None:
         """Try it on all positions, if it refutes one of a few."""
         board, positions = checkerboard(self._encoding), self._ledger.unexplained(also_open=True)
         few = self._cells(np.append(positions[:4], positions[-4:]))
-        if refuted(self._weigher, board.rows, None, few).max(initial=-1) >= 0:
+        if self._prover.refuting(board, few).max(initial=-1) >= 0:
             self._try_on(positions, board, deadline)
 
     def while_searching(self, orbits: range, deadline: Deadline) -> None:
@@ -88,7 +85,8 @@ class Explainer:
     def after_searches(self, deadline: Deadline) -> None:
         """A proof can be checked and a search cannot, so look for cheap ones all the same."""
         ledger, promise, tries = self._ledger, self._promise, VAIN_COLOURINGS
-        self.at_a_glance(positions := ledger.unexplained(also_open=False), deadline)
+        positions = ledger.unexplained(also_open=False)
+        self.at_a_glance(positions, deadline)
         self._trials = 0
         for position in positions[promise.leaders[promise.orbit[positions]] == positions].tolist():
             if not tries or self._trials > MOST_TRIALS or deadline.passed:
@@ -110,13 +108,12 @@ class Explainer:
         for part in parts_of(len(positions), len(tried.rows) * self._encoding.placement_count // 4):
             if deadline.passed:
                 return
-            rows = refuted(self._weigher, tried.rows, tried.modulus, self._cells(positions[part]))
+            rows = self._prover.refuting(tried, self._cells(positions[part]))
             for row in set(rows.tolist()) - {-1}:
-                self._prove(positions[part][rows == row], tried, row)
-
-    def _prove(self, positions: Positions, tried: Weightings, row: int) -> None:
-        proof = tried.proof(row, self._encoding)
-        self._ledger.prove(positions, Verdict(status="unsolvable", engine="proof", proof=proof))
+                verdict = Verdict(
+                    status="unsolvable", engine="proof", proof=tried.proof(row, self._encoding)
+                )
+                self._ledger.prove(positions[part][rows == row], verdict)
 
     def _cells(self, positions: Positions) -> NDArray[np.int64]:
         return self._sites[self._promise.rows[positions]]
@@ -126,9 +123,11 @@ class Explainer:
         return self._ledger.checker.numbers_of(self._promise.sites)
 
     @cached_property
-    def _weigher(self) -> Weigher:
+    def _prover(self) -> Prover:
         checker, count = self._ledger.checker, self._encoding.placement_count
-        own, rules = checker.placements(count, self._encoding.matrix.starts[count]), checker.rules
-        return weigher_for(
-            own, rules.optional, rules.least, rules.most, rules.max_empty, rules.cube
+        table = checker.placements(count, self._encoding.matrix.starts[count])
+        rules = checker.rules
+        weigher = weigher_for(
+            table, rules.optional, rules.least, rules.most, rules.max_empty, rules.cube
         )
+        return Prover(self._encoding, weigher)

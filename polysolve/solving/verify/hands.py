@@ -34,7 +34,7 @@ def for_hands(ledger: Ledger, settings: Settings, deadline: Deadline) -> Verdict
 
 def _with_plain_packings_passed(promise: Promise, fits: Verdicts) -> tuple[Verdicts, list[int]]:
     """Test one assembly of each orbit. Return the verdicts, and the orbits that need moves."""
-    is_solved = np.array([ground.status == "solvable" for ground in fits.shared_verdicts])
+    is_solved = np.array([verdict.status == "solvable" for verdict in fits.shared_verdicts])
     solved = is_solved[fits.verdict_number[promise.leaders]].nonzero()[0]
     kinds = np.full(len(promise.leaders), TILING)
     kinds[solved] = sort_by_pulls(fits.puzzle, fits.table, fits.solutions[promise.leaders[solved]])

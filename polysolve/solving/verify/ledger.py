@@ -15,26 +15,29 @@ from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Verdict
 from polysolve.results.verdicts import Verdicts, table_of
-from polysolve.solving.result import Result, Solved, Undecided, exhausted, verdict_fields
+from polysolve.solving.result import Result, Solved, Undecided, exhausted, verdict_of
 from polysolve.solving.verify.tour import empty_log
 from polysolve.solving.verify.tour_kernels import GIVEN_UP, IMPOSSIBLE, SOLVED
 
 TOUR_ENGINE = "bitset"
 PROVED = IMPOSSIBLE + 1  # the orbit's positions have proofs, each its own
 
-_UNKNOWN = Verdict(**verdict_fields(Undecided()))
+_UNKNOWN = verdict_of(Undecided())
 _BY_STATUS = (
     _UNKNOWN,
     _UNKNOWN,
-    Verdict(**verdict_fields(Solved(TOUR_ENGINE, []))),
-    Verdict(**verdict_fields(exhausted(TOUR_ENGINE))),
+    verdict_of(Solved(TOUR_ENGINE, [])),
+    verdict_of(exhausted(TOUR_ENGINE)),
     _UNKNOWN,  # PROVED says nothing of a position whose own proof has not been checked
 )
 _NUMBERS = {_BY_STATUS[status]: status for status in (SOLVED, IMPOSSIBLE)}
 
 
 class Ledger:
-    """An orbit's status in the `log` is the number of its ground. A tour knows the first four."""
+    """Records what is found. An orbit's status in the `log` is the number of a shared verdict.
+
+    A tour knows only the first four of those.
+    """
 
     def __init__(self, promise: Promise) -> None:
         self.promise, depth = promise, promise.encoding.depth
@@ -45,8 +48,8 @@ class Ledger:
             )
         self.log = empty_log(len(promise.leaders), depth)
         self.checker = BulkChecker(promise.puzzle, promise.single)
-        self._proof = np.zeros(len(promise), np.int32)  # by position: its proof's ground, or 0
-        self._grounds, self._lock = list(_BY_STATUS), threading.Lock()
+        self._proof = np.zeros(len(promise), np.int32)  # by position: its proof's verdict, or 0
+        self._shared, self._lock = list(_BY_STATUS), threading.Lock()
         self._numbers = dict(_NUMBERS)
 
     def progress(self) -> Progress:
@@ -79,12 +82,12 @@ class Ledger:
                 if isinstance(result, Solved):
                     options = self.promise.encoding.filled(result.options)
                     log.solutions[orbit, : len(options)], log.found_at[orbit] = options, position
-                log.status[orbit] = self._number(Verdict(**verdict_fields(result)))
+                log.status[orbit] = self._number(verdict_of(result))
 
-    def prove(self, positions: Sequence[int] | NDArray[np.intp], ground: Verdict) -> None:
+    def prove(self, positions: Sequence[int] | NDArray[np.intp], verdict: Verdict) -> None:
         """Record a proof that was checked at each of the positions."""
         with self._lock:
-            self._proof[positions] = self._number(ground)
+            self._proof[positions] = self._number(verdict)
             orbits = self.promise.orbit[positions]
             self.log.status[orbits[self.log.status[orbits] <= GIVEN_UP]] = PROVED
 
@@ -95,7 +98,7 @@ class Ledger:
             puzzle=promise.puzzle,
             sites=promise.sites,
             rows=promise.rows,
-            shared_verdicts=self._grounds,
+            shared_verdicts=self._shared,
             verdict_number=np.where(self._proof, self._proof, log.status[promise.orbit]),
             table=promise.encoding.table,
             solutions=promise.spread(log.found_at, log.solutions),
@@ -104,15 +107,15 @@ class Ledger:
         self.checker.check(verdicts)
         return verdicts
 
-    def _number(self, ground: Verdict) -> int:
-        number = self._numbers.setdefault(ground, len(self._grounds))
-        if number == len(self._grounds):
-            self._grounds.append(ground)
+    def _number(self, verdict: Verdict) -> int:
+        number = self._numbers.setdefault(verdict, len(self._shared))
+        if number == len(self._shared):
+            self._shared.append(verdict)
         return number
 
 
 def all_unknown(puzzle: Puzzle) -> Verdicts:
     """Return the verdicts of a promise whose time was up before it had a matrix."""
     (sites, rows), table = every_position(puzzle), table_of(puzzle, [])
-    ground, solutions = np.zeros(len(rows), np.int32), np.empty((len(rows), 0), np.int32)
-    return Verdicts(puzzle, sites, rows, [_UNKNOWN], ground, table, solutions, ground != 0)
+    verdict, solutions = np.zeros(len(rows), np.int32), np.empty((len(rows), 0), np.int32)
+    return Verdicts(puzzle, sites, rows, [_UNKNOWN], verdict, table, solutions, verdict != 0)

@@ -39,11 +39,13 @@ CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
 def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
-    began, deadline, ledger = clock.now(), deadline_of(settings, cancel), None
+    began = clock.now()
+    deadline, ledger = deadline_of(settings, cancel), None
     with suppress(OutOfTime), deadline:
-        ledger = Ledger(promise := Promise(puzzle, minds_locks(settings)))
+        promise = Promise(puzzle, minds_locks(settings))
+        ledger = Ledger(promise)
         _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, settings, deadline))
-    if ledger is None:
+    if ledger is None:  # the time was up before there was a matrix
         unknown = replace(all_unknown(puzzle), buildable=bool(settings["buildable"]))
         return Report(puzzle, unknown, clock.now() - began, settings["confirm"])
     verdicts = for_hands(ledger, settings, deadline)
@@ -67,7 +69,7 @@ def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> St
 
 
 def _leaving_time_to_check(promise: Promise, settings: Settings, deadline: Deadline) -> Deadline:
-    """A large report takes seconds to spread and check, so its search ends early."""
+    """End the search of a large report early, as it takes seconds to spread and check."""
     pieces = len(promise) * promise.encoding.depth
     needed = pieces * CHECKING_SECONDS - GRACE_SECONDS
     if settings["buildable"]:
@@ -83,7 +85,10 @@ class _Verifier:
     ) -> None:
         self._on_refuting = on_refuting
         self._ledger, self._promise, self._settings = ledger, ledger.promise, settings
-        self._instance, self._explainer = Instance(self._promise.encoding), Explainer(ledger)
+        self._instance, self._explainer = (
+            Instance(ledger.promise.encoding, settings),
+            Explainer(ledger),
+        )
         self._may_tour = (
             settings["engine"] in (AUTO, TOUR_ENGINE) and settings["budget"] >= LAST_BUDGET
         )
@@ -117,8 +122,9 @@ class _Verifier:
         self._explainer.after_searches(deadline)
 
     def _tour(self, orbits: range, deadline: Deadline) -> None:
-        """When the tour stalls, proofs have a turn, and then wait twice as long for the next."""
-        patience, stops, stalled = 0 if self._patches else PATIENCE, 0, count(1)
+        """Tour some orbits. When that stalls, proofs have a turn, and then wait twice as long."""
+        patience = 0 if self._patches else PATIENCE
+        stops, stalled = 0, count(1)
         log, seed = self._ledger.log, self._settings["seed"]
         for tour in self._map.slices(log, orbits, seed, deadline, patience):
             self._look_for_refutations()
@@ -132,14 +138,13 @@ class _Verifier:
                     self._search_quickly(orbits, deadline)
 
     def _search_quickly(self, orbits: range, deadline: Deadline) -> None:
-        """The tour drops no dead options. So try that on its open orbits, until a few resist."""
+        """Search open orbits until a few resist. Unlike the tour, this drops dead options."""
         ledger, promise, vain = self._ledger, self._promise, 0
         for orbit in filter(ledger.is_open, orbits):
             if vain == VAIN_SEARCHES or deadline.passed:
                 return
-            branch = promise.encoding.branch_at(
-                promise.cells(position := int(promise.leaders[orbit]))
-            )
+            position = int(promise.leaders[orbit])
+            branch = promise.encoding.branch_at(promise.cells(position))
             ledger.settle(position, quick_search(self._instance, branch, self._settings, deadline))
             vain += ledger.is_open(orbit)
 

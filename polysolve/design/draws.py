@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from functools import cached_property
+from contextlib import closing
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from polysolve.base.deadline import Deadline, clock
+from polysolve.base.deadline import Deadline
 from polysolve.base.errors import OUT_OF_TIME, LimitReached, OutOfTime
 from polysolve.checkers.pulls import is_tiling, pulls_apart
 from polysolve.cover.reduction import Branch, remainder
@@ -16,34 +15,33 @@ from polysolve.cover.search import Setup
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, minds_locks
 from polysolve.results.answers import Solution
+from polysolve.solving.buildable import search_for_buildable, with_moves
 from polysolve.solving.hands import only_fits, patience
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided
 from polysolve.solving.solve import decide_instance
-
-if TYPE_CHECKING:
-    from polysolve.disassembly.filter import AssemblyFilter
 
 MOST_TRIES = 1_000_000  # of one search
 MOST_LOCKED = 60  # solutions in a row that a spare piece locks
 _ONLY_SPARE_LOCKS = "each solution that was found has room for another piece, which locks it"
 
 
-class Answer(NamedTuple):
+class Drawn(NamedTuple):
     placements: list[int]
     markers: tuple[int, ...]
 
 
-class Answers:
+class Draws:
+    """Draws the solutions of one puzzle, and searches it with some of their pieces placed."""
+
     def __init__(self, puzzle: Puzzle, settings: Settings, deadline: Deadline) -> None:
-        self.instance = Instance(puzzle, buildable=minds_locks(settings))
-        assert self.instance.encoding is not None
+        self.instance = Instance(puzzle, settings, buildable=minds_locks(settings))
         self.encoding = self.instance.encoding
         self._settings, self._deadline = settings | {"threads": 1}, deadline
         self._ending: Result = Undecided()  # of the last draw
         self._pieces_fit = False
 
-    def drawn(self, random: Random) -> Iterator[Answer]:
+    def drawn(self, random: Random) -> Iterator[Drawn]:
         """Yield solutions, for ever if there is one and the time allows."""
         locked = 0
         while not self._deadline.passed and locked < MOST_LOCKED:
@@ -86,34 +84,29 @@ class Answers:
             return solution, None
         if settings["buildable"] is None and pulls_apart(solution):
             return solution, True
-        with clock.paused():
-            from polysolve.solving.buildable import with_its_moves
-
-        return with_its_moves(solution, settings["memory"]), True
+        return with_moves(self.instance, solution), True
 
     def _draw(self, settings: Settings) -> Result:
         result = decide_instance(self.instance, settings, self._deadline)
         if not isinstance(result, Solved):
             return result
         self._pieces_fit = True
-        deadline = patience(settings, self._deadline)
-        with suppress(OutOfTime), deadline:
-            if self._can_be_built(result.options):
-                return result
-            with clock.paused():
-                from polysolve.solving.buildable import search_for_buildable
+        try:
+            with patience(settings, self._deadline) as deadline:
+                if self._can_be_built(result.options):
+                    return result
+                return search_for_buildable(self.instance, settings, deadline)
+        except OutOfTime:
+            return Undecided()
 
-            return search_for_buildable(self.instance, self._filter, settings, deadline)
-        return Undecided()
-
-    def _filled_up(self, options: list[int]) -> Answer:
+    def _filled_up(self, options: list[int]) -> Drawn:
         """With pieces to spare, a solution is the only one only if no more can be added."""
         markers = tuple(each for each in options if each >= self.encoding.first_marker)
         placements = self._placements(options)
         while True:
             found, _ = self.search((*markers, *placements))
             if not (rivals := [each for each in found if each != placements]):
-                return Answer(placements, markers)
+                return Drawn(placements, markers)
             placements = rivals[0]
 
     def _can_be_built(self, options: list[int]) -> bool:
@@ -124,11 +117,7 @@ class Answers:
             return True
         if not is_tiling(assembly) and pulls_apart(assembly):
             return True
-        return self._filter.lets_through(options)
-
-    @cached_property
-    def _filter(self) -> "AssemblyFilter":
-        return self.instance.assembly_filter(self._settings["memory"])
+        return self.instance.filter.lets_through(options)
 
     def _placements(self, options: list[int]) -> list[int]:
         return sorted(each for each in options if 0 <= each < self.encoding.placement_count)
