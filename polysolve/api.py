@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve import inputs
-from polysolve.base.deadline import clock
+from polysolve.base.deadline import check_time, clock
 from polysolve.base.display import Gallery
 from polysolve.base.errors import InputError, LimitReached, Unsuited, WrongAnswer
 from polysolve.base.limits import MAX_CHALLENGES, MAX_SAMPLES
@@ -551,6 +551,7 @@ def check(
     settings = settings_of(options)
 
     def show(audit: Audit, share: float) -> None:
+        check_time()
         settings["watch"].show(lambda: Progress(f"{audit.solutions:,} solutions passed", share))
 
     with deadline_of(settings):

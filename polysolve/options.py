@@ -66,11 +66,13 @@ class WatchOptions(TypedDict, total=False):
 
 
 class RunOptions(WatchOptions, total=False):
-    threads: Annotated[int, _number("The most threads to use.", None, "threads", 1, MAX_THREADS)]
+    threads: Annotated[
+        int | None, _number("The most threads to use.", None, "threads", 1, MAX_THREADS)
+    ]
     seed: Annotated[int, _number("The seed of every random choice.", 0, "the seed", 0)]
     time_limit: Annotated[float | None, Option("Give up after this many seconds.", read=_seconds)]
     memory: Annotated[
-        int, _number("The most megabytes for remembered counts or moves.", 1024, "memory", 1)
+        int | None, _number("The most megabytes for remembered counts or moves.", 1024, "memory", 1)
     ]
 
 
@@ -109,7 +111,8 @@ class SearchOptions(Options, total=False):
 
 class _DecideOptions(SearchOptions, total=False):
     budget: Annotated[
-        int, _number("Steps of search before CP-SAT has a turn.", 20_000_000, "the budget", 0)
+        int | None,
+        _number("Steps of search before CP-SAT has a turn.", 20_000_000, "the budget", 0),
     ]
     certify: Annotated[bool, _switch("Write down each search that finds no solution, for check.")]
 
@@ -149,6 +152,10 @@ class _EveryOption(SolveOptions, BatchOptions, CountOptions, total=False): ...
 class Settings(_EveryOption, total=False):
     """Every option, checked, or else with its default. This is what the solvers are given."""
 
+    # These three are no longer None.
+    threads: int  # type: ignore[misc]
+    memory: int  # type: ignore[misc]
+    budget: int  # type: ignore[misc]
     watch: Watch
     keeps_groups: bool  # assemblies are counted under the symmetries of buildable ones
 

@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+import re
 import threading
 import time
 from dataclasses import replace
@@ -39,13 +40,14 @@ def test_a_strange_keyword_is_refused(keyword):
         ps.solve("soma", **{keyword: 1})
 
 
-def test_the_type_checker_refuses_it_too(monkeypatch):
+def test_the_type_checker_refuses_it_too(monkeypatch, tmp_path):
     mypy = pytest.importorskip("mypy.api")
     monkeypatch.chdir(Path(__file__).parent.parent)
-    lines = ["import polysolve as ps", "ps.solve('soma', time_limit=1)"]
+    lines = ["import polysolve as ps", "ps.solve('soma', time_limit=1, threads=None)"]
     lines += ["ps.solve('soma', tme_limit=1)", "ps.count('soma', threads='two')"]
-    output, *_ = mypy.run(["-c", "\n".join(lines)])
-    assert {line.split(":")[1] for line in output.splitlines() if ": error" in line} == {"3", "4"}
+    (script := tmp_path / "script.py").write_text("\n".join(lines))
+    output, *_ = mypy.run([str(script)])
+    assert set(re.findall(r":(\d+): error", output)) == {"3", "4"}
 
 
 def raises(call):
@@ -73,7 +75,9 @@ ENDLESS = {
     "pack": lambda **kw: not ps.pack(HARD, **kw).optimal,
     "challenges": raises(lambda **kw: ps.challenges(HARD, **kw)),
     "design_sets": raises(lambda **kw: ps.design_sets("2x30", sizes=[6, 5], time_limit=None, **kw)),
-    "bench": raises(lambda **kw: ps.bench("soma", lambda _: time.sleep(1e6), time_limit=None, **kw)),
+    "bench": raises(
+        lambda **kw: ps.bench("soma", lambda _: time.sleep(1e6), time_limit=None, **kw)
+    ),
     "polycubes": raises(lambda **kw: ps.polycubes(10, moves="fixed", **kw)),
 }
 
@@ -103,7 +107,9 @@ def test_a_check_can_be_cancelled_by_a_function(monkeypatch):
 
 def test_progress_has_the_best_packing_so_far():
     reports = []
-    best = ps.pack("7x7", pieces={"X": {"shape": ".#./###/.#.", "count": 9}}, progress=reports.append)
+    best = ps.pack(
+        "7x7", pieces={"X": {"shape": ".#./###/.#.", "count": 9}}, progress=reports.append
+    )
     assert reports[-1].so_far == best
 
 

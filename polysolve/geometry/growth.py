@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.base.deadline import check_time
 from polysolve.geometry.transforms import Transform
 from polysolve.native.jit import helper, kernel
 
@@ -53,6 +54,7 @@ def grow_all(size: int, flat: bool, transforms: Sequence[Transform]) -> NDArray[
     found = bytearray()
     shapes = np.empty((1 << 16, size), np.int16)
     while growth.depth[0] >= 0:
+        check_time()
         found += shapes[: _grow(growth, shapes)].tobytes()
     return np.frombuffer(found, np.int16).reshape(-1, size)
 

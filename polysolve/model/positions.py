@@ -107,8 +107,9 @@ def every_position(puzzle: "Puzzle") -> tuple[Cells, NDArray[np.int32]]:
     overlap = len(sites) < sum(map(len, lists))
     if total > (most := min(MAX_POSITIONS, MAX_POSITION_ENTRIES // size)):
         many = f"{total:,}" if total < 10**15 else f"over 10^{int(total.bit_length() * 0.301) - 1}"
+        many = f"up to {many}" if overlap else many
         raise InputError(
-            f"the promise has {'up to ' if overlap else ''}{many} positions, past the limit of {most:,}; "
+            f"the promise has {many} positions, past the limit of {most:,}; "
             "open fewer cells, or fix one position with `at=`"
         )
     numbers = dict(zip(sites, count())) if size > 1 or puzzle.skip else {}

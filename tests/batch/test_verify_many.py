@@ -200,7 +200,10 @@ def test_a_terminal_gets_a_progress_bar(cli, monkeypatch, shapes_file):
     assert cli("verify", path, "--csv").err == ""
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "1 shape, " in (err := cli("verify", path, "--csv").err) and "25%" in err
+    assert "4 shapes, " in (err := cli("verify", path, "--csv").err) and "100%" in err
+    reports = []
+    list(ps.verify_many(path, progress=reports.append))
+    assert sorted({each.share for each in reports}) == [0, 0.25, 0.5, 0.75, 1]
 
 
 def test_windows_leaves_the_globs_to_us(tmp_path, monkeypatch, capsys):
