@@ -43,6 +43,7 @@ from polysolve.options import (
     BatchOptions,
     CountOptions,
     DesignOptions,
+    EngineOptions,
     EstimateOptions,
     ListOptions,
     Options,
@@ -365,8 +366,8 @@ def estimate(puzzle: Solvable, **options: Unpack[EstimateOptions]) -> Estimate:
     return estimate_count(open_subject(puzzle, settings), settings)
 
 
-@takes(SearchOptions, buildable=False)
-def count_by_position(puzzle: PuzzleLike, **options: Unpack[SearchOptions]) -> dict[Any, int]:
+@takes(EngineOptions)
+def count_by_position(puzzle: PuzzleLike, **options: Unpack[EngineOptions]) -> dict[Any, int]:
     """Return the raw number of solutions at each position: a cell, or a sorted tuple of several.
 
     >>> list(count_by_position("5x1", pieces={"A": "#", "B": {"shape": "##", "count": 2}}).values())

@@ -102,8 +102,11 @@ class Options(RunOptions, PuzzleOptions, total=False):
     """What every function takes that searches one puzzle."""
 
 
-class SearchOptions(Options, total=False):
+class EngineOptions(Options, total=False):
     engine: Annotated[str, Option(f"The engine: {', '.join(CHOICES)}.", AUTO, _engine)]
+
+
+class SearchOptions(EngineOptions, total=False):
     buildable: Annotated[
         bool | None, _switch("Take only solutions that come apart, or take any assembly.", None)
     ]
