@@ -20,7 +20,9 @@ def test_a_record_of_version_1_replays_and_saves_as_the_newest(name, tmp_path):
     game, record = games.load(sample(name)), json.loads(sample(name).read_text())
     assert list(game.outcome().winners) == record["outcome"]["winners"]
     games.save(game, tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == record | {"version": 2}
+    for document in (record, *record["shapes"]):
+        document["version"] = 2
+    assert json.loads((tmp_path / "again.json").read_text()) == record
 
 
 def test_a_race_saved_midway_goes_on_from_the_time_used(tmp_path):

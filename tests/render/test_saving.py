@@ -13,7 +13,7 @@ SOLUTION, PUZZLE = REPORT.positions[0].solution, REPORT.puzzle
         (".svg", b"<svg", [SCREW, PUZZLE, SOLUTION, REPORT, [REPORT, REPORT]]),
         (".HTML", b"<!doctype html>", [SOLUTION, REPORT, (REPORT, REPORT)]),
         (".stl", b"polysolve pieces, version 1", [SCREW, PUZZLE, SOLUTION]),
-        (".toml", b"version = 1", [PUZZLE, SOLUTION]),
+        (".toml", b"version = 2", [PUZZLE, SOLUTION]),
         (".xmpuzzle", b"\x1f\x8b", [PUZZLE, SOLUTION]),
         (".dlx", b"|", [PUZZLE, PUZZLE.exact_cover()]),
     ],
