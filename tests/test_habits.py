@@ -26,7 +26,7 @@ def test_solutions_are_equal_in_any_order():
 
 def test_a_report_is_indexed_by_cells_or_labels():
     flat, dates = ps.verify("2x30"), ps.verify("calendar")
-    assert flat[1, 2] is flat[1, 2, 0] is flat["1,2"] and flat[1, 2].status == "unsolvable"
+    assert flat[1, 2] == flat[1, 2, 0] == flat["1,2"] and flat[1, 2].status == "unsolvable"
     assert dates["Feb,29"] == dates[29, "feb"] and dates["Feb,29"].labels == ("Feb", "29")
     assert (len(dates), "Feb,29" in dates, "Feb,30" in dates, "Feb" in dates) == (
         366,

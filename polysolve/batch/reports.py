@@ -124,7 +124,7 @@ def _was_not_certified(verdict: Verdict) -> bool:
 
 def _record_of(report: Report) -> Document:
     """Return what to keep. The positions follow from the puzzle, but not its pieces' order."""
-    verdicts = report.positions.compact()
+    verdicts = report.positions.compact
     arrays = *verdicts.table, verdicts.verdict_number, verdicts.solutions, verdicts.confirmed
     steps = {number: slides_document(each) for number, each in verdicts.disassemblies.items()}
     return {

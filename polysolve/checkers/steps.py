@@ -46,7 +46,7 @@ def _by_subassembly(steps: Iterable[BuildStep]) -> Counter[tuple[object, ...]]:
     """Return what is done to each, whose number matters only if it is 0."""
     done = defaultdict[int, list[object]](list)
     for step in steps:
-        done[step.group].append((step.placements, step.labels, step.direction, step.distance))
+        done[step.subassembly].append((step.placements, step.labels, step.direction, step.distance))
     return Counter((number == 0, *each) for number, each in done.items())
 
 

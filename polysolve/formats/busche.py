@@ -107,10 +107,9 @@ def _listed(number: int, text: str) -> _Part:
 
 
 def _drawn(number: int, text: str, rows: list[Line], depth: int) -> list[_Part]:
-    """Rows count down from the back of the box, and an empty line is a row too."""
-    stationary = (
-        _settings(text, (), ("stationary",)).get("stationary", "").replace(",", " ").split()
-    )
+    """Read a drawing of pieces. Rows count down from the back, and an empty line is a row too."""
+    settings = _settings(text, (), ("stationary",))
+    stationary = settings.get("stationary", "").replace(",", " ").split()
     cells: dict[str, list[Cell]] = defaultdict(list)
     for y, (_, row) in zip(count(depth - 1, -1), rows, strict=False):
         for z, layer in enumerate(row.split(",")):

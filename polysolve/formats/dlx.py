@@ -39,7 +39,8 @@ def read(contents: Contents) -> ExactCover:
     with located(f"line {first}"):
         bounds, primaries = _read_items(words)
     numbers = {name: number for number, name in enumerate(bounds)}
-    lengths, entries, dropped = array("i"), array("i"), []
+    lengths, entries = array("i"), array("i")
+    dropped = []
     for line, words in lines:
         option = [numbers.get(word, -1) for word in words]
         if min(option) < 0 or len(set(option)) < len(option):

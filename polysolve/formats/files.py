@@ -84,7 +84,8 @@ def load_pieces(path: PathLike, problem: int | None = None) -> PieceSet:
         kind, contents = read_file(path, problem)
         if kind.pieces:
             return kind.pieces(contents)
-        if not (kind.shapes and kind.read and isinstance(puzzle := kind.read(contents), Puzzle)):
+        puzzle = kind.read(contents) if kind.shapes and kind.read else None
+        if not isinstance(puzzle, Puzzle):
             raise InputError(NOT_A_PUZZLE)
         return PieceSet(puzzle.pieces, puzzle.moves)
 
@@ -197,7 +198,8 @@ def _sorted_out(thing: Any, kind: Format | None) -> tuple[type, Any]:
     if held := next((each for each in _KINDS if isinstance(thing, each)), None):
         return held, thing
     members = iter(thing if is_list(thing) else [None])
-    if not (first := list(islice(members, 1))):
+    first = list(islice(members, 1))
+    if not first:
         raise InputError("the list is empty, so there is nothing to save")
     held = next((each for each in _MEMBERS if isinstance(first[0], _MEMBERS[each])), Report)
 

@@ -85,7 +85,8 @@ def _lines(file: Any, limit: int) -> Iterator[tuple[int, str]]:
     text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "surrogateescape")
     try:
         for number in count(1):
-            if not (line := text.readline(limit + 1)):
+            line = text.readline(limit + 1)
+            if not line:
                 return
             if len(line) > limit:
                 raise InputError(f"line {number} is past the limit of {limit >> 20:,} MiB")

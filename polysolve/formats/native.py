@@ -51,7 +51,9 @@ def parse_json(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_NESTING and _json_depth(text) > MAX_NESTING:
         raise InputError(_TOO_DEEP)
     try:
-        return json.loads(text, object_pairs_hook=_table, parse_constant=_refuse_constant)
+        return json.loads(
+            text, object_pairs_hook=_table, parse_float=_number, parse_constant=_refuse_constant
+        )
     except json.JSONDecodeError as error:
         place = f"(at line {error.lineno}, column {error.colno})"
         raise InputError(
@@ -102,7 +104,7 @@ def write_toml(thing: Puzzle | Solution) -> str:
 
 
 def _toml_pair(key: str, value: Any) -> str:
-    """Leave quoting to tomli-w, which would put each coordinate on a line of its own."""
+    """Write one key. tomli-w only quotes, as it would put each coordinate on a line of its own."""
     return tomli_w.dumps({key: 0}).removesuffix("0\n") + _toml_value(value)
 
 
@@ -157,6 +159,11 @@ def _table(pairs: list[tuple[str, Any]]) -> Document:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InputError(f"the key {quoted(key)} appears twice in one table")
     return table
+
+
+def _number(text: str) -> float:
+    """Take 3.0 for 3, since other programs write whole numbers that way."""
+    return int(text.removesuffix(".0")) if text.endswith(".0") else float(text)
 
 
 def _refuse_constant(name: str) -> NoReturn:

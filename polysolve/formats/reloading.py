@@ -57,33 +57,25 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
 
 
 def _objects_of(result: saved.AnyResult) -> Any:
-    match result:
-        case saved.Batch():
-            _check(result)
-            reports = Gallery(map(_report, result.shapes))
-            return reports if len(reports) > 1 or result.batch else reports[0]
-        case saved.Report() | saved.BadInput():
-            _check(result)
-            return _report(result)
-        case saved.Challenges():
-            _check(result)
-            return Gallery(map(_challenge, result.challenges))
-        case saved.Solved() if result.solution is not None:
-            _check(result)
-            return _solution(result, read_puzzle(result.puzzle))
-        case saved.Solutions() if all(each.solution is not None for each in result.solutions):
-            _check(result)
-            return Gallery(_solution(each, read_puzzle(each.puzzle)) for each in result.solutions)
-    raise InputError("of saved results, only reports, challenges and solutions can be loaded")
-
-
-def _check(result: saved.AnyResult) -> None:
     progress = Progress()
     audit_result(result, progress)
     if progress.audit.faults:
         fault = progress.audit.faults[0]
         place = " ".join(map(str, [fault["name"], *fault.get("cells", ())])).strip()
         raise InputError(f"it fails its check: {place}: {fault['reason']}")
+    match result:
+        case saved.Batch():
+            reports = Gallery(map(_report, result.shapes))
+            return reports if len(reports) > 1 or result.batch else reports[0]
+        case saved.Report() | saved.BadInput():
+            return _report(result)
+        case saved.Challenges():
+            return Gallery(map(_challenge, result.challenges))
+        case saved.Solved() if result.solution is not None:
+            return _solution(result, read_puzzle(result.puzzle))
+        case saved.Solutions() if all(each.solution is not None for each in result.solutions):
+            return Gallery(_solution(each, read_puzzle(each.puzzle)) for each in result.solutions)
+    raise InputError("of saved results, only reports, challenges and solutions can be loaded")
 
 
 def _report(shape: saved.Report | saved.BadInput) -> Report | BadInput:

@@ -40,7 +40,8 @@ def _layers(text: str) -> list[list[str]]:
         row = line.partition("#")[0].rstrip()
         if "\t" in row:
             raise InputError(f"line {number}: a tab has no certain width; draw an empty cell as .")
-        check_volume(cubes := cubes + len(row) - row.count(".") - row.count(" "))
+        cubes += len(row) - row.count(".") - row.count(" ")
+        check_volume(cubes)
         if row:
             layers[-1].append(row)
         elif layers[-1]:

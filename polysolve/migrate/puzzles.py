@@ -27,7 +27,7 @@ def upgraded_puzzle(document: Any) -> Any:
 
 
 def _with_dashes_as_labels(target: Any) -> Any:
-    """It drew labels on one line, with a dot for no cell. So a lone - or _ there is a label."""
+    """Keep a lone - or _ a label. That release drew labels on one line, with a dot for no cell."""
     labels = target.get("labels") if isinstance(target, Mapping) else None
     if not isinstance(labels, str) or "\n" in labels or "shape" in target:
         return target
@@ -46,7 +46,7 @@ def _with_dashes_as_labels(target: Any) -> Any:
 
 
 def _with_possible_skips(document: Document) -> Document:
-    """It kept entries that match no position. They never had any effect, so they are left out."""
+    """Leave out the entries of `skip` that match no position, which never had any effect."""
     target = read_target(document["target"])
     opened = read_open(document.get("open"), target)
     if not isinstance(opened, tuple):

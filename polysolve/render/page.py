@@ -124,7 +124,7 @@ def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
 
     It holds the cells, a number in the table of reasons, the solution, and any count.
     """
-    verdicts = report.positions.compact()
+    verdicts = report.positions.compact
     numbers = _numbers(report.puzzle)
     colours = piece_colours(report.puzzle)
     featured, listed = _chosen_positions(verdicts)
@@ -209,5 +209,7 @@ def _solution(solution: Solution, numbers: Mapping[Cell, int], moves_of: MovesOf
     for step in build_order(disassembly, labels):
         words = printable(str(step))
         undoing = step.undoes and printable(str(step.undoes))
-        steps.append((step.placements, step.direction, step.distance, step.group, words, undoing))
+        steps.append(
+            (step.placements, step.direction, step.distance, step.subassembly, words, undoing)
+        )
     return {"pieces": pieces, "steps": steps, "level": level_words(disassembly)}

@@ -9,10 +9,12 @@ from typing import Literal, NamedTuple
 
 from polysolve.base.display import Shown
 from polysolve.base.values import long_numbers, printable
+from polysolve.base.words import counted
 
 Outcome = Literal["ok", "wrong", "timeout", "error", "unsuited", "unconfirmed"]
 HEADS = ("puzzle", "job", "solver", "answer", "seconds", "spread", "ratio", "note")
-DEFAULT_ROUNDS, DEFAULT_LIMIT = 3, 5  # and seconds
+DEFAULT_ROUNDS = 3
+DEFAULT_LIMIT = 5  # seconds
 ANSWERED = ("ok", "unconfirmed")
 
 
@@ -35,17 +37,21 @@ class Timing(NamedTuple):
 
     def cells(self) -> list[str]:
         """Put it into words, to stand under HEADS."""
-        is_answered, over = self.status in ANSWERED, "over " * (self.status == "timeout")
         with long_numbers():
             answer = f"{self.answer:,}" if isinstance(self.answer, int) else self.answer or ""
-        spread = f"{digits(min(self.runs))} to {digits(max(self.runs))}" if self.runs[1:] else ""
-        cells = [
-            *(self.puzzle, self.job, self.solver, "" if over else answer),
-            over + digits(self.seconds) if is_answered or over else "",
-            spread if is_answered else "",
-            "" if self.ratio is None else f"{over}{digits(self.ratio)}×",
-            "" if self.status == "ok" else ": ".join(filter(None, (self.status, self.note))),
-        ]
+        seconds = spread = note = ""
+        ratio = "" if self.ratio is None else f"{digits(self.ratio)}×"
+        if self.status == "timeout":
+            answer = ""
+            seconds = f"over {digits(self.seconds)}"
+            ratio = ratio and f"over {ratio}"
+        elif self.status in ANSWERED:
+            seconds = digits(self.seconds)
+            if len(self.runs) > 1:
+                spread = f"{digits(min(self.runs))} to {digits(max(self.runs))}"
+        if self.status != "ok":
+            note = f"{self.status}: {self.note}" if self.note else self.status
+        cells = self.puzzle, self.job, self.solver, answer, seconds, spread, ratio, note
         return list(map(printable, cells))
 
 
@@ -76,7 +82,7 @@ class Benchmark(Shown):
 
     @property
     def conditions(self) -> str:
-        return f"{self.hardware}; {self.threads} thread{'s' * (self.threads > 1)}"
+        return f"{self.hardware}; {counted(self.threads, 'thread')}"
 
     def table(self) -> list[list[str]]:
         """Return the rows as they are printed: a puzzle and its job are named only once."""
@@ -103,4 +109,6 @@ def digits(value: float) -> str:
     >>> digits(1234.5), digits(1.2), digits(0.00001234)
     ('1,234', '1.20', '0.000012')
     """
-    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}" if value >= 1e-4 else f"{value:f}"
+    if value >= 99.95:
+        return f"{value:,.0f}"
+    return f"{value:#.3g}" if value >= 1e-4 else f"{value:f}"

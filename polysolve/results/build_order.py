@@ -20,15 +20,15 @@ _WAYS_IN: dict[Cell, str] = {
 
 @dataclass(frozen=True, slots=True)
 class BuildStep:
-    """Some pieces start a `group`, join it from afar, or slide within it by a `distance`.
+    """Some pieces start a `subassembly`, join it from afar, or slide within it by a `distance`.
 
-    Group 0 is the assembly itself, and any other is built aside. `direction` is the way that the
-    pieces travel, or None for the first. `undoes` is the move of the disassembly.
+    Subassembly 0 is the assembly itself, and any other is built aside. `direction` is the way that
+    the pieces travel, or None for the first. `undoes` is the move of the disassembly.
     """
 
     placements: tuple[int, ...]
     labels: tuple[str, ...]
-    group: int
+    subassembly: int
     undoes: Slide | None = None
 
     @property
@@ -40,30 +40,36 @@ class BuildStep:
         return self.undoes.distance if self.undoes else None
 
     def __str__(self) -> str:
-        what = "the group of " * (len(self.labels) > 1) + in_words(self.labels)
+        what = in_words(self.labels)
+        if len(self.labels) > 1:
+            what = f"the group of {what}"
+        aside = f"group {self.subassembly}" if self.subassembly else None
         if self.undoes is None:
-            return f"start {f'group {self.group} aside ' * bool(self.group)}with {what}"
+            return f"start {aside} aside with {what}" if aside else f"start with {what}"
         direction = opposite(self.undoes.direction)
         if self.distance:
             return str(replace(self.undoes, direction=direction))
-        return f"add {what}{f' to group {self.group}' * bool(self.group)} {_WAYS_IN[direction]}"
+        way = _WAYS_IN[direction]
+        return f"add {what} to {aside} {way}" if aside else f"add {what} {way}"
 
 
 def build_order(disassembly: Disassembly, labels: Sequence[str]) -> list[BuildStep]:
     """Return the steps that build a solution whose placements have those labels."""
+    if not disassembly.steps:
+        return [BuildStep(tuple(range(len(labels))), tuple(labels), 0)] if labels else []
+    moves = list(zip(disassembly.steps, parts_moved(disassembly), strict=True))
     parts = [set(range(len(labels)))]
-    moves: list[tuple[Slide | None, int]] = []
-    for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
-        moves.append((slide, part))
+    for slide, part in moves:
         if slide.distance is None:
             parts[part].difference_update(slide.placements)
             parts.append(set(slide.placements))
-    groups: dict[int, int] = {}  # by part, in the order that they are begun
-    numbers, steps = count(1), []
-    for move, part in reversed(moves or [(None, 0)] * bool(labels)):
-        if part not in groups:
-            groups[part], first = part and next(numbers), tuple(sorted(parts[part]))
-            steps.append(BuildStep(first, tuple(labels[piece] for piece in first), groups[part]))
-        if move:
-            steps.append(BuildStep(move.placements, move.labels, groups[part], move))
+    subassembly: dict[int, int] = {}  # by part; they are numbered as they are begun
+    numbers = count(1)
+    steps = []
+    for slide, part in reversed(moves):
+        if part not in subassembly:
+            subassembly[part] = next(numbers) if part else 0
+            first = tuple(sorted(parts[part]))
+            steps.append(BuildStep(first, tuple(labels[n] for n in first), subassembly[part]))
+        steps.append(BuildStep(slide.placements, slide.labels, subassembly[part], slide))
     return steps

@@ -31,10 +31,11 @@ class Slide:
     distance: int | None
 
     def __str__(self) -> str:
-        what, way = in_words(self.labels), WAYS[self.direction]
+        what = in_words(self.labels)
+        way = WAYS[self.direction]
         if self.distance is None:
             return f"take out {what} {way}"
-        return f"slide {what} {way} by {self.distance} cell{'s' * (self.distance > 1)}"
+        return f"slide {what} {way} by {self.distance} {'cell' if self.distance == 1 else 'cells'}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,8 @@ class _Separation(NamedTuple):
 
 
 def _in_order(disassembly: Disassembly) -> Iterator[_Separation]:
-    ends, made = [], Counter[int]()
+    ends = []  # by separation: its part, and its moves
+    made = Counter[int]()
     for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
         made[part] += 1
         if slide.distance is None:
@@ -80,13 +82,16 @@ def _in_order(disassembly: Disassembly) -> Iterator[_Separation]:
         first[part] = _Separation(moves, leads_to_more, later)
     waiting = [first[0]] if first else []
     while waiting:
-        yield (separation := waiting.pop())
+        separation = waiting.pop()
+        yield separation
         waiting += reversed(separation.later)
 
 
 def parts_moved(disassembly: Disassembly) -> list[int]:
     """Return the part that each move is in: 0 at first, and n for what left at separation n."""
-    part_of, parts, separations = defaultdict[int, int](int), [], 0
+    part_of = defaultdict[int, int](int)
+    parts = []
+    separations = 0
     for slide in disassembly.steps:
         parts.append(part_of[slide.placements[0]])
         if slide.distance is None:

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from polysolve.base.display import Shown
 from polysolve.base.errors import InputError
+from polysolve.base.words import counted
 from polysolve.model.opening import At
 from polysolve.model.parts import Target, with_count
 from polysolve.model.positions import names_positions
@@ -63,10 +64,9 @@ class Packing(Shown):
 
     @property
     def summary(self) -> str:
-        amounts = {"cubes": self.cubes, "pieces": self.pieces, "cubes left over": self.left_over}
-        facts = [
-            f"{n:,} {unit.replace('s', '', n == 1)}" for unit, n in amounts.items() if n is not None
-        ]
+        facts = [counted(self.cubes, "cube"), counted(self.pieces, "piece")]
+        if self.left_over is not None:
+            facts.append(f"{counted(self.left_over, 'cube')} left over")
         claim = f"proven to be the most {self.most}"
         doubt = f"not proven best; at most {self.bound:,} {self.most} fit"
         hands = _BY_HAND[self.comes_apart]

@@ -20,7 +20,7 @@ RESULT_VERSION = 2
 CERTIFICATE_VERSION: Final = 1
 
 # A description completes the message "... must be".
-Version = Annotated[int, Meta(ge=1, le=RESULT_VERSION, description=f"at most {RESULT_VERSION}")]
+Version = Annotated[int, Meta(ge=1, le=RESULT_VERSION, description="a known version number")]
 Whole = Annotated[int, Meta(ge=0, description="a whole number from 0")]
 Amount = Annotated[float, Meta(ge=0, le=1e308, description="a number from 0")]
 Text = Annotated[str, Meta(pattern=r"^[^\ud800-\udfff]*$", description="text")]

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from itertools import islice, pairwise
-from typing import Any
+from itertools import chain, islice, pairwise, repeat
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -46,6 +45,8 @@ from polysolve.results.verdicts import Verdicts
 UNREACHED = Verdict(status="unknown", reason=OUT_OF_TIME)
 MOST_UNREACHED = 100_000  # positions of a report, past which only their number is written
 
+Table = TypeVar("Table", bound=saved.Table)
+
 
 def to_json(thing: Any, *, seconds: float | None = None, files: Sequence[PathLike] = ()) -> str:
     """Write a puzzle, a result or a table on one line.
@@ -63,7 +64,7 @@ def to_json(thing: Any, *, seconds: float | None = None, files: Sequence[PathLik
 
 def report_json(report: Report) -> Iterator[str]:
     """Yield a report's JSON in parts. Its positions have no spaces, as there may be millions."""
-    verdicts = report.positions.compact()
+    verdicts = report.positions.compact
     encode = msgspec.json.Encoder(enc_hook=_from_numpy).encode
     placements = [msgspec.Raw(encode(each)) for each in _placement_documents(verdicts)]
     placed = [msgspec.Raw(encode(placement_document(each))) for each in report.puzzle.placed]
@@ -82,34 +83,30 @@ def table_of(thing: Any, files: Sequence[PathLike] = ()) -> saved.AnyResult:
         case Solution() | Verdict():
             return _solved(thing)
         case Report():
-            verdicts = thing.positions.compact()
+            verdicts = thing.positions.compact
             placements = list(map(verdicts.placement, range(len(verdicts.table.starts) - 1)))
             listed = _listed(verdicts)
             positions = _positions(verdicts, listed, thing.puzzle.placed, placements)
             return _report(thing, listed, list(positions))
-        case BadInput(name=name, error=error):
-            return saved.BadInput(name=name, source=name, ok=False, verdict="error", error=error)
+        case BadInput():
+            return _filled(saved.BadInput, thing, source=thing.name, verdict="error")
         case Count():
             return _count(thing)
         case Packing():
-            return _packing(thing)
+            return _filled(saved.Packing, thing, **_assembly_fields(thing.solution))
         case Challenge():
-            return saved.Challenges(challenges=[_challenge(thing)])
-        case Benchmark(hardware=hardware, threads=threads):
-            timings = [timing._asdict() for timing in thing]
-            return saved.Benchmark(ok=thing.ok, hardware=hardware, threads=threads, timings=timings)
+            return table_of([thing])
+        case Benchmark():
+            return _filled(saved.Benchmark, thing, timings=[each._asdict() for each in thing])
         case Audit():
-            return saved.Audit(ok=thing.ok, **asdict(thing))
+            return _filled(saved.Audit, thing)
         case Designs():
-            sets = list(map(_design, thing))
-            for table, path in zip(sets, files, strict=False):
-                table.file = str(path)
-            return saved.Designs(
-                tried=thing.tried, undecided=thing.undecided, complete=thing.complete, sets=sets
-            )
+            sets = list(map(_design, thing, chain(map(str, files), repeat(None))))
+            return _filled(saved.Designs, thing, sets=sets)
         case [Solution(), *_]:
             return saved.Solutions(solutions=list(map(_solved, thing)))
-    return saved.Challenges(challenges=list(map(_challenge, thing)))
+    tables = [_filled(saved.Challenge, each, **_assembly_fields(each.solution)) for each in thing]
+    return saved.Challenges(challenges=tables)
 
 
 def certificate_document(certificate: Certificate) -> Any:
@@ -124,7 +121,15 @@ def slides_document(disassembly: Disassembly) -> Any:
     return _plain(slides)
 
 
-def _proof_document(proof: Proof) -> Any:
+def _filled(kind: type[Table], source: object, /, **fields: Any) -> Table:
+    """Make a table of some fields, and of the source's attributes that have its other keys."""
+    keys = [key for key in kind.__struct_fields__ if key not in fields and hasattr(source, key)]
+    return kind(**fields, **{key: getattr(source, key) for key in keys})
+
+
+def _proof_document(proof: Proof | None) -> Any:
+    if proof is None:
+        return None
     weights = [(*cell, weight) for cell, weight in proof.weights]
     return _plain(saved.Proof(kind=proof.kind, modulus=proof.modulus, weights=weights))
 
@@ -136,16 +141,17 @@ def _verdict_fields(verdict: Verdict) -> Document:
         "engine": verdict.engine,
         "comes_apart": verdict.comes_apart,
         "reason": verdict.reason,
-        "proof": verdict.proof and _proof_document(verdict.proof),
+        "proof": _proof_document(verdict.proof),
         "uncertified": verdict.uncertified,
     }
 
 
-def _solution_fields(solution: Solution) -> Document:
-    fields: Document = {"solution": list(map(placement_document, solution))}
+def _assembly_fields(solution: Solution) -> Document:
+    fields: Document = {"puzzle": puzzle_document(solution.puzzle)}
+    fields["solution"] = list(map(placement_document, solution))
     if disassembly := solution.disassembly:
         order = [
-            saved.BuildStep(s.labels, s.placements, s.direction, s.distance, s.group, str(s))
+            saved.BuildStep(s.labels, s.placements, s.direction, s.distance, s.subassembly, str(s))
             for s in build_order(disassembly, solution.labels())
         ]
         fields["level"] = disassembly.level
@@ -169,12 +175,12 @@ def _solved(result: Solution | Verdict) -> saved.Solved:
         result = Verdict(status="solvable", solution=result)
     fields = _verdict_fields(result)
     puzzle = result.solution.puzzle if result.solution else result.puzzle
-    if puzzle:
+    if result.solution:
+        fields |= _assembly_fields(result.solution)
+    elif puzzle:
         fields["puzzle"] = puzzle_document(puzzle)
     if puzzle and isinstance(result, Position):
         fields |= _place_fields(result.cells, dict(puzzle.target.labels))
-    if result.solution:
-        fields |= _solution_fields(result.solution)
     if result.options is not None:
         rows = result.options.items()
         fields["solution"] = [{"option": n, "items": list(map(str, items))} for n, items in rows]
@@ -183,37 +189,13 @@ def _solved(result: Solution | Verdict) -> saved.Solved:
     return saved.Solved(**fields)
 
 
-def _packing(packing: Packing) -> saved.Packing:
-    return saved.Packing(
-        most=packing.most,
-        cubes=packing.cubes,
-        pieces=packing.pieces,
-        left_over=packing.left_over,
-        bound=packing.bound,
-        optimal=packing.optimal,
-        comes_apart=packing.comes_apart,
-        puzzle=puzzle_document(packing.solution.puzzle),
-        **_solution_fields(packing.solution),
-    )
-
-
-def _challenge(challenge: Challenge) -> saved.Challenge:
-    return saved.Challenge(
-        puzzle=puzzle_document(challenge.puzzle),
-        grade=challenge.grade,
-        tries=challenge.tries,
-        comes_apart=challenge.comes_apart,
-        **_solution_fields(challenge.solution),
-    )
-
-
-def _design(design: Design) -> saved.Design:
+def _design(design: Design, file: str | None) -> saved.Design:
     shapes = [
         {"name": puzzle.name, "estimate": value, "error": error}
         for puzzle, (value, error) in zip(design.puzzles, design.solutions, strict=True)
     ]
     pieces = puzzle_document(design.puzzles[0])["pieces"]
-    return saved.Design(pieces, design.solutions_per_position, shapes)
+    return saved.Design(pieces, design.solutions_per_position, shapes, file)
 
 
 def _count(count: Count) -> saved.Count | saved.Estimate:
@@ -233,7 +215,7 @@ def _count(count: Count) -> saved.Count | saved.Estimate:
         table.status = count.verdict.status
         table.engine = count.verdict.engine
         table.reason = count.verdict.reason
-        table.proof = count.verdict.proof and _proof_document(count.verdict.proof)
+        table.proof = _proof_document(count.verdict.proof)
     return table
 
 
@@ -243,7 +225,8 @@ def _counted_positions(puzzle: Puzzle, results: Sequence[int | Estimate]) -> lis
     labels = dict(puzzle.target.labels)
     positions: list[saved.Place] = []
     for row, result, grade in zip(rows.tolist(), results, grades, strict=True):
-        fields = _place_fields(tuple([sites[site] for site in row]), labels) | {"difficulty": grade}
+        fields = _place_fields(tuple([sites[site] for site in row]), labels)
+        fields["difficulty"] = grade
         if isinstance(result, Estimate):
             positions.append(saved.EstimateAt(estimate=result.value, error=result.error, **fields))
         else:

@@ -2,8 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from io import StringIO
 from itertools import chain
 from typing import NamedTuple
@@ -150,14 +149,9 @@ def save_results(
     results: Iterable[Report | BadInput], path: PathLike, framing: Framing, is_list: bool
 ) -> None:
     summary = Summary()
-    with file_stream(path, framing) as stream:
+    with writing(path, shows_progress=True) as write:
+        stream = Stream(framing._replace(head=framing.file_mark + framing.head), write)
         for result in results:
             stream.add(result)
             summary.add_result(result)
         stream.end(summary.document(is_list))
-
-
-@contextmanager
-def file_stream(path: PathLike, framing: Framing) -> Iterator[Stream]:
-    with writing(path, shows_progress=True) as write:
-        yield Stream(framing._replace(head=framing.file_mark + framing.head), write)

@@ -95,7 +95,7 @@ class Verdicts(Sequence[Position]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, and the placements that no solution has."""
-        return {each.name: getattr(self.compact(), each.name) for each in fields(self)}
+        return {each.name: getattr(self.compact, each.name) for each in fields(self)}
 
     @cached_property
     def tally(self) -> Counter[str]:
@@ -125,7 +125,8 @@ class Verdicts(Sequence[Position]):
         """Return the number of the position that has just these cells."""
         sites = {site: number for number, site in enumerate(self.sites)}
         has_all = np.isin(self.rows, [sites.get(cell, -1) for cell in cells]).all(axis=1)
-        return int(has_all.argmax()) if has_all.any() and len(cells) == self.rows.shape[1] else None
+        is_found = has_all.any() and len(cells) == self.rows.shape[1]
+        return int(has_all.argmax()) if is_found else None
 
     def table_rows(self) -> list[dict[str, Any]]:
         positions = (self._position(number, with_solution=False) for number in range(len(self)))
@@ -162,16 +163,13 @@ class Verdicts(Sequence[Position]):
         numbers = np.where(is_plain, passed[self.verdict_number], self.verdict_number)
         return replace(self, shared_verdicts=shared, verdict_number=numbers)
 
-    def compact(self) -> "Verdicts":
-        """Return the same verdicts with only the placements that they use, and sorted rows."""
-        return self._compact
-
     @cached_property
     def free(self) -> Sequence[Cell]:
         return free_cells(self.puzzle)
 
     @cached_property
-    def _compact(self) -> "Verdicts":
+    def compact(self) -> "Verdicts":
+        """The same verdicts with only the placements that they use, and sorted rows."""
         starts, items, colours = self.table
         numbers = np.zeros(len(starts), self.solutions.dtype)
         for part in parts_of(len(self), self.solutions.shape[1]):

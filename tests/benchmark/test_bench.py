@@ -139,9 +139,10 @@ def test_an_answer_that_we_cannot_reach_is_unconfirmed():
 
 def test_every_engine_named_can_be_chosen(cli):
     run = cli("bench", "2x5", "--pieces", "AB/AB/AC/DC/DD", "--rounds", 1, "--json")
-    assert run.status == 0 and "cores" in run.json["hardware"] and len(run.json["engines"]) == 7
-    for each in run.json["engines"]:
-        assert ps.count("2x5", pieces="AB/AB/AC/DC/DD", engine=each["engine"]) == each["count"]
+    ours = [each for each in run.json["timings"] if each["solver"] not in ("xcover", "miniexact")]
+    assert run.status == 0 and "cores" in run.json["hardware"] and len(ours) == 7
+    for each in ours:
+        assert ps.count("2x5", pieces="AB/AB/AC/DC/DD", engine=each["solver"]) == each["answer"]
     with pytest.raises(ps.InputError, match="the memo engine only counts"):
         ps.solve("soma", engine="memo")
 
@@ -149,8 +150,8 @@ def test_every_engine_named_can_be_chosen(cli):
 def test_the_standard_suite_has_every_job(cli):
     run = cli("bench", "--solvers", "auto,memo", "--rounds", 1, "--time-limit", 60, "--json")
     assert run.status == 0
-    assert {each["job"] for each in run.json["engines"]} == {"count", "solve", "verify"}
-    assert [each["count"] for each in run.json["engines"][:6:2]] == [240, 368, 12]
+    assert {each["job"] for each in run.json["timings"]} == {"count", "solve", "verify"}
+    assert [each["answer"] for each in run.json["timings"][:6:2]] == [240, 368, 12]
 
 
 def test_it_is_a_table_a_chart_and_data(tmp_path):

@@ -5,6 +5,10 @@ from pathlib import Path
 import pytest
 
 import polysolve as ps
+from polysolve.base.errors import OutOfTime
+from polysolve.base.limits import MAX_COUNT_DIGITS
+from polysolve.results.counts import Count
+from polysolve.results.schema import to_json
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -172,3 +176,59 @@ def test_a_count_of_any_length_is_printed_and_read(cli, tmp_path):
 def test_the_solutions_in_a_burrtools_file_are_checked(cli, tmp_path):
     ps.save(ps.solve("soma"), path := tmp_path / "soma.xmpuzzle")
     assert cli("check", path, "--json").json["solutions"] == 1
+
+
+@pytest.mark.parametrize("digits", [20, 5_000, MAX_COUNT_DIGITS])
+def test_counts_past_64_bits_are_written_and_checked_exactly(tmp_path, digits):
+    puzzle, each = ps.Puzzle({"A": "#", "B": "##"}, "3x1"), 2 * 10 ** (digits - 1) + 1
+    text = to_json(Count(each + 1, True, by_position=[each, 0, 1], puzzle=puzzle))
+    (path := tmp_path / "count.json").write_text(text)
+    assert f'"count": 2{"0" * (digits - 2)}2,' in text and not ps.check(path).faults
+    path.write_text(text.replace('"count": 1,', '"count": 2,'))
+    assert "not the sum" in ps.check(path).faults[0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("tamper", "message"),
+    [
+        (
+            lambda shape, at: shape.update(kind="reprot"),
+            "unknown kind 'reprot'; did you mean 'report'?",
+        ),
+        (lambda shape, at: shape.pop("ok"), "the key 'ok' is missing"),
+        (lambda shape, at: shape.update(ok=1), "ok must be true or false, not 1"),
+        (lambda shape, at: shape.update(seconds=-1), "seconds must be a number from 0, not -1"),
+        (lambda shape, at: shape.update(positions=3), "positions must be a list of tables, not 3"),
+        (
+            lambda shape, at: at.update(stats=1),
+            "position 2: unknown key 'stats'; did you mean 'status'?",
+        ),
+        (
+            lambda shape, at: at.update(status="no"),
+            "position 2: status must be solvable, unsolvable or unknown, not 'no'",
+        ),
+        (
+            lambda shape, at: at.update(cell=[1, "0", 0]),
+            "position 2: cell must be three whole numbers [x, y, z], not [1, '0', 0]",
+        ),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause_and_place(check, tamper, message):
+    batch = json.loads((SAMPLES / "report-v2.json").read_text())
+    tamper(batch["shapes"][0], batch["shapes"][0]["positions"][1])
+    run = check(batch)
+    assert run.status == 2 and f"saved.json: shape 1: {message}" in run.err
+
+
+def test_running_out_of_time_is_not_taken_for_a_limit_of_the_checker(monkeypatch):
+    def out_of_time():
+        raise OutOfTime
+
+    monkeypatch.setattr("polysolve.checkers.levels.check_time", out_of_time)
+    with pytest.raises(OutOfTime):
+        ps.check(SAMPLES / "disassembled-v1.json")
+
+
+def test_whole_numbers_may_have_a_point(check):
+    result = json.loads((SAMPLES / "solved-v2.json").read_text(), parse_int=float)
+    assert check(result).json["disassemblies"] == 1

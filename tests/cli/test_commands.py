@@ -126,9 +126,9 @@ def test_pictures_are_saved(cli, tmp_path, command, name, mark):
 
 
 def test_bench_compares_the_engines(cli):
-    engines = cli("bench", "soma", "--rounds", 1, "--json").json["engines"]
-    assert {each["engine"] for each in engines} >= {"dlx", "bitset", "cpsat"}
-    assert {each["count"] for each in engines if each["complete"]} == {240}
+    engines = cli("bench", "soma", "--rounds", 1, "--json").json["timings"]
+    assert {each["solver"] for each in engines} >= {"dlx", "bitset", "cpsat"}
+    assert {each["answer"] for each in engines if each["status"] == "ok"} == {240}
 
 
 def test_a_name_cannot_steer_the_terminal(cli, tmp_path):

@@ -55,19 +55,19 @@ def test_every_group_is_started_joined_aside_and_then_added():
         groups = {}
         for step in (steps := order_of(solution)):
             pieces = set(step.placements)
-            assert (step.direction is None) == (step.group not in groups)
+            assert (step.direction is None) == (step.subassembly not in groups)
             if step.distance:
-                assert pieces < groups[step.group]
+                assert pieces < groups[step.subassembly]
                 continue
             if len(pieces) > 1:
                 [number] = (number for number in groups if groups[number] == pieces)
                 assert str(step).startswith("add the group of ")
                 del groups[number]
-            elif step.group and not step.direction:
-                assert str(step) == f"start group {step.group} aside with {step.labels[0]}"
+            elif step.subassembly and not step.direction:
+                assert str(step) == f"start group {step.subassembly} aside with {step.labels[0]}"
                 aside += 1
             assert not any(pieces & others for others in groups.values())
-            groups.setdefault(step.group, set()).update(pieces)
+            groups.setdefault(step.subassembly, set()).update(pieces)
         assert not steps or groups == {0: set(range(len(solution)))}
     assert aside > 3
 

@@ -88,3 +88,22 @@ def test_a_wrong_value_anywhere_raises_only_input_errors(tmp_path_factory, place
         with suppress(ps.InputError):
             ps.save(puzzle, path.with_name("again" + ending))
             assert use(path.with_name("again" + ending)) is not None
+
+
+RESULTS = ["report-v2.json", "solved-v2.json", "counted-v2.json", "packing-v2.json"]
+RESULTS += ["report-v1.json", "certified-v1.json", "namesakes-v1.json", "challenges-v1.json"]
+STRANGERS = [None, True, 0, -1, 99, 1.5, "", "A", "\ud800", [], [[]], [1, 0, 0], {}, {"a": 1}]
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_wrong_value_in_a_result_raises_only_input_errors(name, samples, write):
+    random = Random(name)
+    for _ in range(150):
+        document = json.loads((samples / name).read_text())
+        keyed = [place for place in places(document) if isinstance(place[1], str)]
+        holder, key = random.choice(random.choice([keyed, keyed, list(places(document))]))
+        holder[key] = random.choice(STRANGERS)
+        path = write(name, json.dumps(document))
+        for read in (ps.check, ps.load):
+            with suppress(ps.InputError):
+                read(path)

@@ -87,6 +87,42 @@ def test_the_samples_of_each_version_open():
     assert ps.check(SAMPLES / "packing-v1.json").solutions == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "solutions", "proofs"),
+    [
+        ("report-v2.json", 3, 2),
+        ("reports-v2.jsonl", 3, 2),
+        ("solved-v2.json", 1, 0),
+        ("solutions-v2.json", 2, 0),
+        ("packing-v2.json", 1, 0),
+        ("challenges-v2.json", 1, 0),
+        ("counted-v2.json", 0, 0),
+        ("estimated-v2.json", 0, 0),
+    ],
+)
+def test_results_of_version_2_pass(name, solutions, proofs):
+    audit = ps.check(SAMPLES / name)
+    assert (audit.solutions, audit.proofs, audit.faults) == (solutions, proofs, [])
+
+
+def test_totals_of_version_2_open():
+    assert [row["verdict"] for row in ps.load(SAMPLES / "totals-v2.csv")] == ["unsolvable", "error"]
+
+
+@pytest.mark.parametrize("name", ["audit-v2.json", "benchmark-v2.json", "designs-v2.json"])
+def test_results_without_claims_fit_the_schema(name):
+    with pytest.raises(ps.InputError, match="no solution, proof or count that could be checked"):
+        ps.check(SAMPLES / name)
+
+
+def test_a_report_is_written_in_ascii_and_in_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr("polysolve.base.deadline.AT_ONCE", 1)
+    report = ps.verify(ps.Puzzle({"é": "#", "😀": "##"}, {"labels": "ä ö ü"}))
+    ps.save(replace(report, source="caf\udce9.toml"), path := tmp_path / "report.json")
+    loaded = ps.load(path)
+    assert path.read_bytes().isascii() and (loaded, loaded.source) == (report, "caf\udce9.toml")
+
+
 def test_a_benchmark_keeps_the_keys_of_its_sample(cli):
     stored = json.loads((SAMPLES / "benchmark-v2.json").read_text())
     fresh = cli("bench", "soma", "--solvers", "dlx", "--rounds", 1, "--json").json

@@ -55,7 +55,8 @@ class Stored(NamedTuple):
 
 
 def read(contents: Contents) -> Puzzle:
-    return (book := Book(contents)).puzzle(book.chosen)
+    book = Book(contents)
+    return book.puzzle(book.chosen)
 
 
 def pieces(contents: Contents) -> PieceSet:
@@ -63,7 +64,8 @@ def pieces(contents: Contents) -> PieceSet:
 
 
 def solutions(contents: Contents) -> list[Solution]:
-    stored = (book := Book(contents)).solutions(book.chosen)
+    book = Book(contents)
+    stored = book.solutions(book.chosen)
     if fault := next((each.fault for each in stored if each.fault), None):
         logging.getLogger("polysolve").warning("note: a wrong disassembly is left out: %s", fault)
     return [each.solution for each in stored]
@@ -118,10 +120,14 @@ class Book:
 
     def solutions(self, problem: int) -> list[Stored]:
         """Return the stored assemblies, each of which has passed the checker."""
-        puzzle, element = self.puzzle(problem), self._problems[problem]
-        parts, checker, found = self._parts(element), Checker(puzzle), []
+        puzzle = self.puzzle(problem)
+        element = self._problems[problem]
+        parts = self._parts(element)
+        checker = Checker(puzzle)
+        found = []
         for nth, stored in enumerate(_stored_in(element), 1):
-            with located(place := f"problem {problem + 1}: stored solution {nth}"):
+            place = f"problem {problem + 1}: stored solution {nth}"
+            with located(place):
                 placements, slots = _read_assembly(stored.findtext("assembly", ""), parts)
                 try:
                     checker.check(placements)
@@ -255,7 +261,8 @@ def _read_assembly(text: str, parts: list[Part]) -> tuple[tuple[Placement, ...],
         raise InputError(
             f"a piece is placed by four numbers or left out by x, not {quoted(strange)}"
         )
-    if len(slots) != (copies := sum(part.most for part in parts)):
+    copies = sum(part.most for part in parts)
+    if len(slots) != copies:
         raise InputError(f"it accounts for {len(slots)} pieces, but the problem has {copies}")
     owners = (part for part in parts for _ in range(part.most))
     placements, used = [], []
@@ -269,10 +276,9 @@ def _read_assembly(text: str, parts: list[Part]) -> tuple[tuple[Placement, ...],
 
 def _with_separation(solution: Solution, stored: Element, slots: Slots, place: str) -> Stored:
     if (separation := stored.find("separation")) is None:
-        has_level = stored.find("separationInfo") is not None
-        return Stored(
-            solution, None, f"{place} has a level, but not its moves" if has_level else None
-        )
+        if stored.find("separationInfo") is None:
+            return Stored(solution, None)
+        return Stored(solution, None, f"{place} has a level, but not its moves")
     if _has_turns(separation):
         return Stored(solution, None, f"{place} has moves that turn a piece")
     try:

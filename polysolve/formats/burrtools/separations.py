@@ -16,7 +16,8 @@ from polysolve.formats.burrtools.voxels import shifted
 from polysolve.geometry.cells import Cell
 from polysolve.results.disassembly import Disassembly, Slide
 
-FAR, AWAY = 10_000, 20_000  # a piece that is past the first has left; it is sent the second
+FAR = 10_000  # a piece that is past this has left
+AWAY = 20_000  # how far one that leaves is sent
 AXES = ("dx", "dy", "dz")
 OUTER_LEVELS = 7  # of the XML, round the first separation and within the last
 
@@ -26,7 +27,8 @@ Slots = Sequence[tuple[int, Cell]]  # by placement: its slot of the assembly, an
 def read_separation(root: Element, slots: Slots, labels: Sequence[str]) -> Disassembly:
     """Turn the states into slides. Whether those can be made is for the checker to say."""
     numbers = {slot: number for number, (slot, _) in enumerate(slots)}
-    steps, waiting = list[Slide](), [(root, dict(enumerate(position for _, position in slots)))]
+    steps = []
+    waiting = [(root, dict(enumerate(position for _, position in slots)))]
     while waiting:
         element, places = waiting.pop()
         pieces = [numbers.get(slot, -1) for slot in _numbers(element, "pieces")]
@@ -38,7 +40,8 @@ def read_separation(root: Element, slots: Slots, labels: Sequence[str]) -> Disas
         *before, last = states
         for start, end in pairwise(before):
             steps.append(_slide(_ways(start, end), labels))
-        steps.append(leaving := _separation(last, labels))
+        leaving = _separation(last, labels)
+        steps.append(leaving)
         for kind, has_left in (("left", False), ("removed", True)):
             part = {p: at for p, at in before[-1].items() if (p in leaving.placements) == has_left}
             waiting += [(child, part) for child in element.iterfind(f"separation[@type='{kind}']")]
@@ -47,7 +50,8 @@ def read_separation(root: Element, slots: Slots, labels: Sequence[str]) -> Disas
 
 def separation_element(disassembly: Disassembly, slots: Slots) -> Element | None:
     """Return None where BurrTools has no way to say it."""
-    places, holder = {n: position for n, (_, position) in enumerate(slots)}, Element("solution")
+    places = {n: position for n, (_, position) in enumerate(slots)}
+    holder = Element("solution")
     # By piece, for its part: the element to put the next separation in, its type, depth and pieces.
     homes = dict.fromkeys(places, (holder, "", OUTER_LEVELS, sorted(places)))
     element = None

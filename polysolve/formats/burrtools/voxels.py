@@ -48,7 +48,7 @@ class Voxel(NamedTuple):
 
 
 def shifted(cells: Iterable[Cell], start: Cell, end: Cell = (0, 0, 0)) -> list[Cell]:
-    """Slide cells by the step that leads from `start` to `end`."""
+    """Slide cells by the offset that leads from `start` to `end`."""
     dx, dy, dz = (to - start_at for start_at, to in zip(start, end, strict=True))
     return [(x + dx, y + dy, z + dz) for x, y, z in cells]
 
@@ -64,7 +64,8 @@ def read_voxel(element: Element) -> Voxel:
             f"unknown character {strange[0]!r} at place {strange.start() + 1} of its text; "
             "a cell is #, + or _, perhaps with a colour's number, and no space parts them"
         )
-    if (marks := sum(map(text.count, "#+_"))) != prod(size):
+    marks = sum(map(text.count, "#+_"))
+    if marks != prod(size):
         box = "x".join(map(str, size))
         raise InputError(f"its text has {marks:,} cells, but its box {box} has {prod(size):,}")
     check_volume(marks - text.count(EMPTY))

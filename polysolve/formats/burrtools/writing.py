@@ -41,12 +41,13 @@ def write(thing: Puzzle | Solution | SolutionList, solutions: Sequence[Solution]
         return write(thing[0], [*thing[1:], *solutions])
     if not all(isinstance(solution, Solution) for solution in solutions):
         raise InputError(f"expected a list of a puzzle's solutions, not {quoted(solutions)}")
-    if isinstance(thing, Solution):
-        puzzle, placements, solutions = thing.puzzle, thing.placements, [thing, *solutions]
-    else:
-        puzzle, placements = thing, None
+    puzzle = thing.puzzle if isinstance(thing, Solution) else thing
     labels = [f"label {label!a} on {list(cell)}" for cell, label in puzzle.target.labels]
-    puzzle = without_promise(puzzle, (placements and position_of(puzzle, placements)) or None)
+    position = None
+    if isinstance(thing, Solution):
+        solutions = [thing, *solutions]
+        position = position_of(puzzle, thing.placements) if thing.placements else None
+    puzzle = without_promise(puzzle, position)
     root = Element("puzzle", version="2")
     SubElement(root, "gridType", type="0")
     colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))
@@ -100,7 +101,9 @@ def _add_groups(entry: Element, piece: Piece, most: int) -> None:
 def _check_rules(puzzle: Puzzle) -> None:
     if puzzle.placed:
         raise InputError("BurrTools cannot hold pieces placed in advance; write .toml or .dlx")
-    for piece in puzzle.pieces if puzzle.moves != "rotate" else ():
+    if puzzle.moves == "rotate":
+        return
+    for piece in puzzle.pieces:
         changed = forms(piece, puzzle.moves) ^ forms(piece, "rotate")
         if any(_could_fit(form, puzzle.target.shape.size) for form in changed):
             raise InputError(
@@ -171,7 +174,8 @@ def _shade(colour: int) -> dict[str, str]:
 def _solutions_element(
     puzzle: Puzzle, solutions: Sequence[Solution], counts: list[tuple[int, int]]
 ) -> Element:
-    element, checker = Element("solutions"), Checker(puzzle)
+    element = Element("solutions")
+    checker = Checker(puzzle)
     origin = origin_for(puzzle.target.cells)
     turns = {piece.name: _turns(piece) for piece in puzzle.pieces}
     ends = [0, *accumulate(most for _, most in counts)]  # of each piece's slots
@@ -182,11 +186,13 @@ def _solutions_element(
                 check_disassembly(replace(solution, puzzle=puzzle), solution.disassembly)
         except WrongAnswer as fault:
             raise InputError(f"solution {number + 1} does not solve this puzzle: {fault}") from None
-        texts, slots = ["x"] * ends[-1], list[tuple[int, Cell]]()
+        texts = ["x"] * ends[-1]
+        slots = []
         free = {piece.name: count(end) for piece, end in zip(puzzle.pieces, ends, strict=False)}
         for placement in solution:
             position, turn = _position(placement, turns[placement.piece], origin)
-            slots.append((slot := next(free[placement.piece]), position))
+            slot = next(free[placement.piece])
+            slots.append((slot, position))
             texts[slot] = " ".join(map(str, (*position, turn)))
         stored = SubElement(element, "solution", {"asmNum": str(number)} if number else {})
         SubElement(stored, "assembly").text = " ".join(texts)
@@ -208,7 +214,8 @@ def _add_separation(stored: Element, disassembly: Disassembly, slots: Slots) -> 
 
 def _turns(piece: Piece) -> dict[Form, tuple[int, Cell]]:
     """Return, for each form of a piece, a turn that gives it and where its first cube lands."""
-    voxel, turns = _piece_voxel(piece), {}
+    voxel = _piece_voxel(piece)
+    turns = {}
     for turn in reversed(range(len(TURNS))):
         cubes = voxel.placed(turn, (0, 0, 0))
         turns[form_of(list(cubes), list(cubes.values()))] = turn, min(cubes)
