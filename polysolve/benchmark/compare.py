@@ -74,7 +74,7 @@ def compare(
     with until_cancelled(settings):
         results = list(race(heats, rounds, limit, tell))
     timings = (timing for pair in zip(cases, results, strict=True) for timing in _timings(*pair))
-    return Benchmark(tuple(timings), hardware(), settings["threads"])
+    return Benchmark(tuple(timings), hardware(), settings["threads"], ours=CHOICES)
 
 
 def hardware() -> str:

@@ -8,8 +8,8 @@ from polysolve.render.palette import DARK_INK
 from polysolve.results.benchmark import ANSWERED, Benchmark, Timing, digits
 
 _NAMES, _AXIS, _WORDS, _LINE = 170, 480, 190, 18  # pixels
-_BEST, _OTHERS, _FAULT, _GRID = "#1c79d7", "#da542c", "#a12f43", "#dde2e9"
-_KEY = "Seconds, on a log scale. Blue is the best; a line joins the fastest run to the slowest."
+_OURS, _OTHERS, _FAULT, _GRID = "#1c79d7", "#da542c", "#a12f43", "#dde2e9"
+_KEY = "Seconds, on a log scale. Blue is ours; a line joins the fastest run to the slowest."
 _SHORTEST = 1e-6  # seconds
 
 
@@ -20,7 +20,7 @@ def chart(benchmark: Benchmark, title: str) -> Figure:
     figures = [heading(title, _KEY)]
     for (puzzle, job), timings in groupby(shown, lambda each: (each.puzzle, each.job)):
         name = caption(f"{job}: {shortened(puzzle, 80)}", 13, DARK_INK, bold=True)
-        rows = [_row(each, decades) for each in timings]
+        rows = [_row(each, decades, is_ours=each.solver in benchmark.ours) for each in timings]
         figures.append(column([name, *rows, _ticks(decades)], 0))
     return column([*figures, caption(benchmark.conditions)], 14)
 
@@ -35,13 +35,13 @@ def _x(seconds: float, decades: range) -> float:
     return _NAMES + _AXIS * (log10(max(seconds, _SHORTEST)) - decades[0]) / (len(decades) - 1)
 
 
-def _row(timing: Timing, decades: range) -> Figure:
+def _row(timing: Timing, decades: range, is_ours: bool) -> Figure:
     grid = "".join(f"M{number(_x(10**each, decades))} 0v{_LINE}" for each in decades)
     markup = f'<path d="{grid}" stroke="{_GRID}"/>{caption(shortened(timing.solver, 22)).markup}'
     if times := _times(timing):
         low, middle, high = (_x(t, decades) for t in (min(times), timing.seconds, max(times)))
         y = _LINE / 2
-        colour = _BEST if timing.ratio == 1 else _OTHERS
+        colour = _OURS if is_ours else _OTHERS
         fill = colour if timing.status in ANSWERED else "#ffffff"
         markup += (
             f'<g stroke="{colour}" stroke-width="2"><path d="M{number(low)} {y}H{number(high)}"/>'

@@ -62,6 +62,7 @@ class Benchmark(Shown):
     timings: tuple[Timing, ...]
     hardware: str
     threads: int  # of our engines
+    ours: tuple[str, ...] = ()  # the names of those
 
     def __iter__(self) -> Iterator[Timing]:
         return iter(self.timings)
