@@ -1,7 +1,10 @@
-"""How results show in a notebook."""
+"""How results show in a notebook, and in a table."""
 
-from typing import TypeVar
+from collections.abc import Callable
+from dataclasses import InitVar, field, fields, make_dataclass
+from typing import Any, TypeVar
 
+Kind = TypeVar("Kind", bound=type[Any])
 Thing = TypeVar("Thing")
 
 
@@ -23,3 +26,20 @@ class Shown:
 
 class Gallery(list[Thing], Shown):
     """A list that a notebook shows as the pictures of its first members."""
+
+
+def tabulated(*columns: str) -> Callable[[Kind], Kind]:
+    """Have `dataclasses.asdict`, and so pandas, take these attributes in place of the fields.
+
+    It would copy a whole puzzle into every row. `dataclasses.replace` still takes every field.
+    """
+
+    def decorate(kind: Kind) -> Kind:
+        own = [each.name for each in fields(kind) if each.init]
+        shown = [(name, object, field(init=name in own, default=None)) for name in columns]
+        hidden = [(name, InitVar, None) for name in own if name not in columns]
+        row: Any = make_dataclass("Row", [*shown, *hidden])
+        kind.__dataclass_fields__ = row.__dataclass_fields__
+        return kind
+
+    return decorate

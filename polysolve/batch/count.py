@@ -3,7 +3,7 @@
 from math import inf
 
 from polysolve.base.deadline import Deadline
-from polysolve.batch.ledger import TALLY, Ledger
+from polysolve.batch.leaves import TALLY, Leaves
 from polysolve.batch.subtrees import Subtotal, Subtree, SubtreeCounter, numbering_of, priced
 from polysolve.cover.subject import Subject
 from polysolve.migrate.counts import stored_terms
@@ -37,9 +37,9 @@ class KeptRunner(Runner):
     def run(self, terms: Terms, tally: Tally, deadline: Deadline) -> bool:
         settings, numbering = terms.settings, numbering_of(terms)
         self._checkpoint.claim(numbering_of_placements=numbering)
-        ledger = Ledger(self._checkpoint, tally)
+        leaves = Leaves(self._checkpoint, tally)
         if not self.resumed:
-            ledger.begin([priced(terms, task) for task in root_tasks(terms)])
+            leaves.begin([priced(terms, task) for task in root_tasks(terms)])
         counter = SubtreeCounter(
             subject=self._subject,
             settings=share_of(settings, settings["threads"]),
@@ -50,7 +50,7 @@ class KeptRunner(Runner):
         taken: dict[int, Slot[Subtree, Subtotal | list[Subtree]]] = {}
         with workers_for(settings) as workers:
             while not deadline.passed:
-                while not workers.full and (leaf := ledger.next_leaf(taken)):
+                while not workers.full and (leaf := leaves.next_leaf(taken)):
                     number, subtree = leaf
                     taken[number] = Slot(subtree)
                     workers.start(counter, taken[number])
@@ -58,8 +58,8 @@ class KeptRunner(Runner):
                     break
                 for done in workers.finished():
                     number = next(number for number, slot in taken.items() if slot is done)
-                    ledger.settle(number, taken.pop(number).input, done.output)  # type: ignore[arg-type]
-        return ledger.next_leaf(()) is None
+                    leaves.settle(number, taken.pop(number).input, done.output)  # type: ignore[arg-type]
+        return leaves.next_leaf(()) is None
 
 
 def _grain(total_seconds: float, time_limit: float | None) -> float:

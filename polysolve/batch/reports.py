@@ -1,7 +1,7 @@
 """The reports that a checkpoint keeps, as the arrays of their verdicts."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
@@ -111,7 +111,7 @@ def _if_all_plain(fit: Report) -> Report | None:
     kinds = sort_by_pulls(fit.puzzle, verdicts.table, verdicts.solutions)
     if HELD in kinds[verdicts.having("solvable")]:
         return None
-    return Report(fit.puzzle, verdicts.with_pulls_passed(kinds == PLAIN), fit.seconds, fit.confirm)
+    return replace(fit, positions=verdicts.with_pulls_passed(kinds == PLAIN))
 
 
 def _met_a_limit(verdict: Verdict) -> bool:

@@ -47,7 +47,7 @@ Thing = TypeVar("Thing")
 Place = TypeVar("Place", bound=saved.Place)
 
 
-class Progress:
+class Inspection:
     """Holds the audit, keeps a watcher informed, and checks the time."""
 
     def __init__(self, watch: Watch = lambda *_: None) -> None:
@@ -75,24 +75,24 @@ class Progress:
             self._start = end
 
 
-def audit_result(result: saved.AnyResult, progress: Progress) -> None:
+def audit_result(result: saved.AnyResult, inspection: Inspection) -> None:
     match result:
         case saved.Batch():
-            _audit_batch(result, progress)
+            _audit_batch(result, inspection)
         case saved.BadInput():
-            _audit_bad_input(result, progress.audit)
+            _audit_bad_input(result, inspection.audit)
         case saved.Report():
-            _Auditor(result, progress).report(result)
+            _Auditor(result, inspection).report(result)
         case saved.Solved():
-            _Auditor(result, progress).solved(result)
+            _Auditor(result, inspection).solved(result)
         case saved.Count() | saved.Estimate():
-            _Auditor(result, progress).count(result)
+            _Auditor(result, inspection).count(result)
         case saved.Packing():
-            _Auditor(result, progress).packing(result)
+            _Auditor(result, inspection).packing(result)
         case saved.Solutions():
-            _audit_list("solution", result.solutions, _Auditor.solved, progress)
+            _audit_list("solution", result.solutions, _Auditor.solved, inspection)
         case saved.Challenges():
-            _audit_list("challenge", result.challenges, _Auditor.challenge, progress)
+            _audit_list("challenge", result.challenges, _Auditor.challenge, inspection)
         case _:
             raise InputError("this result has no solution, proof or count that could be checked")
 
@@ -115,33 +115,33 @@ def entry(name: str, reason: str) -> Document:
 
 
 def _audit_list(
-    noun: str, members: Sequence[Any], check: Callable[..., None], progress: Progress
+    noun: str, members: Sequence[Any], check: Callable[..., None], inspection: Inspection
 ) -> None:
     if not members:
         reason = f"it has no {noun}, so nothing was checked"
-        progress.audit.unchecked.append(entry("the file", reason))
-    for number, member in progress.through(members, lambda _: 1):
+        inspection.audit.unchecked.append(entry("the file", reason))
+    for number, member in inspection.through(members, lambda _: 1):
         with located(f"{noun} {number}"):
-            check(_Auditor(member, progress), member)
+            check(_Auditor(member, inspection), member)
 
 
-def _audit_batch(batch: saved.Batch, progress: Progress) -> None:
+def _audit_batch(batch: saved.Batch, inspection: Inspection) -> None:
     if not batch.shapes:
         raise InputError("the report has no shapes, so there is nothing to check")
     if batch.summary is UNSET and any(shape.verdict is not UNSET for shape in batch.shapes):
         raise InputError("the key 'summary' is missing")
     shapes, positions = Counter[str](), Counter[str]()
-    for number, shape in progress.through(batch.shapes, _size_of_shape):
+    for number, shape in inspection.through(batch.shapes, _size_of_shape):
         with located(f"shape {number}"):
             if isinstance(shape, saved.BadInput):
-                _audit_bad_input(shape, progress.audit)
+                _audit_bad_input(shape, inspection.audit)
                 shapes["error"] += 1
             else:
-                status, tally = _Auditor(shape, progress).report(shape)
+                status, tally = _Auditor(shape, inspection).report(shape)
                 shapes[status] += 1
                 positions += tally
     expected = {"ok": shapes.keys() == {"solvable"}, "summary": saved.summary_of(shapes, positions)}
-    progress.audit.faults += _differences("the report", batch, expected, "its shapes")
+    inspection.audit.faults += _differences("the report", batch, expected, "its shapes")
 
 
 def _audit_bad_input(note: saved.BadInput, audit: Audit) -> None:
@@ -152,14 +152,14 @@ def _audit_bad_input(note: saved.BadInput, audit: Audit) -> None:
 class _Auditor:
     """Checks one result against the puzzle that it holds."""
 
-    def __init__(self, result: Any, progress: Progress) -> None:
+    def __init__(self, result: Any, inspection: Inspection) -> None:
         if result.puzzle is None:
             raise InputError("the key 'puzzle' is missing; only a puzzle's results can be checked")
         with located("puzzle"):
             self._puzzle = puzzle = read_puzzle(result.puzzle)
         self._result = result
-        self._progress = progress
-        self._audit = progress.audit
+        self._inspection = inspection
+        self._audit = inspection.audit
         self._labels = dict(puzzle.target.labels)
         self._checker = Checker(puzzle)
         self._proof_checker = ProofChecker(puzzle)
@@ -307,7 +307,7 @@ class _Auditor:
             certificate = self._certificate(verdict.certificate, number)
             if self._certificate_checker is None:
                 self._certificate_checker = CertificateChecker(self._puzzle, cube)
-            self._certificate_checker.check(certificate, cells, self._progress)
+            self._certificate_checker.check(certificate, cells, self._inspection)
             self._audit.certificates += 1
 
     def _certificate(self, document: Any, number: int) -> Certificate:
@@ -339,7 +339,7 @@ class _Auditor:
         if not total and names_positions(puzzle):
             raise InputError("the promise has no position")
         seen = set[Cells]()  # each sorted
-        for number, position in self._progress.through(listed, _size):
+        for number, position in self._inspection.through(listed, _size):
             with located(f"position {number}"):
                 cells = self._cells_of(position)
             if cells not in promised or _sorted(cells) in seen:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from polysolve.base.deadline import parts_of
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.symmetry import image_of, keeping_groups, symmetries
-from polysolve.geometry.cells import Cell
 from polysolve.model.opening import Cells
 from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle
@@ -50,13 +49,6 @@ class Promise:
 
     def position(self, number: int) -> Cells:
         return tuple([self.sites[site] for site in self.rows[number].tolist()])
-
-    def keys(self) -> list[Cell] | list[Cells]:
-        """Name each position by its cell, or by its several cells in sorted order."""
-        if self.size == 1:
-            return [self.sites[site] for site in self.rows[:, 0].tolist()]
-        cells, rows = self.encoding.cells, np.sort(self.cell_of[self.rows], axis=1)
-        return [tuple([cells[number] for number in row]) for row in rows.tolist()]
 
     def cells(self, position: int) -> list[int]:
         """Return a position's cells, by their numbers in the encoding."""

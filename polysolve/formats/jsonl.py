@@ -15,7 +15,7 @@ from typing import Any
 from polysolve.base.disk import GZIP_MARK, decoded, opened
 from polysolve.base.errors import InputError
 from polysolve.base.limits import MAX_FILE_BYTES
-from polysolve.formats.native import parse_json
+from polysolve.base.parsing import parse_json
 from polysolve.geometry.drawing.marks import box_name, is_name
 from polysolve.migrate.puzzles import upgraded_puzzle
 from polysolve.model.documents import read_puzzle

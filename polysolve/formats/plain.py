@@ -4,8 +4,8 @@ import logging
 import re
 
 from polysolve.base.errors import InputError, quoted
+from polysolve.base.parsing import parse_json
 from polysolve.formats.contents import Contents, PieceSet
-from polysolve.formats.native import parse_json
 from polysolve.geometry.cells import check_box
 from polysolve.geometry.drawing.letters import is_letter_grid, read_letters
 from polysolve.geometry.drawing.marks import box_name, is_name

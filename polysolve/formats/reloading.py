@@ -14,7 +14,7 @@ from polysolve.base.display import Gallery
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.limits import MAX_REPORT_BYTES
 from polysolve.base.uses import PathLike
-from polysolve.checkers.auditor import Progress, audit_result
+from polysolve.checkers.auditor import Inspection, audit_result
 from polysolve.formats.checking import read_documents
 from polysolve.formats.files import format_of, load
 from polysolve.formats.jsonl import is_json_lines
@@ -49,7 +49,7 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
         if framing is CSV:
             return _read_rows(read_contents(path, MAX_REPORT_BYTES))
         if has_lines or framing is JSON:
-            read_documents(path, problem, take, Progress())
+            read_documents(path, problem, take, Inspection())
     if has_lines:
         lists = (each if isinstance(each, list) else [each] for each in results)
         return Gallery(chain.from_iterable(lists))
@@ -57,10 +57,10 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
 
 
 def _objects_of(result: saved.AnyResult) -> Any:
-    progress = Progress()
-    audit_result(result, progress)
-    if progress.audit.faults:
-        fault = progress.audit.faults[0]
+    inspection = Inspection()
+    audit_result(result, inspection)
+    if inspection.audit.faults:
+        fault = inspection.audit.faults[0]
         place = " ".join(map(str, [fault["name"], *fault.get("cells", ())])).strip()
         raise InputError(f"it fails its check: {place}: {fault['reason']}")
     match result:

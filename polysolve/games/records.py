@@ -7,9 +7,10 @@ from typing import Any
 from polysolve.base.disk import read_text
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.output import write_file
+from polysolve.base.parsing import parse_json
 from polysolve.base.uses import PathLike
 from polysolve.base.values import one_of
-from polysolve.formats.native import json_text, parse_json
+from polysolve.formats.native import json_text
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.game import Game, number
 from polysolve.games.moves import move_document, read_move

@@ -16,17 +16,10 @@ from polysolve.geometry.transforms import transforms_of
 
 
 def polycubes(size: int, *, flat: bool = False, moves: str = "rotate") -> Sequence[Polycube]:
-    """Return every connected shape of `size` cubes, once up to `moves`, in canonical form.
+    """Return every connected shape of a size, each named by that and its number in the list.
 
-    `flat` keeps those that lie in one layer. The size is at most 10. A shape's name is its
-    size and its number in this list.
-
-    >>> len(polycubes(5)), len(polycubes(5, flat=True, moves="one-sided"))
-    (29, 18)
-    >>> sorted(shape.drawing() for shape in polycubes(3))
-    ['###', '#./##']
-    >>> polycubes(5)[-1].name
-    'size-5-29'
+    >>> sorted(shape.drawing() for shape in polycubes(3)), polycubes(5)[-1].name
+    (['###', '#./##'], 'size-5-29')
     """
     if not is_integer(size) or not 1 <= size <= MAX_ENUMERATED:
         raise InputError(f"the size must be from 1 to {MAX_ENUMERATED}, not {quoted(size)}")

@@ -156,14 +156,6 @@ def set_fields(frozen: object, **fields: object) -> None:
         object.__setattr__(frozen, name, value)
 
 
-def with_count(piece: Piece, least: int, most: int | None) -> Piece:
-    return Piece(piece.name, piece.shape, (least, most), colours=piece.colours, group=piece.group)
-
-
-def ungrouped(piece: Piece) -> Piece:
-    return Piece(piece.name, piece.shape, (piece.least, piece.most), colours=piece.colours)
-
-
 def is_text(name: object) -> TypeGuard[str]:
     """Accept a string unless it holds half of a surrogate pair, which no file could."""
     return isinstance(name, str) and not re.search("[\ud800-\udfff]", name)

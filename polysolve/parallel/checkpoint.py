@@ -11,6 +11,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -18,7 +19,6 @@ from typing import Any
 from polysolve.base.errors import InputError
 from polysolve.base.uses import PathLike
 from polysolve.model.documents import puzzle_document
-from polysolve.model.parts import ungrouped
 from polysolve.model.puzzle import Puzzle
 
 CHECKPOINT_VERSION = 2
@@ -104,7 +104,7 @@ def open_checkpoint(path: PathLike | None) -> Iterator[Checkpoint]:
 def content_key(puzzle: Puzzle, with_groups: bool = False) -> str:
     """Hash all that a puzzle says, except its name. Groups matter only to what is buildable."""
     if not with_groups and any(piece.group for piece in puzzle.pieces):
-        puzzle = puzzle.replace(pieces=list(map(ungrouped, puzzle.pieces)))
+        puzzle = puzzle.replace(pieces=[replace(piece, group=0) for piece in puzzle.pieces])
     content = puzzle_document(puzzle) | {"name": "", "version": 0}
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 

@@ -1,6 +1,7 @@
 """Sheets: pieces side by side, all at one scale and in one style, and the target that they fill."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import inf
 
 from polysolve.base.words import counted
@@ -116,4 +117,4 @@ def _clearest(piece: Piece, moves: str) -> Piece:
     shape = min(
         piece.shape.orientations(), key=lambda each: (-cubes_in_sight(each.cells), each.size[::-1])
     )
-    return Piece(piece.name, shape, (piece.least, piece.most))
+    return replace(piece, shape=shape)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.display import Shown
+from polysolve.base.display import Shown, tabulated
 from polysolve.base.errors import unknown
 from polysolve.geometry.arrays import grid_of
 from polysolve.geometry.cells import Cell, bounds
@@ -103,7 +104,8 @@ class Solution(Shown):
 
 
 def labels_for(pieces: Sequence[str]) -> list[str]:
-    """
+    """Give each of some pieces a label of its own, by numbering the copies.
+
     >>> labels_for(["A", "B", "A"]), labels_for(["A", "A1", "A"])
     (['A1', 'B', 'A2'], ['A.1', 'A1', 'A.2'])
     """
@@ -187,6 +189,7 @@ class Verdict(Shown):
         return self.status == "solvable"
 
 
+@tabulated("cell", "cells", "labels", "status", "engine", "reason", "confirmed")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Position(Verdict):
     """The verdict for one position. `confirmed` says that CP-SAT agreed.
@@ -203,6 +206,10 @@ class Position(Verdict):
     def __post_init__(self) -> None:
         if self.cell is not None and self.cells != (self.cell,):
             set_fields(self, cells=(self.cell,))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        every_field = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return partial(Position, **every_field), ()
 
 
 def labels_of(cells: Iterable[Cell], labels: dict[Cell, str]) -> tuple[str | None, ...]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from polysolve.base.display import Shown
-from polysolve.model.parts import Piece, with_count
+from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import cells_to_fill
 from polysolve.results.answers import Solution
@@ -47,7 +47,7 @@ class Challenge(Shown):
         """The pieces that are not yet placed, with the counts that are left of them."""
         used = Counter(placement.piece for placement in self.puzzle.placed)
         return tuple(
-            with_count(
+            replace(
                 piece,
                 least=max(piece.least - used[piece.name], 0),
                 most=piece.most and piece.most - used[piece.name],

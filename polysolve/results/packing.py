@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from polysolve.base.display import Shown
 from polysolve.base.errors import InputError
 from polysolve.base.words import counted
 from polysolve.model.opening import At
-from polysolve.model.parts import Target, with_count
+from polysolve.model.parts import Target
 from polysolve.model.positions import names_positions
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import fixed_at, mover, unplaced_cubes
@@ -93,7 +93,7 @@ def at_least(puzzle: Puzzle, copies: Mapping[str, int]) -> Puzzle:
             raise InputError(f"moving: piece {puzzle.moving!r} has no copy left to place")
         needed[puzzle.moving] += 1
     needed |= Counter(copies)
-    pieces = [with_count(each, needed[each.name], each.most) for each in puzzle.pieces]
+    pieces = [replace(each, least=needed[each.name]) for each in puzzle.pieces]
     return puzzle.replace(pieces=pieces)
 
 

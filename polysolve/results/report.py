@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_args
 
-from polysolve.base.display import Shown
+from polysolve.base.display import Shown, tabulated
 from polysolve.base.errors import InputError
 from polysolve.model.documents import Document
 from polysolve.model.opening import At, position_name, read_at
@@ -21,6 +21,7 @@ from polysolve.results.saved import Difficulty, summary_of
 from polysolve.results.verdicts import Verdicts, as_verdicts
 
 
+@tabulated("name", "status", "ok", *STATUSES, "seconds", "note")
 @dataclass(frozen=True, repr=False)
 class Report(Shown):
     """The verdicts for every position of one promise, sorted by cell or in the order of `open`.
@@ -30,7 +31,7 @@ class Report(Shown):
     or `report["Feb,29"]` is one position.
     """
 
-    # These follow from the rest. They are fields so that pandas makes a column of each.
+    # These follow from the rest.
     name: str = field(init=False)
     status: Status = field(init=False)
     ok: bool = field(init=False)
@@ -53,9 +54,8 @@ class Report(Shown):
         tally = self.positions.tally
         status = worst_status(tally, unconfirmed=self.confirm and self.confirmed < len(self))
         set_fields(self, name=self.puzzle.name, status=status, ok=status == "solvable")
-        set_fields(
-            self, note=empty_cell_note(self.puzzle), **{each: tally[each] for each in STATUSES}
-        )
+        set_fields(self, **{each: tally[each] for each in STATUSES})
+        set_fields(self, note=empty_cell_note(self.puzzle))
 
     def __bool__(self) -> bool:
         return self.ok  # so that `if verify(shape)` cannot pass a broken promise

@@ -29,8 +29,6 @@ from polysolve.results.answers import (
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.reasons import weights_reason, without_cells
 
-POSITION_COLUMNS = ("cell", "cells", "labels", "status", "engine", "reason", "confirmed")
-
 
 class PlacementTable(NamedTuple):
     """Placement p has items[starts[p] : starts[p + 1]]: its free cells, and then its piece.
@@ -129,8 +127,9 @@ class Verdicts(Sequence[Position]):
         return int(has_all.argmax()) if is_found else None
 
     def table_rows(self) -> list[dict[str, Any]]:
+        columns = [column.name for column in fields(Position)]
         positions = (self._position(number, with_solution=False) for number in range(len(self)))
-        return [{name: getattr(each, name) for name in POSITION_COLUMNS} for each in positions]
+        return [{name: getattr(each, name) for name in columns} for each in positions]
 
     def verdict(self, number: int) -> Verdict:
         """Return a position's verdict without its solution, and with a proof of its own."""

@@ -14,7 +14,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from polysolve import render
 from polysolve.base.errors import InputError
-from polysolve.formats.native import parse_json
+from polysolve.base.parsing import parse_json
 from polysolve.games import Blocking, Computer, Game, Race, Tower
 from polysolve.model.documents import Document
 from polysolve.web.guard import Guard

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import polysolve as ps
 from polysolve import InputError, Piece, Polycube, Puzzle, Target
 from polysolve.base.disk import read_text
-from polysolve.formats.native import parse_json
+from polysolve.base.parsing import parse_json
 
 SCREW = Polycube([(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)])
 TYPED = ["typed.toml", "version-1.json", "target.txt", "letters.txt", "typed.dlx", "typed.xml"]

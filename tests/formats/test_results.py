@@ -3,7 +3,7 @@
 import copy
 import json
 import pickle
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pandas
@@ -160,8 +160,8 @@ def test_pandas_takes_reports_and_positions_as_they_are():
     assert table.status.tolist() == ["unsolvable", "solvable", "error"]
     assert table.solvable.tolist()[:2] == [3, 60] and "wrong volume" in table.error[2]
     report = ps.verify("calendar")
-    rows = pandas.DataFrame(report.rows())
-    assert pandas.DataFrame(report.positions)[rows.columns].equals(rows)
+    assert pandas.DataFrame(report.positions).equals(pandas.DataFrame(report.rows()))
+    assert not {"puzzle", "positions", "solution", "proof"} & {*table, *report.rows()[0]}
     assert report.rows()[0]["labels"] == ("Jan", "1")
 
 
@@ -173,7 +173,6 @@ def test_a_position_is_still_copied_whole():
 
 def test_a_report_is_a_plain_value():
     report = ps.verify(GAPS)
-    assert {"puzzle", "positions", "seconds"} <= {each.name for each in fields(report)}
     named = pickle.loads(pickle.dumps(replace(report, source="gaps.toml")))
     assert (named, named.source) == (report, "gaps.toml")
     solvable = replace(report, positions=report.positions[::2])

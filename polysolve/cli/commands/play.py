@@ -11,8 +11,8 @@ from typer import Argument, Option
 from polysolve.api import open_puzzle
 from polysolve.base.disk import read_text
 from polysolve.base.errors import InputError, located
+from polysolve.base.parsing import parse_json
 from polysolve.cli import options
-from polysolve.formats.native import parse_json
 
 
 def run(

@@ -109,13 +109,7 @@ def with_counts(report: Report, settings: Settings) -> Report:
     if (tuple(verdicts.sites), verdicts.rows.tobytes()) != (promise.sites, promise.rows.tobytes()):
         return report
     counts = quick_counts(promise, settings, GRADING_SECONDS, deadline_of(settings))
-    return Report(
-        report.puzzle,
-        replace(verdicts, counts=counts),
-        report.seconds,
-        report.confirm,
-        report.source,
-    )
+    return replace(report, positions=replace(verdicts, counts=counts))
 
 
 class _PositionCounter(TaskCounter):

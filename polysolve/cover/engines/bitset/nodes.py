@@ -186,7 +186,7 @@ def _count_tallies(options: Options, table: Table, record: int, option: int) -> 
 
 
 @inline
-def move(
+def rewrite(
     options: Options, table: Table, record: int, place: int, item: int, left: int, struck: int
 ) -> None:
     """Write a record to a new place, with its branching set and the bit `struck`, if any, clear.

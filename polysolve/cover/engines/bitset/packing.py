@@ -19,7 +19,7 @@ from polysolve.cover.engines.bitset.layout import (
     Levels,
     Options,
 )
-from polysolve.cover.engines.bitset.nodes import NO_BIT, Table, assess, move, table_at
+from polysolve.cover.engines.bitset.nodes import NO_BIT, Table, assess, rewrite, table_at
 from polysolve.native.bits import int64, peek, poke, trailing_zeros
 from polysolve.native.jit import helper, inline
 from polysolve.native.lanes import LANES, load, nonzero, spread
@@ -51,7 +51,7 @@ def plant(options: Options, levels: Levels, count: int) -> tuple[int, int]:
         poke(table.stack, root + table.words + field, 0)
     poke(table.stack, root + table.words + OPEN, options.exact_count)
     item, left = assess(options, table, root)
-    move(options, table, root, root, item, left, int64(NO_BIT))
+    rewrite(options, table, root, root, item, left, int64(NO_BIT))
     levels.status[LEVEL] = 0 if left else -1
     return root, 1 if item == options.any_item else 0
 

@@ -36,7 +36,7 @@ from polysolve.cover.engines.bitset.nodes import (
     copy,
     count_options,
     make_child,
-    move,
+    rewrite,
     table_at,
 )
 from polysolve.cover.engines.bitset.packing import list_options, pack, plant
@@ -162,7 +162,7 @@ def _one_pass(
     while parent < top:
         number = make_child(options, table, parent, children_end)
         item, left = peek(stack, parent + words + ITEM), peek(stack, parent + words + LEFT) - 1
-        move(options, table, parent, end, item, left, number)
+        rewrite(options, table, parent, end, item, left, number)
         end += either(left > 0, size, 0)
         parent, children_end, visited = parent + size, children_end + size, visited + 1
 
@@ -178,7 +178,7 @@ def _one_pass(
         if half_table:
             alive = count_options(table, child, options.any_item)
             packs = (left > 0) & (alive >= WORTH_PACKING) & (alive <= half_table)
-        move(options, table, child, either(packs, waiting, end), item, left, int64(NO_BIT))
+        rewrite(options, table, child, either(packs, waiting, end), item, left, int64(NO_BIT))
         waiting += either(packs, size, 0)
         end += either((left > 0) ^ packs, size, 0)
         child += size

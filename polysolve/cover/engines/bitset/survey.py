@@ -18,7 +18,7 @@ from polysolve.cover.engines.bitset.nodes import (
     choose,
     copy,
     make_child,
-    move,
+    rewrite,
     strike,
     table_at,
 )
@@ -98,6 +98,6 @@ def _sample(
                 dealt, viable = following + viable % width, viable + 1
                 masses[dealt] += weight
                 if random_fraction(random) * masses[dealt] <= weight:
-                    move(options, table, child, dealt * size, item, left, int64(NO_BIT))
+                    rewrite(options, table, child, dealt * size, item, left, int64(NO_BIT))
         level, following = following, level
     return nodes, solutions

@@ -5,8 +5,8 @@ option's words. A tallied item has a counter there, which carries into its top b
 
 A batch is transposed into *planes*: one vector for each bit of a node, with a bit for each node.
 Then one OR of an option's planes tells at which of the 512 nodes it is dead. To count an item's
-live options exactly would take an addition for each. So the options are dealt into *groups*, and
-only the groups with a live one are counted, which costs a few percent more nodes.
+live options exactly would take an addition for each. So the options are dealt into *buckets*, and
+only the buckets with a live one are counted, which costs a few percent more nodes.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from polysolve.cover.problem import Matrix
 from polysolve.native.lanes import LANES, Words, aligned_words
 
 BATCH = 64 * LANES
-GROUPS = 30  # an even number, and less than five binary digits can hold
+BUCKETS = 30  # an even number, and less than five binary digits can hold
 UNROLLED = 6  # items of an option that are handled without a loop
 SPARE_PLANES = 17  # that short options take turns to be padded with, or stores would queue up
 MOST_BITS, MOST_UNITS = 1_024, 1 << 20  # of a node, and of all options together
@@ -29,10 +29,10 @@ Numbers = NDArray[np.int64]
 
 
 class Options(NamedTuple):
-    """The matrix, sorted by group. Its exact items are the first bits of a node."""
+    """The matrix, sorted by bucket. Its exact items are the first bits of a node."""
 
     words: Words  # by word and option: what it adds to a node; padded to 64 options
-    units: NDArray[np.int32]  # by option: where the planes of `width` items begin, and its group's
+    units: NDArray[np.int32]  # by option: where the planes of `width` items begin, and its bucket's
     width: int
     option_count: int
     exact_count: int
@@ -46,7 +46,7 @@ class Scratch(NamedTuple):
     parents: Words  # by word and node
     squares: Words
     full: Words  # planes: the nodes at which the item is full
-    met: Words  # planes for each group: those at which the item has a live option in it
+    met: Words  # planes for each bucket: those at which the item has a live option in it
     chosen: Words  # planes: those that branch on the item
     alive: Words  # a plane for each candidate
     needy: Numbers  # the exact items that some node has yet to cover
@@ -68,18 +68,18 @@ def lay_out(matrix: Matrix) -> tuple[Options, Words]:
     exact_items = np.add.reduceat(exact[matrix.items], matrix.starts[:-1])  # of each option
     if top_bit.max() >= MOST_BITS or not exact_items.all():
         raise Unsuited("this does not fit the sliced engine")
-    word_count, group = int(top_bit.max()) // 64 + 1, _groups(count)
+    word_count, bucket = int(top_bit.max()) // 64 + 1, _buckets(count)
     units = np.resize(64 * word_count + np.arange(SPARE_PLANES, dtype=np.int32), (count, width + 1))
     units[np.arange(width + 1) < lengths[:, None]] = top_bit[matrix.items]
-    units[:, width] = group * (64 * word_count + SPARE_PLANES)
-    by_group, by_item = group.argsort(kind="stable"), _words(first_bit, 1, word_count)
+    units[:, width] = bucket * (64 * word_count + SPARE_PLANES)
+    by_bucket, by_item = bucket.argsort(kind="stable"), _words(first_bit, 1, word_count)
     words = np.zeros((word_count, -(-count // 64) * 64), np.uint64)
     unsorted = np.add.reduceat(by_item.take(matrix.items, axis=1), matrix.starts[:-1], axis=1)
-    words[:, :count] = unsorted.take(by_group, axis=1)
+    words[:, :count] = unsorted.take(by_bucket, axis=1)
     counters = np.column_stack((first_bit, top_bit, start + matrix.least))
     options = Options(
         words=words,
-        units=LANES * units[by_group].ravel(),
+        units=LANES * units[by_bucket].ravel(),
         width=width,
         option_count=count,
         exact_count=int(exact.sum()),
@@ -92,7 +92,7 @@ def lay_out(matrix: Matrix) -> tuple[Options, Words]:
 def scratch_for(options: Options, children: int) -> Scratch:
     words, count = len(options.words), options.option_count
     planes = LANES * (64 * words + SPARE_PLANES)
-    lengths = BATCH * words, BATCH, planes, GROUPS * planes, planes, LANES * count
+    lengths = BATCH * words, BATCH, planes, BUCKETS * planes, planes, LANES * count
     parents, squares, full, met, chosen, alive = aligned_words((), *lengths)
     full[:] = met[:] = chosen[:] = 0
     return Scratch(
@@ -120,11 +120,11 @@ def _fields(matrix: Matrix, exact: NDArray[np.bool_]) -> tuple[Numbers, Numbers,
     return first_bit, top_bit, (1 << top_bit - first_bit) - most
 
 
-def _groups(options: int) -> NDArray[np.int16]:
+def _buckets(options: int) -> NDArray[np.int16]:
     """Deal options as if at random. Any period would meet that of a piece's placements."""
     mixed = np.arange(options, dtype=np.uint32) * np.uint32(0x9E3779B1)
     mixed = (mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B)
-    return np.asarray((mixed >> 16) % GROUPS, np.int16)
+    return np.asarray((mixed >> 16) % BUCKETS, np.int16)
 
 
 def _words(bits: Numbers, values: Numbers | int, word_count: int) -> Words:

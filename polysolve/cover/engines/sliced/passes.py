@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from polysolve.cover.engines.sliced.layout import (
     BATCH,
+    BUCKETS,
     ENOUGH,
     FIRST_BIT,
-    GROUPS,
     TOP_BIT,
     UNROLLED,
     Options,
@@ -126,25 +126,25 @@ def _union(planes: Words, units: NDArray[np.int32], first: int, width: int) -> A
 
 @inline
 def _find_alive(options: Options, scratch: Scratch, candidates: int, width: int) -> None:
-    """Find where each candidate is alive, and mark that for its items, in its group."""
+    """Find where each candidate is alive, and mark that for its items, in its bucket."""
     units, met = options.units, scratch.met
     for number in range(candidates):
         first = peek(scratch.candidates, number) * (width + 1)
         alive = without(spread(-1), _union(scratch.full, units, first, width))
         store(scratch.alive, number * LANES, alive)
-        group = peek(units, first + width)
+        bucket = peek(units, first + width)
         for unit in range(width):
-            place = group + peek(units, first + unit)
+            place = bucket + peek(units, first + unit)
             store(met, place, load(met, place) | alive)
 
 
 @inline
-def _count_groups(met: Words, plane: int) -> tuple[Any, ...]:
-    """Count the groups with a live option of an item, in binary digits, and clear the marks."""
+def _count_buckets(met: Words, plane: int) -> tuple[Any, ...]:
+    """Count the buckets with a live option of an item, in binary digits, and clear the marks."""
     ones = twos = fours = eights = sixteens = spread(0)
-    stride = len(met) // GROUPS
-    for group in range(0, GROUPS, 2):
-        here, there = plane + group * stride, plane + (group + 1) * stride
+    stride = len(met) // BUCKETS
+    for bucket in range(0, BUCKETS, 2):
+        here, there = plane + bucket * stride, plane + (bucket + 1) * stride
         first, second = load(met, here), load(met, there)
         store(met, here, spread(0))
         store(met, there, spread(0))
@@ -162,7 +162,7 @@ def _choose_items(scratch: Scratch, needy: int) -> Any:
     fewest: Any = most, most, most, most, most
     for place in range(needy):
         plane, fewer = peek(scratch.needy, place) * LANES, spread(0)
-        own = _count_groups(scratch.met, plane)
+        own = _count_buckets(scratch.met, plane)
         for digit in range(len(own)):
             fewer = without(fewest[digit], own[digit]) | without(fewer, own[digit] ^ fewest[digit])
         fewer = without(fewer, load(scratch.full, plane))

@@ -40,7 +40,7 @@ class _Work(NamedTuple):
     frames: Rows  # by depth
     pending: NDArray[np.int32]  # the edges of the unfinished nodes
     status: Rows
-    marked: Rows  # by cell: the place of its marker in the sweep's moves, or -1
+    marked: Rows  # by cell: the place of its marker in the sweep's deltas, or -1
 
 
 class Diagram(Search):
@@ -162,10 +162,10 @@ def _fetch_children(sweep: Sweep, table: Rows, window: int, state: int, fits: in
 @inline
 def _join(work: _Work, frame: Rows, child: int, ways: int) -> None:
     """Record where the frame's first untried option leads, and strike that option."""
-    move = (frame[PAGE_STATE] & PAGE_MASK) * 64 + trailing_zeros(frame[UNTRIED])
+    choice = (frame[PAGE_STATE] & PAGE_MASK) * 64 + trailing_zeros(frame[UNTRIED])
     frame[UNTRIED] &= frame[UNTRIED] - 1
     frame[WAYS] = min(frame[WAYS] + ways, PLENTY)
-    if move == work.marked[frame[STATE] & PAGE_MASK]:
+    if choice == work.marked[frame[STATE] & PAGE_MASK]:
         frame[VERTEX] = child
     else:
         work.pending[work.status[PENDING]] = child

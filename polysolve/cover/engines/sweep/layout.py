@@ -40,7 +40,7 @@ Numbers = NDArray[np.int64]
 
 
 class Sweep(NamedTuple):
-    moves: Numbers  # by page and place: what to add to the window, and to the state
+    deltas: Numbers  # by page and place: what to add to the window, and to the state
     fitting: Numbers  # by page, byte and value: a bit for each place that fits
     places: Numbers  # by option: page * 64 + place
     window_bytes: int
@@ -81,7 +81,7 @@ def lay_out(matrix: Matrix, order: Order | None) -> Sweep:
     lean = window_bytes <= LEAN_WINDOW and counter_bytes <= LEAN_COUNTERS
     stride = LEAN_STRIDE if lean else window_bytes + counter_bytes
     sweep = Sweep(
-        moves=np.zeros(pages * 128, np.int64),
+        deltas=np.zeros(pages * 128, np.int64),
         fitting=np.empty(pages * stride * TABLE, np.int64),
         places=np.empty(len(first), np.int64),
         window_bytes=window_bytes,
@@ -106,7 +106,7 @@ def openings(matrix: Matrix, sweep: Sweep) -> Numbers:
     supply = np.where(matrix.exact(), np.bincount(matrix.items, minlength=matrix.item_count), 2**31)
     places = sweep.places[matrix.options_of(int(supply.argmin()))]
     cells = places // 64 % (sweep.last_page + 1)
-    windows, states = sweep.moves.reshape(-1, 2)[places].T
+    windows, states = sweep.deltas.reshape(-1, 2)[places].T
     is_early = (2 * cells < sweep.last_page) & (windows >> np.maximum(LINK - cells, 0) == 0)
     if supply.min() > MOST_OPENINGS or not is_early.all():
         return np.zeros((1, 2), np.int64)
@@ -175,12 +175,12 @@ def _fill(
     for option in range(len(first)):
         page = first[option]
         while sizes[page] >= LINK:
-            sizes[page], sweep.moves[(page * 64 + LINK) * 2 + 1] = LINK + 1, chapter
+            sizes[page], sweep.deltas[(page * 64 + LINK) * 2 + 1] = LINK + 1, chapter
             page += chapter
         sweep.places[option] = page * 64 + sizes[page]
         place = sweep.places[option] * 2
-        sweep.moves[place] = windows[option]
-        sweep.moves[place + 1] = states[option] + first[option] - page
+        sweep.deltas[place] = windows[option]
+        sweep.deltas[place + 1] = states[option] + first[option] - page
         sizes[page] += 1
     sizes[sweep.last_page] = 1  # so that something fits there, if the counters allow
 
@@ -223,7 +223,7 @@ def _find_users(sweep: Sweep, page: int, size: int, users: Numbers) -> None:
 def _added(sweep: Sweep, page: int, place: int, word: int) -> int:
     """Return what a place adds to the window or the state, but for its way back to a first page."""
     rewound = word * (page - page % (sweep.last_page + 1))
-    return int(peek(sweep.moves, (page * 64 + place) * 2 + word) + rewound)
+    return int(peek(sweep.deltas, (page * 64 + place) * 2 + word) + rewound)
 
 
 @inline
@@ -231,8 +231,8 @@ def _fitting_places(sweep: Sweep, page: int, size: int, shift: int, width: int, 
     """Return a bit for each place that adds at most `room` to a counter."""
     fits = 0
     for place in range(size):
-        move = _added(sweep, page, place, int64(1))
-        fits |= ((move >> shift) & ((1 << width) - 1) <= room) << place
+        added = _added(sweep, page, place, int64(1))
+        fits |= ((added >> shift) & ((1 << width) - 1) <= room) << place
     return fits
 
 
@@ -249,10 +249,10 @@ def _extend(fitting: Numbers, table: int, shift: int, value: int, fits: int) -> 
 @inline
 def play(sweep: Sweep, window: int, state: int, place: int) -> tuple[int, int]:
     """Return the node that follows from choosing a place on the current page."""
-    move = ((state & PAGE_MASK) * 64 + place) * 2
-    window |= peek(sweep.moves, move)
+    choice = ((state & PAGE_MASK) * 64 + place) * 2
+    window |= peek(sweep.deltas, choice)
     covered = trailing_zeros(~window)
-    return window >> (covered & 63), state + peek(sweep.moves, move + 1) + covered
+    return window >> (covered & 63), state + peek(sweep.deltas, choice + 1) + covered
 
 
 @inline
@@ -292,4 +292,4 @@ def choices(sweep: Sweep, window: int, state: int) -> int:
 
 def greatest_depth(sweep: Sweep) -> int:
     """Return a bound on the depth: every choice leads to a page not seen before."""
-    return len(sweep.moves) // 128
+    return len(sweep.deltas) // 128

@@ -61,12 +61,12 @@ class Ranking:
         rows = self._found[: _list_children(self._memo.sweep, *node, self._found)].tolist()
         children = [(window, state) for _, window, state in rows]
         starts = [0, *accumulate(self._memo.count_below(*child) for child in children)]
-        return _Fork([self._option_at.get(move, -1) for move, _, _ in rows], children, starts)
+        return _Fork([self._option_at.get(choice, -1) for choice, _, _ in rows], children, starts)
 
 
 @kernel
 def _list_children(sweep: Sweep, window: int, state: int, found: NDArray[np.int64]) -> int:
-    """Write the move, the window and the state of each that is no dead end, and count them."""
+    """Write the choice, the window and the state of each that is no dead end, and count them."""
     fits, count = choices(sweep, window, state), 0
     while fits:
         place = trailing_zeros(fits)

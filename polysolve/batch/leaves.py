@@ -11,7 +11,7 @@ from polysolve.solving.count.tasks import Tally, Task
 TALLY = "tally"  # the key of the sum so far, which is there once a count has begun
 
 
-class Ledger:
+class Leaves:
     """Keeps a tally in step with the file. A leaf is known by its row's number.
 
     A counted leaf leaves only its share of the tally, so the file stays small.
