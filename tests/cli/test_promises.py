@@ -26,10 +26,10 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "flags", "words"),
     [
-        (BOARD + 'open = [["a"], ["e"]]', "", "open: group 2: unknown label 'e'"),
-        (BOARD + 'open = [["a", "a"], ["b"]]', "", "open: group 1: 'a' is listed twice"),
-        (BOARD + 'open = [["a"], []]', "", "open: group 2: it is empty"),
-        (BOARD + 'open = ["a", "b"]', "", "group 1: expected a list of labels or cells, not 'a'"),
+        (BOARD + 'open = [["a"], ["e"]]', "", "open: list 2: unknown label 'e'"),
+        (BOARD + 'open = [["a", "a"], ["b"]]', "", "open: list 1: 'a' is listed twice"),
+        (BOARD + 'open = [["a"], []]', "", "open: list 2: it is empty"),
+        (BOARD + 'open = ["a", "b"]', "", "list 1: expected a list of labels or cells, not 'a'"),
         (BOARD + "open = [[[5, 5]], [[0, 0]]]", "", "cell [5, 5, 0] is not in the target"),
         (BOARD + "open = 0", "", "open: expected a number from 1 to 4"),
         (BOARD + "open = 1", "", "the target has 4 cells, of which 1 must stay open"),
