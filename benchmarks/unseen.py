@@ -21,7 +21,7 @@ from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.covers import SharedCount, position_covers
 from polysolve.benchmark.race import Reply, race, race_calls
 from polysolve.benchmark.trials import SHOWN, Case, try_solver
-from polysolve.cover.problem import unwrap
+from polysolve.cover.exact_cover import unwrap
 from polysolve.encode.promise import Promise
 from polysolve.model.documents import puzzle_document
 from polysolve.results.benchmark import digits, markdown

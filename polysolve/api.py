@@ -23,19 +23,14 @@ from polysolve.base.limits import MAX_CHALLENGES, MAX_SAMPLES
 from polysolve.base.progress import Progress
 from polysolve.base.uses import PathLike, guarding_inputs, reserve
 from polysolve.base.values import one_of, whole
-from polysolve.batch.sources import Sources
-from polysolve.checkers.slides import check_assembly
-from polysolve.cover.problem import ExactCover
+from polysolve.cover.exact_cover import ExactCover
 from polysolve.design.shapes import boxes, random_shapes
 from polysolve.formats import files
-from polysolve.formats.burrtools import converting
-from polysolve.formats.checking import Checkable, audit_anything
-from polysolve.formats.files import Saveable, stored_solutions
-from polysolve.formats.reloading import load_anything
+from polysolve.formats.files import Checkable, Saveable, stored_solutions
 from polysolve.geometry import enumeration
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import PuzzleLike, open_subject
-from polysolve.making.stl import CLEARANCE, CUBE_SIZE
+from polysolve.making.measures import CLEARANCE, CUBE_SIZE
 from polysolve.model.parts import Piece, Placement, Target
 from polysolve.model.positions import position_keys, position_size
 from polysolve.model.puzzle import Puzzle
@@ -112,6 +107,7 @@ __all__ = [
     "challenges",
     "check",
     "check_destination",
+    "compile",
     "convert",
     "count",
     "count_by_position",
@@ -188,6 +184,7 @@ def verify_many(
     >>> [result.status for result in verify_many(["6x10", "2x30", "7x7"])]
     ['solvable', 'unsolvable', 'error']
     """
+    from polysolve.batch.sources import Sources
     from polysolve.batch.verify import verify_batch
 
     settings = settings_of(options)
@@ -421,6 +418,7 @@ def disassemble(solution: Solution, **options: Unpack[RunOptions]) -> Disassembl
     >>> print(disassemble(solve("2x1x1", pieces={"A": "#", "B": "#"})).level)
     [1]
     """
+    from polysolve.checkers.slides import check_assembly
     from polysolve.disassembly.slides.dismantler import disassembled
 
     settings = settings_of(options)
@@ -477,6 +475,7 @@ def design_sets(
     >>> len(hardest.pieces), sum(len(piece.shape) for piece in hardest.pieces)
     (4, 12)
     """
+    from polysolve.batch.sources import Sources
     from polysolve.design.search import candidates_for, read_shapes, search
 
     settings = settings_of(options)
@@ -549,6 +548,8 @@ def check(
     >>> check(verify("heart"))
     <Audit: 60 solutions and 0 proofs passed>
     """
+    from polysolve.formats.checking import audit_anything
+
     settings = settings_of(options)
 
     def show(audit: Audit, share: float) -> None:
@@ -568,6 +569,10 @@ def load(path: PathLike, problem: int | None = None, **options: Unpack[WatchOpti
     1. Without it the first is read, and a note on the logger "polysolve" names the others.
     """
     with deadline_of(settings_of(options)):
+        if not files.may_hold_results(path):
+            return files.load(path, problem)
+        from polysolve.formats.reloading import load_anything
+
         return load_anything(path, problem)
 
 
@@ -629,7 +634,22 @@ def check_destination(kind: type, path: PathLike) -> str:
 def convert(source: Solvable, path: PathLike, **options: Unpack[PuzzleOptions]) -> None:
     """Write a puzzle in another format. What that format cannot hold is an error."""
     with guarding_inputs():
-        if inputs.is_file(source) and converting.is_burrtools(source):
+        if inputs.is_file(source) and files.is_burrtools(source):
+            from polysolve.formats.burrtools import converting
+
             converting.convert(source, path, options.get("problem"), inputs.change_of(options))
         else:
             save(open_subject(source, options), path)
+
+
+@takes(WatchOptions)
+def compile(**options: Unpack[WatchOptions]) -> int:
+    """Compile every kernel that the cache lacks, on all cores, and return how many those were.
+
+    No later call on this processor then has to. A cache that cannot be written is an error.
+    """
+    from polysolve.native.building import build_all
+
+    settings = settings_of(options)
+    with deadline_of(settings):
+        return build_all(lambda progress: settings["watch"].show(lambda: progress))

@@ -9,7 +9,7 @@ from typing import Any, TypeGuard, TypeVar
 
 from polysolve.base.errors import InputError, located
 from polysolve.base.uses import PathLike
-from polysolve.cover.problem import ExactCover
+from polysolve.cover.exact_cover import ExactCover
 from polysolve.cover.subject import Subject
 from polysolve.formats import files
 from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem

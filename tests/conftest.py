@@ -4,12 +4,17 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+import polysolve
 from polysolve.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    polysolve.compile()  # on all cores, so that no test has to
 
 
 @dataclass

@@ -21,12 +21,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-import typer
 
 import polysolve as ps
 import polysolve.games
 from polysolve.cli import main
-from polysolve.cli.app import build_app
+from polysolve.cli.app import COMMANDS, app
 
 SAMPLES = Path(__file__).parent / "samples" / "released"
 CHANGELOG = Path(__file__).parent.parent / "CHANGELOG.md"
@@ -86,7 +85,8 @@ def names_today():
                     names[f"{prefix}.{name}()"] = keywords_of(thing)
             elif callable(thing):
                 names[f"{prefix}.{name}()"] = keywords_of(thing)
-    for name, command in typer.main.get_command(build_app()).commands.items():
+    for name in COMMANDS:
+        command = app.get_command(None, name)
         flags = (flag for each in command.params for flag in each.opts + each.secondary_opts)
         names[f"polysolve {name}"] = {flag for flag in flags if flag.startswith("-")}
     return names

@@ -110,6 +110,13 @@ def check_time() -> None:
         raise OutOfTime
 
 
+def check_cancelled() -> None:
+    """Raise OutOfTime if that deadline was cancelled. This serves while the clock stands still."""
+    block = _innermost.get()
+    if block and block.deadline.passed and block.deadline.seconds_left == -inf:
+        raise OutOfTime
+
+
 def parts_of(rows: int, width: int = 1) -> Iterator[slice]:
     """Share out some rows so that each part is a moment's work, and check the time between them."""
     step = max(AT_ONCE // max(width, 1), 1)

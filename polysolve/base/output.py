@@ -6,13 +6,11 @@ runs race for one name, the file is the whole of one or of the other.
 
 import gzip
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
-from uuid import uuid4
 
 from polysolve.base.errors import InputError
 from polysolve.base.uses import PathLike, reserve
@@ -57,7 +55,7 @@ def writing(path: PathLike, shows_progress: bool = False) -> Iterator[Write]:
     final = Path(os.path.realpath(path))
     draft = final.with_name(f"{final.name}.partial")
     shown = _open_alone(draft) if shows_progress else None
-    draft = draft if shown else final.with_name(f".{uuid4().hex}.tmp")
+    draft = draft if shown else final.with_name(f".{os.urandom(16).hex()}.tmp")
     has_begun = False
 
     def write(content: str | bytes) -> None:
@@ -71,7 +69,7 @@ def writing(path: PathLike, shows_progress: bool = False) -> Iterator[Write]:
     with _closing(shown or _open(draft, "xb", path)) as file:
         try:
             with suppress(OSError):  # there may be no earlier file
-                shutil.copymode(final, draft)
+                draft.chmod(final.stat().st_mode)
             yield write
             reserve(path)  # the block may have read it
             with _explained(path):

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError, LimitReached
-from polysolve.batch.count import KeptRunner
 from polysolve.checkers.solutions import forms
 from polysolve.cover.subject import Subject
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, convention_of
-from polysolve.parallel.checkpoint import open_checkpoint
 from polysolve.results.counts import Count, Estimate
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import estimate_count
@@ -23,6 +21,9 @@ ASSEMBLY_SECONDS = 30  # at least, for the plain count beside a buildable one
 def exact_count(subject: Subject, settings: Settings) -> Count:
     if not _uses_workers(settings):
         return count_solutions(subject, settings)
+    from polysolve.batch.count import KeptRunner
+    from polysolve.parallel.checkpoint import open_checkpoint
+
     with open_checkpoint(settings["checkpoint"]) as checkpoint:
         return count_solutions(subject, settings, KeptRunner(subject, settings, checkpoint))
 

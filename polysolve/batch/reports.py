@@ -1,7 +1,9 @@
 """The reports that a checkpoint keeps, as the arrays of their verdicts."""
 
 from base64 import b64decode, b64encode
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import inf
 
 import numpy as np
@@ -19,7 +21,7 @@ from polysolve.results.answers import Proof, Verdict, rests_on_search, shared_fi
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.reading import read_certificate, read_slides
 from polysolve.results.reasons import NOT_BUILDABLE
-from polysolve.results.report import Report
+from polysolve.results.report import Entry, Report
 from polysolve.results.schema import certificate_document, slides_document
 from polysolve.results.verdicts import PlacementTable, Verdicts
 
@@ -181,3 +183,23 @@ def _shared_verdict(fields: Document) -> Verdict:
     if "certificate" in fields:
         fields["certificate"] = read_certificate(fields["certificate"])
     return Verdict(**fields)
+
+
+MOST_STRANGERS = 1_000  # puzzles at the start of a batch that its checkpoint has never seen
+
+
+def admitted(entries: Iterator[Entry], kept: KeptReports) -> Iterator[Entry]:
+    """Refuse a checkpoint that has no puzzle in common with the batch. Lose no entry."""
+    seen, strangers, checkpoint = [], 0, kept.checkpoint
+    for entry in entries:
+        seen.append(entry)
+        if isinstance(entry.puzzle, Puzzle):
+            checkpoint.claim(command="verify", choice_of_confirm=kept.settings["confirm"])
+            key = content_key(entry.puzzle)
+            if checkpoint.describe("first", key) == key or kept.knows(entry.puzzle):
+                return chain(seen, entries)
+            if (strangers := strangers + 1) == MOST_STRANGERS:
+                break
+    if strangers:
+        raise checkpoint.refusal("it has other shapes or pieces")
+    return iter(seen)

@@ -1,7 +1,7 @@
 """Verify a stream of puzzles, and keep each report as it is finished."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -11,16 +11,12 @@ from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, OutOfTime
 from polysolve.base.progress import Progress
 from polysolve.base.words import counted
-from polysolve.batch.reports import KeptReports
 from polysolve.batch.sources import Sources
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, until_cancelled
-from polysolve.parallel.checkpoint import content_key, open_checkpoint
 from polysolve.parallel.choice import share_of, workers_for
 from polysolve.parallel.workers import Slot
 from polysolve.results.report import BadInput, Entry, Report
-
-MOST_STRANGERS = 1_000  # puzzles at the start of a batch that its checkpoint has never seen
 
 
 def verify_batch(sources: Sources, settings: Settings) -> Generator[Report | BadInput, None, None]:
@@ -46,9 +42,12 @@ def verify_batch(sources: Sources, settings: Settings) -> Generator[Report | Bad
     deadline = until_cancelled(settings)
     with ExitStack() as stack:
         if settings["checkpoint"] is not None:
+            from polysolve.batch.reports import KeptReports, admitted
+            from polysolve.parallel.checkpoint import open_checkpoint
+
             checkpoint = stack.enter_context(open_checkpoint(settings["checkpoint"]))
             kept = KeptReports(checkpoint, settings)
-            entries = _admitted(entries, kept)
+            entries = admitted(entries, kept)
         first = list(islice(entries, settings["threads"]))
         work = partial(_verify_entry, share_of(settings, len(first)))
         workers = stack.enter_context(workers_for(settings))
@@ -71,20 +70,3 @@ def _verify_entry(settings: Settings, entry: Entry, cancel: Deadline) -> Report 
         return verify_puzzle(entry.puzzle, settings, cancel)
     except InputError as error:
         return BadInput(entry.source, f"{entry.source}: {error}")
-
-
-def _admitted(entries: Iterator[Entry], kept: KeptReports) -> Iterator[Entry]:
-    """Refuse a checkpoint that has no puzzle in common with the batch. Lose no entry."""
-    seen, strangers, checkpoint = [], 0, kept.checkpoint
-    for entry in entries:
-        seen.append(entry)
-        if isinstance(entry.puzzle, Puzzle):
-            checkpoint.claim(command="verify", choice_of_confirm=kept.settings["confirm"])
-            key = content_key(entry.puzzle)
-            if checkpoint.describe("first", key) == key or kept.knows(entry.puzzle):
-                return chain(seen, entries)
-            if (strangers := strangers + 1) == MOST_STRANGERS:
-                break
-    if strangers:
-        raise checkpoint.refusal("it has other shapes or pieces")
-    return iter(seen)

@@ -7,7 +7,7 @@ from polysolve.base.errors import InputError, located
 from polysolve.base.values import one_of
 from polysolve.batch.sources import as_list
 from polysolve.benchmark.trials import Case, Job
-from polysolve.cover.problem import ExactCover
+from polysolve.cover.exact_cover import ExactCover
 from polysolve.formats.contents import NOT_A_PUZZLE
 from polysolve.inputs import asks_for_changes, open_subject
 from polysolve.model.lookup import as_puzzle

@@ -9,7 +9,8 @@ from itertools import chain, count, islice
 
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import Unsuited
-from polysolve.cover.problem import ExactCover, with_tally, wrap
+from polysolve.cover.exact_cover import ExactCover, wrap
+from polysolve.cover.problem import with_tally
 from polysolve.cover.reduction import WHOLE, Remainder, remainder
 from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding

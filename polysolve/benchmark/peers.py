@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from polysolve.base.errors import Unsuited
-from polysolve.cover.problem import ExactCover, unwrap
+from polysolve.cover.exact_cover import ExactCover, unwrap
 
 MINIEXACT_FOUND = 10
 

@@ -1,18 +1,19 @@
 """One run of one job: by an engine of ours, or by another solver, whose solutions are checked."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from polysolve.base.deadline import Deadline
+from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import Unsuited, WrongAnswer, quoted
 from polysolve.base.values import is_integer, is_list
 from polysolve.benchmark.covers import SharedCount, position_covers, whole_cover
 from polysolve.benchmark.race import Reply, Stopwatch
-from polysolve.cover.problem import ExactCover, check_cover, unwrap
+from polysolve.cover.exact_cover import ExactCover, unwrap
+from polysolve.cover.problem import check_cover
 from polysolve.cover.subject import Subject
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
@@ -86,7 +87,23 @@ def try_solver(case: Case, prepare: Preparer, stopwatch: Stopwatch) -> Reply:
 
 
 def as_preparer(solver: Callable[[ExactCover], Any], cover: ExactCover) -> Callable[[], Any]:
+    _leave_out_compiling()
     return partial(solver, cover)
+
+
+@cache
+def _leave_out_compiling() -> None:
+    """Stop the clock while numba compiles a user's solver, as it stops for our own kernels."""
+    from numba.core import event
+
+    class Pause(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: object) -> None:
+            clock.pause()
+
+        def on_end(self, _event: object) -> None:
+            clock.resume()
+
+    event.register("numba:compiler_lock", Pause())
 
 
 def _ask(

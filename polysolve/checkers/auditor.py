@@ -26,7 +26,14 @@ from polysolve.model.documents import Document, check_version, read_puzzle
 from polysolve.model.opening import Cells
 from polysolve.model.positions import is_position, names_positions
 from polysolve.results import saved
-from polysolve.results.answers import STATUSES, Certificate, Solution, labels_of, worst_status
+from polysolve.results.answers import (
+    STATUSES,
+    Certificate,
+    Solution,
+    labels_of,
+    summary_of,
+    worst_status,
+)
 from polysolve.results.audit import Audit
 from polysolve.results.reading import read_certificate, read_placements, read_proof
 
@@ -140,7 +147,7 @@ def _audit_batch(batch: saved.Batch, inspection: Inspection) -> None:
                 status, tally = _Auditor(shape, inspection).report(shape)
                 shapes[status] += 1
                 positions += tally
-    expected = {"ok": shapes.keys() == {"solvable"}, "summary": saved.summary_of(shapes, positions)}
+    expected = {"ok": shapes.keys() == {"solvable"}, "summary": summary_of(shapes, positions)}
     inspection.audit.faults += _differences("the report", batch, expected, "its shapes")
 
 

@@ -6,71 +6,57 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from itertools import chain
-from typing import Annotated, Any
 
-import typer
+import click
 
 from polysolve import __version__
+from polysolve.base.errors import unknown
+from polysolve.base.lazy import imported
 from polysolve.base.uses import guarding_inputs
-from polysolve.cli import commands
-from polysolve.cli.exits import with_flags
+from polysolve.cli.exits import Exit, with_flags
 from polysolve.cli.output import standard_streams
+from polysolve.cli.progress import CompilingBar
 
 SECTIONS = {
     "Solving": ("verify", "solve", "count", "pack", "check"),
     "Puzzles and shapes": ("list", "show", "convert", "enumerate", "shapes"),
     "Designing": ("design", "challenges"),
     "Games": ("play", "match"),
-    "Measuring": ("bench",),
+    "This machine": ("bench", "compile"),
 }
 COMMANDS = tuple(chain.from_iterable(SECTIONS.values()))
 
 
-class _InSections(typer.core.TyperGroup):
-    def format_commands(self, _context: Any, formatter: Any) -> None:
+class _Commands(click.Group):
+    """Loads only the command that is named, and lists them all in sections."""
+
+    def get_command(self, _context: click.Context, name: str) -> click.Command:
+        if name not in COMMANDS:
+            raise unknown("command", name, COMMANDS)
+        command: click.Command = imported(f"cli.commands.{name}:run")
+        return command
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in SECTIONS.items():
+            helps = (self.get_command(context, name).help or "" for name in names)
+            firsts = [text.partition("\n")[0] for text in helps]
             with formatter.section(heading):
-                rows = [(f"{name:10}", self.commands[name].short_help) for name in names]
-                formatter.write_dl(rows)
+                formatter.write_dl(list(zip((f"{name:10}" for name in names), firsts, strict=True)))
+
+
+@click.group(cls=_Commands, context_settings={"show_default": True})
+@click.version_option(__version__, message="polysolve %(version)s", help="Print the version.")
+def app() -> None:
+    """Solve, count and verify polycube puzzles. Start with: polysolve verify 3x4x5"""
 
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         with suppress(OSError, ValueError):  # standard error may be full or closed
             print(with_flags(self.format(record)), file=sys.stderr)  # which a bar may have taken
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"polysolve {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    _version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Solve, count and verify polycube puzzles. Start with: polysolve verify 3x4x5"""
-
-
-def build_app(commands_wanted: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        cls=_InSections,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback()(_root)
-    for name in commands_wanted:
-        command = import_module(f"{commands.__name__}.{name}").run
-        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
-    return app
 
 
 @contextmanager
@@ -88,13 +74,20 @@ def _interruptible() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def run(arguments: list[str]) -> None:
-    gc.set_threshold(200_000)  # numba loads so many objects that collecting them would show
+def run(arguments: list[str]) -> int:
+    """Run a command, and return its exit status."""
+    gc.set_threshold(200_000)  # imports make so many objects that collecting them would show
     atexit.register(gc.freeze)  # and so would collecting them at the end
     notices = logging.getLogger("polysolve")
-    notices.handlers = [_Notices()]
-    notices.setLevel(logging.INFO)
+    notices.handlers = [_Notices(logging.INFO), CompilingBar()]
+    notices.setLevel(logging.DEBUG)
+    # Click's own `main` would expand globs on Windows, and turn some endings into a status of 1.
     with standard_streams(), guarding_inputs(), _interruptible():
-        # Only the command that is named is loaded; help and mistakes need them all.
-        named = [name for name in arguments[:1] if name in COMMANDS]
-        build_app(named or COMMANDS)(arguments, prog_name="polysolve")
+        try:
+            with app.make_context("polysolve", list(arguments)) as context:
+                return app.invoke(context) or Exit.YES
+        except click.ClickException as mistake:
+            mistake.show()
+            return Exit.BAD_INPUT
+        except click.exceptions.Exit as help_given:
+            return help_given.exit_code

@@ -33,10 +33,10 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         from polysolve.cli.app import run
 
-        # Given no list, Typer would expand globs on Windows, by other rules than ours.
-        run(sys.argv[1:] if arguments is None else arguments)
+        status = run(sys.argv[1:] if arguments is None else arguments)
     except BaseException as ending:
-        sys.exit(_status_of(ending))
+        status = _status_of(ending)
+    sys.exit(status)
 
 
 def with_flags(message: str) -> str:
@@ -60,7 +60,7 @@ def complain(problem: object) -> None:
 
 def _status_of(ending: BaseException) -> int:
     match ending:
-        case SystemExit(code=int(code)) if isinstance(code, Exit) or code != Exit.NO:
+        case SystemExit(code=int(code)) if code != Exit.NO:
             return code  # a bare 1 is how libraries end on a failure
         case KeyboardInterrupt():
             return Exit.INTERRUPTED

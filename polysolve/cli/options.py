@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from typer import Argument, Option
+import click
 
-from polysolve.options import OPTIONS, Function
-from polysolve.render.look import VIEWS
+from polysolve.options import OPTIONS
+from polysolve.render.look import BOTH, VIEWS
+
+Decorator = Callable[[Any], Any]
 
 
 class Flag(NamedTuple):
@@ -46,41 +48,40 @@ FLAGS = {
 }
 
 
-def _option(keyword: str) -> Any:
-    _, metavar, name, shown_default = FLAGS[keyword]
-    name = name or "--" + keyword.replace("_", "-")
-    return Option(name, metavar=metavar, help=OPTIONS[keyword].help, show_default=shown_default)
+def flag(keyword: str, default: Any = None) -> Decorator:
+    """Give a command the flag of one keyword."""
+    kind, metavar, name, shown_default = FLAGS[keyword]
+    return click.option(
+        name or "--" + keyword.replace("_", "-"),
+        keyword,
+        type=kind,
+        is_flag=kind is bool,
+        default=OPTIONS[keyword].default if default is None else default,
+        show_default=shown_default,
+        metavar=metavar,
+        help=OPTIONS[keyword].help,
+    )
 
 
-def flags_of(function: Callable[..., Any]) -> Callable[[Function], Function]:
+def flags_of(function: Callable[..., Any]) -> Decorator:
     """Give a command a flag for each option of a public function. It gets them as `**keywords`."""
     keywords = inspect.signature(function).parameters
-    flags = [
-        keywords[name].replace(annotation=Annotated[flag.kind | None, _option(name)])
-        for name, flag in FLAGS.items()
-        if name in keywords
-    ]
 
-    def decorate(command: Function) -> Function:
-        *own, _ = inspect.signature(command).parameters.values()
-        command.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
+    def decorate(command: Any) -> Any:
+        for name in reversed(FLAGS):
+            if name in keywords:
+                command = flag(name, keywords[name].default)(command)
         return command
 
     return decorate
 
 
-def output(help: str) -> Any:
-    return Option("--output", "-o", metavar="FILE", help=help)
+def output(help: str) -> Decorator:
+    return click.option("--output", "-o", type=Path, metavar="FILE", help=help)
 
 
-PuzzleArgument = Annotated[
-    str,
-    Argument(metavar="PUZZLE", help="A file, a built-in puzzle or shape, or a box like 3x4x5."),
-]
-Pieces = Annotated[str | None, _option("pieces")]
-Seed = Annotated[int, _option("seed")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-View = Annotated[
-    str, Option(metavar="NAME", help=f"What a saved picture shows: {', '.join(VIEWS)}.")
-]
-Title = Annotated[str | None, Option(metavar="TEXT", help="The title of a saved picture.")]
+json = click.option("--json", is_flag=True, help="Print JSON.")
+view = click.option(
+    "--view", default=BOTH, metavar="NAME", help=f"What a saved picture shows: {', '.join(VIEWS)}."
+)
+title = click.option("--title", metavar="TEXT", help="The title of a saved picture.")

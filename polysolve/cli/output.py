@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 
@@ -21,7 +22,7 @@ def standard_streams() -> Iterator[None]:
     try:
         yield
     except SystemExit as leaving:
-        # Typer and Rich both turn a closed pipe into status 1, which here means "no".
+        # Rich turns a closed pipe into status 1, which here means "no".
         if isinstance(leaving.__context__, BrokenPipeError):
             raise BrokenPipeError from None
         raise
@@ -49,3 +50,10 @@ def say(words: str) -> None:
 
 def print_json(document: Document) -> None:
     print(json.dumps(document))
+
+
+def print_result(result: object, **extras: Any) -> None:
+    """Print a puzzle or a result as JSON."""
+    from polysolve.results.schema import to_json
+
+    print(to_json(result, **extras))

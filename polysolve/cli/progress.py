@@ -1,9 +1,11 @@
 """Progress bars, on standard error and only on a terminal."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from polysolve.base.deadline import clock
@@ -19,17 +21,7 @@ def progress_bar(hidden: bool = False) -> Iterator[Listener | None]:
     if hidden or not sys.stderr.isatty():
         yield None
         return
-    with clock.paused():
-        from rich import progress
-    bar = progress.Progress(
-        progress.BarColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        progress.TimeElapsedColumn(),
-        console=console(stderr=True),
-        transient=True,
-        redirect_stdout=sys.stdout.isatty(),
-    )
-    task = bar.add_task("", total=None)
+    bar = _Bar()
     began = first_share = None
 
     def update(now: Progress) -> None:
@@ -44,14 +36,64 @@ def progress_bar(hidden: bool = False) -> Iterator[Listener | None]:
             words += f", {share:.0%}"
         if share and (gain := share - (first_share or 0)) > 0:
             words += f", about {duration(elapsed * (1 - share) / gain)} left"
-        bar.update(task, description=words, completed=share or 0, total=1 if share else None)
-        bar.start()
+        bar.show(words, share)
 
     try:
         yield update
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        bar.close()
+
+
+class CompilingBar(logging.Handler):
+    """Shows how far the compiler has come, which any command may have to wait for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bar = _Bar()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if hasattr(record, "compiling") and sys.stderr.isatty():
+            if record.compiling:
+                self._bar.show(record.compiling.text, record.compiling.share)
+            else:
+                self._bar.close()
+
+
+class _Bar:
+    """One line of the display that all bars share, as a terminal can have only one."""
+
+    def __init__(self) -> None:
+        self._task: Any = None
+
+    def show(self, words: str, share: float | None) -> None:
+        display = _display()
+        if self._task is None:
+            self._task = display.add_task(words, total=None)
+        total = 1 if share else None
+        display.update(self._task, description=words, completed=share or 0, total=total)
+        display.start()
+
+    def close(self) -> None:
+        task, self._task = self._task, None
+        if task is None:
+            return
+        if len(_display().tasks) == 1:
+            _display().stop()
+        _display().remove_task(task)
+
+
+@cache
+def _display() -> Any:
+    with clock.paused():
+        from rich import progress
+    return progress.Progress(
+        progress.BarColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.TimeElapsedColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )
 
 
 class Latest:

@@ -16,6 +16,7 @@ from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.bits import trailing_zeros
 from polysolve.native.jit import helper, kernel
+from polysolve.native.signatures import RowsOf
 from polysolve.results.verdicts import PlacementTable
 
 PLAIN, HELD, TILING = range(3)  # it pulls apart; some pieces hold one another; it has too many
@@ -29,7 +30,7 @@ Numbers = NDArray[np.int64]
 class _Grid(NamedTuple):
     """All the target's cells, sorted."""
 
-    lines: Numbers  # by cell and axis: the number of the line through it
+    lines: RowsOf[Numbers]  # by cell and axis: the number of the line through it
     of_free: Numbers  # by free cell: its number here
     placed: Numbers  # by cell: the piece that is placed on it in advance, or NOBODY
     placed_count: int
@@ -38,7 +39,7 @@ class _Grid(NamedTuple):
 class _Scratch(NamedTuple):
     owner: Numbers  # by cell
     passed: Numbers  # by line: the pieces met on it so far
-    behind: Numbers  # by axis and piece
+    behind: RowsOf[Numbers]  # by axis and piece
     parts: Numbers  # a stack of sets
 
 
@@ -77,7 +78,7 @@ def _sort(
     scratch: _Scratch,
     starts: Numbers,
     items: NDArray[np.int32],
-    rows: Numbers,
+    rows: RowsOf[Numbers],
     kinds: Numbers,
 ) -> None:
     for row in range(len(rows)):

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ from polysolve.model.parts import Piece
 from polysolve.model.positions import free_cells, is_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.jit import helper, kernel
+from polysolve.native.signatures import RowsOf
 from polysolve.results.answers import pieces_fit
 from polysolve.results.verdicts import PlacementTable, Verdicts
 
@@ -46,7 +47,7 @@ class Rules(NamedTuple):
     """What is asked of the free cells, and of the pieces that are not yet placed."""
 
     keys: Numbers  # by cell, sorted
-    takes: NDArray[np.bool_]  # by a cell's colour and a cube's
+    takes: RowsOf[NDArray[np.bool_]]  # by a cell's colour and a cube's
     shade: Numbers  # by cell: its colour
     optional: NDArray[np.bool_]  # by cell
     least: Numbers  # by piece
@@ -103,7 +104,8 @@ class BulkChecker:
         first_fault = self._fault_finder(verdicts.table)
         for part in parts_of(len(verdicts), (len(self._cells) + len(self.rules.least)) // 4):
             claimed = solvable[verdicts.verdict_number[part]]
-            row = first_fault(claimed, sites[verdicts.rows[part]], verdicts.solutions[part])
+            solutions = verdicts.solutions[part].astype(np.int64)
+            row = first_fault(claimed, sites[verdicts.rows[part]], solutions)
             if row != NO_FAULT:
                 self._blame(verdicts, part.start + row)
 
@@ -177,8 +179,8 @@ def _first_fault(
     legal: NDArray[np.bool_],
     uses: Numbers,
     solvable: NDArray[np.bool_],
-    positions: Numbers,
-    solutions: NDArray[np.signedinteger[Any]],
+    positions: RowsOf[Numbers],
+    solutions: RowsOf[Numbers],
 ) -> int:
     """Return the first solvable row that is no solution. `legal` remembers placements."""
     cells, starts, items = len(rules.keys), table.starts, table.items

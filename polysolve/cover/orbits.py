@@ -10,6 +10,7 @@ from polysolve.cover.group import Mask
 from polysolve.cover.problem import Matrix, are_covers
 from polysolve.native.bits import peek
 from polysolve.native.jit import inline, kernel
+from polysolve.native.signatures import RowsOf
 
 WHOLE_ORBIT = lcm(*range(1, 49))  # divisible by the size of any orbit
 IN_SOLUTION, IN_IMAGE = 1, 2
@@ -92,7 +93,9 @@ class Orbits:
 
 
 @kernel
-def _find_rivals(maps: Rows, alive: Mask, solutions: Rows, marks: Marks, rivals: Rows) -> None:
+def _find_rivals(
+    maps: RowsOf[Rows], alive: Mask, solutions: RowsOf[Rows], marks: Marks, rivals: Rows
+) -> None:
     """Give each solution the first symmetry whose image is alive and less, or one past the last."""
     for number in range(len(solutions)):
         rival = 1

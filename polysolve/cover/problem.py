@@ -5,12 +5,8 @@ An *item* is a thing to cover, with bounds on how often. An *option* is a set of
 its bounds are (1, 1), *optional* if they are (0, 1), and *tallied* otherwise.
 """
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, pairwise
-from numbers import Integral
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from polysolve.base.arrays import entries_of, joined, starts_of
 from polysolve.base.deadline import AT_ONCE, check_time, parts_of
-from polysolve.base.errors import InputError, WrongAnswer, quoted
+from polysolve.base.errors import WrongAnswer
 
 UNBOUNDED = 2**31 - 1
 
@@ -52,7 +48,7 @@ class Matrix(NamedTuple):
         """Return the option that each entry of `items` belongs to."""
         return np.arange(self.option_count).repeat(self.lengths())
 
-    def parts(self) -> Iterator[tuple[slice, Matrix]]:
+    def parts(self) -> Iterator[tuple[slice, "Matrix"]]:
         """Yield runs of options as matrices, each so small that NumPy is done in a moment."""
         if len(self.items) <= AT_ONCE:
             yield slice(0, self.option_count), self
@@ -88,7 +84,7 @@ class Matrix(NamedTuple):
         ]
         return self.starts.searchsorted(joined(entries), "right") - 1
 
-    def take(self, options: NDArray[np.intp]) -> Matrix:
+    def take(self, options: NDArray[np.intp]) -> "Matrix":
         """Keep only the given options, in the given order."""
         starts = starts_of(self.starts[options + 1] - self.starts[options])
         items, amounts = np.empty((2, starts[-1]), np.int32)
@@ -126,81 +122,6 @@ def with_tally(matrix: Matrix, counted: NDArray[Any], least: int, most: int = UN
     )
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class ExactCover:
-    """A choice among options, such that every item is covered within its bounds.
-
-    Items are any hashable values. By default they are those that the options name, and each
-    must be covered exactly once. `optional` items are covered at most once. `bounds` gives an
-    item a number or a pair (least, most), where a most of None is no bound. A solution is a
-    sorted tuple of option numbers, and uses an option at most once.
-
-    >>> import polysolve as ps
-    >>> ps.solve(ExactCover(["ab", "bc", "c", "cd"], optional="d", bounds={"c": 2}))
-    (0, 2, 3)
-    """
-
-    items: tuple[Hashable, ...]
-    _matrix: Matrix
-
-    def __init__(
-        self,
-        options: Iterable[Iterable[Hashable]],
-        *,
-        items: Iterable[Hashable] | None = None,
-        optional: Iterable[Hashable] = (),
-        bounds: Mapping[Any, int | tuple[int, int | None]] | None = None,
-    ) -> None:
-        rows = [list(option) for option in options]
-        limits = dict.fromkeys(optional, (0, 1))
-        limits |= {item: _read_bounds(item, given) for item, given in (bounds or {}).items()}
-        named = chain.from_iterable(rows) if items is None else items
-        numbers = {item: number for number, item in enumerate(dict.fromkeys([*named, *limits]))}
-        for number, row in enumerate(rows):
-            _check_option(number, row, numbers)
-        least, most = np.array([limits.get(item, (1, 1)) for item in numbers]).reshape(-1, 2).T
-        entries = [numbers[item] for row in rows for item in row]
-        object.__setattr__(self, "items", tuple(numbers))
-        object.__setattr__(self, "_matrix", matrix_of(list(map(len, rows)), entries, least, most))
-
-    def __repr__(self) -> str:
-        return f"<ExactCover: {self._matrix.option_count} options, {len(self.items)} items>"
-
-    @property
-    def options(self) -> list[tuple[Hashable, ...]]:
-        """The items of each option."""
-        names = [self.items[item] for item in self._matrix.items.tolist()]
-        starts = self._matrix.starts.tolist()
-        return [tuple(names[start:end]) for start, end in pairwise(starts)]
-
-    @property
-    def bounds(self) -> list[tuple[int, int | None]]:
-        """The least and most times that each item may be covered."""
-        pairs = zip(self._matrix.least.tolist(), self._matrix.most.tolist(), strict=True)
-        return [(least, None if most == UNBOUNDED else most) for least, most in pairs]
-
-    def to_dense(self) -> NDArray[np.bool_]:
-        """Return the matrix with a row for each option and a column for each item."""
-        dense = np.zeros((self._matrix.option_count, len(self.items)), np.bool_)
-        dense[self._matrix.owners(), self._matrix.items] = True
-        return dense
-
-    def to_sparse(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
-        """Return (starts, columns): option o covers columns[starts[o] : starts[o + 1]]."""
-        return self._matrix.starts.copy(), self._matrix.items.copy()
-
-
-def wrap(matrix: Matrix, items: Iterable[Hashable]) -> ExactCover:
-    cover = object.__new__(ExactCover)
-    object.__setattr__(cover, "items", tuple(items))
-    object.__setattr__(cover, "_matrix", matrix)
-    return cover
-
-
-def unwrap(cover: ExactCover) -> Matrix:
-    return cover._matrix
-
-
 def check_cover(matrix: Matrix, options: Sequence[int]) -> None:
     """Raise WrongAnswer unless the options are a solution."""
     covered = matrix.coverage(options)
@@ -227,27 +148,3 @@ def check_covers(matrix: Matrix, rows: NDArray[np.intp]) -> None:
     repeats = ((rows[:, 1:] == rows[:, :-1]) & (rows[:, 1:] >= 0)).any(axis=1)
     for row in rows[repeats | ~are_covers(matrix, rows)]:
         check_cover(matrix, row[row >= 0].tolist())
-
-
-def _read_bounds(item: Hashable, given: Any) -> tuple[int, int]:
-    match (given, given) if isinstance(given, Integral) else given:
-        case (Integral() as least, Integral() | None as most):
-            pair = int(least), UNBOUNDED if most is None else int(most)
-            if 0 <= pair[0] <= pair[1] <= UNBOUNDED:
-                return pair
-    raise InputError(
-        f"item {quoted(item)}: bounds are a number or (least, most) with "
-        f"0 <= least <= most <= {UNBOUNDED:,}, not {quoted(given)}"
-    )
-
-
-def _check_option(number: int, row: list[Hashable], known: Mapping[Hashable, int]) -> None:
-    if not row:
-        raise InputError(f"option {number} covers no item")
-    seen = set()
-    for item in row:
-        if item not in known:
-            raise InputError(f"option {number} names the unknown item {quoted(item)}")
-        if item in seen:
-            raise InputError(f"option {number} names the item {quoted(item)} twice")
-        seen.add(item)

@@ -1,12 +1,10 @@
 """The table of engines, and the choice among them. An engine is loaded on its first use."""
 
-from functools import cache
-from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
 
-from polysolve.base.deadline import clock
+from polysolve.base.lazy import imported
 from polysolve.cover.group import Mask
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Remainder
@@ -29,7 +27,8 @@ class Engine(NamedTuple):
 
     @property
     def factory(self) -> type[Search]:
-        return _load(self.home)
+        factory: type[Search] = imported(f"cover.engines.{self.home}")
+        return factory
 
 
 _TABLE = (
@@ -60,11 +59,3 @@ def useful_options(matrix: Matrix, rest: Remainder, wanted: str) -> Mask:
     useful = np.zeros(matrix.option_count, np.bool_)
     useful[rest.options] = ~factory.dead_options(rest.matrix) if quick else True
     return useful
-
-
-@cache
-def _load(home: str) -> type[Search]:
-    module, name = home.split(":")
-    with clock.paused():
-        factory: type[Search] = getattr(import_module(f"polysolve.cover.engines.{module}"), name)
-    return factory

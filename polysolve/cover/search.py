@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from polysolve.base.deadline import Deadline
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Order
+from polysolve.native.signatures import RowsOf
 
 SLICE_SECONDS = 0.02  # Ctrl-C and time limits wait for a slice to end
-Solutions = NDArray[np.int32]  # a row of option numbers for each, padded with -1
+Solutions = RowsOf[NDArray[np.int32]]  # a row of option numbers for each, padded with -1
 # From the options that some nodes have chosen to pairs: a node, and an option or -1 for all.
 Barred = Callable[[Solutions], tuple[NDArray[np.intp], NDArray[np.intp]]]
 

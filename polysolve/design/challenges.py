@@ -22,9 +22,11 @@ from polysolve.checkers.solutions import Checker
 from polysolve.design.draws import Drawn, Draws
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import fixed_at, without_promise
+from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import GRADES, Challenge, Grade
+from polysolve.solving.kernels import SOLVING
 from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.result import Refuted
 
@@ -47,6 +49,7 @@ def make_challenges(
     """Return challenges from easy to hard. There are none only if the puzzle has no solution."""
     if isinstance(by_volume(puzzle), Refuted):
         return []
+    expect(SOLVING)
     wanted = Counter(islice(cycle([grade] if grade else GRADES), number))
     made: list[Challenge] = []
     settings["watch"].show(lambda: Progress(counted(len(made), "challenge"), len(made) / number))

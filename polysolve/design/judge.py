@@ -11,9 +11,11 @@ from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
+from polysolve.native.jit import expect
 from polysolve.options import Settings, minds_locks
 from polysolve.results.counts import Estimate
 from polysolve.solving.count.estimate import estimate_raw
+from polysolve.solving.kernels import VERIFYING
 from polysolve.solving.verify.by_position import quick_counts
 from polysolve.solving.verify.verifier import promise_status
 
@@ -39,6 +41,7 @@ def pieces_of(candidate: Candidate) -> list[Piece]:
 
 
 def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Judgement:
+    expect(VERIFYING)
     promises = []
     for puzzle in puzzles:
         promises.append(Promise(puzzle, minds_locks(settings)))

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 
 from polysolve.base.arrays import entries_of, joined
 from polysolve.base.deadline import parts_of
-from polysolve.cover.problem import UNBOUNDED, ExactCover, Matrix, wrap
+from polysolve.cover.exact_cover import ExactCover, wrap
+from polysolve.cover.problem import UNBOUNDED, Matrix
 from polysolve.cover.reduction import Branch
 from polysolve.encode.orientations import STRIDES, tables_of
 from polysolve.encode.placements import Numbers, Options, fit_all

@@ -15,6 +15,7 @@ from polysolve.cover.problem import UNBOUNDED
 from polysolve.geometry.transforms import MOVES, SYMMETRIES
 from polysolve.model.parts import Piece
 from polysolve.native.bits import strides
+from polysolve.native.signatures import RowsOf
 
 COLOUR_BITS = 6
 STRIDES = strides(19)  # `cell @ STRIDES` is its *key*; a word has room for a key and a colour
@@ -22,7 +23,9 @@ STRIDES = strides(19)  # `cell @ STRIDES` is its *key*; a word has room for a ke
 # `cells @ TURNED[t]` gives the keys of the cells after symmetry t.
 TURNED = np.array([[t((1, 0, 0)), t((0, 1, 0)), t((0, 0, 1))] for t in SYMMETRIES]) @ STRIDES
 _NUMBER = {t((1, 2, 3)): number for number, t in enumerate(SYMMETRIES)}
-_AFTER = np.array([[_NUMBER[g(t((1, 2, 3)))] for t in SYMMETRIES] for g in SYMMETRIES])
+# _AFTER[g, t] is the symmetry that t and then g amount to, known by what it makes of (1, 2, 3).
+_PRODUCTS = TURNED @ np.array(list(_NUMBER)).T
+_AFTER = _PRODUCTS[0].argsort()[np.sort(_PRODUCTS[0]).searchsorted(_PRODUCTS)]
 
 CUBE_BYTES = 400  # at least, while all turns of a piece are made
 
@@ -35,7 +38,7 @@ class Orientations(NamedTuple):
     offset: NDArray[np.int64]  # by cube: its number among the offsets, the commonest first
     piece: NDArray[np.int64]  # by orientation
     # By symmetry, and orientation and then blank and marker: what it becomes, or -1 if no piece's.
-    image: NDArray[np.int64]
+    image: RowsOf[NDArray[np.int64]]
     keeps: NDArray[np.bool_]  # by symmetry: every orientation becomes one of its own piece
 
     def cubes(self, numbers: slice | NDArray[np.intp]) -> tuple[NDArray[np.int64], ...]:

@@ -17,6 +17,7 @@ from polysolve.cover.search import search_bytes
 from polysolve.encode.orientations import COLOUR_BITS, Orientations
 from polysolve.native.bits import peek, poke
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 WORK_PER_CALL = 1 << 22
 TABLE_ENTRIES, FEW_OFFSETS = 1 << 16, 128  # the table's limit, which a few rows may exceed
@@ -39,7 +40,7 @@ class _FreeCells(NamedTuple):
     keys: Numbers  # by cell, sorted
     takes: Numbers  # by cell: bit c is set if a cube of colour c may lie there
     slots: NDArray[np.int32]  # a hash table from keys to cells; -1 is an empty slot
-    reach: NDArray[np.int32]  # by offset and cell: the cell that it leads to, or -1
+    reach: RowsOf[NDArray[np.int32]]  # by offset and cell: the cell that it leads to, or -1
 
 
 def fit_all(orientations: Orientations, keys: Numbers, takes: Numbers) -> list[Options]:

@@ -12,6 +12,7 @@ from polysolve.model.opening import Cells
 from polysolve.model.positions import every_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 NOWHERE = -1
 
@@ -67,7 +68,9 @@ class Promise:
     def numbers_of(self, cells: NDArray[np.signedinteger[Any]]) -> Numbers:
         """Return the position that each row of cells is, in any order, or NOWHERE."""
         numbers = np.empty(len(cells), np.int64)
-        _find_all(self.rows, np.sort(self.site_of[cells].astype(np.int32), axis=1), numbers)
+        sites = self.site_of[cells].astype(np.int32, order="C")
+        sites.sort(axis=1)
+        _find_all(self.rows, sites, numbers)
         return numbers
 
     def spread(self, found_at: Rows, solutions: Rows) -> NDArray[np.signedinteger[Any]]:
@@ -84,7 +87,9 @@ class Promise:
         rows = np.empty((len(self), solutions.shape[1]), kind)
         image = np.empty(self.size, np.int32)
         for part in parts_of(len(self), 8 * rows.shape[1]):
-            _spread(maps, self.rows, image, self.orbit, found_at, solutions, part.start, rows[part])
+            some = np.empty_like(rows[part], np.int32)
+            _spread(maps, self.rows, image, self.orbit, found_at, solutions, part.start, some)
+            rows[part] = some
         return rows
 
     def _orbits(self) -> tuple[Rows, Rows]:
@@ -104,13 +109,13 @@ class Promise:
 class _Maps(NamedTuple):
     """What each symmetry makes of each site, cell and orientation, and the placements."""
 
-    sites: Numbers
-    cells: Numbers
-    orientations: Numbers
+    sites: RowsOf[Numbers]
+    cells: RowsOf[Numbers]
+    orientations: RowsOf[Numbers]
     spots: Numbers
     starts: Numbers
     items: Rows
-    known: Rows  # by symmetry and placement: 1 more than its image, or 0
+    known: RowsOf[Rows]  # by symmetry and placement: 1 more than its image, or 0
 
 
 @helper
@@ -140,15 +145,15 @@ def insert(sites: Rows, count: int, site: int) -> None:
 
 
 @kernel
-def _find_all(rows: Rows, wanted: Rows, numbers: Numbers) -> None:
+def _find_all(rows: RowsOf[Rows], wanted: RowsOf[Rows], numbers: Numbers) -> None:
     for number in range(len(wanted)):
         numbers[number] = find(rows, wanted[number])
 
 
 @kernel
 def _gather(
-    rows: Rows,
-    site_maps: Numbers,
+    rows: RowsOf[Rows],
+    site_maps: RowsOf[Numbers],
     image: Rows,
     start: int,
     stop: int,
@@ -171,13 +176,13 @@ def _gather(
 @kernel
 def _spread(
     maps: _Maps,
-    rows: Rows,
+    rows: RowsOf[Rows],
     image: Rows,
     orbit: Rows,
     found_at: Rows,
-    solutions: Rows,
+    solutions: RowsOf[Rows],
     start: int,
-    spread: NDArray[np.signedinteger[Any]],
+    spread: RowsOf[Rows],
 ) -> None:
     for row in range(len(spread)):
         position, symmetry = start + row, 0

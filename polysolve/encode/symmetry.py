@@ -23,6 +23,7 @@ from polysolve.geometry.transforms import ROTATIONS
 from polysolve.model.positions import names_positions
 from polysolve.native.bits import place_of
 from polysolve.native.jit import helper, kernel
+from polysolve.native.signatures import RowsOf
 
 NO_IMAGE = -1
 
@@ -197,7 +198,13 @@ def _map_all(
 
 
 @kernel
-def _match(cells: Numbers, keys: Numbers, turned: Numbers, numbers: Numbers, maps: Numbers) -> int:
+def _match(
+    cells: RowsOf[Numbers],
+    keys: Numbers,
+    turned: RowsOf[Numbers],
+    numbers: Numbers,
+    maps: RowsOf[Numbers],
+) -> int:
     """List the symmetries that keep some cells, and where each takes them among the `keys`."""
     kept = 0
     for number in range(len(turned)):

@@ -1,7 +1,7 @@
 """Find the results in a file or among some objects, and hand them to the auditor."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from math import inf
 from operator import length_hint
 from pathlib import Path
@@ -16,20 +16,14 @@ from polysolve.base.values import is_list, long_numbers
 from polysolve.checkers.auditor import Inspection, Watch, audit_result, audit_stored, entry
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import check_one_problem
-from polysolve.formats.files import format_of, read_file
+from polysolve.formats.files import Checkable, Result, format_of, read_file
 from polysolve.formats.jsonl import is_json_lines, numbered_lines, parse_line
 from polysolve.formats.solved import check_has_puzzle, result_in
 from polysolve.migrate.puzzles import upgraded_puzzle
 from polysolve.model.documents import read_puzzle
-from polysolve.results.answers import Solution, Verdict
+from polysolve.results.answers import Solution
 from polysolve.results.audit import Audit
-from polysolve.results.challenge import Challenge
-from polysolve.results.packing import Packing
-from polysolve.results.report import BadInput, Report
 from polysolve.results.schema import table_of
-
-Result = Solution | Verdict | Report | BadInput | Packing | Challenge
-Checkable = Result | Iterable[Result] | PathLike
 
 
 def audit_anything(thing: Checkable, problem: int | None, watch: Watch) -> Audit:

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.values import is_integer
-from polysolve.model.parts import Piece
+from polysolve.checkers.solutions import position_of
+from polysolve.model.parts import Piece, Placement
+from polysolve.model.positions import names_positions
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import mover, without_promise
 from polysolve.results.answers import Solution
 
 NOT_A_PUZZLE = "a DLX file holds an exact cover with no shapes, which only solve and count take"
@@ -57,3 +61,9 @@ def listed(titles: Sequence[str | None]) -> str:
 def check_one_problem(problem: int | None) -> None:
     if problem not in (None, 1):
         raise InputError(f"there is no problem {quoted(problem)}; this holds only one")
+
+
+def with_all_placed(puzzle: Puzzle, placements: Sequence[Placement]) -> Puzzle:
+    if names_positions(puzzle) and mover(puzzle):  # which has no position once it is placed
+        puzzle = without_promise(puzzle, position_of(puzzle, placements))
+    return puzzle.replace(placed=placements)

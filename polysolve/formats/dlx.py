@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from polysolve.base.errors import InputError, located, quoted, unknown
 from polysolve.base.limits import MAX_ENTRIES
-from polysolve.cover.problem import UNBOUNDED, ExactCover, Matrix, matrix_of, unwrap, wrap
+from polysolve.cover.exact_cover import ExactCover, unwrap, wrap
+from polysolve.cover.problem import UNBOUNDED, Matrix, matrix_of
 from polysolve.cover.subject import Subject
 from polysolve.formats.contents import Contents
 from polysolve.model.parts import Piece

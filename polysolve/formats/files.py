@@ -13,7 +13,7 @@ from polysolve.base.errors import InputError, located, quoted, unknown
 from polysolve.base.output import claim, write_file
 from polysolve.base.uses import PathLike
 from polysolve.base.values import is_list
-from polysolve.cover.problem import ExactCover
+from polysolve.cover.exact_cover import ExactCover
 from polysolve.cover.subject import Subject
 from polysolve.formats.contents import (
     NOT_A_PUZZLE,
@@ -22,6 +22,7 @@ from polysolve.formats.contents import (
     SolutionList,
     check_one_problem,
 )
+from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.parts import Piece, Target
@@ -31,7 +32,6 @@ from polysolve.results.benchmark import Benchmark
 from polysolve.results.challenge import Challenge
 from polysolve.results.packing import Packing
 from polysolve.results.report import BadInput, Report
-from polysolve.results.streams import save_results
 
 Saveable = (
     Polycube
@@ -50,6 +50,8 @@ Saveable = (
     | ExactCover
 )
 
+Result = Solution | Verdict | Report | BadInput | Packing | Challenge
+Checkable = Result | Iterable[Result] | PathLike
 _KINDS: dict[type, str] = {
     Polycube: "a polycube",
     Puzzle: "a puzzle",
@@ -111,8 +113,11 @@ def save(
             f"{path}: {kind.ending} cannot hold a list of solutions; {_ONLY_BURRTOOLS}"
         )
     if held is Report and kind.stream:
+        from polysolve.results import streams
+
         is_lone = isinstance(given, Report)
-        return save_results([given] if is_lone else given, path, kind.stream, not is_lone)
+        framing = getattr(streams, kind.stream)
+        return streams.save_results([given] if is_lone else given, path, framing, not is_lone)
     if held is Report and not isinstance(given, Report):
         given = [each for each in given if isinstance(each, Report)]
         if not given:
@@ -157,6 +162,14 @@ def is_readable(path: PathLike) -> bool:
 
 def holds_a_puzzle(path: PathLike) -> bool:
     return bool((kind := format_of(path)) and kind.read and kind.shapes)
+
+
+def is_burrtools(path: PathLike) -> bool:
+    return bool((kind := format_of(path)) and kind.ending in (".xmpuzzle", ".xml"))
+
+
+def may_hold_results(path: PathLike) -> bool:
+    return is_json_lines(str(path)) or bool((kind := format_of(path)) and kind.stream)
 
 
 def may_hold_several(path: PathLike) -> bool:

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from polysolve.base.parsing import parse_json, parse_toml
-from polysolve.formats.contents import Contents, PieceSet
-from polysolve.formats.solved import is_of_one_solution, puzzle_of_result, with_all_placed
+from polysolve.formats.contents import Contents, PieceSet, with_all_placed
 from polysolve.migrate.puzzles import upgraded_puzzle
 from polysolve.model.documents import Document, puzzle_document, read_piece_set, read_puzzle
 from polysolve.model.puzzle import Puzzle
@@ -33,18 +32,29 @@ class Syntax(NamedTuple):
 
     def read(self, contents: Contents) -> Puzzle:
         document = self.parse(contents.text)
-        if is_of_one_solution(document):
+        if _is_result(document):
+            from polysolve.formats.solved import puzzle_of_result
+
             return puzzle_of_result(document)
         return read_puzzle(upgraded_puzzle(document), contents.name)
 
     def pieces(self, contents: Contents) -> PieceSet:
         document = self.parse(contents.text)
-        if is_of_one_solution(document):
+        if _is_result(document):
             document = document["puzzle"]
         return PieceSet(*read_piece_set(upgraded_puzzle(document)))
 
 
 TOML, JSON = Syntax(parse_toml), Syntax(parse_json)
+
+
+def _is_result(document: Any) -> bool:
+    """Say whether a document is the result of solve or pack. A puzzle needs no schema to tell."""
+    if not isinstance(document, dict) or "puzzle" not in document:
+        return False
+    from polysolve.formats.solved import is_of_one_solution
+
+    return is_of_one_solution(document)
 
 
 def write_toml(thing: Puzzle | Solution) -> str:

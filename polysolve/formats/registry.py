@@ -1,29 +1,23 @@
-"""The table of formats. Loading, saving, converting and batches know a format only from here."""
+"""The table of formats. Loading, saving, converting and batches know a format only from here.
+
+A format's module is imported only when a file needs it.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from polysolve.base.lazy import on_demand
 from polysolve.base.limits import MAX_BULK_BYTES, MAX_FILE_BYTES
-from polysolve.cover.problem import ExactCover
+from polysolve.cover.exact_cover import ExactCover
 from polysolve.cover.subject import Subject
-from polysolve.formats import bundgaard, busche, dlx, native, npy, plain, yass
-from polysolve.formats.burrtools import reading, writing
 from polysolve.formats.contents import Contents, PieceSet, SolutionList
-from polysolve.formats.solved import check_has_puzzle
 from polysolve.geometry.polycube import Polycube
-from polysolve.making.stl import stl
 from polysolve.model.puzzle import Puzzle
-from polysolve.render.booklet import booklet
-from polysolve.render.look import Look
-from polysolve.render.page import MovesOf, page
-from polysolve.render.svg import svg
-from polysolve.results import streams
 from polysolve.results.answers import Solution, Verdict
-from polysolve.results.benchmark import HEADS, Benchmark, markdown
+from polysolve.results.benchmark import Benchmark, write_markdown
 from polysolve.results.challenge import Challenge
 from polysolve.results.packing import Packing
 from polysolve.results.report import Report
-from polysolve.results.schema import to_json
 
 
 class Format(NamedTuple):
@@ -39,65 +33,85 @@ class Format(NamedTuple):
     is_binary: bool = False  # `read` wants the bytes, and not their text
     shapes: bool = True  # `read` gives a puzzle, and not a bare exact cover
     recognises: Callable[[str], bool] | None = None  # a .txt file that is in this format
-    stream: streams.Framing | None = None  # how it takes a batch's reports as they come
+    stream: str | None = None  # the Framing in which it takes a batch's reports as they come
 
 
-def _write_json(thing: object) -> str:
-    check_has_puzzle(thing)
-    return to_json(thing) + "\n"
-
-
-def _write_lines(solutions: SolutionList) -> str:
-    return "".join(map(_write_json, solutions))
-
-
-def _write_html(thing: Any, look: Look, moves_of: MovesOf) -> str:
-    is_booklet = isinstance(thing, list) and isinstance(thing[0], Challenge)
-    return booklet(thing, look) if is_booklet else page(thing, look, moves_of)
-
-
-def _write_markdown(benchmark: Benchmark) -> str:
-    return f"{markdown(HEADS, benchmark.table())}\n{benchmark.conditions}\n"
+def _own(name: str) -> Callable[..., Any]:
+    return on_demand(f"formats.{name}")
 
 
 _PUZZLES, _RESULTS = (Puzzle, Solution), (Solution, Verdict, Report, Challenge)
 _BURRTOOLS = Format(
     ".xml",
-    reading.read,
-    writing.write,
+    _own("burrtools.reading:read"),
+    _own("burrtools.writing:write"),
     (*_PUZZLES, SolutionList),
     takes=("solutions",),
     limit=MAX_BULK_BYTES,
-    pieces=reading.pieces,
-    solutions=reading.solutions,
+    pieces=_own("burrtools.reading:pieces"),
+    solutions=_own("burrtools.reading:solutions"),
     several=True,
+)
+_JSON_LINES = Format(
+    ".jsonl", write=_own("solved:write_lines"), holds=(Report, SolutionList), stream="JSON_LINES"
 )
 FORMATS = (
     Format(
-        ".svg", None, svg, (Polycube, Puzzle, *_RESULTS, SolutionList, Benchmark), takes=("look",)
+        ".svg",
+        write=on_demand("render.svg:svg"),
+        holds=(Polycube, Puzzle, *_RESULTS, SolutionList, Benchmark),
+        takes=("look",),
     ),
-    Format(".html", None, _write_html, _RESULTS, takes=("look", "moves_of")),
-    Format(".stl", None, stl, (Polycube, Puzzle, Solution), takes=("cube_size", "clearance")),
-    Format(".toml", native.TOML.read, native.write_toml, _PUZZLES, pieces=native.TOML.pieces),
+    Format(
+        ".html",
+        write=on_demand("render.booklet:write_html"),
+        holds=_RESULTS,
+        takes=("look", "moves_of"),
+    ),
+    Format(
+        ".stl",
+        write=on_demand("making.stl:stl"),
+        holds=(Polycube, Puzzle, Solution),
+        takes=("cube_size", "clearance"),
+    ),
+    Format(
+        ".toml",
+        _own("native:TOML.read"),
+        _own("native:write_toml"),
+        _PUZZLES,
+        pieces=_own("native:TOML.pieces"),
+    ),
     Format(
         ".json",
-        native.JSON.read,
-        _write_json,
+        _own("native:JSON.read"),
+        _own("solved:write_json"),
         (Puzzle, *_RESULTS, Packing, SolutionList, Benchmark),
-        pieces=native.JSON.pieces,
-        stream=streams.JSON,
+        pieces=_own("native:JSON.pieces"),
+        stream="JSON",
     ),
-    Format(".txt", plain.read, plain.write, _PUZZLES, pieces=plain.pieces),
-    Format(".dlx", dlx.read, dlx.write, (Puzzle, ExactCover), limit=MAX_BULK_BYTES, shapes=False),
+    Format(".txt", _own("plain:read"), _own("plain:write"), _PUZZLES, pieces=_own("plain:pieces")),
+    Format(
+        ".dlx",
+        _own("dlx:read"),
+        _own("dlx:write"),
+        (Puzzle, ExactCover),
+        limit=MAX_BULK_BYTES,
+        shapes=False,
+    ),
     _BURRTOOLS._replace(ending=".xmpuzzle"),
     _BURRTOOLS,
-    Format(".jsonl", None, _write_lines, (Report, SolutionList), stream=streams.JSON_LINES),
-    Format(".ndjson", None, _write_lines, (Report, SolutionList), stream=streams.JSON_LINES),
-    Format(".csv", None, streams.timings_csv, (Report, Benchmark), stream=streams.CSV),
-    Format(".md", None, _write_markdown, (Benchmark,)),
-    Format(".txt", bundgaard.read, several=True, recognises=bundgaard.recognises),
-    Format(".npy", npy.read, pieces=npy.pieces, several=True, is_binary=True),
-    Format(".soma", yass.read),
-    Format(".def", busche.read, several=True, recognises=busche.recognises),
+    _JSON_LINES,
+    _JSON_LINES._replace(ending=".ndjson"),
+    Format(
+        ".csv",
+        write=on_demand("results.streams:timings_csv"),
+        holds=(Report, Benchmark),
+        stream="CSV",
+    ),
+    Format(".md", write=write_markdown, holds=(Benchmark,)),
+    Format(".txt", _own("bundgaard:read"), several=True, recognises=_own("bundgaard:recognises")),
+    Format(".npy", _own("npy:read"), pieces=_own("npy:pieces"), several=True, is_binary=True),
+    Format(".soma", _own("yass:read")),
+    Format(".def", _own("busche:read"), several=True, recognises=_own("busche:recognises")),
 )
 BY_ENDING = {each.ending: each for each in reversed(FORMATS)}  # the first row of each

@@ -28,7 +28,7 @@ from polysolve.results.challenge import Challenge
 from polysolve.results.reading import read_certificate, read_placements, read_proof, read_slides
 from polysolve.results.report import BadInput, Report
 from polysolve.results.schema import UNREACHED
-from polysolve.results.streams import COLUMNS, CSV, JSON, from_text
+from polysolve.results.streams import COLUMNS, from_text
 from polysolve.results.verdicts import as_verdicts, with_the_rest
 
 _NUMBERS = ("positions", *STATUSES, "seconds", "version")
@@ -37,7 +37,6 @@ _NUMBERS = ("positions", *STATUSES, "seconds", "version")
 def load_anything(path: PathLike, problem: int | None) -> Any:
     """Read results or a puzzle. The .json of solve or pack opens as a puzzle."""
     kind = format_of(path)
-    framing = kind.stream if kind else None
     has_lines = is_json_lines(str(path))
     results = []
 
@@ -46,10 +45,9 @@ def load_anything(path: PathLike, problem: int | None) -> Any:
             results.append(_objects_of(result_in(document)))
 
     with located(path):
-        if framing is CSV:
+        if kind and kind.ending == ".csv":
             return _read_rows(read_contents(path, MAX_REPORT_BYTES))
-        if has_lines or framing is JSON:
-            read_documents(path, problem, take, Inspection())
+        read_documents(path, problem, take, Inspection())
     if has_lines:
         lists = (each if isinstance(each, list) else [each] for each in results)
         return Gallery(chain.from_iterable(lists))

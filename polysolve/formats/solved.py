@@ -1,25 +1,17 @@
 """A solution as a puzzle with every piece placed, and the puzzle that a saved result opens as."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from polysolve.base.errors import InputError, WrongAnswer, located
-from polysolve.checkers.solutions import position_of
+from polysolve.formats.contents import SolutionList, with_all_placed
 from polysolve.migrate.results import kind_of, upgrade_result
 from polysolve.model.documents import read_puzzle
-from polysolve.model.parts import Placement
-from polysolve.model.positions import names_positions
 from polysolve.model.puzzle import Puzzle
-from polysolve.model.single import fixed_at, mover, without_promise
+from polysolve.model.single import fixed_at, mover
 from polysolve.results import saved
 from polysolve.results.answers import Verdict
 from polysolve.results.reading import read_placements, read_result
-
-
-def with_all_placed(puzzle: Puzzle, placements: Sequence[Placement]) -> Puzzle:
-    if names_positions(puzzle) and mover(puzzle):  # which has no position once it is placed
-        puzzle = without_promise(puzzle, position_of(puzzle, placements))
-    return puzzle.replace(placed=placements)
+from polysolve.results.schema import to_json
 
 
 def check_has_puzzle(thing: object) -> None:
@@ -53,3 +45,12 @@ def puzzle_of_result(document: Any) -> Puzzle:
         return with_all_placed(puzzle, read_placements(result.solution))
     except WrongAnswer as fault:
         raise InputError(str(fault)) from None
+
+
+def write_json(thing: object) -> str:
+    check_has_puzzle(thing)
+    return to_json(thing) + "\n"
+
+
+def write_lines(solutions: SolutionList) -> str:
+    return "".join(map(write_json, solutions))

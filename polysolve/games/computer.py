@@ -3,15 +3,17 @@
 from random import Random
 from typing import Any, Unpack
 
-from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.progress import Progress
 from polysolve.base.values import one_of, whole
+from polysolve.games.blocking import opponent as blocking
 from polysolve.games.blocking.rules import Blocking
 from polysolve.games.effort import LEVELS, Effort
 from polysolve.games.game import Game, number
 from polysolve.games.moves import Move
+from polysolve.games.race import opponent as race
 from polysolve.games.race.rules import Race
+from polysolve.games.tower import opponent as tower
 from polysolve.games.tower.rules import Tower
 from polysolve.options import WatchOptions, settings_of, takes
 
@@ -37,10 +39,6 @@ class Computer:
 
         If it is cancelled, that is the best move found so far.
         """
-        with clock.paused():  # imported only now, since they load numba
-            from polysolve.games.blocking import opponent as blocking
-            from polysolve.games.race import opponent as race
-            from polysolve.games.tower import opponent as tower
         effort = Effort(self.level, self._random, self._seconds, settings_of(options)["watch"])
         effort.watch.show(lambda: Progress("choosing a move"))
         match game:

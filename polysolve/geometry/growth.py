@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from polysolve.base.deadline import check_time
 from polysolve.geometry.transforms import Transform
 from polysolve.native.jit import helper, kernel
+from polysolve.native.signatures import RowsOf
 
 SIDE = 32
 ROOT = (SIDE * SIDE + SIDE + 1) * SIDE // 2
@@ -23,14 +24,14 @@ class Growth(NamedTuple):
     """A paused enumeration."""
 
     offsets: NDArray[np.int64]  # from a cell to its neighbours
-    axes: NDArray[np.int64]  # by transform: see Transform
-    signs: NDArray[np.int64]
+    axes: RowsOf[NDArray[np.int64]]  # by transform: see Transform
+    signs: RowsOf[NDArray[np.int64]]
     queued: NDArray[np.bool_]  # by cell
     queue: NDArray[np.int64]
     turn: NDArray[np.int64]  # by depth: the place in the queue of the cell in use
     queue_end: NDArray[np.int64]  # by depth
     depth: NDArray[np.int64]  # one element; -1 when done
-    points: NDArray[np.int64]  # scratch: the shape's coordinates, by axis
+    points: RowsOf[NDArray[np.int64]]  # scratch: the shape's coordinates, by axis
     extent: NDArray[np.int64]  # scratch: its greatest coordinate, by axis
     image: NDArray[np.int16]  # scratch: the codes of an image of the shape
 
@@ -60,7 +61,7 @@ def grow_all(size: int, flat: bool, transforms: Sequence[Transform]) -> NDArray[
 
 
 @kernel
-def _grow(growth: Growth, shapes: NDArray[np.int16]) -> int:
+def _grow(growth: Growth, shapes: RowsOf[NDArray[np.int16]]) -> int:
     """Take as many steps as `shapes` has rows, and return how many rows they filled."""
     queue, queued, turn, queue_end = growth.queue, growth.queued, growth.turn, growth.queue_end
     depth, found = growth.depth[0], 0

@@ -10,7 +10,6 @@ import struct
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import sqrt
-from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +18,10 @@ from polysolve.base.errors import InputError, quoted
 from polysolve.base.limits import MAX_CELLS
 from polysolve.geometry.cells import Cell, is_connected, regions
 from polysolve.geometry.polycube import Polycube
+from polysolve.making.measures import CLEARANCE, CUBE_SIZE, check_measures
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Solution
 
-CUBE_SIZE, CLEARANCE = 10.0, 0.2  # millimetres
 _HAIRLINE = 0.001  # of a cube: the least gap that the programs which read STL will not weld shut
 _HEADER = b"polysolve pieces, version 1, in millimetres".ljust(80)
 _TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
@@ -32,7 +31,7 @@ def stl(
     thing: Polycube | Puzzle | Solution, cube_size: float = CUBE_SIZE, clearance: float = CLEARANCE
 ) -> bytes:
     """Return the file. `clearance` is the gap between two pieces side by side; each gives half."""
-    _check_measures(cube_size, clearance)
+    check_measures(cube_size, clearance)
     shapes = _shapes(thing)
     meshes = {shape: _mesh(shape, clearance / cube_size) for shape in set(shapes)}
     corners = np.concatenate([meshes[shape] + place for shape, place in _laid_out(shapes)])
@@ -41,16 +40,6 @@ def stl(
     triangles["corners"] = corners * cube_size
     triangles["normal"] = np.sign(normals)
     return _HEADER + struct.pack("<I", len(triangles)) + triangles.tobytes()
-
-
-def _check_measures(cube_size: float, clearance: float) -> None:
-    if not (isinstance(cube_size, Real) and 0.1 <= float(cube_size) <= 1000):
-        raise InputError(f"the cube size must be from 0.1 to 1000 mm, not {quoted(cube_size)}")
-    if not (isinstance(clearance, Real) and 0 <= float(clearance) <= cube_size / 2):
-        raise InputError(
-            f"the clearance must be from 0 to {cube_size / 2:g} mm, half the cube size, "
-            f"not {quoted(clearance)}"
-        )
 
 
 def _shapes(thing: Polycube | Puzzle | Solution) -> list[Polycube]:

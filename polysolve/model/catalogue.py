@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from polysolve.base.errors import unknown
@@ -13,7 +13,7 @@ DEFAULT_SET = "60-cube"
 @cache
 def section(name: str) -> dict[str, Any]:
     """Return the entries of "sets", "shapes" or "puzzles", by name."""
-    path = files("polysolve.model") / "data" / f"{name}.toml"
+    path = Path(__file__).parent / "data" / f"{name}.toml"
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 

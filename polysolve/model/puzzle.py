@@ -30,7 +30,7 @@ from polysolve.model.positions import position_size
 from polysolve.model.reading import read_pieces, read_placement, read_target
 
 if TYPE_CHECKING:
-    from polysolve.cover.problem import ExactCover
+    from polysolve.cover.exact_cover import ExactCover
 
 PiecesLike = str | Mapping[str, Any] | Iterable[Piece | ShapeLike]
 EQUAL_COLOURS = frozenset((colour, colour) for colour in range(1, MAX_COLOUR + 1))

@@ -1,1 +1,1 @@
-"""What every kernel is made with. Importing a module of this package loads numba."""
+"""What every kernel is made with. Of its modules, only those in `compiler` import numba."""

@@ -4,45 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numpy.typing import NDArray
 
 from polysolve.native.jit import inline, instruction
 
-# Wraps a constant argument, or numba would compile the callee once more for that very value.
 int64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
-
-def _popcount(builder: Any, word: Any) -> Any:
-    return builder.ctpop(word)
-
-
-def _trailing_zeros(builder: Any, word: Any) -> Any:
-    return builder.cttz(word, ir.Constant(ir.IntType(1), 0))
-
-
-def _peek(builder: Any, array: Any, index: Any) -> Any:
-    value = builder.load(builder.gep(array, [index]))
-    return value if value.type.width == 64 else builder.sext(value, ir.IntType(64))
-
-
-def _poke(builder: Any, array: Any, index: Any, value: Any) -> None:
-    builder.store(value, builder.gep(array, [index]))
-
-
-def _either(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
-    choice = builder.select(condition, if_true, if_false)
-    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-    return choice
-
-
 # Indexing as int64, without NumPy's rule for negative indices, which hot loops would pay for.
-peek = instruction(types.int64, _peek)  # (array, index)
-poke = instruction(types.void, _poke)  # (array of 64-bit words, index, value)
-either = instruction(types.int64, _either)  # a choice with no branch to mispredict
-popcount = instruction(types.int64, _popcount)
-trailing_zeros = instruction(types.int64, _trailing_zeros)  # 64 for an empty word
+peek = instruction("peek")  # (array, index)
+poke = instruction("poke")  # (array of 64-bit words, index, value)
+either = instruction("either")  # a choice with no branch to mispredict
+popcount = instruction("popcount")
+trailing_zeros = instruction("trailing_zeros")  # 64 for an empty word
 
 
 def strides(bits: int) -> NDArray[np.int64]:

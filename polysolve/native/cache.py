@@ -1,120 +1,98 @@
-"""Compiled kernels on disk. A file that is stale, damaged or foreign costs only a compile.
+"""Machine code on disk. A file that is stale, damaged or foreign costs only a compile.
 
-numba's own cache watches one source file, trusts what it reads, and keeps an index that two
-processes can muddle. Here a kernel is one file, named module.version.function.target.nbc. The
-*version* hashes every source file that the module imports, and the *target* the processor, the
-toolchain and the types of the arguments. A checksum at its start covers its name and its code.
+A kernel is one file, named kernel.target.key.bin. The *target* hashes the processor and the
+toolchain. A checksum at the file's start covers its name and its code.
 """
 
 import hashlib
-import inspect
-import pickle
-import re
+import os
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
 import llvmlite
-import numba
 import numpy as np
-from numba.core import caching, serialize
 
-from polysolve import _IMPORTED_AT
+from polysolve.native.jit import Kernel
+from polysolve.native.keys import digest, key_of
+from polysolve.native.machine import processor
 
-_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^(?:from|import) (polysolve[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_unsaved: dict[str, bytes] = {}  # by file name, for a process that cannot write
 
 
-class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """Takes the place of one function's cache in numba. No failure in it is an error."""
+def file_name(kernel: Kernel) -> str:
+    return f"{kernel.name}.{_target()}.{key_of(kernel)}.bin"
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function, self._source = function, Path(inspect.getfile(function))
 
-    def load_overload(self, signature: Any, target_context: Any) -> Any:
-        """numba would first load all that its compiler knows, which cached code does not need."""
-        with suppress(Exception):
-            path = self._path(signature, target_context.codegen())
-            stored = path.read_bytes()
+def read(kernel: Kernel) -> bytes | None:
+    name = file_name(kernel)
+    for folder in _folders():
+        with suppress(OSError):
+            stored = (folder / name).read_bytes()
             checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            if checksum == _checksum(path, code):
-                with suppress(Exception):
-                    return self._numba.rebuild(target_context, pickle.loads(code))
-                target_context.refresh()
-                return self._numba.rebuild(target_context, pickle.loads(code))
-        return None
+            if checksum == _checksum(name, code):
+                return code
+    return _unsaved.get(name)
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(Exception):
-            path = self._path(signature, compiled.codegen)
-            if self._numba.check_cachable(compiled):
-                self._remove_other_versions(path.parent)
-                code = serialize.dumps(self._numba.reduce(compiled))
-                _write(path, _checksum(path, code) + code)
 
-    @cached_property
-    def _numba(self) -> Any:
-        """numba still chooses the folder, and turns compiled code into plain values and back."""
-        return caching.CompileResultCacheImpl(self._function)
+def write(kernel: Kernel, code: bytes) -> None:
+    """Keep a kernel's code on the disk, or else for the rest of this process."""
+    _unsaved[file_name(kernel)] = code
+    with suppress(OSError):
+        save_the_unsaved()
 
-    @cached_property
-    def _prefix(self) -> str:
-        sources = [self._source]
-        for source in sources:
-            sources += [each for each in _read(source)[1] if each not in sources]
-        version = _digest(numba.__version__, *(_read(source)[0] for source in sources))
-        return f"{self._source.stem}.{version}."
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        toolchain = sys.implementation.cache_tag, llvmlite.__version__, np.__version__
-        switches = numba.config.BOUNDSCHECK, numba.config.OPT
-        target = _digest(signature, codegen.magic_tuple(), toolchain, switches)
-        folder = Path(self._numba.locator.get_cache_path())
-        return folder / f"{self._prefix}{self._function.__name__}.{target}.nbc"
+def save_the_unsaved() -> None:
+    """Each file replaces any that an earlier source of its kernel gave for the same target."""
+    for name, code in list(_unsaved.items()):
+        folder = writable_folder()
+        kernel_and_target, _key, _ending = name.rsplit(".", 2)
+        for earlier in folder.glob(f"{kernel_and_target}.*.bin"):
+            earlier.unlink(missing_ok=True)
+        _write_whole(folder / name, _checksum(name, code) + code)
+        _unsaved.pop(name, None)
 
-    def _remove_other_versions(self, folder: Path) -> None:
-        for path in folder.glob(f"{self._source.stem}.*.nb[cit]"):
-            if not path.name.startswith(self._prefix):
-                with suppress(OSError):
-                    path.unlink()
+
+def lock_file() -> Path:
+    """Return the file that a process locks while it compiles for this target."""
+    return writable_folder() / f"{_target()}.lock"
+
+
+def writable_folder() -> Path:
+    for folder in _folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        if folder.is_dir() and os.access(folder, os.W_OK | os.X_OK):
+            return folder
+    raise OSError(f"{folder} cannot be written; name another folder in NUMBA_CACHE_DIR")
+
+
+def _folders() -> Iterator[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen, "polysolve")
+        return
+    yield Path(__file__).with_name("__pycache__")
+    from platformdirs import user_cache_path
+
+    yield user_cache_path("polysolve")
 
 
 @cache
-def _read(source: Path) -> tuple[str, list[Path]]:
-    """Return the hash of a source file, and the files of this package that it imports."""
-    text = source.read_text(encoding="utf-8")
-    if _IMPORTED_AT <= source.stat().st_mtime <= time.time():
-        raise ImportError(f"{source} may have changed since it was imported")
-    return _digest(text), list(_imported_by(text))
+def _target() -> str:
+    numpy = np.__version__.partition(".")[0]  # which fixes how an array lies in memory
+    python = sys.implementation.cache_tag, object.__basicsize__
+    return digest(processor(), python, numpy, llvmlite.__version__)
 
 
-def _imported_by(text: str) -> Iterator[Path]:
-    for module, names in _IMPORT.findall(text):
-        place = _ROOT.joinpath(*module.split("."))
-        if place.is_dir():
-            inside = (place / f"{name}.py" for name in ["__init__", *re.findall(r"\w+", names)])
-            yield from filter(Path.is_file, inside)
-        else:
-            yield place.with_suffix(".py")
+def _checksum(name: str, code: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + code).digest()
 
 
-def _digest(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
-
-
-def _checksum(path: Path, code: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + code).digest()
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid4().hex[:8]}.nbt")
+def _write_whole(path: Path, content: bytes) -> None:
+    draft = path.with_suffix(f".{os.urandom(4).hex()}.tmp")
     try:
         draft.write_bytes(content)
         draft.replace(path)

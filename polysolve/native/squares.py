@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from polysolve.native.bits import int64
 from polysolve.native.jit import inline
 from polysolve.native.lanes import LANES, Words, load, spread, store
 
@@ -13,10 +12,10 @@ from polysolve.native.lanes import LANES, Words, load, spread, store
 def transpose(squares: Words, wanted: int, rows: Words, start: int, stride: int) -> None:
     """Write the first `wanted` columns of the squares, in eights, as vectors `stride` apart."""
     for first in range(0, 8 * LANES, LANES):
-        _swap_eight(squares, first, int64(8 * LANES), squares, first, int64(8 * LANES), int64(8))
+        _swap_eight(squares, first, 8 * LANES, squares, first, 8 * LANES, 8)
     for first in range(0, wanted, 8):
         place = start + first * stride
-        _swap_eight(squares, first * LANES, int64(LANES), rows, place, stride, int64(1))
+        _swap_eight(squares, first * LANES, LANES, rows, place, stride, 1)
 
 
 @inline

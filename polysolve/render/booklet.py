@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from string import Template
+from typing import Any
 
 from polysolve.base.words import counted
 from polysolve.render.figures import Figure, as_text, document
 from polysolve.render.look import BOTH, LAYERS, Look
-from polysolve.render.page import static
+from polysolve.render.page import MovesOf, page, static
 from polysolve.render.sheets import challenge_figure
 from polysolve.render.views import side_for, solution_figure
 from polysolve.render.words import title_of
@@ -61,3 +62,8 @@ def _build_order(solution: Solution) -> str:
 def _card(title: str, figure: Figure, width: float, aside: str = "", below: str = "") -> str:
     picture = document(figure._replace(width=max(figure.width, width)), title, margin=4)
     return f"<article><h3>{title}{aside}</h3>\n{picture}{below}</article>\n"
+
+
+def write_html(thing: Any, look: Look, moves_of: MovesOf) -> str:
+    is_booklet = isinstance(thing, list) and isinstance(thing[0], Challenge)
+    return booklet(thing, look) if is_booklet else page(thing, look, moves_of)

@@ -6,8 +6,8 @@ The page is static/page.html. Its scripts, from static/page.js on, read the docu
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from importlib.resources import files
 from itertools import chain, islice
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -98,7 +98,7 @@ def _filled(
 
 
 def static(name: str) -> str:
-    return (files("polysolve.render") / "static" / name).read_text(encoding="utf-8")
+    return (Path(__file__).parent / "static" / name).read_text(encoding="utf-8")
 
 
 def _numbers(puzzle: Puzzle) -> dict[Cell, int]:

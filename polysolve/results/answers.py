@@ -16,12 +16,14 @@ from polysolve.base.errors import unknown
 from polysolve.geometry.arrays import grid_of
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.drawing.marks import draw
+from polysolve.model.documents import Document
 from polysolve.model.parts import Placement, set_fields
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.disassembly import Disassembly
 
 Status = Literal["solvable", "unsolvable", "unknown"]
 STATUSES = ("solvable", "unsolvable", "unknown")
+Difficulty = Literal["hard", "fair", "easy", "none"]  # of a position, by its solutions
 STAYS_EMPTY = "_"
 
 
@@ -238,3 +240,11 @@ def shared_fields(verdict: Verdict) -> dict[str, Any]:
     """Return those arguments of a verdict that many positions can share."""
     names = "status", "engine", "reason", "proof", "certificate", "uncertified", "comes_apart"
     return {name: getattr(verdict, name) for name in names}
+
+
+def summary_of(shapes: Counter[str], positions: Counter[str]) -> Document:
+    """Return a batch's `summary`, given how many shapes and positions have each status."""
+    return {
+        "shapes": {status: shapes[status] for status in (*STATUSES, "error")},
+        "positions": {status: positions[status] for status in STATUSES},
+    }

@@ -113,3 +113,7 @@ def digits(value: float) -> str:
     if value >= 99.95:
         return f"{value:,.0f}"
     return f"{value:#.3g}" if value >= 1e-4 else f"{value:f}"
+
+
+def write_markdown(benchmark: Benchmark) -> str:
+    return f"{markdown(HEADS, benchmark.table())}\n{benchmark.conditions}\n"

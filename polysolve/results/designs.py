@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from math import log10
-from statistics import fmean
+
+import numpy as np
 
 from polysolve.base.display import Gallery
 from polysolve.base.words import counted
@@ -35,7 +36,7 @@ class Design:
         """The geometric mean over the shapes. The fewer, the harder the set."""
         positions = (len(every_position(puzzle)[1]) for puzzle in self.puzzles)
         pairs = zip(self.solutions, positions, strict=True)
-        return float(10 ** fmean(log10(value / number) for (value, _), number in pairs))
+        return float(10 ** np.mean([log10(value / number) for (value, _), number in pairs]))
 
 
 class Designs(Gallery[Design]):

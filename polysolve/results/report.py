@@ -16,8 +16,15 @@ from polysolve.model.opening import At, position_name, read_at
 from polysolve.model.parts import set_fields
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import empty_cell_note
-from polysolve.results.answers import STATUSES, Position, Status, rests_on_search, worst_status
-from polysolve.results.saved import Difficulty, summary_of
+from polysolve.results.answers import (
+    STATUSES,
+    Difficulty,
+    Position,
+    Status,
+    rests_on_search,
+    summary_of,
+    worst_status,
+)
 from polysolve.results.verdicts import Verdicts, as_verdicts
 
 

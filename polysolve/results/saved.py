@@ -6,14 +6,13 @@ the rest, and is compared with that if it is there. A field of the type Evidence
 checker, as a flaw in it is a wrong answer and not bad input.
 """
 
-from collections import Counter
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from polysolve.base.limits import MAX_COORDINATE
 from polysolve.model.documents import Document
-from polysolve.results.answers import STATUSES, Status
+from polysolve.results.answers import Difficulty, Status
 from polysolve.results.counts import Convention
 
 RESULT_VERSION = 2
@@ -31,7 +30,6 @@ Cell = Annotated[
 Cells = Annotated[tuple[Cell, ...], Meta(min_length=1, description="a list of cells [x, y, z]")]
 Names = Annotated[tuple[str, ...], Meta(description="a list of names")]
 Numbers = Annotated[tuple[int, ...], Meta(min_length=1, description="a list of numbers")]
-Difficulty = Literal["hard", "fair", "easy", "none"]  # of a position, by its solutions
 Evidence = Any
 
 
@@ -260,11 +258,3 @@ class Audit(Result, tag="audit", kw_only=True):
 
 Claim = Solved | Solutions | Report | BadInput | Batch | Count | Estimate | Packing | Challenges
 AnyResult = Claim | Designs | Benchmark | Audit  # the last three claim nothing that can be checked
-
-
-def summary_of(shapes: Counter[str], positions: Counter[str]) -> Document:
-    """Return a batch's `summary`, given how many shapes and positions have each status."""
-    return {
-        "shapes": {status: shapes[status] for status in (*STATUSES, "error")},
-        "positions": {status: positions[status] for status in STATUSES},
-    }

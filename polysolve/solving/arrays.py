@@ -14,13 +14,15 @@ from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError
 from polysolve.base.memory import how_many_fit
 from polysolve.compiled_checkers.solutions import BulkChecker
-from polysolve.cover.problem import Matrix, check_covers, unwrap
+from polysolve.cover.exact_cover import unwrap
+from polysolve.cover.problem import Matrix, check_covers
 from polysolve.cover.reduction import greatest_depth
 from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.bits import peek
 from polysolve.native.jit import kernel
+from polysolve.native.signatures import RowsOf
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution, first_numbers
 from polysolve.solving.instance import Instance
@@ -127,12 +129,18 @@ class _Painter:
         ranks = np.hstack((self._ranks.take(placements), np.tile(self._placed, (len(rows), 1))))
         ranks.sort()
         grids = np.zeros((len(rows), self._blank.size), self._blank.dtype)
-        _paint(self._stencils, ranks, grids)
+        _paint(self._stencils, ranks, grids.view(np.uint8), grids.itemsize)
         return grids
 
 
 @kernel
-def _paint(stencils: _Stencils, rows: NDArray[np.int32], grids: Array) -> None:
+def _paint(
+    stencils: _Stencils,
+    rows: RowsOf[NDArray[np.int32]],
+    grids: RowsOf[NDArray[np.uint8]],
+    width: int,
+) -> None:
+    """Write each number in `width` bytes, the lowest first."""
     starts, places = stencils.starts, stencils.places
     for row in range(len(rows)):
         number, grid = 0, grids[row]
@@ -142,4 +150,9 @@ def _paint(stencils: _Stencils, rows: NDArray[np.int32], grids: Array) -> None:
                 entry, end = peek(starts, stencil), peek(starts, stencil + 1) - 1
                 number = max(number + 1, peek(places, end))
                 while entry < end:  # too short a loop to be worth vectorising
-                    grid[np.uint64(peek(places, entry))], entry = number, entry + 1
+                    place = peek(places, entry) * width
+                    grid[np.uint64(place)] = number
+                    if width > 1:
+                        for byte in range(1, width):
+                            grid[place + byte] = number >> 8 * byte
+                    entry += 1

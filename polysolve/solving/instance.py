@@ -12,9 +12,10 @@ from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError, OutOfTime
 from polysolve.checkers.proofs import ProofChecker
 from polysolve.checkers.solutions import Checker
+from polysolve.cover.exact_cover import ExactCover, unwrap
 from polysolve.cover.group import SymmetryGroup, no_symmetry
 from polysolve.cover.orbits import Orbits
-from polysolve.cover.problem import ExactCover, check_cover, unwrap
+from polysolve.cover.problem import check_cover
 from polysolve.cover.reduction import Order
 from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding

@@ -21,6 +21,7 @@ from polysolve.model.positions import every_position, names_positions
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import cells_to_fill
 from polysolve.model.volume import can_have_volume
+from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution
 from polysolve.results.packing import Most, Packing, at_least
@@ -28,6 +29,7 @@ from polysolve.solving.first_solution import search_in_rounds
 from polysolve.solving.greedy import greedy_packings
 from polysolve.solving.hands import taken_apart
 from polysolve.solving.instance import Instance
+from polysolve.solving.kernels import SOLVING
 from polysolve.solving.result import Refuted, Result, Solved, first_decided
 
 FIRST_GOALS, FIRST_ROUNDS = 8, 4  # in the first turn; the rounds are for each goal
@@ -36,6 +38,7 @@ FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
 
 def pack_most(puzzle: Puzzle, most: Most, settings: Settings) -> Packing:
     """Pack a puzzle that has been `loosened`, and report each improvement."""
+    expect(SOLVING)
     deadline, packer = deadline_of(settings), _Packer(puzzle, most, settings)
     with suppress(OutOfTime), deadline:
         packer.run(deadline)

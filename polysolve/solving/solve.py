@@ -9,11 +9,12 @@ import numpy as np
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError, OutOfTime
-from polysolve.cover.problem import ExactCover, unwrap
+from polysolve.cover.exact_cover import ExactCover, unwrap
 from polysolve.cover.reduction import WHOLE
 from polysolve.cover.registry import AUTO
 from polysolve.cover.subject import Subject
 from polysolve.model.puzzle import Puzzle
+from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of, minds_locks
 from polysolve.results.answers import Answer, Verdict, rests_on_search
 from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED
@@ -21,6 +22,7 @@ from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
 from polysolve.solving.hands import verdict_for_hands
 from polysolve.solving.instance import Instance
+from polysolve.solving.kernels import SOLVING
 from polysolve.solving.listing import list_solutions
 from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.result import (
@@ -121,6 +123,7 @@ def _decide(
     subject: Subject, settings: Settings, deadline: Deadline
 ) -> tuple[Instance | None, Result]:
     """Make the instance and decide it. A wrong volume needs no instance."""
+    expect(SOLVING)
     if isinstance(result := by_volume(subject), Refuted):
         return None, result
     may_lock = minds_locks(settings) if isinstance(subject, Puzzle) else bool(settings["buildable"])

@@ -209,7 +209,7 @@ def test_a_terminal_gets_a_progress_bar(cli, monkeypatch, shapes_file):
 def test_windows_leaves_the_globs_to_us(tmp_path, monkeypatch, capsys):
     (tmp_path / "box.txt").write_text("6x10")
     (tmp_path / "notes.md").write_text("no puzzle")
-    monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     monkeypatch.setattr(sys, "argv", ["polysolve", "verify", str(tmp_path / "*")])
     with pytest.raises(SystemExit) as ending:
         main()

@@ -206,3 +206,22 @@ def test_on_macos_no_process_is_forked_and_a_lambda_still_runs(monkeypatch):
     monkeypatch.setattr(os, "fork", None)
     solver = {"mine": lambda cover: ps.count(cover) if os.getpid() != parent else 0}
     assert [each.status for each in ps.bench(ROW, solver, rounds=1)] == ["ok", "ok"]
+
+
+def test_numbas_compiling_of_a_solver_does_not_count_against_its_limit():
+    def compiled_late(cover):
+        from numba import njit
+        from numba.extending import overload
+
+        def one(): ...
+
+        @overload(one)
+        def slowly():
+            time.sleep(2)
+            return lambda: 1
+
+        return njit(lambda: one())()
+
+    cover = ps.ExactCover(["a"])
+    benchmark = ps.bench(cover, {"late": compiled_late}, time_limit=1.5, rounds=1)
+    assert outcomes(benchmark)["late"] == ("ok", 1)

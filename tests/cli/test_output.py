@@ -73,12 +73,12 @@ def test_a_crash_never_passes_for_unsolvable(cli, monkeypatch, error, status):
 @pytest.mark.parametrize("library", ["numpy", "rich", "numba"])
 def test_a_broken_library_never_passes_for_unsolvable(tmp_path, library):
     (tmp_path / f"{library}.py").write_text("raise ImportError('half installed')")
-    run = process("solve", "soma", PYTHONPATH=str(tmp_path))
+    run = process("solve", "soma", PYTHONPATH=str(tmp_path), NUMBA_CACHE_DIR=str(tmp_path))
     assert run.returncode == 4 and "half installed" in run.stderr
 
 
 def test_kernels_that_may_not_be_compiled_get_one_line():
-    run = process("verify", "6x10", "5x12", NUMBA_DISABLE_JIT="1")
+    run = process("verify", "6x10", NUMBA_DISABLE_JIT="1", NUMBA_BOUNDSCHECK="1")
     [message] = run.stderr.splitlines()
     assert run.returncode == 2 and "NUMBA_DISABLE_JIT" in message
 

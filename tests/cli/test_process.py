@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from polysolve.cli.app import COMMANDS
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 EACH_COMMAND_ALONE = f"""
 import contextlib, sys
 
@@ -58,6 +60,28 @@ def test_nothing_heavy_loads_before_it_is_needed(statement):
     imported = modules_after(statement)
     assert "polysolve.model.puzzle" in imported
     assert not imported & {"numba", "llvmlite", "ortools", "networkx", "dask", "fastapi"}
+
+
+HEAVY = {"numba", "ortools", "networkx", "dask", "fastapi", "msgspec", "sqlite3", "xml"}
+
+
+def test_a_warm_call_imports_only_what_it_needs():
+    imported = modules_after("assert ps.verify('3x4x5')")
+    assert "polysolve.solving.verify.tour_kernels" in imported
+    assert not imported & {*HEAVY, "rich", "click", "bs4", "polysolve.render.svg"}
+
+
+def test_a_warm_command_imports_only_what_it_needs():
+    program = "import sys, polysolve.cli as cli\ntry: cli.main()\nfinally: print(*sys.modules)"
+    imported = set(python("-c", program, "verify", "3x4x5").stdout.split())
+    assert "polysolve.solving.verify.tour_kernels" in imported
+    assert not imported & {*HEAVY, "polysolve.render.svg"}
+
+
+def test_loading_a_puzzle_imports_no_other_format():
+    imported = modules_after(f"ps.load({str(SAMPLES / 'version-2.toml')!r})")
+    assert "polysolve.formats.native" in imported
+    assert not imported & {*HEAVY, "rich", "polysolve.making.stl", "polysolve.formats.dlx"}
 
 
 def test_every_command_loads_alone():

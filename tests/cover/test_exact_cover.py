@@ -5,7 +5,8 @@ import pytest
 
 import polysolve as ps
 from polysolve.base.errors import Unsuited
-from polysolve.cover.problem import check_cover, unwrap
+from polysolve.cover.exact_cover import unwrap
+from polysolve.cover.problem import check_cover
 from polysolve.cover.reduction import WHOLE, remainder, subdivide
 from polysolve.cover.registry import ENGINES
 from polysolve.cover.search import Setup

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import polysolve as ps
-from polysolve.cover.problem import unwrap
+from polysolve.cover.exact_cover import unwrap
 from polysolve.cover.reduction import remainder
 from polysolve.cover.registry import ENGINES
 from polysolve.cover.search import Setup

@@ -12,7 +12,7 @@ import pytest
 import polysolve as ps
 from polysolve.base.deadline import Deadline, clock
 from polysolve.cover.engines import cpsat
-from polysolve.cover.problem import unwrap
+from polysolve.cover.exact_cover import unwrap
 from polysolve.cover.search import Setup
 
 VERSION_2 = {

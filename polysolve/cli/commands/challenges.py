@@ -1,42 +1,49 @@
 """polysolve challenges"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from polysolve.api import challenges, check_destination, save
 from polysolve.base.errors import LimitReached
 from polysolve.base.words import counted
 from polysolve.cli import options
 from polysolve.cli.exits import Exit, complain
-from polysolve.cli.output import console, say
+from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import progress_bar
 from polysolve.model.opening import position_name
 from polysolve.model.positions import only_position
-from polysolve.render.look import BOTH, read_look
+from polysolve.render.look import read_look
 from polysolve.render.terminal import solution_text
 from polysolve.render.words import copies_of
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import DEFAULT_NUMBER, Challenge
-from polysolve.results.schema import to_json
 
 
+@click.command()
+@click.argument("puzzle")
+@click.option("--number", default=DEFAULT_NUMBER, metavar="N", help="How many.")
+@click.option("--grade", metavar="easy|fair|hard", help="Only this.", show_default="equal shares")
+@options.output("Save a booklet (.html), .svg or .json.")
+@options.view
+@options.title
+@options.json
 @options.flags_of(challenges)
 def run(
-    puzzle: options.PuzzleArgument,
-    number: Annotated[int, typer.Option(metavar="N", help="How many.")] = DEFAULT_NUMBER,
-    grade: Annotated[
-        str | None,
-        typer.Option(metavar="easy|fair|hard", help="Only this.", show_default="equal shares"),
-    ] = None,
-    output: Annotated[Path | None, options.output("Save a booklet (.html), .svg or .json.")] = None,
-    view: options.View = BOTH,
-    title: options.Title = None,
-    json: options.Json = False,
+    puzzle: str,
+    number: int,
+    grade: str | None,
+    output: Path | None,
+    view: str,
+    title: str | None,
+    json: bool,
     **keywords: Any,
-) -> None:
-    """Place pieces in advance so that exactly one solution remains, for the box's booklet."""
+) -> Exit:
+    """Place pieces in advance so that exactly one solution remains, for the box's booklet.
+
+    PUZZLE is a file, a built-in puzzle or shape, or a box like 3x4x5.
+    """
     read_look(view, title)
     if output:
         check_destination(Challenge, output)
@@ -45,12 +52,12 @@ def run(
             made = challenges(puzzle, number, grade=grade, progress=bar, **keywords)
     except LimitReached:
         if json:
-            print(to_json([]))
+            print_result([])
         raise
     if output and made:
         save(made, output, view=view, title=title)
     if json:
-        print(to_json(made))
+        print_result(made)
     elif output and made:
         say(f"Saved {counted(len(made), 'challenge')} in {output}.")
     else:
@@ -58,8 +65,8 @@ def run(
             _print_challenge(*each)
     if not made:
         complain("the puzzle has no solution")
-        raise typer.Exit(Exit.NO)
-    raise typer.Exit(Exit.YES if len(made) == number else Exit.UNKNOWN)
+        return Exit.NO
+    return Exit.YES if len(made) == number else Exit.UNKNOWN
 
 
 def _print_challenge(number: int, challenge: Challenge) -> None:

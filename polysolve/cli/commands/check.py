@@ -2,46 +2,46 @@
 
 from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from polysolve.api import check
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
-from polysolve.cli.output import say
+from polysolve.cli.output import print_result, say
 from polysolve.cli.progress import progress_bar
 from polysolve.model.documents import Document
-from polysolve.results.schema import to_json
 
 MOST_LISTED = 20
 HEADLINES = {Exit.YES: "OK", Exit.NO: "FAILED", Exit.UNKNOWN: "INCOMPLETE"}
 
 
+@click.command()
+@click.argument("report", type=Path)
+@click.option(
+    "--strict/--no-strict",
+    default=True,
+    help="Whether to exit with 3 if anything is unchecked or undecided.",
+)
+@options.json
 @options.flags_of(check)
-def run(
-    report: Annotated[
-        Path,
-        typer.Argument(metavar="REPORT", help="A saved result, or a BurrTools file."),
-    ],
-    strict: Annotated[
-        bool, typer.Option(help="Whether to exit with 3 if anything is unchecked or undecided.")
-    ] = True,
-    json: options.Json = False,
-    **keywords: Any,
-) -> None:
-    """Check a saved result's solutions, moves, proofs and certificates again, without solving."""
+def run(report: Path, strict: bool, json: bool, **keywords: Any) -> Exit:
+    """Check a saved result's solutions, moves, proofs and certificates again, without solving.
+
+    REPORT is a saved result, or a BurrTools file.
+    """
     with progress_bar() as bar:
         audit = check(report, strict=strict, progress=bar, **keywords)
     status = Exit.YES if audit.ok else Exit.NO if audit.faults else Exit.UNKNOWN
     if json:
-        print(to_json(audit))
+        print_result(audit)
     else:
         say(f"{HEADLINES[status]}: {audit.summary}.")
         _list("Wrong", audit.faults)
         _list("Not checked", audit.unchecked)
         _list("Undecided", audit.unknown)
-    raise typer.Exit(status)
+    return status
 
 
 def _list(heading: str, entries: list[Document]) -> None:

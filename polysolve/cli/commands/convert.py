@@ -1,8 +1,8 @@
 """polysolve convert"""
 
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument
+import click
 
 from polysolve.api import check_destination, convert
 from polysolve.cli import options
@@ -11,18 +11,17 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.results.saved import RESULT_VERSION
 
 
+@click.command()
+@click.argument("source", metavar="IN")
+@click.argument("output", metavar="OUT")
+@options.json
 @options.flags_of(convert)
-def run(
-    source: Annotated[
-        str, Argument(metavar="IN", help="A file, a built-in puzzle or shape, or a box.")
-    ],
-    output: Annotated[
-        str, Argument(metavar="OUT", help="A .toml, .json, .txt, .dlx, .xmpuzzle or .xml file.")
-    ],
-    json: options.Json = False,
-    **keywords: Any,
-) -> None:
-    """Write a puzzle in another format. What that format cannot hold is an error."""
+def run(source: str, output: str, json: bool, **keywords: Any) -> None:
+    """Write a puzzle in another format. What that format cannot hold is an error.
+
+    IN is a file, a built-in puzzle or shape, or a box. OUT is a .toml, .json, .txt, .dlx, .xmpuzzle
+    or .xml file.
+    """
     convert(source, output, **keywords)
     if json:
         ending = check_destination(Puzzle, output)

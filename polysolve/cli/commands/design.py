@@ -3,10 +3,9 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
 
 from polysolve.api import check_destination, design_sets, open_puzzle, save
 from polysolve.base.errors import InputError, LimitReached, located, quoted
@@ -14,46 +13,53 @@ from polysolve.base.values import whole
 from polysolve.base.words import counted
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
-from polysolve.cli.output import say
+from polysolve.cli.output import print_result, say
 from polysolve.cli.progress import Latest, progress_bar
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import without_promise
 from polysolve.results.designs import DEFAULT_SETS, Designs
-from polysolve.results.schema import to_json
 
 BURRTOOLS = (".xmpuzzle", ".xml")
 ENDINGS = (".toml", ".json", *BURRTOOLS)
 MOST_LISTED = 5
 
 
+@click.command()
+@click.argument("shapes", nargs=-1, metavar="SHAPE...", required=True)
+@options.output("Save the hardest: .toml, .json, .xmpuzzle.")
+@click.option(
+    "--sizes",
+    default="1-6",
+    metavar="LIST",
+    help="Sizes allowed, as 3-5; or of every piece, as 1,3,4,4.",
+)
+@click.option("--count", type=int, metavar="N", help="How many pieces.", show_default="any")
+@click.option("--flat", is_flag=True, help="Only pieces of one layer.")
+@click.option("--all-different/--repeats", default=True, help="Whether a piece may come twice.")
+@click.option(
+    "--sets", default=DEFAULT_SETS, metavar="N", help="Stop once N sets keep the promise."
+)
+@click.option(
+    "--best", default=1, metavar="N", help="Save the N hardest, as FILE, FILE-2 and so on."
+)
+@options.json
 @options.flags_of(design_sets)
 def run(
-    shapes: Annotated[
-        list[str], Argument(metavar="SHAPE", help="Shapes of one volume, as verify takes them.")
-    ],
-    output: Annotated[
-        Path | None, options.output("Save the hardest: .toml, .json, .xmpuzzle.")
-    ] = None,
-    sizes: Annotated[
-        str, Option(metavar="LIST", help="Sizes allowed, as 3-5; or of every piece, as 1,3,4,4.")
-    ] = "1-6",
-    count: Annotated[
-        int | None, Option(metavar="N", help="How many pieces.", show_default="any")
-    ] = None,
-    flat: Annotated[bool, Option("--flat", help="Only pieces of one layer.")] = False,
-    all_different: Annotated[
-        bool, Option("--all-different/--repeats", help="Whether a piece may come twice.")
-    ] = True,
-    sets: Annotated[
-        int, Option(metavar="N", help="Stop once N sets keep the promise.")
-    ] = DEFAULT_SETS,
-    best: Annotated[
-        int, Option(metavar="N", help="Save the N hardest, as FILE, FILE-2 and so on.")
-    ] = 1,
-    json: options.Json = False,
+    shapes: tuple[str, ...],
+    output: Path | None,
+    sizes: str,
+    count: int | None,
+    flat: bool,
+    all_different: bool,
+    sets: int,
+    best: int,
+    json: bool,
     **keywords: Any,
-) -> None:
-    """Find sets of pieces that keep the promise on every shape, and rank them by difficulty."""
+) -> Exit:
+    """Find sets of pieces that keep the promise on every shape, and rank them by difficulty.
+
+    The shapes have one volume, and are given as to verify.
+    """
     sets = max(whole("the number of sets", sets, 1), whole("--best", best, 1))
     paths = _paths(output, best) if output else []
     if output and output.suffix.lower() in BURRTOOLS:
@@ -79,12 +85,12 @@ def run(
             saved.append(path)
     finally:
         if json:
-            print(to_json(designs, files=saved))
+            print_result(designs, files=saved)
         else:
             _print(designs, max(best, MOST_LISTED), saved)
     if designs:
-        raise typer.Exit(Exit.YES)
-    raise typer.Exit(Exit.NO if designs.complete else Exit.UNKNOWN)
+        return Exit.YES
+    return Exit.NO if designs.complete else Exit.UNKNOWN
 
 
 def _refuse_a_promise(shape: str, open_cells: int | None, output: Path) -> None:

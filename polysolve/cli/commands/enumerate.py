@@ -1,11 +1,8 @@
 """polysolve enumerate"""
 
-from typing import Annotated
-
-import typer
+import click
 
 from polysolve.api import polycubes
-from polysolve.base.limits import MAX_ENUMERATED
 from polysolve.cli import options
 from polysolve.cli.output import print_json, say
 from polysolve.geometry.transforms import moves_name
@@ -13,19 +10,27 @@ from polysolve.geometry.transforms import moves_name
 ALWAYS_LISTED = 200  # shapes
 
 
-def run(
-    size: Annotated[int, typer.Argument(metavar="N", help=f"Cubes, from 1 to {MAX_ENUMERATED}.")],
-    flat: Annotated[bool, typer.Option("--flat", help="Only shapes of one layer.")] = False,
-    moves: Annotated[
-        str, typer.Option(metavar="rotate|mirror|one-sided|fixed", help="What makes two the same.")
-    ] = "rotate",
-    list_all: Annotated[
-        bool,
-        typer.Option("--list", help=f"List the shapes even if there are over {ALWAYS_LISTED}."),
-    ] = False,
-    json: options.Json = False,
-) -> None:
-    """Count and list the polycubes or polyominoes of a size."""
+@click.command()
+@click.argument("size", metavar="N", type=int)
+@click.option("--flat", is_flag=True, help="Only shapes of one layer.")
+@click.option(
+    "--moves",
+    default="rotate",
+    metavar="rotate|mirror|one-sided|fixed",
+    help="What makes two the same.",
+)
+@click.option(
+    "--list",
+    "list_all",
+    is_flag=True,
+    help=f"List the shapes even if there are over {ALWAYS_LISTED}.",
+)
+@options.json
+def run(size: int, flat: bool, moves: str, list_all: bool, json: bool) -> None:
+    """Count and list the polycubes or polyominoes of a size.
+
+    N is the number of cubes, from 1 to 10.
+    """
     shapes, moves = polycubes(size, flat=flat, moves=moves), moves_name(moves)
     listed = list_all or len(shapes) <= ALWAYS_LISTED
     rows = (

@@ -1,5 +1,6 @@
 """polysolve list"""
 
+import click
 from rich.table import Table
 
 from polysolve.cli import options
@@ -16,7 +17,9 @@ TITLES = {
 }
 
 
-def run(json: options.Json = False) -> None:
+@click.command()
+@options.json
+def run(json: bool) -> None:
     """List the built-in piece sets, shapes and puzzles."""
     sections = {
         section: [

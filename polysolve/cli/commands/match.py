@@ -1,9 +1,9 @@
 """polysolve match"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 from polysolve.api import open_puzzle
 from polysolve.base.errors import InputError
@@ -14,33 +14,46 @@ from polysolve.cli.output import console, print_json
 from polysolve.games import Blocking, Computer, Game, Tower, record_document, save
 
 
+@click.command()
+@click.argument("name", metavar="blocking|tower")
+@click.option(
+    "--level",
+    multiple=True,
+    metavar="easy|medium|hard",
+    help="For all, or one for each.",
+    show_default="hard",
+)
+@click.option(
+    "--shape",
+    multiple=True,
+    metavar="PUZZLE",
+    help="Blocking: the shapes, in rotation.",
+    show_default="6x10",
+)
+@click.option(
+    "--pieces", metavar="SET", help="Blocking: a set or a file. Tower: standard or professional."
+)
+@click.option("--rounds", type=int, metavar="N", help="Blocking.", show_default="4")
+@click.option("--players", type=int, metavar="N", help="Tower.", show_default="2")
+@click.option("--cover", metavar="footprint|top", help="Tower: the reading of rule 5.")
+@click.option(
+    "--seconds", type=float, metavar="S", help="Time for a move, in place of counted steps."
+)
+@options.flag("seed")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Save the record.")
+@click.option("--json", is_flag=True, help="Print the record, with its scores.")
 def run(
-    name: Annotated[str, Argument(metavar="blocking|tower", help="The game.")],
-    level: Annotated[
-        list[str] | None,
-        Option(metavar="easy|medium|hard", help="For all, or one for each.", show_default="hard"),
-    ] = None,
-    shape: Annotated[
-        list[str] | None,
-        Option(metavar="PUZZLE", help="Blocking: the shapes, in rotation.", show_default="6x10"),
-    ] = None,
-    pieces: Annotated[
-        str | None,
-        Option(metavar="SET", help="Blocking: a set or a file. Tower: standard or professional."),
-    ] = None,
-    rounds: Annotated[int | None, Option(metavar="N", help="Blocking.", show_default="4")] = None,
-    players: Annotated[int | None, Option(metavar="N", help="Tower.", show_default="2")] = None,
-    cover: Annotated[
-        str | None, Option(metavar="footprint|top", help="Tower: the reading of rule 5.")
-    ] = None,
-    seconds: Annotated[
-        float | None, Option(metavar="S", help="Time for a move, in place of counted steps.")
-    ] = None,
-    seed: options.Seed = 0,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Save the record.")
-    ] = None,
-    json: Annotated[bool, Option("--json", help="Print the record, with its scores.")] = False,
+    name: str,
+    level: tuple[str, ...],
+    shape: tuple[str, ...],
+    pieces: str | None,
+    rounds: int | None,
+    players: int | None,
+    cover: str | None,
+    seconds: float | None,
+    seed: int,
+    output: Path | None,
+    json: bool,
 ) -> None:
     """Let the computer play a match against itself."""
     game: Game[Any]
@@ -53,7 +66,7 @@ def run(
         game = Tower(**_given(players=players, pieces=pieces, cover=cover))
     if output:
         claim(output)
-    levels = _levels(level or ["hard"], game.players)
+    levels = _levels(list(level) or ["hard"], game.players)
     seats = [
         Computer(each, seed=whole("the seed", seed, 0) * game.players + seat, seconds=seconds)
         for seat, each in enumerate(levels)

@@ -1,35 +1,42 @@
 """polysolve pack"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from polysolve.api import check_destination, pack, save
 from polysolve.base.deadline import clock
 from polysolve.cli import options
 from polysolve.cli.exits import Exit
-from polysolve.cli.output import console, say
+from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import Latest, progress_bar
-from polysolve.render.look import BOTH, read_look
+from polysolve.render.look import read_look
 from polysolve.render.terminal import solution_text
 from polysolve.results.answers import Solution
-from polysolve.results.schema import to_json
 
 
+@click.command()
+@click.argument("puzzle")
+@click.option("--most", default="cubes", metavar="cubes|pieces", help="What to fit the most of.")
+@options.output("Save it: .svg, .html, .stl, ...")
+@options.view
+@options.title
+@options.json
 @options.flags_of(pack)
 def run(
-    puzzle: options.PuzzleArgument,
-    most: Annotated[
-        str, typer.Option(metavar="cubes|pieces", help="What to fit the most of.")
-    ] = "cubes",
-    output: Annotated[Path | None, options.output("Save it: .svg, .html, .stl, ...")] = None,
-    view: options.View = BOTH,
-    title: options.Title = None,
-    json: options.Json = False,
+    puzzle: str,
+    most: str,
+    output: Path | None,
+    view: str,
+    title: str | None,
+    json: bool,
     **keywords: Any,
-) -> None:
-    """Fit as much as can be, where not everything fits. Ctrl-C shows the best so far."""
+) -> Exit:
+    """Fit as much as can be, where not everything fits. Ctrl-C shows the best so far.
+
+    PUZZLE is a file, a built-in puzzle or shape, or a box like 3x4x5.
+    """
     read_look(view, title)
     if output:
         check_destination(Solution, output)
@@ -42,10 +49,10 @@ def run(
         except KeyboardInterrupt:
             best, status = latest.so_far, Exit.INTERRUPTED
     if best and json:
-        print(to_json(best, seconds=clock.now() - began))
+        print_result(best, seconds=clock.now() - began)
     elif best:
         console().print(solution_text(best.solution, console().width))
         say(f"{best.summary}.")
     if best and output:
         save(best, output, view=view, title=title)
-    raise typer.Exit(status)
+    return status

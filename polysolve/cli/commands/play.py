@@ -4,9 +4,8 @@ import threading
 import webbrowser
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from polysolve.api import open_puzzle
 from polysolve.base.disk import read_text
@@ -15,25 +14,42 @@ from polysolve.base.parsing import parse_json
 from polysolve.cli import options
 
 
+@click.command()
+@click.argument("record", type=Path, required=False)
+@click.option(
+    "--shape", multiple=True, metavar="PUZZLE", help="Offer this shape too; may be repeated."
+)
+@options.flag("pieces")
+@click.option(
+    "--port",
+    default=0,
+    type=click.IntRange(0, 65_535),
+    metavar="N",
+    help="The port.",
+    show_default="a free one",
+)
+@click.option("--browser/--no-browser", default=True, help="Open the page in a browser.")
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The computer's seed.",
+    show_default="a new one",
+)
+@click.option("--json", is_flag=True, help="Print the address as JSON.")
 def run(
-    record: Annotated[
-        Path | None, Argument(metavar="RECORD", help="A saved match to go on with.")
-    ] = None,
-    shape: Annotated[
-        list[str] | None, Option(metavar="PUZZLE", help="Offer this shape too; may be repeated.")
-    ] = None,
-    pieces: options.Pieces = None,
-    port: Annotated[
-        int, Option(metavar="N", min=0, max=65_535, help="The port.", show_default="a free one")
-    ] = 0,
-    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-    seed: Annotated[
-        int | None,
-        Option(metavar="N", min=0, help="The computer's seed.", show_default="a new one"),
-    ] = None,
-    json: Annotated[bool, Option("--json", help="Print the address as JSON.")] = False,
+    record: Path | None,
+    shape: tuple[str, ...],
+    pieces: str | None,
+    port: int,
+    browser: bool,
+    seed: int | None,
+    json: bool,
 ) -> None:
-    """Play Race, Blocking or Tower in a browser, against people or the computer."""
+    """Play Race, Blocking or Tower in a browser, against people or the computer.
+
+    RECORD is a saved match to go on with.
+    """
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise InputError(
             'playing in a browser needs the "play" extra; in the checkout, run: '

@@ -3,9 +3,8 @@
 import re
 from json import dumps
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from polysolve.api import boxes, random_shapes
 from polysolve.base.errors import InputError
@@ -15,22 +14,27 @@ from polysolve.cli.output import print_json
 from polysolve.model.documents import PUZZLE_VERSION
 
 
+@click.command()
+@click.argument("volume", type=int, default=60)
+@click.option("--random", type=int, metavar="N", help="Grow N random shapes in place of the boxes.")
+@click.option("--flat/--solid", default=None, help="One layer, or several.", show_default="both")
+@click.option("--ragged", is_flag=True, help="Grow on every face alike, not into hollows.")
+@options.flag("seed")
+@options.output("Save them: .jsonl.")
+@click.option("--json", is_flag=True, help="Print one JSON document.")
 def run(
-    volume: Annotated[int, Argument(metavar="VOLUME", help="Cells in each shape.")] = 60,
-    random: Annotated[
-        int | None, Option(metavar="N", help="Grow N random shapes in place of the boxes.")
-    ] = None,
-    flat: Annotated[
-        bool | None, Option("--flat/--solid", help="One layer, or several.", show_default="both")
-    ] = None,
-    ragged: Annotated[
-        bool, Option("--ragged", help="Grow on every face alike, not into hollows.")
-    ] = False,
-    seed: options.Seed = 0,
-    output: Annotated[Path | None, options.output("Save them: .jsonl.")] = None,
-    json: Annotated[bool, Option("--json", help="Print one JSON document.")] = False,
+    volume: int,
+    random: int | None,
+    flat: bool | None,
+    ragged: bool,
+    seed: int,
+    output: Path | None,
+    json: bool,
 ) -> None:
-    """Print targets as JSON Lines for verify: every box of a volume, or random shapes."""
+    """Print targets as JSON Lines for verify: every box of a volume, or random shapes.
+
+    VOLUME is the number of cells in each shape, 60 by default.
+    """
     if output and not re.search(r"(?i)\.(jsonl|ndjson)(\.gz|\.txt)?$", output.name):
         raise InputError(f"{output}: shapes are saved as JSON Lines; end the name with .jsonl")
     if random is None and ragged:

@@ -1,51 +1,56 @@
 """polysolve show"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 from rich.columns import Columns
 from rich.text import Text
 
 from polysolve.api import open_puzzle, save
 from polysolve.base.values import printable
 from polysolve.cli import options
-from polysolve.cli.output import console, say
-from polysolve.making.stl import CLEARANCE, CUBE_SIZE
+from polysolve.cli.output import console, print_result, say
+from polysolve.making.measures import CLEARANCE, CUBE_SIZE
 from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.volume import volumes
-from polysolve.render.look import BOTH
 from polysolve.render.terminal import solution_text, target_text
 from polysolve.render.words import MOST_NAMED, copies_of, some_of, title_of
 from polysolve.results.answers import Solution
-from polysolve.results.schema import to_json
 
 
+@click.command()
+@click.argument("puzzle")
+@options.output("Save a sheet (.svg) or pieces to print (.stl).")
+@options.view
+@options.title
+@click.option("--cube-size", default=CUBE_SIZE, metavar="MM", help="A cube's side, in an .stl.")
+@click.option(
+    "--clearance", default=CLEARANCE, metavar="MM", help="The gap between pieces, in an .stl."
+)
+@options.json
 @options.flags_of(open_puzzle)
 def run(
-    puzzle: options.PuzzleArgument,
-    output: Annotated[
-        Path | None, options.output("Save a sheet (.svg) or pieces to print (.stl).")
-    ] = None,
-    view: options.View = BOTH,
-    title: options.Title = None,
-    cube_size: Annotated[
-        float, typer.Option(metavar="MM", help="A cube's side, in an .stl.")
-    ] = CUBE_SIZE,
-    clearance: Annotated[
-        float, typer.Option(metavar="MM", help="The gap between pieces, in an .stl.")
-    ] = CLEARANCE,
-    json: options.Json = False,
+    puzzle: str,
+    output: Path | None,
+    view: str,
+    title: str | None,
+    cube_size: float,
+    clearance: float,
+    json: bool,
     **keywords: Any,
 ) -> None:
-    """Show a puzzle, a shape or a piece set."""
+    """Show a puzzle, a shape or a piece set.
+
+    PUZZLE is a file, a built-in puzzle or shape, or a box like 3x4x5.
+    """
     opened = open_puzzle(puzzle, **keywords)
     if output:
         save(opened, output, view=view, title=title, cube_size=cube_size, clearance=clearance)
     if json:
-        print(to_json(opened))
+        print_result(opened)
     elif not output:
         _print_puzzle(opened)
 

@@ -2,47 +2,48 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from polysolve.api import check_destination, decide, save
 from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError
 from polysolve.cli import options
-from polysolve.cli.exits import EXIT_OF_STATUS, complain
-from polysolve.cli.output import console, say
+from polysolve.cli.exits import EXIT_OF_STATUS, Exit, complain
+from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_argument
 from polysolve.render.arguments import argument_of
-from polysolve.render.look import BOTH, read_look
+from polysolve.render.look import read_look
 from polysolve.render.terminal import solution_text
 from polysolve.render.words import level_words, why
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.build_order import build_order
 from polysolve.results.reasons import UNPRINTED
-from polysolve.results.schema import to_json
 
 
+@click.command()
+@click.argument("puzzle")
+@options.output("Save the result (.json), or .svg, .html, .stl, ...")
+@options.view
+@options.title
+@options.json
 @options.flags_of(decide)
 def run(
-    puzzle: options.PuzzleArgument,
-    output: Annotated[
-        Path | None, options.output("Save the result (.json), or .svg, .html, .stl, ...")
-    ] = None,
-    view: options.View = BOTH,
-    title: options.Title = None,
-    json: options.Json = False,
-    **keywords: Any,
-) -> None:
-    """Find one solution, or show that there is none."""
+    puzzle: str, output: Path | None, view: str, title: str | None, json: bool, **keywords: Any
+) -> Exit:
+    """Find one solution, or show that there is none.
+
+    PUZZLE is a file, a built-in puzzle or shape, or a box like 3x4x5.
+    """
     read_look(view, title)
     ending = check_destination(Solution, output) if output else None
     began = clock.now()
     with progress_bar() as bar:
         verdict = decide(puzzle, progress=bar, **keywords)
     if json:
-        print(to_json(verdict, seconds=clock.now() - began))
+        print_result(verdict, seconds=clock.now() - began)
     else:
         _print_verdict(verdict)
     if output and verdict.puzzle is None:
@@ -51,7 +52,7 @@ def run(
         complain(f"{output} was not written, as {obstacle}")
     elif output:
         save(verdict, output, view=view, title=title)
-    raise typer.Exit(EXIT_OF_STATUS[verdict.status])
+    return EXIT_OF_STATUS[verdict.status]
 
 
 def _why_not_saved(verdict: Verdict, ending: str) -> str | None:

@@ -7,9 +7,9 @@ from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from polysolve.api import check_destination, graded, save, verify_many
 from polysolve.base.errors import InputError
@@ -18,55 +18,55 @@ from polysolve.cli.exits import Exit, complain, with_flags
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_report, summary_text
 from polysolve.model import catalogue
-from polysolve.render.look import BOTH, read_look
-from polysolve.results import streams
+from polysolve.render.look import read_look
 from polysolve.results.report import BadInput, Report, Summary
 
 MOST_MAPS = 20
 WORST_FIRST = {"error": Exit.BAD_INPUT, "unsolvable": Exit.NO, "unknown": Exit.UNKNOWN}
 
 
+@click.command()
+@click.argument("puzzles", nargs=-1, metavar="[PUZZLE]...")
+@click.option("--solutions", is_flag=True, help="Print the solution of every position.")
+@options.output("Save it: .html, .svg, .json, .jsonl, .csv.")
+@options.view
+@options.title
+@options.json
+@click.option("--jsonl", is_flag=True, help="Print a line of JSON a shape.")
+@click.option("--csv", is_flag=True, help="Print a row of CSV a shape.")
 @options.flags_of(verify_many)
 def run(
-    puzzles: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="PUZZLE",
-            help="Puzzles, folders, globs, or JSON Lines (- for standard input).",
-            show_default="every built-in shape",
-        ),
-    ] = None,
-    solutions: Annotated[
-        bool, typer.Option("--solutions", help="Print the solution of every position.")
-    ] = False,
-    output: Annotated[
-        Path | None, options.output("Save it: .html, .svg, .json, .jsonl, .csv.")
-    ] = None,
-    view: options.View = BOTH,
-    title: options.Title = None,
-    json: options.Json = False,
-    jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON a shape.")] = False,
-    csv: Annotated[bool, typer.Option("--csv", help="Print a row of CSV a shape.")] = False,
+    puzzles: tuple[str, ...],
+    solutions: bool,
+    output: Path | None,
+    view: str,
+    title: str | None,
+    json: bool,
+    jsonl: bool,
+    csv: bool,
     **keywords: Any,
-) -> None:
+) -> Exit:
     """Prove or refute that a shape can be built wherever the single cube or the open cells are.
+
+    A PUZZLE is a file, a built-in name, a box, a folder, a glob, or JSON Lines (- for standard
+    input). With none, every built-in shape is verified.
 
     The time limit is for each shape.
     """
     if json + jsonl + csv > 1:
         raise InputError("print one of --json, --jsonl and --csv; -o FILE can save another")
-    flags = {streams.JSON: json, streams.JSON_LINES: jsonl, streams.CSV: csv}
+    flags = {"JSON": json, "JSON_LINES": jsonl, "CSV": csv}
     framing = next((each for each in flags if flags[each]), None)
     read_look(view, title)
     is_drawn = output and check_destination(Report, output) in (".svg", ".html")
-    puzzles = puzzles or list(catalogue.section("shapes"))
+    puzzles = puzzles or tuple(catalogue.section("shapes"))
     # Records that pour onto the terminal show the progress, and a bar would break them.
     with (
         progress_bar(hidden=bool(framing) and sys.stdout.isatty()) as bar,
         closing(verify_many(puzzles, progress=bar, **keywords)) as results,
     ):
         first = next(results)
-        is_alone = puzzles == [first.name if isinstance(first, BadInput) else first.source]
+        is_alone = puzzles == (first.name if isinstance(first, BadInput) else first.source,)
         if is_alone and isinstance(first, BadInput):
             raise InputError(first.error)
         if is_alone and isinstance(first, Report) and (is_drawn or not framing):
@@ -81,16 +81,19 @@ def run(
         if output and is_alone and isinstance(first, Report):
             save(first, output, view=view, title=title)
     met = (status for name, status in WORST_FIRST.items() if printer.summary.shapes[name])
-    raise typer.Exit(next(met, Exit.YES))
+    return next(met, Exit.YES)
 
 
 class _Printer:
     """Prints results in a framing, or for people if there is none. A lone one is shown in full."""
 
-    def __init__(
-        self, framing: streams.Framing | None, is_alone: bool, all_solutions: bool
-    ) -> None:
-        self._stream = framing and streams.Stream(framing, partial(print, end="", flush=True))
+    def __init__(self, framing: str | None, is_alone: bool, all_solutions: bool) -> None:
+        self._stream = None
+        if framing:
+            from polysolve.results import streams
+
+            write = partial(print, end="", flush=True)
+            self._stream = streams.Stream(getattr(streams, framing), write)
         self._is_alone, self._all_solutions = is_alone, all_solutions
         self._failures = 0
         self._slowest: tuple[float, str] | None = None

@@ -19,6 +19,7 @@ from polysolve.cover.search import Search
 from polysolve.native.bits import int64, popcount, scramble, trailing_zeros
 from polysolve.native.jit import helper, inline, kernel
 from polysolve.native.lanes import Words
+from polysolve.native.signatures import RowsOf
 
 BRANCH, BRANCH_AND_REMEMBER, RULE_OUT, REFER = range(4)  # a step is 4 * its subject + its kind
 ITEM, LEFT, CHOSEN, STEP = range(4)  # a frame's fields
@@ -34,16 +35,18 @@ class _State(NamedTuple):
     starts: Numbers
     items: NDArray[np.int32]
     most: Numbers
-    serving: Words  # by item: its options
+    serving: RowsOf[Words]  # by item: its options
     order: Numbers
     few: int
     doomed: Numbers
     lacking: Numbers  # by item: its least, less its uses
     room: Numbers  # by item: its most, less its uses
-    alive: Words  # by depth
-    frames: Numbers  # by depth: its ITEM, the children LEFT, the option CHOSEN, its STEP's place
+    alive: RowsOf[Words]  # by depth
+    frames: RowsOf[
+        Numbers
+    ]  # by depth: its ITEM, the children LEFT, the option CHOSEN, its STEP's place
     hashes: Words  # two of the remainder: one picks its slot, and one is kept there
-    table: Numbers  # by slot: a hash, and 1 more than the place of its remainder's step
+    table: RowsOf[Numbers]  # by slot: a hash, and 1 more than the place of its remainder's step
     steps: NDArray[np.uint32]
     status: Numbers
 
@@ -115,7 +118,7 @@ def _advance(state: _State, end: int) -> None:
             status[DEPTH] -= 1
             if status[DEPTH] >= 0:
                 option = state.frames[status[DEPTH], CHOSEN]
-                _use(state, option, int64(-1))
+                _use(state, option, -1)
                 state.alive[status[DEPTH], option >> 6] ^= np.uint64(1) << np.uint64(option & 63)
 
 
@@ -171,7 +174,7 @@ def _descend(state: _State, option: int) -> None:
     depth = state.status[DEPTH]
     state.status[DEPTH] = depth + 1
     state.frames[depth, CHOSEN], state.frames[depth + 1, LEFT] = option, UNSEEN
-    _use(state, option, int64(1))
+    _use(state, option, 1)
     parent, child = state.alive[depth], state.alive[depth + 1]
     for word in range(len(child)):
         child[word] = parent[word]

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from polysolve.base.arrays import starts_of
 from polysolve.native.bits import int64, peek, strides
 from polysolve.native.jit import helper, inline
+from polysolve.native.signatures import RowsOf
 
 FIELD = 21  # wider than an encoding's keys, since pieces slide out of the target
 FAR = 1 << (FIELD - 1)  # farther than any offset, and the gap to a piece that is not in the way
@@ -32,9 +33,9 @@ class Shapes(NamedTuple):
     """Shape s has the cubes from starts[s] to starts[s + 1]."""
 
     starts: Numbers
-    cubes: Numbers  # by axis: the cubes' places, sorted, with that axis in the lowest field
-    cache: Numbers
-    gaps: NDArray[np.int32]  # beside the cache, by side
+    cubes: RowsOf[Numbers]  # by axis: the cubes' places, sorted, with that axis in the lowest field
+    cache: RowsOf[Numbers]
+    gaps: RowsOf[NDArray[np.int32]]  # beside the cache, by side
     filled: Numbers  # one element: the rows of the cache in use
 
 

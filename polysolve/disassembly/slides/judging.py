@@ -20,13 +20,14 @@ from polysolve.disassembly.slides.states import (
     QUICK_STATES,
     WORK,
     Bfs,
+    at_head,
     bfs_for,
     explore,
-    links_at_head,
     start,
 )
 from polysolve.native.bits import int64, popcount, trailing_zeros
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 # Verdicts: stuck by a known lock or by a search, first separated at once or later, and undecided.
 KNOWN, STUCK, AT_ONCE, LATER, HARD = range(5)
@@ -41,7 +42,7 @@ SHARE_OF_WORK, SHARE_OF_SAVINGS = 32, 4  # one part in so many goes to the credi
 class Judge(NamedTuple):
     """One thread's arrays, with the gaps and the locks that it has found."""
 
-    placements: Numbers
+    placements: RowsOf[Numbers]
     shapes: Shapes
     bfs: Bfs
     locks: Locks
@@ -65,11 +66,11 @@ def judge_for(placements: Numbers, shapes: Shapes, most_pieces: int) -> Judge:
 
 
 @kernel
-def judge_rows(judge: Judge, rows: Numbers, verdicts: Numbers, work: int) -> int:
+def judge_rows(judge: Judge, rows: RowsOf[Numbers], verdicts: Numbers, work: int) -> int:
     """Give verdicts on the first rows, for about so much work, and return on how many."""
     accounts, end = judge.accounts, judge.bfs.status[WORK] + work
     for number in range(len(rows)):
-        count = int64(0)
+        count = 0
         for placement in rows[number]:
             if placement >= 0 and count < len(judge.members):
                 judge.members[count] = placement
@@ -90,10 +91,10 @@ def judge_rows(judge: Judge, rows: Numbers, verdicts: Numbers, work: int) -> int
 def _verdict(judge: Judge, count: int) -> int:
     status, accounts, everyone = judge.bfs.status, judge.accounts, (1 << count) - 1
     began = status[WORK]
-    _take_up(judge, everyone, int64(1))
+    _take_up(judge, everyone, 1)
     for word in range(count * ROW):
         judge.links[word] = judge.bfs.links[0, word]
-    locked = _locked_part(judge, everyone, int64(QUICK_STATES))
+    locked = _locked_part(judge, everyone, QUICK_STATES)
     accounts[SEARCHES] += 1
     accounts[SEARCHING] += status[WORK] - began
     accounts[CREDIT] += (status[WORK] - began) // SHARE_OF_WORK
@@ -117,12 +118,12 @@ def _shrunk(judge: Judge, locked: int, everyone: int) -> int:
     whole = everyone if locked == UNSURE else locked
     for piece in range(popcount(everyone)):
         if whole >> piece & 1 and whole >> piece > 1:
-            fewer = _locked_part(judge, whole & ((2 << piece) - 1), int64(SHRINKING_STATES))
+            fewer = _locked_part(judge, whole & ((2 << piece) - 1), SHRINKING_STATES)
             if fewer > 0:
                 whole = locked = fewer
     for piece in range(popcount(everyone) - 1, -1, -1):
         if locked != UNSURE and locked >> piece & 1:
-            fewer = _locked_part(judge, locked ^ 1 << piece, int64(SHRINKING_STATES))
+            fewer = _locked_part(judge, locked ^ 1 << piece, SHRINKING_STATES)
             locked = fewer if fewer > 0 else locked
     return locked
 
@@ -146,13 +147,15 @@ def _locked_part(judge: Judge, whole: int, room: int) -> int:
             if core:
                 return core
             _take_up(judge, part, room)
-            outcome = explore(judge.shapes, bfs, False, int64(1 << 62))
+            outcome = explore(judge.shapes, bfs, False, 1 << 62)
             if outcome == LOCKED and _common_group(judge, part) == NO_GROUP:
                 return int64(part)
             if outcome != FREE:
                 verdict = UNSURE
                 continue
-            leaving = _among(part, separation(links_at_head(bfs), (1 << popcount(part)) - 1)[0])
+            leaving = _among(
+                part, separation(bfs.links[at_head(bfs)], (1 << popcount(part)) - 1)[0]
+            )
         parts[top], parts[top + 1], top = part ^ leaving, leaving, top + 2
     return int64(verdict)
 
@@ -164,7 +167,7 @@ def _rigid_part(judge: Judge, part: int) -> int:
         if popcount(core) > 1 and _common_group(judge, core) == NO_GROUP:
             return core
         part &= ~core
-    return int64(0)
+    return 0
 
 
 @helper
@@ -183,7 +186,7 @@ def _common_group(judge: Judge, part: int) -> int:
 
 @helper
 def _take_up(judge: Judge, part: int, room: int) -> None:
-    bfs, count = judge.bfs, int64(0)
+    bfs, count = judge.bfs, 0
     while part:
         placement, part = judge.members[trailing_zeros(part)], part & (part - 1)
         bfs.shapes[count] = judge.placements[placement, SHAPE]

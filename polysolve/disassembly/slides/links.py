@@ -8,7 +8,7 @@ It can leave just if it holds all that bar them.
 from typing import Any
 
 from polysolve.disassembly.slides.gaps import Numbers
-from polysolve.native.bits import int64, peek, popcount, trailing_zeros
+from polysolve.native.bits import peek, popcount, trailing_zeros
 from polysolve.native.jit import helper, inline
 from polysolve.native.lanes import LANES, load, nonzero, one_lane, spread, without
 
@@ -83,7 +83,7 @@ def separation(links: Numbers, part: int) -> tuple[int, int]:
 @helper
 def rigid_core(links: Numbers, seed: int, part: int) -> int:
     """Return the largest set within a part that has a seed, and in which nothing can move."""
-    before = int64(0)
+    before = 0
     while part not in (before, seed):
         before = part
         for side in range(6):

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.disassembly.slides.gaps import Numbers
-from polysolve.native.bits import int64, trailing_zeros
+from polysolve.native.bits import trailing_zeros
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 NEXT, SIZE, MEMBERS = range(3)  # where a lock has each
 END, RECENT, FIRST_RECENT = range(3)  # the store's own words: where it ends, and the recent locks
@@ -70,13 +71,13 @@ def has_lock(locks: Locks, row: Numbers) -> bool:
 
 
 @kernel
-def draw_conclusions(locks: Locks, rows: Numbers, barred: Numbers) -> int:
+def draw_conclusions(locks: Locks, rows: RowsOf[Numbers], barred: RowsOf[Numbers]) -> int:
     """Apply the recent locks to parts of assemblies, and let them be recent no more.
 
     For each row that lacks one placement of a lock, write the row's number and that placement, or
     ALL if it lacks none. Return how many such pairs there are.
     """
-    words, count = locks.words, int64(0)
+    words, count = locks.words, 0
     for number in range(len(rows)):
         for placement in rows[number]:
             locks.present[placement] = True

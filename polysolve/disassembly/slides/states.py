@@ -31,7 +31,7 @@ from polysolve.disassembly.slides.links import (
     separation,
 )
 from polysolve.native.bits import int64, peek, poke, popcount, scramble, trailing_zeros
-from polysolve.native.jit import helper, inline, kernel, pasted
+from polysolve.native.jit import helper, inline, kernel
 from polysolve.native.lanes import (
     aligned_words,
     lane_numbers,
@@ -42,6 +42,7 @@ from polysolve.native.lanes import (
     total,
     without,
 )
+from polysolve.native.signatures import RowsOf
 
 PIECES, FIXED, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a search's status
 PARENT, SLOT, PLACES = range(3)  # where a state has each
@@ -57,9 +58,13 @@ class Bfs(NamedTuple):
     """A breadth-first search: the pieces in hand, and the states that they have reached."""
 
     shapes: Numbers  # by piece
-    links: Numbers  # of each recent state
-    choices: Numbers  # a stack of moves in the making: an axis, those that go, those that stay
-    states: Numbers  # the HEAD is being expanded, and those from there to the TAIL are waiting
+    links: RowsOf[Numbers]  # of each recent state
+    choices: RowsOf[
+        Numbers
+    ]  # a stack of moves in the making: an axis, those that go, those that stay
+    states: RowsOf[
+        Numbers
+    ]  # the HEAD is being expanded, and those from there to the TAIL are waiting
     slots: NDArray[np.int32]  # a hash table; an entry counts only if its state points back to it
     status: Numbers
 
@@ -95,10 +100,10 @@ def way_out(shapes: Shapes, bfs: Bfs, places: Numbers, shortest: bool) -> tuple[
     return outcome, (bfs.states[path[::-1], columns], leaving, side)
 
 
-@pasted
-def links_at_head(bfs: Bfs) -> Numbers:
-    links: Numbers = bfs.links[bfs.status[HEAD] & (RECENT - 1)]
-    return links
+@inline
+def at_head(bfs: Bfs) -> int:
+    """Return the row of `links` that is the HEAD's."""
+    return int(bfs.status[HEAD] & (RECENT - 1))
 
 
 @kernel
@@ -111,7 +116,7 @@ def _advance(shapes: Shapes, bfs: Bfs, afresh: int, shortest: bool) -> tuple[int
         start(shapes, bfs, afresh, len(bfs.states))
     outcome = explore(shapes, bfs, shortest, bfs.status[WORK] + WORK_AT_ONCE)
     everyone = (1 << bfs.status[PIECES]) - 1
-    leaving, side = separation(links_at_head(bfs), everyone) if outcome == FREE else (0, 0)
+    leaving, side = separation(bfs.links[at_head(bfs)], everyone) if outcome == FREE else (0, 0)
     return outcome, leaving, side
 
 
@@ -128,7 +133,7 @@ def start(shapes: Shapes, bfs: Bfs, count: int, room: int) -> None:
         store(bfs.links[0], piece * ROW + PUSHES, spread(0))
         store(bfs.links[0], piece * ROW + BARS, spread(0))
     _keep_if_new(bfs)
-    _survey(shapes, bfs, int64(0), (1 << count) - 1)
+    _survey(shapes, bfs, 0, (1 << count) - 1)
 
 
 @helper
@@ -151,7 +156,7 @@ def explore(shapes: Shapes, bfs: Bfs, shortest: bool, most_work: int) -> int:
         status[WORK] += STATE_WORK
         if status[HEAD]:
             _survey(shapes, bfs, status[HEAD], _inherit_links(bfs))
-        if not holds_together(links_at_head(bfs), everyone):
+        if not holds_together(bfs.links[at_head(bfs)], everyone):
             return FREE
         if shortest:
             for axis in range(3):
@@ -167,7 +172,7 @@ def _inherit_links(bfs: Bfs) -> int:
     """Give the HEAD the links of a recent state much like it. Return the pieces that differ."""
     head, moved = bfs.status[HEAD], 0
     alike = bfs.states[head, PARENT] if head - bfs.states[head, PARENT] < RECENT else head - 1
-    mine, theirs = links_at_head(bfs), bfs.links[alike & (RECENT - 1)]
+    mine, theirs = bfs.links[at_head(bfs)], bfs.links[alike & (RECENT - 1)]
     here, there = bfs.states[head], bfs.states[alike]
     for piece in range(bfs.status[PIECES]):
         store(mine, piece * ROW + PUSHES, load(theirs, piece * ROW + PUSHES))
@@ -213,14 +218,14 @@ def _mark(links: Numbers, place: int, piece: int, bits: Any) -> None:
 @inline
 def _make_least_moves(bfs: Bfs, everyone: int) -> None:
     """Move each piece that does not push the fixed one, with all that it does push."""
-    links = links_at_head(bfs)
+    links = bfs.links[at_head(bfs)]
     pushed = closures(links, PUSHES, bfs.status[FIXED], everyone)
     for side in range(6):
         rest = loose = everyone & ~total(pushed & one_lane(side ^ 1, -1))
         while rest:
             going = closure(links, PUSHES + side, rest & -rest, loose)
             rest &= ~closure(links, PUSHES + (side ^ 1), rest & -rest, going)
-            _move(bfs, side, going, int64(1))
+            _move(bfs, side, going, 1)
 
 
 @helper
@@ -229,7 +234,7 @@ def _choose(shapes: Shapes, bfs: Bfs, everyone: int) -> None:
 
     Once all have chosen, make the move, by every distance.
     """
-    links, choices, top = links_at_head(bfs), bfs.choices, bfs.status[CHOICES] - 1
+    links, choices, top = bfs.links[at_head(bfs)], bfs.choices, bfs.status[CHOICES] - 1
     axis, going, staying = choices[top, 0], choices[top, 1], choices[top, 2]
     rest = everyone & ~(going | staying)
     bfs.status[CHOICES] += 1 if rest else -1
@@ -248,7 +253,7 @@ def _least_gap(shapes: Shapes, bfs: Bfs, side: int, going: int) -> int:
     places, gap, rest = bfs.states[bfs.status[HEAD]], FAR, going
     while rest:
         one, rest = trailing_zeros(rest), rest & (rest - 1)
-        others = links_at_head(bfs)[one * ROW + BARS + side] & ~going
+        others = bfs.links[at_head(bfs)][one * ROW + BARS + side] & ~going
         while others:
             other, others = trailing_zeros(others), others & (others - 1)
             offset = places[PLACES + other] - places[PLACES + one]

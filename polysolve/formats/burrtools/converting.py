@@ -8,12 +8,8 @@ from polysolve.base.output import write_file
 from polysolve.base.uses import PathLike
 from polysolve.formats.burrtools.reading import Book
 from polysolve.formats.contents import listed
-from polysolve.formats.files import check_destination, format_of, read_file, save
+from polysolve.formats.files import check_destination, is_burrtools, read_file, save
 from polysolve.model.puzzle import Puzzle
-
-
-def is_burrtools(path: PathLike) -> bool:
-    return bool((kind := format_of(path)) and kind.ending in (".xmpuzzle", ".xml"))
 
 
 def convert(

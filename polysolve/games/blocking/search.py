@@ -9,13 +9,14 @@ Each ply estimates all its moves and tries the `width` best, down to `depth` pli
 neither limit touched is exact.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.native.bits import scramble
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 NO_CELLS = np.uint64(0)
 CUBE = 1 << 12  # the value of one cube
@@ -50,12 +51,14 @@ class Search(NamedTuple):
     sizes: NDArray[np.int64]  # by piece
     owners: NDArray[np.int64]  # by piece: 0 or 1
     risk: NDArray[np.int64]  # by number of placements
-    masks: NDArray[np.uint64]
-    starts: NDArray[np.int64]
-    estimates: NDArray[np.int64]  # beside `masks`; WORST if not the mover's, or already tried
-    plies: NDArray[np.void]  # of PLY
-    known: NDArray[np.void]  # of BOUNDS: a hash table of positions already searched
-    status: NDArray[np.void]  # one STATUS
+    masks: RowsOf[NDArray[np.uint64]]
+    starts: RowsOf[NDArray[np.int64]]
+    estimates: RowsOf[
+        NDArray[np.int64]
+    ]  # beside `masks`; WORST if not the mover's, or already tried
+    plies: Annotated[NDArray[np.void], PLY]
+    known: Annotated[NDArray[np.void], BOUNDS]  # a hash table of positions already searched
+    status: Annotated[NDArray[np.void], STATUS]  # one element
 
 
 def new_search(sizes: list[int], owners: list[int], masks: list[list[int]]) -> Search:

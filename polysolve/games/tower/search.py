@@ -6,7 +6,7 @@ each node on the way with what its mover won.
 """
 
 from math import log, sqrt
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +36,7 @@ class Tree(NamedTuple):
     """Node 0 is the position after the `history`."""
 
     history: NDArray[np.int64]  # the moves so far
-    nodes: NDArray[np.void]  # of NODE
+    nodes: Annotated[NDArray[np.void], NODE]
     size: NDArray[np.int64]  # one element: the nodes in use
     path: NDArray[np.int64]  # scratch, by ply: the node that its move leads to
     gains: NDArray[np.float64]  # scratch, by player

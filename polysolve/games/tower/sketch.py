@@ -10,13 +10,14 @@ with a column. A move at ply p writes row p + 1 of each array, so there is nothi
 
 from itertools import product
 from math import gcd
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.games.tower.chimney import BOARD, RING, Pose, top_faces
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 COLUMNS = len(RING)
 ABSENT = 1_000  # the underside of a pose in a column that it misses
@@ -48,9 +49,9 @@ ROW = np.dtype(
 
 
 class Sketch(NamedTuple):
-    poses: NDArray[np.void]  # of POSE
-    rows: NDArray[np.void]  # of ROW, by ply
-    reach: NDArray[np.float64]  # by mask of columns and normal: how far their hull extends
+    poses: Annotated[NDArray[np.void], POSE]
+    rows: Annotated[NDArray[np.void], ROW]  # by ply
+    reach: RowsOf[NDArray[np.float64]]  # by mask of columns and normal: how far their hull extends
     stone_weight: float
     covers_top: bool  # the reading of rule 5
 

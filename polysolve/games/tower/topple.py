@@ -88,7 +88,7 @@ def _as_vector(axis: int, point: tuple[float, ...]) -> Floats:
 def _least_residue(matrix: Floats, wanted: Floats) -> Floats:
     """Return the shortest `matrix @ x - wanted` with no x below 0, by Lawson and Hanson's method.
 
-    SciPy has it too, but where SciPy is installed numba loads it, which slows every command.
+    SciPy has it too, but is too large to install for one function.
     """
     x = np.zeros(matrix.shape[1])
     for _ in range(3 * len(x)):

@@ -7,11 +7,13 @@ from polysolve.base.errors import OutOfTime, TooHard
 from polysolve.base.progress import Progress
 from polysolve.cover.registry import engine_for
 from polysolve.cover.subject import Subject
+from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of
 from polysolve.results.counts import Count
 from polysolve.results.reasons import NOT_BUILDABLE
 from polysolve.solving.count.tasks import Tally, TaskCounter, root_tasks
 from polysolve.solving.count.terms import Terms
+from polysolve.solving.kernels import COUNTING
 from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.result import (
     Refuted,
@@ -39,6 +41,7 @@ class Runner:
 
 def count_solutions(subject: Subject, settings: Settings, runner: Runner | None = None) -> Count:
     """Count until done, until `limit` solutions are found, or until the time limit."""
+    expect(COUNTING)
     runner, tally = runner or Runner(), Tally(1)
     limit = settings["limit"] or inf
     deadline = Deadline(parent=deadline_of(settings), stops=lambda: tally.found >= limit)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from polysolve.cover.problem import Matrix
 from polysolve.native.jit import kernel
+from polysolve.native.signatures import RowsOf
 
 MOST_ITEMS = 700  # elimination is cubic, and must end before Ctrl-C is missed
 
@@ -21,7 +22,7 @@ def modular_weights(matrix: Matrix, prime: int) -> NDArray[np.int64] | None:
 
 @kernel
 def _eliminate(
-    matrix: Matrix, prime: int, basis: NDArray[np.int64], sums: NDArray[np.int64]
+    matrix: Matrix, prime: int, basis: RowsOf[NDArray[np.int64]], sums: NDArray[np.int64]
 ) -> int:
     """Shrink a basis of weightings until every option weighs 0, and return its size."""
     size = len(basis)

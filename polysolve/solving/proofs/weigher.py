@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import parts_of
 from polysolve.model.weighing import MAX_SPAN
-from polysolve.native.bits import int64
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 from polysolve.results.verdicts import PlacementTable
 
 NONE_BARE = -1
@@ -35,7 +35,7 @@ class Weigher(NamedTuple):
 class _Scratch(NamedTuple):
     taken: NDArray[np.bool_]  # by item
     weights: Numbers  # those that one copy of each choice can have, one choice after another
-    choices: Numbers  # rows of: the end of its weights, its least copies and its most
+    choices: RowsOf[Numbers]  # rows of: the end of its weights, its least copies and its most
     sums: NDArray[np.uint64]  # a bit for each total, counted from the lightest
     shifts: Numbers  # the different weights of one choice, counted from its lightest
 
@@ -87,7 +87,7 @@ def refuted(
 @kernel
 def _find_bare(
     weigher: Weigher,
-    positions: Numbers,
+    positions: RowsOf[Numbers],
     taken: NDArray[np.bool_],
     served: NDArray[np.bool_],
     bare: Numbers,
@@ -129,9 +129,9 @@ def _take(weigher: Weigher, position: Numbers, taken: NDArray[np.bool_]) -> None
 def _weigh(
     weigher: Weigher,
     scratch: _Scratch,
-    weightings: Numbers,
+    weightings: RowsOf[Numbers],
     modulus: int,
-    positions: Numbers,
+    positions: RowsOf[Numbers],
     proofs: Numbers,
 ) -> None:
     for row in range(len(positions)):
@@ -201,8 +201,8 @@ def _can_add_up(scratch: _Scratch, count: int, total: int, modulus: int) -> bool
         sums[word] = word == 0
     for choice in range(count):
         end, least, most = choices[choice, 0], choices[choice, 1], choices[choice, 2]
-        _add_copies(scratch, weights[start:end], least, int64(0), words)
-        _add_copies(scratch, weights[start:end], most - least, int64(1), words)
+        _add_copies(scratch, weights[start:end], least, 0, words)
+        _add_copies(scratch, weights[start:end], most - least, 1, words)
         start = end
     step = modulus or high - low + 1
     for bit in range((total - low) % step, high - low + 1, step):

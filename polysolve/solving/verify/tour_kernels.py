@@ -12,6 +12,7 @@ from polysolve.encode.orientations import STRIDES
 from polysolve.encode.promise import NOWHERE, Numbers, Rows, find, insert
 from polysolve.native.bits import int64, peek, place_of, random_below
 from polysolve.native.jit import helper, inline, kernel
+from polysolve.native.signatures import RowsOf
 
 WANTED, GIVEN_UP, SOLVED, IMPOSSIBLE = range(4)  # an orbit's status; the first two are *open*
 REST, FROM_SCRATCH, RETILING, JOINT = range(4)  # the kinds of turn
@@ -35,7 +36,7 @@ class Course(NamedTuple):
     filler: Numbers  # by cell: the placement that stands for its marker in a solution, or -1
     keys: Numbers  # by cell, sorted
     peers: Numbers  # by item: equal for pieces that are equally awkward
-    positions: Rows
+    positions: RowsOf[Rows]
     cell_of: Numbers  # by site
     site_of: Numbers  # by cell
     orbit: Rows  # by position
@@ -47,7 +48,7 @@ class Log(NamedTuple):
 
     status: Rows
     found_at: Rows  # the position of its solution, or NOWHERE
-    solutions: Rows  # options but no markers, padded with -1
+    solutions: RowsOf[Rows]  # options but no markers, padded with -1
 
 
 class Tour(NamedTuple):
@@ -107,7 +108,7 @@ def travel(searchers: Searchers, course: Course, log: Log, tour: Tour, budget: i
             if found and (turn == FROM_SCRATCH or size > 1 or not _any_open(log, tour)):
                 break
         if _conclude(log, tour, turn, spent, counters[STOPS] > stops, ended):
-            _forget(searchers, int64(SECOND), course, int64(course.leaders[orbit]))
+            _forget(searchers, SECOND, course, int64(course.leaders[orbit]))
         budget -= spent
     return True
 
@@ -180,7 +181,7 @@ def _forget(searchers: Searchers, finder: int, course: Course, position: int) ->
     leader = int64(course.leaders[course.orbit[position]])
     for which in range(finder, SECOND + 1):
         settled = leader if which == SECOND else position
-        bitset.abandon(searchers, which, _marker_of(course, settled, int64(0)))
+        bitset.abandon(searchers, which, _marker_of(course, settled, 0))
 
 
 @helper
@@ -189,7 +190,7 @@ def _list_open(course: Course, log: Log, tour: Tour, listed: Rows) -> int:
     count = 0
     for orbit in range(tour.first, tour.end):
         if log.status[orbit] <= GIVEN_UP:
-            listed[count] = _marker_of(course, int64(course.leaders[orbit]), int64(0))
+            listed[count] = _marker_of(course, int64(course.leaders[orbit]), 0)
             count += 1
     return count
 
@@ -244,9 +245,9 @@ def _lift(course: Course, tour: Tour, solution: Rows, cell: int) -> int:
         for entry in range(starts[option], starts[option + 1] - 1 if option >= 0 else 0):
             owner[peek(items, entry)] = option
     owner[cell], tour.freed[0], freed = -1, cell, 1
-    pieces = LIFTED + random_below(tour.random, int64(2)) + tour.counters[MISSES] // 2
+    pieces = LIFTED + random_below(tour.random, 2) + tour.counters[MISSES] // 2
     for _ in range(12 * pieces):
-        side, beside = random_below(tour.random, int64(6)), random_below(tour.random, freed)
+        side, beside = random_below(tour.random, 6), random_below(tour.random, freed)
         step = STRIDES[side >> 1] * (1 - 2 * (side & 1))
         cell = place_of(course.keys, course.keys[tour.freed[beside]] + step)
         if cell >= 0 and owner[cell] >= 0:
@@ -261,7 +262,7 @@ def _lift(course: Course, tour: Tour, solution: Rows, cell: int) -> int:
 @helper
 def _record(course: Course, log: Log, tour: Tour, found: Rows) -> int:
     """Keep a solution if its orbit is this tour's and open, and return its position."""
-    count = int64(0)
+    count = 0
     for place in range(len(found)):
         if found[place] >= course.first_marker:
             insert(tour.sites, count, course.site_of[course.items[course.starts[found[place]]]])

@@ -16,6 +16,7 @@ from polysolve.base.errors import OutOfTime
 from polysolve.cover.registry import AUTO, engine_for
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
+from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of, minds_locks
 from polysolve.parallel.threads import affordable_threads, for_each
 from polysolve.results.answers import Status, worst_status
@@ -23,6 +24,7 @@ from polysolve.results.report import Report
 from polysolve.solving.first_solution import find_solution, quick_search
 from polysolve.solving.hands import DISMANTLING_SECONDS
 from polysolve.solving.instance import Instance
+from polysolve.solving.kernels import VERIFYING
 from polysolve.solving.result import Result, Undecided
 from polysolve.solving.verify.explainer import Explainer
 from polysolve.solving.verify.hands import for_hands
@@ -39,6 +41,7 @@ CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
 def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
+    expect(VERIFYING)
     began = clock.now()
     deadline, ledger = deadline_of(settings, cancel), None
     with suppress(OutOfTime), deadline:

@@ -28,6 +28,7 @@ from polysolve.cover.reduction import greatest_depth
 from polysolve.native.bits import peek, poke
 from polysolve.native.jit import kernel
 from polysolve.native.lanes import LANES, Words, aligned_words, whole_vectors
+from polysolve.native.signatures import RowsOf
 
 ITEM, LEFT, OPEN, DEPTH, TALLIES = range(5)  # a record's fields
 WORDS, VECTORS, TOP, WAITING = range(4)  # a level's fields
@@ -45,7 +46,7 @@ class Options(NamedTuple):
     # how many are exact. They are small, so that the first-level cache holds them.
     units: NDArray[np.int16]
     width: int
-    members: Words  # by chunk of 64 items, and option: a bit for each of its items
+    members: RowsOf[Words]  # by chunk of 64 items, and option: a bit for each of its items
     tally_starts: NDArray[np.int64]  # by option
     tallies: NDArray[np.int32]  # tallied items, counted from the first
     amounts: NDArray[np.int32]  # beside `tallies`
@@ -62,13 +63,13 @@ class Options(NamedTuple):
 class Levels(NamedTuple):
     """The tables and their stacks of records. Each array has a row for each level."""
 
-    rows: Words
-    columns: Words
-    item_of_slot: NDArray[np.int32]  # which item each lane of `columns` stands for
-    option_of_bit: NDArray[np.int32]
-    stacks: Words  # BATCH records that wait to be packed, and then the stack
+    rows: RowsOf[Words]
+    columns: RowsOf[Words]
+    item_of_slot: RowsOf[NDArray[np.int32]]  # which item each lane of `columns` stands for
+    option_of_bit: RowsOf[NDArray[np.int32]]
+    stacks: RowsOf[Words]  # BATCH records that wait to be packed, and then the stack
     squares: Words  # scratch, for packing
-    fields: NDArray[np.int64]  # WORDS, VECTORS, and the ends of the two: TOP and WAITING
+    fields: RowsOf[NDArray[np.int64]]  # WORDS, VECTORS, and the ends of the two: TOP and WAITING
     status: NDArray[np.int64]  # LEVEL (-1 when done) and KEPT
     spare_records: int  # how high a stack may grow before passes shrink to one record
 
@@ -151,7 +152,7 @@ def renumber(matrix: Matrix, path_length: int) -> Options:
 
 @kernel
 def _measure(
-    matrix: Matrix, numbers: NDArray[np.int64], bounds: NDArray[np.int64]
+    matrix: Matrix, numbers: NDArray[np.int64], bounds: RowsOf[NDArray[np.int64]]
 ) -> tuple[int, int, int, int]:
     """Number the items afresh, and sort their bounds so.
 

@@ -20,7 +20,7 @@ from polysolve.cover.engines.bitset.layout import (
     Options,
 )
 from polysolve.cover.engines.bitset.nodes import NO_BIT, Table, assess, rewrite, table_at
-from polysolve.native.bits import int64, peek, poke, trailing_zeros
+from polysolve.native.bits import peek, poke, trailing_zeros
 from polysolve.native.jit import helper, inline
 from polysolve.native.lanes import LANES, load, nonzero, spread
 from polysolve.native.squares import transpose
@@ -45,13 +45,13 @@ def plant(options: Options, levels: Levels, count: int) -> tuple[int, int]:
 
     Return its root, and 1 if choosing nothing is already a solution.
     """
-    root = pack(options, levels, int64(0), count)
-    table = table_at(levels, int64(0), levels.fields[0, WORDS])
+    root = pack(options, levels, 0, count)
+    table = table_at(levels, 0, levels.fields[0, WORDS])
     for field in range(options.extra):
         poke(table.stack, root + table.words + field, 0)
     poke(table.stack, root + table.words + OPEN, options.exact_count)
     item, left = assess(options, table, root)
-    rewrite(options, table, root, root, item, left, int64(NO_BIT))
+    rewrite(options, table, root, root, item, left, NO_BIT)
     levels.status[LEVEL] = 0 if left else -1
     return root, 1 if item == options.any_item else 0
 

@@ -44,7 +44,7 @@ from polysolve.cover.engines.bitset.pruning import prune
 from polysolve.cover.engines.bitset.survey import Surveyor
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Barred, Price, Search, Setup, Solutions, deal
-from polysolve.native.bits import either, int64, peek
+from polysolve.native.bits import either, peek
 from polysolve.native.jit import helper, inline, kernel
 from polysolve.native.lanes import LANES
 
@@ -129,7 +129,7 @@ def advance(
     if afresh >= 0:
         root, found = plant(options, levels, afresh)
         if found:
-            _keep(options, table_at(levels, int64(0), fields[0, WORDS]), root, kept, status)
+            _keep(options, table_at(levels, 0, fields[0, WORDS]), root, kept, status)
     level = status[LEVEL]
     while level >= 0 and steps < budget and not 0 < len(kept) < status[KEPT] + BATCH:
         words = fields[level, WORDS]
@@ -140,7 +140,7 @@ def advance(
             level -= 1
         else:
             if words == LANES:  # most nodes are here, and a constant unrolls their loops
-                solved, visited = _one_pass(options, levels, level, int64(LANES), kept, batch)
+                solved, visited = _one_pass(options, levels, level, LANES, kept, batch)
             else:
                 solved, visited = _one_pass(options, levels, level, words, kept, batch)
             found, steps = found + solved, steps + visited
@@ -178,7 +178,7 @@ def _one_pass(
         if half_table:
             alive = count_options(table, child, options.any_item)
             packs = (left > 0) & (alive >= WORTH_PACKING) & (alive <= half_table)
-        rewrite(options, table, child, either(packs, waiting, end), item, left, int64(NO_BIT))
+        rewrite(options, table, child, either(packs, waiting, end), item, left, NO_BIT)
         waiting += either(packs, size, 0)
         end += either((left > 0) ^ packs, size, 0)
         child += size

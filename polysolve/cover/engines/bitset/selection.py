@@ -32,8 +32,9 @@ from polysolve.cover.engines.bitset.search import advance
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Solutions
 from polysolve.native.bits import int64, peek, poke
-from polysolve.native.jit import helper, inline, pasted
+from polysolve.native.jit import helper, inline
 from polysolve.native.lanes import LANES, load, store, without
+from polysolve.native.signatures import RowsOf
 
 FIRST, SECOND, SELECTOR = range(3)  # the selection is the first record of the last one's table
 GO_ON = -1  # in place of a number of listed options
@@ -42,11 +43,13 @@ GO_ON = -1  # in place of a number of listed options
 class Searchers(NamedTuple):
     """The state of both searchers. Only the first two fields are for the caller."""
 
-    listed: NDArray[np.int32]  # by searcher: the options of its next search, to be tried in order
+    listed: RowsOf[
+        NDArray[np.int32]
+    ]  # by searcher: the options of its next search, to be tried in order
     found: Solutions  # by the last call of `search`
     options: Options
-    levels: Levels  # with one more axis, for the searcher; fewer arrays compile sooner
-    spans: NDArray[np.int64]
+    levels: RowsOf[Levels]  # with one more axis, for the searcher; fewer arrays compile sooner
+    spans: RowsOf[NDArray[np.int64]]
 
 
 def searchers_for(matrix: Matrix, depth: int, spans: NDArray[np.int64]) -> Searchers:
@@ -57,16 +60,16 @@ def searchers_for(matrix: Matrix, depth: int, spans: NDArray[np.int64]) -> Searc
     return Searchers(levels.option_of_bit.reshape(SELECTOR + 1, -1), found, options, levels, spans)
 
 
-@pasted
+@inline
 def prepare(searchers: Searchers) -> None:
-    listed, count = searchers.listed[SELECTOR], int64(0)
+    listed, count = searchers.listed[SELECTOR], 0
     for span in range(len(searchers.spans)):
         for option in range(searchers.spans[span, 0], searchers.spans[span, 1]):
             listed[count], count = option, count + 1
-    pack(searchers.options, _levels(searchers, int64(SELECTOR)), int64(0), int64(count))
+    pack(searchers.options, _levels(searchers, SELECTOR), 0, int64(count))
 
 
-@pasted
+@inline
 def search(
     searchers: Searchers, which: int, count: int, batch: int, budget: int
 ) -> tuple[int, int]:
@@ -90,7 +93,7 @@ def abandon(searchers: Searchers, which: int, option: int) -> None:
     options, levels = searchers.options, _levels(searchers, which)
     for level in range(levels.status[LEVEL] + 1):
         fields = levels.fields[level]
-        table, bit = table_at(levels, level, fields[WORDS]), int64(0)
+        table, bit = table_at(levels, level, fields[WORDS]), 0
         while bit < 64 * table.words and table.option_of_bit[bit] != option:
             bit += 1
         for field in range(TOP, WAITING + 1):
@@ -104,8 +107,8 @@ def select(searchers: Searchers, listed: NDArray[np.int32], chosen: int, end: in
 
     They share with them no item that has room for only one. Return where the list then ends.
     """
-    options, levels = searchers.options, _levels(searchers, int64(SELECTOR))
-    table = table_at(levels, int64(0), levels.fields[0, WORDS])
+    options, levels = searchers.options, _levels(searchers, SELECTOR)
+    table = table_at(levels, 0, levels.fields[0, WORDS])
     for word in range(0, table.words, LANES):
         selected = load(table.rows, options.any_item * table.words + word)
         for place in range(chosen, end):
@@ -114,7 +117,7 @@ def select(searchers: Searchers, listed: NDArray[np.int32], chosen: int, end: in
                 row = peek(options.units, unit) * table.words
                 selected = without(selected, load(table.rows, row + word))
         store(table.stack, word, selected)
-    return end + list_options(table, int64(0), listed[end:])
+    return end + list_options(table, 0, listed[end:])
 
 
 @inline

@@ -25,7 +25,7 @@ from polysolve.cover.engines.bitset.nodes import (
 from polysolve.cover.engines.bitset.packing import plant
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Price, sample_width
-from polysolve.native.bits import int64, peek, random_fraction, random_state
+from polysolve.native.bits import peek, random_fraction, random_state
 from polysolve.native.jit import kernel
 from polysolve.native.lanes import Words, aligned_words
 
@@ -57,10 +57,10 @@ class Surveyor:
 @kernel
 def _mark_dead(options: Options, levels: Levels, dead: NDArray[np.bool_]) -> None:
     root, _ = plant(options, levels, len(dead))
-    table = table_at(levels, int64(0), levels.fields[0, WORDS])
+    table = table_at(levels, 0, levels.fields[0, WORDS])
     for option in range(len(dead)):
-        choose(options, table, root, int64(0), option)
-        item, left = assess(options, table, int64(0))
+        choose(options, table, root, 0, option)
+        item, left = assess(options, table, 0)
         dead[option] = not left and item != options.any_item
 
 
@@ -75,13 +75,13 @@ def _sample(
 ) -> tuple[float, float]:
     """Estimate the nodes and solutions. `records` has two levels of slots, and one for a child."""
     root, solved = plant(options, levels, count)
-    top = table_at(levels, int64(0), levels.fields[0, WORDS])
+    top = table_at(levels, 0, levels.fields[0, WORDS])
     words, size, width = top.words, top.words + options.extra, len(masses) // 2
     table = Table(
         top.rows, top.columns, top.item_of_slot, top.option_of_bit, records, top.vectors, words
     )
     level, following, child = 0, width, 2 * width * size
-    copy(top.stack, root, records, int64(0), size)
+    copy(top.stack, root, records, 0, size)
     nodes, solutions = 0.0, 1.0 * solved
     masses[0], viable = 1.0, 1
     while viable:
@@ -98,6 +98,6 @@ def _sample(
                 dealt, viable = following + viable % width, viable + 1
                 masses[dealt] += weight
                 if random_fraction(random) * masses[dealt] <= weight:
-                    rewrite(options, table, child, dealt * size, item, left, int64(NO_BIT))
+                    rewrite(options, table, child, dealt * size, item, left, NO_BIT)
         level, following = following, level
     return nodes, solutions

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from polysolve.base.errors import Unsuited
 from polysolve.cover.problem import Matrix
 from polysolve.native.lanes import LANES, Words, aligned_words
+from polysolve.native.signatures import RowsOf
 
 BATCH = 64 * LANES
 BUCKETS = 30  # an even number, and less than five binary digits can hold
@@ -31,12 +32,12 @@ Numbers = NDArray[np.int64]
 class Options(NamedTuple):
     """The matrix, sorted by bucket. Its exact items are the first bits of a node."""
 
-    words: Words  # by word and option: what it adds to a node; padded to 64 options
+    words: RowsOf[Words]  # by word and option: what it adds to a node; padded to 64 options
     units: NDArray[np.int32]  # by option: where the planes of `width` items begin, and its bucket's
     width: int
     option_count: int
     exact_count: int
-    counters: Numbers
+    counters: RowsOf[Numbers]
     full: Words  # by word: the bits that say that an item is full
 
 

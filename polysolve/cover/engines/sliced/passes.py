@@ -20,7 +20,7 @@ from polysolve.cover.engines.sliced.layout import (
     Options,
     Scratch,
 )
-from polysolve.native.bits import either, int64, peek, poke, trailing_zeros
+from polysolve.native.bits import either, peek, poke, trailing_zeros
 from polysolve.native.jit import inline, kernel
 from polysolve.native.lanes import (
     LANES,
@@ -33,6 +33,7 @@ from polysolve.native.lanes import (
     total,
     without,
 )
+from polysolve.native.signatures import RowsOf
 from polysolve.native.squares import transpose
 
 NO_ROOM = -1
@@ -42,7 +43,7 @@ LOW_BITS = (1 << OPTION_SHIFT) - 1
 
 @kernel
 def advance(
-    options: Options, scratch: Scratch, stack: Words, top: int, budget: int
+    options: Options, scratch: Scratch, stack: RowsOf[Words], top: int, budget: int
 ) -> tuple[int, int, int]:
     """Visit about `budget` nodes, or fewer if the stack is too short for their children.
 
@@ -53,7 +54,7 @@ def advance(
         nodes, room = min(top, BATCH), stack.shape[1] - top - BATCH
         needy = _slice(options, scratch, stack, top - nodes, nodes)
         if options.width == UNROLLED:  # a constant unrolls the loops
-            unsolved, chosen = _branch(options, scratch, needy, int64(UNROLLED))
+            unsolved, chosen = _branch(options, scratch, needy, UNROLLED)
         else:
             unsolved, chosen = _branch(options, scratch, needy, options.width)
         children = _list_children(scratch, chosen, room)
@@ -77,7 +78,7 @@ def _slice(options: Options, scratch: Scratch, stack: Words, first: int, nodes: 
             poke(parents, word * BATCH + node, bits)
             poke(scratch.squares, node, bits)
             common &= bits
-        transpose(scratch.squares, int64(64), scratch.full, word * BATCH, int64(LANES))
+        transpose(scratch.squares, 64, scratch.full, word * BATCH, LANES)
         is_changed |= common != peek(scratch.common, word)
         poke(scratch.common, word, common)
     if is_changed:

@@ -15,9 +15,10 @@ from polysolve.cover.engines.sweep.layout import LINK, PAGE_MASK, Sweep, choices
 from polysolve.cover.engines.sweep.table import FIRST_SLOTS, slot_for
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search, Setup
-from polysolve.native.bits import int64, trailing_zeros
+from polysolve.native.bits import trailing_zeros
 from polysolve.native.jit import inline, kernel
 from polysolve.native.sharing import prefetch
+from polysolve.native.signatures import RowsOf
 
 WINDOW, STATE, VERTEX, WAYS = range(4)  # a table's entry; a state of 0 marks an empty one
 PAGE_STATE, UNTRIED, FIRST_EDGE, BEGAN = range(4, 8)  # a frame's too; its VERTEX is to be MARKED
@@ -31,13 +32,13 @@ Rows = NDArray[np.int64]
 
 
 class Graph(NamedTuple):
-    vertices: NDArray[np.int32]
+    vertices: RowsOf[NDArray[np.int32]]
     edges: NDArray[np.int32]  # vertex v has those from the END of v - 1 to its own
 
 
 class _Work(NamedTuple):
-    table: Rows
-    frames: Rows  # by depth
+    table: RowsOf[Rows]
+    frames: RowsOf[Rows]  # by depth
     pending: NDArray[np.int32]  # the edges of the unfinished nodes
     status: Rows
     marked: Rows  # by cell: the place of its marker in the sweep's deltas, or -1
@@ -112,7 +113,7 @@ def _lengthened(array: NDArray[np.int32], length: int) -> NDArray[np.int32]:
 @kernel
 def _advance(sweep: Sweep, work: _Work, graph: Graph, last_step: int) -> None:
     table, frames, status = work.table, work.frames, work.status
-    depth, zero = status[DEPTH], int64(0)
+    depth, zero = status[DEPTH], 0
     if depth < 0:
         depth = 0
         _open(frames[0], zero, zero, choices(sweep, zero, zero), status)
@@ -131,7 +132,7 @@ def _advance(sweep: Sweep, work: _Work, graph: Graph, last_step: int) -> None:
         elif not fits:
             frame[UNTRIED] &= frame[UNTRIED] - 1
         elif state & PAGE_MASK == sweep.last_page:
-            _join(work, frame, zero, int64(1))
+            _join(work, frame, zero, 1)
         else:
             entry = table[_find(table, window, state)]
             if entry[STATE]:
@@ -192,7 +193,7 @@ def _close(work: _Work, graph: Graph, frame: Rows) -> int:
 
 
 @kernel
-def _rehash(old: Rows, table: Rows) -> None:
+def _rehash(old: RowsOf[Rows], table: RowsOf[Rows]) -> None:
     for entry in old:
         if entry[STATE]:
             place = table[_find(table, entry[WINDOW], entry[STATE])]

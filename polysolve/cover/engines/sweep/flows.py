@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from polysolve.cover.engines.sweep.diagram import CELL, END, MARKED, NONE, PLENTY, Diagram, Graph
 from polysolve.cover.engines.sweep.layout import Numbers
 from polysolve.native.jit import inline, kernel
+from polysolve.native.signatures import RowsOf
 
 STEPS_PER_CALL, SETS_PER_CALL = 1 << 20, 1 << 12
 UNLISTED = -2
@@ -27,7 +28,7 @@ class _Flows(NamedTuple):
     ways: Numbers  # by vertex
     flow: Numbers  # by vertex
     following: NDArray[np.int32]  # by vertex: the next of its list, NONE or UNLISTED
-    heads: NDArray[np.int32]  # by level and cell
+    heads: RowsOf[NDArray[np.int32]]  # by level and cell
     cell: Numbers  # by level: whose turn it is
     crossed: Numbers  # by level: what has crossed that cell's marker, or -1
     level: Numbers  # one element; -1 when done
@@ -77,8 +78,9 @@ def _coprimes(past: int) -> list[int]:
 
 def _ways(graph: Graph, kind: type, modulus: float) -> NDArray[Any]:
     ways: NDArray[Any] = np.ones(len(graph.vertices), kind)
+    backward: Any = _backward if kind is np.int64 else _backward_roughly
     for start in range(1, len(ways), STEPS_PER_CALL):
-        _backward(graph, ways, start, min(start + STEPS_PER_CALL, len(ways)), modulus)
+        backward(graph, ways, start, min(start + STEPS_PER_CALL, len(ways)), modulus)
     return ways
 
 
@@ -99,7 +101,19 @@ def _start(graph: Graph, cells: int, size: int, modulus: int) -> _Flows:
 
 
 @kernel
-def _backward(graph: Graph, ways: NDArray[Any], start: int, stop: int, modulus: Any) -> None:
+def _backward(graph: Graph, ways: Numbers, start: int, stop: int, modulus: int) -> None:
+    _add_up_ways(graph, ways, start, stop, modulus)
+
+
+@kernel
+def _backward_roughly(
+    graph: Graph, ways: NDArray[np.float64], start: int, stop: int, modulus: float
+) -> None:
+    _add_up_ways(graph, ways, start, stop, modulus)
+
+
+@inline
+def _add_up_ways(graph: Graph, ways: NDArray[Any], start: int, stop: int, modulus: Any) -> None:
     vertices = graph.vertices
     for vertex in range(start, stop):
         total = ways[vertices[vertex, MARKED]] if vertices[vertex, MARKED] != NONE else 0
@@ -109,7 +123,7 @@ def _backward(graph: Graph, ways: NDArray[Any], start: int, stop: int, modulus: 
 
 
 @kernel
-def _forward(graph: Graph, flows: _Flows, cells: NDArray[np.intp], sums: Numbers) -> int:
+def _forward(graph: Graph, flows: _Flows, cells: RowsOf[NDArray[np.intp]], sums: Numbers) -> int:
     """Go on for a slice. Write sets of markers, by their cells, and return how many."""
     vertices, last, modulus = graph.vertices, len(flows.cell) - 1, flows.modulus
     level, sets, steps = flows.level[0], 0, 0

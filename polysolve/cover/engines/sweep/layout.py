@@ -20,9 +20,10 @@ from numpy.typing import NDArray
 from polysolve.base.errors import Unsuited
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import Order
-from polysolve.native.bits import int64, peek, poke, trailing_zeros
+from polysolve.native.bits import peek, poke, trailing_zeros
 from polysolve.native.jit import inline, kernel
 from polysolve.native.lanes import LANES, load, spread, store
+from polysolve.native.signatures import RowsOf
 
 PAGE_BITS = 16
 PAGE_MASK = (1 << PAGE_BITS) - 1
@@ -167,7 +168,7 @@ def _fill(
     first: Numbers,
     windows: Numbers,
     states: Numbers,
-    counters: Numbers,
+    counters: RowsOf[Numbers],
     sizes: Numbers,
     users: Numbers,
 ) -> None:
@@ -191,7 +192,7 @@ def _fill(
         _find_users(sweep, page, sizes[page], users)
         for cell in range(8 * sweep.window_bytes):
             table = (page * tables + cell // 8) * TABLE
-            _extend(sweep.fitting, table, cell % 8, int64(1), ~users[cell])
+            _extend(sweep.fitting, table, cell % 8, 1, ~users[cell])
         for counter in counters:
             shift, width = counter[SHIFT], counter[WIDTH]
             table = (page * tables + sweep.first_counter + (shift - PAGE_BITS) // 8) * TABLE
@@ -231,7 +232,7 @@ def _fitting_places(sweep: Sweep, page: int, size: int, shift: int, width: int, 
     """Return a bit for each place that adds at most `room` to a counter."""
     fits = 0
     for place in range(size):
-        added = _added(sweep, page, place, int64(1))
+        added = _added(sweep, page, place, 1)
         fits |= ((added >> shift) & ((1 << width) - 1) <= room) << place
     return fits
 

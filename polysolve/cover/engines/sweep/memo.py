@@ -35,6 +35,7 @@ from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search, Setup
 from polysolve.native.bits import either, int64, peek, poke, trailing_zeros
 from polysolve.native.jit import inline, kernel
+from polysolve.native.signatures import RowsOf
 
 WINDOW, STATE, FITS, START = range(4)  # a child that waits; its search of the table starts there
 BOTTOM, BEGAN, COUNT = range(2, 5)  # a frame has these after WINDOW and STATE
@@ -46,7 +47,7 @@ STEP_SECONDS, STEPS_PER_CALL = 35e-9, 1 << 19
 class Path(NamedTuple):
     """The open nodes. A frame's children wait from its BOTTOM on; the root is frame 0's child."""
 
-    frames: Words  # by depth
+    frames: RowsOf[Words]  # by depth
     stack: Words
     status: Words  # frames up to depth SHARED have given children away, so their counts are partial
 

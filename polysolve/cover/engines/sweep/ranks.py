@@ -15,6 +15,7 @@ from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.search import Solutions
 from polysolve.native.bits import trailing_zeros
 from polysolve.native.jit import kernel
+from polysolve.native.signatures import RowsOf
 
 REMEMBERED = 200_000  # nodes
 
@@ -65,7 +66,7 @@ class Ranking:
 
 
 @kernel
-def _list_children(sweep: Sweep, window: int, state: int, found: NDArray[np.int64]) -> int:
+def _list_children(sweep: Sweep, window: int, state: int, found: RowsOf[NDArray[np.int64]]) -> int:
     """Write the choice, the window and the state of each that is no dead end, and count them."""
     fits, count = choices(sweep, window, state), 0
     while fits:

@@ -35,6 +35,7 @@ from polysolve.native.bits import (
     trailing_zeros,
 )
 from polysolve.native.jit import inline, kernel
+from polysolve.native.signatures import RowsOf
 
 RECORD = 3
 BATCH = 64
@@ -79,7 +80,12 @@ class SweepCounter(Search):
 
 @kernel
 def _advance(
-    sweep: Sweep, openings: Records, stack: Records, children: Records, top: int, budget: int
+    sweep: Sweep,
+    openings: RowsOf[Records],
+    stack: Records,
+    children: Records,
+    top: int,
+    budget: int,
 ) -> tuple[int, int, int]:
     """Visit about `budget` nodes. Return the stack's top, the solutions and the nodes."""
     found = steps = 0
@@ -89,9 +95,9 @@ def _advance(
         end = max(top - (BATCH if top < SPARE * RECORD else 1) * RECORD, 0)
         steps += (top - end) // RECORD
         if is_lean(sweep):  # a constant spares each node the question
-            top, solved = _one_pass(sweep, stack, children, end, top, int64(True))
+            top, solved = _one_pass(sweep, stack, children, end, top, True)
         else:
-            top, solved = _one_pass(sweep, stack, children, end, top, int64(False))
+            top, solved = _one_pass(sweep, stack, children, end, top, False)
         found += solved
     return top, found, steps
 
@@ -101,7 +107,7 @@ def _one_pass(
     sweep: Sweep, stack: Records, children: Records, end: int, top: int, lean: int
 ) -> tuple[int, int]:
     """Give each record from `end` on its next child. Return the new top, and the solutions."""
-    parent, children_end, found = end, int64(0), 0
+    parent, children_end, found = end, 0, 0
     while parent < top:
         window, state = peek(stack, parent), peek(stack, parent + 1)
         untried = peek(stack, parent + 2)
@@ -148,9 +154,9 @@ def _push(records: Records, end: int, window: int, state: int, untried: int) -> 
 @kernel
 def _sample(
     sweep: Sweep,
-    openings: Records,
-    records: Records,
-    masses: NDArray[np.float64],
+    openings: RowsOf[Records],
+    records: RowsOf[RowsOf[Records]],
+    masses: RowsOf[NDArray[np.float64]],
     random: NDArray[np.uint64],
 ) -> float:
     """Estimate the nodes from a few of each level, those with more children the likelier.

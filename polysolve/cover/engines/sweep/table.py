@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.memory import how_many_fit
 from polysolve.cover.engines.sweep.layout import Sweep
-from polysolve.native.bits import int64, peek, poke, scramble
+from polysolve.native.bits import peek, poke, scramble
 from polysolve.native.jit import inline, kernel
 from polysolve.native.sharing import acquire, claim, prefetch, release
 
@@ -129,7 +129,7 @@ def remember(table: Table, window: int, state: int, counts: Words, first: int, l
     entry = slot_for(window, state, table.slots) * size
     end = entry + PROBES * size
     while entry < end:
-        if acquire(words, entry) == EMPTY and claim(words, entry, int64(BEING_WRITTEN)):
+        if acquire(words, entry) == EMPTY and claim(words, entry, BEING_WRITTEN):
             poke(words, entry + 1, window)
             limb = 0
             while limb < limbs:
