@@ -19,7 +19,7 @@ from polysolve.native.cache import file_name
 from polysolve.native.jit import Helper, Kernel
 from polysolve.native.keys import reached_from
 
-WORKER_BYTES = 500 << 20
+WORKER_BYTES = 350 << 20
 WORTH_A_WORKER = 3_000  # bytes of bytecode, which take about as long to compile as one to start
 
 Reply = tuple["_Worker", bytes | None]  # None if it has failed

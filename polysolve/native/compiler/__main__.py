@@ -18,6 +18,7 @@ def serve() -> None:
         module, _, name = line.strip().rpartition(".")
         kernel = resolve_name(f"{module}:{name}")
         print(file_name(kernel), object_file(kernel).hex(), flush=True)
+        gc.collect(generation=0)  # only this kernel's objects, which is quick
 
 
 if __name__ == "__main__":
