@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Entry = Callable[[tuple[Any, ...]], Any]  # runs a kernel on a tuple of its arguments
+EntryPoint = Callable[..., Any]  # runs a kernel
 
 expected: tuple[str, ...] = ()  # modules, within polysolve
 
@@ -28,14 +28,14 @@ class Helper:
 class Kernel(Helper):
     """Finds its machine code when it is first called."""
 
-    entry: Entry | None = None
+    entry: EntryPoint | None = None
 
     def __call__(self, *arguments: Any) -> Any:
         if self.entry is None:
             from polysolve.native.loading import load
 
-            return load(self)(arguments)
-        return self.entry(arguments)
+            return load(self)(*arguments)
+        return self.entry(*arguments)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import threading
 
 from polysolve.base.deadline import clock
 from polysolve.native import cache
-from polysolve.native.jit import Entry, Kernel, NotLoadable
+from polysolve.native.jit import EntryPoint, Kernel, NotLoadable
 from polysolve.native.keys import symbol_of
 from polysolve.native.machine import link
 from polysolve.native.signatures import signature_of
@@ -16,13 +16,13 @@ _lock = threading.RLock()
 _loads_directly = os.environ.get("NUMBA_BOUNDSCHECK", "0") == "0"
 
 
-def load(kernel: Kernel) -> Entry:
+def load(kernel: Kernel) -> EntryPoint:
     with clock.paused(), _lock:
         kernel.entry = kernel.entry or _direct_entry(kernel) or _numbas_entry(kernel)
     return kernel.entry
 
 
-def _direct_entry(kernel: Kernel) -> Entry | None:
+def _direct_entry(kernel: Kernel) -> EntryPoint | None:
     global _loads_directly
     if not _loads_directly:
         return None
@@ -45,8 +45,7 @@ def _compiled(kernel: Kernel) -> bytes:
     return code
 
 
-def _numbas_entry(kernel: Kernel) -> Entry:
+def _numbas_entry(kernel: Kernel) -> EntryPoint:
     from polysolve.native.compiler.dispatchers import dispatcher_of
 
-    dispatcher = dispatcher_of(kernel)
-    return lambda arguments: dispatcher(*arguments)
+    return dispatcher_of(kernel)
