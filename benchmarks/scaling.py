@@ -1,10 +1,6 @@
-"""Ourselves against ourselves: kernels, threads, memory, size and start-up."""
+"""Ourselves against ourselves: kernels, threads, memory and size."""
 
 import argparse
-import os
-import subprocess
-import sys
-import tempfile
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
@@ -162,25 +158,6 @@ def loose() -> Rows:
         yield [name, digits(1e3 * first.seconds), many]
 
 
-def startup() -> Rows:
-    yield ["command", "first run, s", "later runs, s"]
-    for command in ("--help", "verify", "verify 2x30", "count pentominoes"):
-        with tempfile.TemporaryDirectory() as cache:
-            calls = {command: partial(_run_command, command, cache)}
-            first, later = (race_calls(calls, rounds)[command] for rounds in (1, ROUNDS))
-        yield [f"polysolve {command}", digits(first.every[0].seconds), digits(later.seconds)]
-
-
-def _run_command(command: str, cache: str) -> None:
-    arguments, cold = (
-        [sys.executable, "-m", "polysolve", *command.split()],
-        {"NUMBA_CACHE_DIR": cache},
-    )
-    run = subprocess.run(arguments, env=os.environ | cold, capture_output=True, text=True)
-    if run.returncode not in (0, 1):  # which are the answers
-        raise RuntimeError(f"polysolve {command} failed:\n{run.stderr}")
-
-
 def _list(puzzle: ps.Puzzle, raw: bool) -> int:
     return sum(1 for _ in ps.solutions(puzzle, raw=raw, limit=MILLION))
 
@@ -203,7 +180,7 @@ def _count_up_to(puzzle: ps.Puzzle, limit: int) -> int:
 def main() -> None:
     sections = {
         each.__name__: each
-        for each in (kernels, threads, memo, listing, jobs, placements, sizes, loose, startup)
+        for each in (kernels, threads, memo, listing, jobs, placements, sizes, loose)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="|".join(sections), help="all by default")
