@@ -7,14 +7,13 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from functools import cache
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polysolve.base.deadline import clock
-from polysolve.base.errors import InputError
+from polysolve.base.errors import InputError, likeliest
 from polysolve.base.limits import MAX_FILE_BYTES
 from polysolve.base.uses import PathLike, note_input
 
@@ -100,8 +99,8 @@ def _unpack(data: bytes, limit: int | None) -> bytes:
 
 def _likely_file(missing: Path) -> str:
     try:
-        names = {each.name.casefold(): each.name for each in missing.parent.iterdir()}
+        names = [each.name for each in missing.parent.iterdir()]
     except OSError:
         return ""
-    close = get_close_matches(missing.name.casefold(), names, n=1, cutoff=0.65)
-    return f"; did you mean {names[close[0]]!r}?" if close else ""
+    meant = likeliest(missing.name, names, likeness=0.65)
+    return f"; did you mean {meant!r}?" if meant else ""

@@ -3,7 +3,6 @@
 import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 OUT_OF_TIME = "the time limit was reached"
 
@@ -58,13 +57,21 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     >>> print(unknown("key", "traget", ["name", "target"]))
     unknown key 'traget'; did you mean 'target'?
     """
-    names = {each.casefold(): each for each in known}
-    if close := get_close_matches(str(name)[:100].casefold(), names, n=1):
-        cure = f"did you mean {quoted(names[close[0]])}?"
+    listed = list(dict.fromkeys(known))
+    if meant := likeliest(str(name), listed):
+        cure = f"did you mean {quoted(meant)}?"
     else:
-        listed = list(names.values())
         cure = "choose from " + ", ".join(listed[:12]) + (", ..." if listed[12:] else "")
     return InputError(f"unknown {kind} {quoted(name)}; {cure}")
+
+
+def likeliest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """Return the known name that was probably meant, whatever its case."""
+    from difflib import get_close_matches
+
+    names = {each.casefold(): each for each in known}
+    close = get_close_matches(name[:100].casefold(), names, n=1, cutoff=likeness)
+    return names[close[0]] if close else None
 
 
 def quoted(value: object) -> str:

@@ -9,7 +9,6 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 
 from polysolve.base.errors import InputError
 
@@ -17,10 +16,10 @@ PathLike = str | os.PathLike[str]
 Identity = tuple[int, int]
 
 
-@dataclass
 class _Uses:
-    inputs: set[Identity] = field(default_factory=set)
-    outputs: dict[PathLike, str] = field(default_factory=dict)  # each with what it is for
+    def __init__(self) -> None:
+        self.inputs: set[Identity] = set()
+        self.outputs: dict[PathLike, str] = {}  # each with what it is for
 
 
 _current = ContextVar[_Uses | None]("uses", default=None)

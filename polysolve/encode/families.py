@@ -1,7 +1,5 @@
 """Divide the solutions into two families: those with a mirror image, and those with none."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from polysolve.cover.group import SymmetryGroup
@@ -32,7 +30,7 @@ def families_of(symmetries: list[Symmetry]) -> list[tuple[Matrix, SymmetryGroup]
     for symmetry, images in zip(partial_last, maps, strict=True):
         twins = encoding.tables.unmoved.copy()
         twins[pieces] = encoding.piece[images[placements]]
-        image = replace(symmetry, pieces=twins).items()
+        image = symmetry._replace(pieces=twins).items()
         is_alike = (matrix.least[image] == matrix.least) & (matrix.most[image] == matrix.most)
         if (twins[pieces] != encoding.piece[images[placements]]).any() or not is_alike.all():
             return []

@@ -5,8 +5,8 @@ that way, it becomes its *twin*, the piece that may lie there; with no twin, the
 image. A *turn* is a rotation under which no piece becomes another.
 """
 
-from dataclasses import dataclass, replace
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,7 @@ from polysolve.native.signatures import RowsOf
 NO_IMAGE = -1
 
 
-@dataclass(frozen=True)
-class Symmetry:
+class Symmetry(NamedTuple):
     encoding: Encoding
     cells: NDArray[np.intp]  # what each free cell becomes
     orientations: NDArray[np.int64]  # what each orientation, then a blank and a marker, becomes
@@ -93,7 +92,7 @@ def turns_among(found: list[Symmetry]) -> list[Symmetry]:
                 piece_of = np.append(product.encoding.orientations.piece, [NO_IMAGE] * 2)
                 image = product.orientations
                 own = np.where(piece_of[image] == piece_of, image, NO_IMAGE)
-                kept.append(replace(product, orientations=own, pieces=None, chained=True))
+                kept.append(product._replace(orientations=own, pieces=None, chained=True))
     return kept
 
 

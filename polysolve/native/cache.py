@@ -4,12 +4,12 @@ A kernel is one file, named kernel.target.key.bin. The *target* hashes the proce
 toolchain. A checksum at the file's start covers its name and its code.
 """
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.util import source_hash
 from pathlib import Path
 
 import llvmlite
@@ -19,7 +19,7 @@ from polysolve.native.jit import Kernel
 from polysolve.native.keys import digest, key_of
 from polysolve.native.machine import processor
 
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_CHECKSUM_BYTES = len(source_hash(b""))
 _unsaved: dict[str, bytes] = {}  # by file name, for a process that cannot write
 
 
@@ -88,7 +88,7 @@ def _target() -> str:
 
 
 def _checksum(name: str, code: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + code).digest()
+    return source_hash(name.encode() + code)
 
 
 def _write_whole(path: Path, content: bytes) -> None:

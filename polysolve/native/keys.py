@@ -4,9 +4,9 @@ That is its signature, the bytecode and constants of the functions that it reach
 compiler. So comments, docstrings and the rest of a module can change, and the key stays.
 """
 
-import hashlib
 from collections.abc import Iterator
 from functools import cache
+from importlib.util import source_hash
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -39,7 +39,8 @@ def reached_from(kernel: Kernel) -> list[Helper]:
 
 
 def digest(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+    """Hash as Python does for its own cache: hashlib would load OpenSSL, at 3 ms and 4 MB."""
+    return source_hash(repr(values).encode()).hex()
 
 
 @cache

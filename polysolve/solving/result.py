@@ -1,29 +1,25 @@
 """How the search for one solution ends. Every search and every prover returns a Result."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from polysolve.base.errors import OUT_OF_TIME
 from polysolve.results.answers import Proof, Verdict
 from polysolve.results.reasons import SEARCHED
 
 
-@dataclass(frozen=True, slots=True)
-class Solved:
+class Solved(NamedTuple):
     engine: str
     options: list[int]  # perhaps padded with -1, and not yet checked
 
 
-@dataclass(frozen=True, slots=True)
-class Refuted:
+class Refuted(NamedTuple):
     engine: str
     reason: str
     proof: Proof | None = None  # None after a finished search
 
 
-@dataclass(frozen=True, slots=True)
-class Undecided:
+class Undecided(NamedTuple):
     """The attempt ran out of time or steps, or had nothing to say."""
 
     reason: str = OUT_OF_TIME

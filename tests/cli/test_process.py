@@ -68,7 +68,7 @@ HEAVY = {"numba", "ortools", "networkx", "dask", "fastapi", "msgspec", "sqlite3"
 def test_a_warm_call_imports_only_what_it_needs():
     imported = modules_after("assert ps.verify('3x4x5')")
     assert "polysolve.solving.verify.tour_kernels" in imported
-    assert not imported & {*HEAVY, "rich", "click", "bs4", "polysolve.render.svg"}
+    assert not imported & {*HEAVY, "rich", "click", "bs4", "hashlib", "polysolve.render.svg"}
 
 
 def test_a_warm_command_imports_only_what_it_needs():
