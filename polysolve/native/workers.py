@@ -41,10 +41,9 @@ def compile_in_workers(
         left.remove(worker.kernel)
 
     try:
-        with suppress(OSError):  # there may be no room for another process
-            while _is_plain_python() and len(workers) < how_many_fit(WORKER_BYTES, wanted):
-                workers.append(_Worker(replies))
-                give_work(workers[-1])
+        while _is_plain_python() and len(workers) < how_many_fit(WORKER_BYTES, wanted):
+            workers.append(_Worker(replies))
+            give_work(workers[-1])
         busy = len(workers)
         while busy:
             waiting()
@@ -81,47 +80,65 @@ def _is_plain_python() -> bool:
     return Path(sys.executable or "").name.lower().startswith("python")
 
 
+def _start_compiler() -> subprocess.Popen[str]:
+    # numba's settings are for the user's own code, but for those that name the processor.
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("NUMBA_") or name.startswith("NUMBA_CPU_")
+    }
+    path = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
+    return subprocess.Popen(
+        [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-m", f"{__package__}.compiler"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        encoding="ascii",
+        env=environment | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+        start_new_session=True,  # Ctrl-C is for the parent to answer
+    )
+
+
 class _Worker:
+    """A thread starts its process, since Ctrl-C in the middle of that would leave an orphan."""
+
     kernel: Kernel
 
     def __init__(self, replies: "SimpleQueue[Reply]") -> None:
         self.lowered = set[Helper]()
         self._replies = replies
-        # numba's settings are for the user's own code, but for those that name the processor.
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith("NUMBA_") or name.startswith("NUMBA_CPU_")
-        }
-        path = os.pathsep.join(str(Path(each).absolute()) for each in sys.path)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-m", f"{__package__}.compiler"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            encoding="ascii",
-            env=environment | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the parent to answer
-        )
+        self._process: subprocess.Popen[str] | None = None
+        self._is_stopped = False
+        self._starting = threading.Lock()
 
     def begin(self, kernel: Kernel) -> None:
         self.kernel = kernel
         self.lowered.update(reached_from(kernel))
-        threading.Thread(target=self._ask, daemon=True).start()
+        threading.Thread(target=self._reply, daemon=True).start()
 
     def stop(self) -> None:
-        with suppress(OSError), self._process:
-            self._process.kill()
+        with self._starting:
+            self._is_stopped = True
+        if self._process:
+            with suppress(OSError), self._process:
+                self._process.kill()
 
-    def _ask(self) -> None:
-        """Its answer names the file that it has made, which shows that it had the same source."""
-        assert self._process.stdin and self._process.stdout
+    def _reply(self) -> None:
         code = None
-        with suppress(OSError, ValueError):
-            print(self.kernel.name, file=self._process.stdin, flush=True)
-            lines = self._process.stdout
-            answer = next((line for line in lines if line.startswith(self.kernel.name)), "")
-            name, digits = answer.split()
-            if name == file_name(self.kernel) and answer.endswith("\n"):
-                code = bytes.fromhex(digits)
+        with suppress(OSError, ValueError):  # it has died, or there is no room for a process
+            with self._starting:
+                if self._is_stopped:
+                    return
+                self._process = self._process or _start_compiler()
+            code = _ask(self._process, self.kernel)
         self._replies.put((self, code))
+
+
+def _ask(compiler: subprocess.Popen[str], kernel: Kernel) -> bytes | None:
+    """Its answer names the file that it has made, which shows that it had the same source."""
+    assert compiler.stdin and compiler.stdout
+    print(kernel.name, file=compiler.stdin, flush=True)
+    answer = next((line for line in compiler.stdout if line.startswith(kernel.name)), "")
+    name, digits = answer.split()
+    is_whole = answer.endswith("\n")
+    return bytes.fromhex(digits) if is_whole and name == file_name(kernel) else None

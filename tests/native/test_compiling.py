@@ -120,7 +120,7 @@ def test_an_error_in_a_callback_is_the_callers_even_while_compiling(tmp_path):
 def test_ctrl_c_ends_the_workers_too(tmp_path, command):
     process = start(tmp_path, "-m", "polysolve", command)
     while not (workers := children_of(process)):
-        time.sleep(0.01)
+        assert process.poll() is None  # with no pause, so as to catch it while it starts one
     process.send_signal(signal.SIGINT)
     _, err = process.communicate()
     assert process.returncode == 130 and "Traceback" not in err
