@@ -114,7 +114,10 @@ class _Worker:
     def begin(self, kernel: Kernel) -> None:
         self.kernel = kernel
         self.lowered.update(reached_from(kernel))
-        threading.Thread(target=self._reply, daemon=True).start()
+        try:
+            threading.Thread(target=self._reply, daemon=True).start()
+        except RuntimeError:  # a limit on processes counts threads too
+            self._replies.put((self, None))
 
     def stop(self) -> None:
         with self._starting:

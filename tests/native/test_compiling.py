@@ -96,6 +96,21 @@ def test_a_program_that_embeds_python_compiles_in_its_own_process(tmp_path):
     assert not compiles(tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("starter", "error"),
+    [("threading.Thread.start", "RuntimeError"), ("subprocess.Popen.__init__", "BlockingIOError")],
+)
+def test_with_no_room_for_a_worker_a_program_compiles_in_its_own_process(tmp_path, starter, error):
+    program = (
+        "import subprocess, sys, threading, polysolve as ps\n"
+        f"def refuse(*_, **__): raise {error}\n"
+        f"{starter} = refuse\n"
+        "print(len(ps.polycubes(5)), 'numba' in sys.modules)"
+    )
+    assert python(tmp_path, "-c", program).stdout == "29 True\n"
+    assert not compiles(tmp_path)
+
+
 def test_compile_reports_its_progress_and_can_be_cancelled(tmp_path):
     program = (
         "import polysolve as ps\nreports = []\n"
