@@ -4,8 +4,6 @@ Needs the `bench` extra.
 """
 
 import json
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -14,7 +12,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import polysolve as ps
-from benchmarks.unseen import promises_kept
+from benchmarks.unseen import promises_kept, run
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
 from polysolve.model.catalogue import section
@@ -24,20 +22,14 @@ ROUNDS, FIRST_RUNS = 9, 3
 SEED = 20261230
 SCRIPT = Path(__file__).with_name("plain_script.py")
 COMMANDS = ("verify", "verify 2x30", "count pentominoes", "verify 3x4x5", "compile")
+POLYSOLVE = [sys.executable, "-m", "polysolve"]
 ANSWERS = (0, 1)  # exit statuses
 
 Rows = Iterator[list[str]]
 
 
-def python(*arguments: object, endings: tuple[int, ...] = (0,), **environment: str) -> None:
-    command = [sys.executable, *map(str, arguments)]
-    run = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-    if run.returncode not in endings:
-        raise RuntimeError(f"{command} failed:\n{run.stderr}")
-
-
 def polysolve(command: str, **environment: str) -> None:
-    python("-m", "polysolve", *command.split(), endings=ANSWERS, **environment)
+    run([*POLYSOLVE, *command.split()], ANSWERS, **environment)
 
 
 def first_runs() -> dict[str, float]:
@@ -52,7 +44,7 @@ def commands() -> Rows:
     firsts = [first_runs() for _ in range(FIRST_RUNS)]
     programs = ["import polysolve as ps; ps.verify('3x4x5')", "import numpy"]
     calls = {each: partial(polysolve, each) for each in COMMANDS}
-    calls |= {each: partial(python, "-c", each) for each in programs}
+    calls |= {each: partial(run, [sys.executable, "-c", each]) for each in programs}
     later = {name: runs.seconds for name, runs in race_calls(calls, ROUNDS).items()}
     for name, seconds in later.items():
         first = digits(median(each[name] for each in firsts)) if name in COMMANDS else ""
@@ -85,8 +77,8 @@ def both_processes(puzzles: list[ps.Puzzle]) -> list[float]:
         shapes.write_text("".join(json.dumps(target) + "\n" for target in targets))
         job.write_text(json.dumps({"pieces": pieces, "targets": targets}))
         calls = {
-            "ours": partial(python, "-m", "polysolve", "verify", shapes, "--threads", 1),
-            "theirs": partial(python, SCRIPT, job),
+            "ours": partial(run, [*POLYSOLVE, "verify", shapes, "--threads", "1"]),
+            "theirs": partial(run, [sys.executable, SCRIPT, job]),
         }
         return [runs.seconds for runs in race_calls(calls, 5).values()]
 

@@ -5,6 +5,7 @@ Each job is timed twice: the search alone, and as a whole process. Needs the `be
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Collection, Iterable
@@ -83,9 +84,11 @@ def miniexact_text(cover: ps.ExactCover) -> str:
     return f"< {items} >\n" + "".join(f"{row};\n" for row in rows)
 
 
-def run(command: list, endings: Collection[int]) -> None:
-    if subprocess.call(command, stdout=subprocess.DEVNULL) not in endings:
-        raise RuntimeError(f"{command[0]} failed")
+def run(command: list, endings: Collection[int] = (0,), **environment: str) -> None:
+    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    ended = subprocess.run(command, env=os.environ | environment, text=True, **streams)
+    if ended.returncode not in endings:
+        raise RuntimeError(f"{command[0]} failed:\n{ended.stderr}")
 
 
 def whole_processes(
@@ -101,7 +104,7 @@ def whole_processes(
             theirs.append(path := Path(folder, f"{number}.xc"))
             path.write_text(miniexact_text(cover))
         calls = {
-            "polysolve": partial(run, ours, [0]),
+            "polysolve": partial(run, ours),
             "miniexact": partial(run, theirs, MINIEXACT_ENDINGS),
         }
         calls["polysolve"]()  # so that its kernels are compiled
