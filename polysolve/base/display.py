@@ -38,7 +38,14 @@ def tabulated(*columns: str) -> Callable[[Kind], Kind]:
         own = [each.name for each in fields(kind) if each.init]
         shown = [(name, object, field(init=name in own, default=None)) for name in columns]
         hidden = [(name, InitVar, None) for name in own if name not in columns]
-        row: Any = make_dataclass("Row", [*shown, *hidden], init=False, repr=False, eq=False)
+        row: Any = make_dataclass(
+            "Row",
+            [*shown, *hidden],
+            namespace={"__doc__": "A row."},  # or else one is made up, which takes milliseconds
+            init=False,
+            repr=False,
+            eq=False,
+        )
         kind.__dataclass_fields__ = row.__dataclass_fields__
         return kind
 
