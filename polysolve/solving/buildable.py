@@ -102,7 +102,11 @@ def try_fresh_assemblies(
 
 
 def find_buildable(
-    instance: Instance, branch: Branch, settings: Settings, deadline: Deadline
+    instance: Instance,
+    branch: Branch,
+    settings: Settings,
+    deadline: Deadline,
+    contest: AssemblyFilter | None = None,
 ) -> Result:
     """Search a branch, or else one solution of each orbit, until the filter passes one."""
     matrix, settled = instance.matrix, Deadline(parent=deadline)
@@ -116,7 +120,7 @@ def find_buildable(
         order = Random(settings["seed"]).sample(range(len(rest.options)), len(rest.options))
         rest = rest.reordered(np.array(order, np.intp))
     engine = engine_for(rest.matrix, settings["engine"])
-    assembly_filter = instance.filter  # before several threads ask for it
+    assembly_filter = contest or instance.filter  # before several threads ask for it
 
     def start() -> Search:
         search = engine.factory(rest.matrix, Setup(FILTERED_AT_ONCE, settings["seed"]))
@@ -137,8 +141,8 @@ def find_buildable(
 
 
 def _find_hardest(instance: Instance, settings: Settings, deadline: Deadline) -> Ending:
-    instance.filter = contest = _Contest(instance)
-    result = find_buildable(instance, WHOLE, settings, deadline)
+    contest = _Contest(instance)
+    result = find_buildable(instance, WHOLE, settings, deadline, contest)
     if isinstance(result, Undecided) and contest.level:
         return Undecided(f"{result.reason}, with level {contest.level[0]} the highest so far"), None
     if isinstance(result, Refuted) and contest.leader:

@@ -1,6 +1,8 @@
-"""Whole puzzles: the sieve, its locks and the symmetries, against each assembly taken alone."""
+"""Whole puzzles: the filter, its locks and the symmetries, against each assembly taken alone."""
 
+import gc
 import random
+import tracemalloc
 from collections import Counter
 from itertools import product
 
@@ -194,3 +196,17 @@ def test_a_batch_keeps_buildable_reports_apart_from_plain_ones(tmp_path):
 def test_a_bare_cover_has_nothing_to_build():
     with pytest.raises(ps.InputError, match="no pieces to build with"):
         ps.count(ps.Puzzle({"A": "#"}, "1x1").exact_cover(), buildable=True)
+
+
+@pytest.mark.parametrize("option", ["buildable", "hardest"])
+def test_a_search_frees_its_tables_without_waiting_for_the_collector(option):
+    ps.solve(SOMA_IN_A_BOX, **{option: True})  # so that no import is counted
+    gc.disable()
+    tracemalloc.start()
+    try:
+        assert ps.solve(SOMA_IN_A_BOX, **{option: True})
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < 2_000_000
