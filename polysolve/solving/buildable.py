@@ -15,12 +15,13 @@ from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Search, Setup
 from polysolve.disassembly.filter import AssemblyFilter, Rows
 from polysolve.disassembly.filtered_search import FilteredSearch
-from polysolve.disassembly.slides.dismantler import disassembled
+from polysolve.disassembly.slides.dismantler import checked, disassembled, shortest_disassembly
 from polysolve.disassembly.slides.gaps import Numbers
 from polysolve.disassembly.slides.judging import AT_ONCE, STUCK
 from polysolve.options import Settings
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.results.answers import Solution
+from polysolve.results.disassembly import Disassembly
 from polysolve.results.reasons import NOT_BUILDABLE
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.instance import Instance
@@ -70,9 +71,14 @@ def with_disassemblies(
 
 def with_moves(instance: Instance, passed: Solution) -> Solution:
     """Add its disassembly to a solution that the filter has passed."""
-    if not (solution := disassembled(passed, instance.memory)):
+    return checked(passed, _moves_of(instance, passed))
+
+
+def _moves_of(instance: Instance, passed: Solution) -> Disassembly:
+    disassembly = shortest_disassembly(passed, instance.memory)
+    if disassembly is None:
         raise WrongAnswer("two searches disagree on whether an assembly comes apart")
-    return solution
+    return disassembly
 
 
 def search_for_buildable(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
@@ -163,13 +169,13 @@ class _Contest(AssemblyFilter):
         verdicts = super().judge(rows)
         for number in np.flatnonzero(verdicts > STUCK):
             if verdicts[number] != AT_ONCE or not self.level:
-                self._enter(
-                    with_moves(self._instance, self._instance.solution(rows[number].tolist()))
-                )
+                self._enter(self._instance.solution(rows[number].tolist()))
         return np.minimum(verdicts, STUCK)
 
-    def _enter(self, solution: Solution) -> None:
-        assert solution.disassembly is not None
+    def _enter(self, assembly: Solution) -> None:
+        """Check only the moves that take the lead, since no others are ever shown."""
+        disassembly = _moves_of(self._instance, assembly)
+        level = disassembly.level
         with self._lock:
-            if not self.leader or solution.disassembly.level > self.level:
-                self.leader, self.level = solution, solution.disassembly.level
+            if not self.leader or level > self.level:
+                self.leader, self.level = checked(assembly, disassembly), level

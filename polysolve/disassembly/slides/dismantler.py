@@ -41,12 +41,24 @@ Part = list[int]  # placements, the lowest first
 
 def disassembled(solution: Solution, memory: int) -> Solution | None:
     """Return a solution with its disassembly, or None if it has none. `memory` is in megabytes."""
+    disassembly = shortest_disassembly(solution, memory)
+    return None if disassembly is None else checked(solution, disassembly)
+
+
+def checked(solution: Solution, disassembly: Disassembly) -> Solution:
+    """Return a solution with a disassembly, once the checker has replayed it."""
+    check_disassembly(solution, disassembly)
+    return replace(solution, disassembly=disassembly)
+
+
+def shortest_disassembly(solution: Solution, memory: int) -> Disassembly | None:
+    """Find the moves, which are still to be `checked`."""
     if len(solution) > MAX_HANDLED or pulls_apart(solution):
         moves = _Dismantler(solution, memory, shortest=True).take_apart()
         if moves is None:
             return None
         if all(move.distance is None for move in moves):  # so it keeps its handiest moves
-            return _checked(solution, moves)
+            return Disassembly(tuple(moves))
     turn = _canonical_turn(solution)
     placements = [each._replace(cells=tuple(turn(c) for c in each.cells)) for each in solution]
     turned = replace(solution, placements=tuple(placements))
@@ -54,18 +66,12 @@ def disassembled(solution: Solution, memory: int) -> Solution | None:
     if moves is None:
         return None
     back = {turn(direction): direction for direction in DIRECTIONS}
-    return _checked(solution, [replace(move, direction=back[move.direction]) for move in moves])
+    return Disassembly(tuple(replace(move, direction=back[move.direction]) for move in moves))
 
 
 def comes_apart(solution: Solution, memory: int) -> bool:
     """Say whether a solution has a disassembly, which is quicker than finding the shortest."""
     return _Dismantler(solution, memory, shortest=False).take_apart() is not None
-
-
-def _checked(solution: Solution, moves: list[Slide]) -> Solution:
-    disassembly = Disassembly(tuple(moves))
-    check_disassembly(solution, disassembly)
-    return replace(solution, disassembly=disassembly)
 
 
 def _canonical_turn(assembly: Solution) -> Transform:
