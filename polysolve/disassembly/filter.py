@@ -11,7 +11,7 @@ from polysolve.base.arrays import entries_of
 from polysolve.base.errors import TooHard
 from polysolve.cover.group import Mask
 from polysolve.disassembly.slides.dismantler import comes_apart
-from polysolve.disassembly.slides.gaps import STRIDES, Numbers, shapes_of
+from polysolve.disassembly.slides.gaps import STRIDES, Numbers, shapes_of, with_empty_cache
 from polysolve.disassembly.slides.judging import (
     HARD,
     KNOWN,
@@ -27,7 +27,8 @@ from polysolve.disassembly.slides.states import WORK_AT_ONCE
 from polysolve.encode.encoding import Encoding
 from polysolve.results.answers import Solution
 
-CACHE_ROWS = (1 << 12, 1 << 19)  # the least and the most
+# Clearing the large cache of gaps takes longer than a small puzzle's whole search.
+SMALL_CACHE, LARGE_CACHE = 1 << 16, 1 << 19  # rows
 
 Rows = NDArray[np.intp]  # padded with -1
 
@@ -94,6 +95,10 @@ class AssemblyFilter:
         if not hasattr(self._own, "judge"):
             self._own.judge = _new_judge(self._encoding)
         judge: Judge = self._own.judge
+        shapes = judge.shapes
+        if 4 * shapes.filled[0] > len(shapes.cache) and len(shapes.cache) < LARGE_CACHE:
+            shapes = with_empty_cache(shapes.starts, shapes.cubes, LARGE_CACHE)
+            self._own.judge = judge = judge._replace(shapes=shapes)
         return judge
 
 
@@ -113,5 +118,5 @@ def _new_judge(encoding: Encoding) -> Judge:
     free = np.column_stack((shape, places - places[firsts][shape], groups))
     fixed = [(len(firsts) + n, 0, codes[each.piece]) for n, each in enumerate(placed)]
     placements = np.vstack((free, np.array(fixed, np.int64).reshape(-1, 3)))
-    shapes = shapes_of(cubes, sizes, int(np.clip(8 * len(placements) ** 2, *CACHE_ROWS)))
+    shapes = shapes_of(cubes, sizes, SMALL_CACHE)
     return judge_for(placements, shapes, encoding.depth + len(placed))

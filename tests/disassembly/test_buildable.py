@@ -5,12 +5,14 @@ import random
 import tracemalloc
 from collections import Counter
 from itertools import product
+from unittest.mock import Mock
 
 import pytest
 
 import polysolve as ps
 from benchmarks.interlocking import caged, six_piece_burr
 from polysolve.batch import count as batch_count
+from polysolve.disassembly import filter as filtering
 from polysolve.disassembly.slides.dismantler import comes_apart
 from tests.disassembly import plain
 from tests.render.examples import SCREW, rings
@@ -210,3 +212,14 @@ def test_a_search_frees_its_tables_without_waiting_for_the_collector(option):
         tracemalloc.stop()
         gc.enable()
     assert held < 2_000_000
+
+
+def test_a_count_is_the_same_when_its_cache_of_gaps_has_to_grow(monkeypatch):
+    puzzle = six_piece_burr(12, 8)
+    enlarge = Mock(wraps=filtering.with_empty_cache)
+    monkeypatch.setattr(filtering, "with_empty_cache", enlarge)
+    expected = ps.count(puzzle, buildable=True, threads=1)
+    assert not enlarge.called
+    monkeypatch.setattr(filtering, "SMALL_CACHE", 256)
+    assert ps.count(puzzle, buildable=True, threads=1) == expected > 0
+    assert enlarge.call_count == 1

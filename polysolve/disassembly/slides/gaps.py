@@ -46,8 +46,12 @@ def shapes_of(cubes: Numbers, sizes: list[int], cache_rows: int) -> Shapes:
     for row in places:
         row[:] = row[np.lexsort((row, owner))]
     rows = 1 << (cache_rows - 1).bit_length()
+    return with_empty_cache(starts_of(sizes), places, rows)
+
+
+def with_empty_cache(starts: Numbers, cubes: Numbers, rows: int) -> Shapes:
     cache, gaps = np.zeros((rows, 2), np.int64), np.empty((rows, 6), np.int32)
-    return Shapes(starts_of(sizes), places, cache, gaps, np.zeros(1, np.int64))
+    return Shapes(starts, cubes, cache, gaps, np.zeros(1, np.int64))
 
 
 @inline
