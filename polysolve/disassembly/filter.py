@@ -27,7 +27,7 @@ from polysolve.disassembly.slides.states import WORK_AT_ONCE
 from polysolve.encode.encoding import Encoding
 from polysolve.results.answers import Solution
 
-# Clearing the large cache of gaps takes longer than a small puzzle's whole search.
+# The cache of gaps begins small, since clearing the large one would slow a small puzzle.
 SMALL_CACHE, LARGE_CACHE = 1 << 16, 1 << 19  # rows
 
 Rows = NDArray[np.intp]  # padded with -1
