@@ -147,6 +147,13 @@ def test_every_engine_named_can_be_chosen(cli):
         ps.solve("soma", engine="memo")
 
 
+def test_the_command_prints_its_table(cli):
+    run = cli("bench", "soma", "--solvers", "dlx", "--rounds", 1)
+    heads, row, *_ = map(str.split, run.out.splitlines())
+    assert heads[:4] == ["puzzle", "job", "solver", "answer"]
+    assert row[:4] == ["soma", "count", "dlx", "240"]
+
+
 def test_the_standard_suite_has_every_job(cli):
     run = cli("bench", "--solvers", "auto,memo", "--rounds", 1, "--time-limit", 60, "--json")
     assert run.status == 0

@@ -51,7 +51,10 @@ def run(
     names = None if solvers is None else solvers.replace(",", " ").split()
     with progress_bar() as bar:
         benchmark = bench(puzzles or None, names, job=job, rounds=rounds, progress=bar, **keywords)
-    print_result(benchmark) if json else with_flags(str(benchmark))
+    if json:
+        print_result(benchmark)
+    else:
+        print(with_flags(str(benchmark)))
     if output:
         save(benchmark, output)
     if any(each.status == "wrong" for each in benchmark):
