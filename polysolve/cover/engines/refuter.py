@@ -42,9 +42,8 @@ class _State(NamedTuple):
     lacking: Numbers  # by item: its least, less its uses
     room: Numbers  # by item: its most, less its uses
     alive: RowsOf[Words]  # by depth
-    frames: RowsOf[
-        Numbers
-    ]  # by depth: its ITEM, the children LEFT, the option CHOSEN, its STEP's place
+    # By depth: its ITEM, the children LEFT, the option CHOSEN, its STEP's place.
+    frames: RowsOf[Numbers]
     hashes: Words  # two of the remainder: one picks its slot, and one is kept there
     table: RowsOf[Numbers]  # by slot: a hash, and 1 more than the place of its remainder's step
     steps: NDArray[np.uint32]

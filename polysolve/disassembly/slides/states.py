@@ -59,12 +59,10 @@ class Bfs(NamedTuple):
 
     shapes: Numbers  # by piece
     links: RowsOf[Numbers]  # of each recent state
-    choices: RowsOf[
-        Numbers
-    ]  # a stack of moves in the making: an axis, those that go, those that stay
-    states: RowsOf[
-        Numbers
-    ]  # the HEAD is being expanded, and those from there to the TAIL are waiting
+    # A stack of moves in the making: an axis, those that go, those that stay.
+    choices: RowsOf[Numbers]
+    # The HEAD is being expanded, and those from there to the TAIL are waiting.
+    states: RowsOf[Numbers]
     slots: NDArray[np.int32]  # a hash table; an entry counts only if its state points back to it
     status: Numbers
 

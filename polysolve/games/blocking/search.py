@@ -53,9 +53,8 @@ class Search(NamedTuple):
     risk: NDArray[np.int64]  # by number of placements
     masks: RowsOf[NDArray[np.uint64]]
     starts: RowsOf[NDArray[np.int64]]
-    estimates: RowsOf[
-        NDArray[np.int64]
-    ]  # beside `masks`; WORST if not the mover's, or already tried
+    # Beside `masks`; WORST if not the mover's, or already tried.
+    estimates: RowsOf[NDArray[np.int64]]
     plies: Annotated[NDArray[np.void], PLY]
     known: Annotated[NDArray[np.void], BOUNDS]  # a hash table of positions already searched
     status: Annotated[NDArray[np.void], STATUS]  # one element

@@ -43,9 +43,8 @@ GO_ON = -1  # in place of a number of listed options
 class Searchers(NamedTuple):
     """The state of both searchers. Only the first two fields are for the caller."""
 
-    listed: RowsOf[
-        NDArray[np.int32]
-    ]  # by searcher: the options of its next search, to be tried in order
+    # By searcher: the options of its next search, to be tried in order.
+    listed: RowsOf[NDArray[np.int32]]
     found: Solutions  # by the last call of `search`
     options: Options
     levels: RowsOf[Levels]  # with one more axis, for the searcher; fewer arrays compile sooner
