@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any, Unpack, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from polysolve import inputs
 from polysolve.base.deadline import check_time, clock
@@ -35,6 +35,7 @@ from polysolve.model.parts import Piece, Placement, Target
 from polysolve.model.positions import position_keys, position_size
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import (
+    ArrayOptions,
     BatchOptions,
     CountOptions,
     DesignOptions,
@@ -46,6 +47,7 @@ from polysolve.options import (
     RunOptions,
     SampleOptions,
     SearchOptions,
+    Settings,
     SolveOptions,
     VerifyOptions,
     WatchOptions,
@@ -71,6 +73,7 @@ from polysolve.results.designs import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIE
 from polysolve.results.disassembly import Disassembly, Slide
 from polysolve.results.packing import MEASURES, Packing, loosened
 from polysolve.results.report import BadInput, Report
+from polysolve.results.table import Table
 from polysolve.solving.page_moves import MoveFinder
 
 __all__ = [
@@ -98,6 +101,7 @@ __all__ = [
     "Report",
     "Slide",
     "Solution",
+    "Table",
     "Target",
     "Unsuited",
     "Verdict",
@@ -118,6 +122,7 @@ __all__ = [
     "estimate",
     "estimate_by_position",
     "graded",
+    "is_unique",
     "load",
     "open_puzzle",
     "pack",
@@ -130,6 +135,7 @@ __all__ = [
     "solve",
     "stored_solutions",
     "verify",
+    "verify_array",
     "verify_many",
 ]
 
@@ -166,7 +172,7 @@ def verify(puzzle: PuzzleLike, **options: Unpack[VerifyOptions]) -> Report:
     >>> verify("calendar", at="Feb,29").positions[0].labels
     ('Feb', '29')
     """
-    from polysolve.solving.verify.verifier import verify_puzzle
+    from polysolve.solving.verify.driver import verify_puzzle
 
     settings = settings_of(options)
     return verify_puzzle(inputs.open_puzzle(puzzle, settings), settings)
@@ -189,6 +195,22 @@ def verify_many(
 
     settings = settings_of(options)
     return verify_batch(Sources(puzzles, settings), settings)
+
+
+@takes(ArrayOptions)
+def verify_array(shapes: ArrayLike, **options: Unpack[ArrayOptions]) -> Table:
+    """Verify an array of shapes with one set of pieces, and keep only each position's status.
+
+    The array has whole numbers indexed [shape, cell, axis], or truth values indexed [shape, x, y]
+    or [shape, x, y, z]. All shapes have the same number of cells. The time limit is for each.
+
+    >>> table = verify_array([list(Polycube("6x10")), list(Polycube("2x30"))])
+    >>> table.ok.tolist(), table.unsolvable.tolist()
+    ([True, False], [0, 12])
+    """
+    from polysolve.batch.table import verify_stack
+
+    return verify_stack(shapes, settings_of(options))
 
 
 @takes(RunOptions)
@@ -238,7 +260,11 @@ def solve(puzzle: Solvable, **options: Unpack[SolveOptions]) -> Solution | tuple
     O O
     O O
     """
-    verdict = decide(puzzle, **options)
+    from polysolve.solving.solve import solve_one
+
+    settings = settings_of(options)
+    settings["wants_reason"] = False
+    verdict = solve_one(open_subject(puzzle, settings), settings)
     if verdict.comes_apart is False:
         _notes.warning("note: %s", verdict.reason)
     elif verdict.status == "unknown":
@@ -246,7 +272,7 @@ def solve(puzzle: Solvable, **options: Unpack[SolveOptions]) -> Solution | tuple
     if options.get("certify") and rests_on_search(verdict):
         from polysolve.solving.certifier import check_or_warn
 
-        check_or_warn(verdict, settings_of(options))
+        check_or_warn(verdict, settings)
     return verdict.solution if verdict.options is None else tuple(verdict.options)
 
 
@@ -317,15 +343,34 @@ def count(puzzle: Solvable, **options: Unpack[CountOptions]) -> int:
     >>> count("soma"), count("soma", rotations_only=True), count("soma", raw=True)
     (240, 480, 11520)
     """
+    settings = settings_for_assemblies(options, only_counts=True)
+    return _found(puzzle, settings, is_limit_enough=False)
+
+
+@takes(SampleOptions, buildable=False)
+def is_unique(puzzle: Solvable, **options: Unpack[SampleOptions]) -> bool:
+    """Say whether `count` would give 1, and stop at the second solution.
+
+    Only a time limit or `cancel` can leave that unknown, which raises LimitReached.
+
+    >>> is_unique("3x5", pieces=["###/#.#", "##/##/#.", "###/#../#.."]), is_unique("soma")
+    (True, False)
+    """
+    settings = settings_for_assemblies(options, only_counts=True)
+    settings["limit"] = 2
+    return _found(puzzle, settings, is_limit_enough=True) == 1
+
+
+def _found(puzzle: Solvable, settings: Settings, is_limit_enough: bool) -> int:
     from polysolve.batch.details import exact_count
 
-    settings = settings_for_assemblies(options, only_counts=True)
+    settings["wants_reason"] = False
     result = exact_count(open_subject(puzzle, settings), settings)
-    found = result.found
+    found, is_at_limit = result.found, result.found == settings["limit"]
     if result.obstacle:
         raise LimitReached(f"{result.obstacle}; {found:,} solutions were found", found)
-    if not result.complete:
-        which = "the limit" if found == settings["limit"] else "the time limit"
+    if not (result.complete or (is_at_limit and is_limit_enough)):
+        which = "the limit" if is_at_limit else "the time limit"
         raise LimitReached(f"{which} was reached with {found:,} solutions found", found)
     return found
 

@@ -84,7 +84,7 @@ class ShapeOptions(TypedDict, total=False):
     at: Annotated[At, Option("One position, by labels or cells: Feb,3 or 0,0,0.")]
 
 
-class PuzzleOptions(ShapeOptions, total=False):
+class PieceOptions(TypedDict, total=False):
     pieces: Annotated[
         PiecesLike | PathLike | None,
         Option("Use these pieces instead: a built-in set, a file or a drawing."),
@@ -92,10 +92,16 @@ class PuzzleOptions(ShapeOptions, total=False):
     moving: Annotated[str | None, Option("The single cube that takes each position.")]
 
 
-class WorkerOptions(TypedDict, total=False):
-    checkpoint: Annotated[PathLike | None, Option("Keep finished work here, and go on from it.")]
+class PuzzleOptions(ShapeOptions, PieceOptions, total=False): ...
+
+
+class SpreadOptions(TypedDict, total=False):
     client: Annotated[Any, Option("Spread the work over this Dask cluster.")]
     processes: Annotated[bool, _switch("Use processes for threads: faster on many cores.")]
+
+
+class WorkerOptions(SpreadOptions, total=False):
+    checkpoint: Annotated[PathLike | None, Option("Keep finished work here, and go on from it.")]
 
 
 class Options(RunOptions, PuzzleOptions, total=False):
@@ -146,6 +152,9 @@ class CountOptions(ListOptions, WorkerOptions, total=False): ...
 class BatchOptions(VerifyOptions, WorkerOptions, total=False): ...
 
 
+class ArrayOptions(RunOptions, PieceOptions, SpreadOptions, total=False): ...
+
+
 class DesignOptions(RunOptions, ShapeOptions, WorkerOptions, total=False): ...
 
 
@@ -161,6 +170,7 @@ class Settings(_EveryOption, total=False):
     budget: int  # type: ignore[misc]
     watch: Watch
     keeps_groups: bool  # assemblies are counted under the symmetries of buildable ones
+    wants_reason: bool  # if there is no solution
 
 
 OPTIONS: dict[str, Option] = {
@@ -178,6 +188,7 @@ def settings_of(options: Mapping[str, Any], only_counts: bool = False) -> Settin
     settings["threads"] = settings["threads"] or all_cores()
     settings["watch"] = Watch(settings["progress"], settings["cancel"])
     settings["keeps_groups"] = False
+    settings["wants_reason"] = True
     if settings["hardest"]:
         if settings["buildable"] is False:
             raise InputError("the hardest solution is one that comes apart; drop `buildable=False`")
@@ -206,9 +217,10 @@ def for_worker(settings: Settings) -> Settings:
     return cast(Settings, {**settings, **dict.fromkeys(_LOCAL), "watch": Watch()})
 
 
-def deadline_of(settings: Settings, parent: Deadline | None = None) -> Deadline:
-    """Start the time limit."""
-    return Deadline(settings["time_limit"], parent, settings["watch"].is_cancelled)
+def deadline_of(settings: Settings, parent: Deadline | None = None, spent: float = 0) -> Deadline:
+    """Start the time limit, or what is left of it once some seconds are `spent`."""
+    seconds = None if settings["time_limit"] is None else settings["time_limit"] - spent
+    return Deadline(seconds, parent, settings["watch"].is_cancelled)
 
 
 def until_cancelled(settings: Settings) -> Deadline:

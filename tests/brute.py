@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from functools import cache
 from itertools import combinations, permutations, product
-from math import inf
+from math import dist, inf
 
 import numpy as np
 
@@ -340,3 +340,33 @@ def count_by_masks(cover):
         )
 
     return ways(sum(starting_at), (0,) * len(names))
+
+
+@cache
+def plain_puzzle(seed):
+    """Return a puzzle whose only rule is to fill the target, cut up so that it often can be."""
+    rng = random.Random(seed)
+    box = list(ps.Polycube(rng.choice(["2x2x2", "3x3", "2x5", "3x4", "2x2x3"])))
+    target = rng.sample(box, len(box) - rng.choice([0, 0, 1, 2, 3]))
+    moves, left, pieces = rng.choice(["rotate", "rotate", *MOVES]), set(target), [[min(target)]]
+    left.remove(pieces[0][0])
+    if seed % 5 == 0:  # a promise then leaves a cell empty
+        pieces.clear()
+    while left:
+        piece = [min(left)]
+        for _ in range(rng.randint(1, 4)):
+            near = [c for c in sorted(left) if min(dist(c, own) for own in piece) == 1]
+            piece += rng.sample(near, min(len(near), 1))
+        left.difference_update(piece)
+        pieces.append(piece)
+    if seed % 3 == 0:
+        pieces[-1] = [cell for cell, _ in moved([(c, 0) for c in pieces[-1]], rng.choice(MATRICES))]
+    kinds = {}
+    for number, piece in enumerate(pieces):
+        kinds.setdefault(forms(ps.Piece("any", piece), moves), []).append((number, piece))
+    listed = []
+    for (number, piece), *others in kinds.values():
+        copies = 1 + len(others)
+        count = rng.choice([copies] * 6 + [(0, copies), (1, copies + 1), "any"])
+        listed.append(ps.Piece(f"P{number}", piece, copies if len(piece) == 1 else count))
+    return ps.Puzzle(listed, target, moves=moves)

@@ -29,6 +29,18 @@ class Run:
 
 
 @pytest.fixture
+def general_way(monkeypatch):
+    """Treat no puzzle as small, so that small ones test what large ones get."""
+    monkeypatch.setattr("polysolve.small.workshop.MOST_CELLS", 0)
+
+
+@pytest.fixture(params=["small", "general"])
+def either_way(request):
+    if request.param == "general":
+        request.getfixturevalue("general_way")
+
+
+@pytest.fixture
 def cli(capsys):
     """Run the command line in this process."""
 

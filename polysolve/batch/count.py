@@ -11,7 +11,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, convention_of
 from polysolve.parallel.checkpoint import Checkpoint, content_key
 from polysolve.parallel.choice import share_of, workers_for
-from polysolve.parallel.workers import Slot
+from polysolve.parallel.workers import Slot, one_by_one
 from polysolve.solving.count.driver import Runner
 from polysolve.solving.count.tasks import Tally, root_tasks
 from polysolve.solving.count.terms import Terms
@@ -53,7 +53,7 @@ class KeptRunner(Runner):
                 while not workers.full and (leaf := leaves.next_leaf(taken)):
                     number, subtree = leaf
                     taken[number] = Slot(subtree)
-                    workers.start(counter, taken[number])
+                    workers.start(one_by_one(counter), taken[number])
                 if not workers.busy:
                     break
                 for done in workers.finished():

@@ -1,7 +1,7 @@
 """Verify a stream of puzzles, and keep each report as it is finished."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,6 @@ from polysolve.base.errors import InputError, OutOfTime
 from polysolve.base.progress import Progress
 from polysolve.base.words import counted
 from polysolve.batch.sources import Sources
-from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, until_cancelled
 from polysolve.parallel.choice import share_of, workers_for
 from polysolve.parallel.workers import Slot
@@ -28,7 +27,9 @@ def verify_batch(sources: Sources, settings: Settings) -> Generator[Report | Bad
     def slot(entry: Entry) -> Slot[Entry, Report | BadInput]:
         if isinstance(entry.puzzle, InputError):
             return Slot(entry, BadInput(entry.source, str(entry.puzzle)))
-        return Slot(entry, kept.get(entry.puzzle) if kept else None)
+        if kept and (report := kept.get(entry.puzzle)) is not None:
+            return Slot(entry, replace(report, source=entry.source))
+        return Slot(entry)
 
     def keep(_: Entry, result: Report | BadInput) -> None:
         if kept and isinstance(result, Report):
@@ -49,24 +50,22 @@ def verify_batch(sources: Sources, settings: Settings) -> Generator[Report | Bad
             kept = KeptReports(checkpoint, settings)
             entries = admitted(entries, kept)
         first = list(islice(entries, settings["threads"]))
-        work = partial(_verify_entry, share_of(settings, len(first)))
+        work = partial(_verify_entries, share_of(settings, len(first)))
         workers = stack.enter_context(workers_for(settings))
-        for entry, result in workers.fill(work, map(slot, chain(first, entries)), keep, deadline):
+        for _, result in workers.fill(work, map(slot, chain(first, entries)), keep, deadline):
             if deadline.passed:
                 break
             statuses[result.status] += 1
             settings["watch"].show(describe)
-            yield replace(result, source=entry.source) if isinstance(result, Report) else result
+            yield result
     if deadline.passed:
         raise OutOfTime(f"the batch was cancelled after {counted(statuses.total(), 'shape')}")
 
 
-def _verify_entry(settings: Settings, entry: Entry, cancel: Deadline) -> Report | BadInput:
+def _verify_entries(
+    settings: Settings, entries: list[Entry], cancel: Deadline
+) -> Iterator[Report | BadInput]:
     """Run on a worker, so that a process that only hands out work never loads the solvers."""
-    from polysolve.solving.verify.verifier import verify_puzzle
+    from polysolve.solving.verify.driver import verify_entries
 
-    assert isinstance(entry.puzzle, Puzzle)
-    try:
-        return verify_puzzle(entry.puzzle, settings, cancel)
-    except InputError as error:
-        return BadInput(entry.source, f"{entry.source}: {error}")
+    return verify_entries(entries, settings, cancel)

@@ -21,7 +21,7 @@ from polysolve.options import Settings
 from polysolve.results.counts import Convention
 from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.solve import solve_one
-from polysolve.solving.verify.verifier import verify_puzzle
+from polysolve.solving.verify.driver import verify_puzzle
 
 Job = Literal["count", "solve", "verify"]
 NO, CLAIMED, SHOWN = range(3)  # what a solver says of one position: a solution is shown to be right

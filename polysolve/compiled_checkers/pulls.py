@@ -27,7 +27,7 @@ _LINES = np.array([[0, 3 << 20, 3], [3, 0, 3 << 20], [3 << 20, 3, 0]])
 Numbers = NDArray[np.int64]
 
 
-class _Grid(NamedTuple):
+class Grid(NamedTuple):
     """All the target's cells, sorted."""
 
     lines: RowsOf[Numbers]  # by cell and axis: the number of the line through it
@@ -36,7 +36,7 @@ class _Grid(NamedTuple):
     placed_count: int
 
 
-class _Scratch(NamedTuple):
+class Scratch(NamedTuple):
     owner: Numbers  # by cell
     passed: Numbers  # by line: the pieces met on it so far
     behind: RowsOf[Numbers]  # by axis and piece
@@ -48,12 +48,7 @@ def sort_by_pulls(
 ) -> Numbers:
     """Return PLAIN, HELD or TILING for each row of placements, which may be padded with -1."""
     grid = _grid_of(puzzle)
-    scratch = _Scratch(
-        owner=np.empty_like(grid.placed),
-        passed=np.empty(grid.lines.size, np.int64),
-        behind=np.empty((3, MAX_HANDLED), np.int64),
-        parts=np.empty(MAX_HANDLED, np.int64),
-    )
+    scratch = scratch_for(len(grid.placed))
     kinds = np.empty(len(assemblies), np.int64)
     for part in parts_of(len(assemblies), len(grid.placed)):
         rows = assemblies[part].astype(np.int64)
@@ -61,7 +56,16 @@ def sort_by_pulls(
     return kinds
 
 
-def _grid_of(puzzle: Puzzle) -> _Grid:
+def scratch_for(cells: int) -> Scratch:
+    return Scratch(
+        owner=np.empty(cells, np.int64),
+        passed=np.empty(3 * cells, np.int64),
+        behind=np.empty((3, MAX_HANDLED), np.int64),
+        parts=np.empty(MAX_HANDLED, np.int64),
+    )
+
+
+def _grid_of(puzzle: Puzzle) -> Grid:
     cells = sorted(puzzle.target.cells) if puzzle.placed else free_cells(puzzle)
     placed = np.full(len(cells), NOBODY)
     if puzzle.placed:
@@ -69,36 +73,42 @@ def _grid_of(puzzle: Puzzle) -> _Grid:
         placed[:] = [owner.get(cell, NOBODY) for cell in cells]
     keys = np.fromiter(chain.from_iterable(cells), np.int64).reshape(-1, 3) @ _LINES + np.arange(3)
     lines = np.sort(keys, axis=None).searchsorted(keys)
-    return _Grid(lines, (placed == NOBODY).nonzero()[0], placed, len(puzzle.placed))
+    return Grid(lines, (placed == NOBODY).nonzero()[0], placed, len(puzzle.placed))
 
 
 @kernel
 def _sort(
-    grid: _Grid,
-    scratch: _Scratch,
+    grid: Grid,
+    scratch: Scratch,
     starts: Numbers,
     items: NDArray[np.int32],
     rows: RowsOf[Numbers],
     kinds: Numbers,
 ) -> None:
     for row in range(len(rows)):
-        for cell in range(len(grid.placed)):
-            scratch.owner[cell] = grid.placed[cell]
-        pieces = grid.placed_count
-        for placement in rows[row]:
-            if placement >= 0:
-                for entry in range(starts[placement], starts[placement + 1] - 1):
-                    scratch.owner[grid.of_free[items[entry]]] = pieces
-                pieces += 1
-        if pieces > MAX_HANDLED:
-            kinds[row] = TILING
-        else:
-            _look_along_lines(grid, scratch, pieces)
-            kinds[row] = PLAIN if _pulls_apart(scratch, pieces) else HELD
+        kinds[row] = kind_of(grid, scratch, starts, items, rows[row])
 
 
 @helper
-def _look_along_lines(grid: _Grid, scratch: _Scratch, pieces: int) -> None:
+def kind_of(
+    grid: Grid, scratch: Scratch, starts: Numbers, items: NDArray[np.int32], assembly: Numbers
+) -> int:
+    for cell in range(len(grid.placed)):
+        scratch.owner[cell] = grid.placed[cell]
+    pieces = grid.placed_count
+    for placement in assembly:
+        if placement >= 0:
+            for entry in range(starts[placement], starts[placement + 1] - 1):
+                scratch.owner[grid.of_free[items[entry]]] = pieces
+            pieces += 1
+    if pieces > MAX_HANDLED:
+        return TILING
+    _look_along_lines(grid, scratch, pieces)
+    return PLAIN if _pulls_apart(scratch, pieces) else HELD
+
+
+@helper
+def _look_along_lines(grid: Grid, scratch: Scratch, pieces: int) -> None:
     for line in range(len(scratch.passed)):
         scratch.passed[line] = 0
     for axis in range(3):
@@ -112,7 +122,7 @@ def _look_along_lines(grid: _Grid, scratch: _Scratch, pieces: int) -> None:
 
 
 @helper
-def _pulls_apart(scratch: _Scratch, pieces: int) -> bool:
+def _pulls_apart(scratch: Scratch, pieces: int) -> bool:
     parts = scratch.parts
     waiting = 1
     parts[0] = (1 << pieces) - 1

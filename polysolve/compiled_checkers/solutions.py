@@ -65,7 +65,7 @@ class BulkChecker:
         self._cells = cells = free_cells(puzzle)
         self._seen = set[tuple[int, ...]]()  # positions
         target = puzzle.target
-        self._forms, least, most = _read_pieces(puzzle.pieces, puzzle.moves)
+        self._forms, least, most = read_pieces(puzzle.pieces, puzzle.moves)
         names = [piece.name for piece in puzzle.pieces]
         if puzzle.placed:
             placed = Counter(placement.piece for placement in puzzle.placed)
@@ -79,7 +79,7 @@ class BulkChecker:
             optional[[self._numbers[c] for c in target.optional if c in self._numbers]] = True
         self.rules = Rules(
             keys=np.fromiter(chain.from_iterable(cells), np.int64).reshape(-1, 3) @ AXES,
-            takes=_read_pairs(puzzle.colour_pairs),
+            takes=read_pairs(puzzle.colour_pairs),
             shade=shade,
             optional=optional,
             least=least,
@@ -101,11 +101,11 @@ class BulkChecker:
         """Check the assembly of every position that has one. The plain checker words any fault."""
         sites = self.numbers_of(verdicts.sites)
         solvable = np.array([pieces_fit(each) for each in verdicts.shared_verdicts])
-        first_fault = self._fault_finder(verdicts.table)
+        find_fault = self._fault_finder(verdicts.table)
         for part in parts_of(len(verdicts), (len(self._cells) + len(self.rules.least)) // 4):
             claimed = solvable[verdicts.verdict_number[part]]
             solutions = verdicts.solutions[part].astype(np.int64)
-            row = first_fault(claimed, sites[verdicts.rows[part]], solutions)
+            row = find_fault(claimed, sites[verdicts.rows[part]], solutions)
             if row != NO_FAULT:
                 self._blame(verdicts, part.start + row)
 
@@ -138,7 +138,7 @@ class BulkChecker:
     def _fault_finder(self, table: PlacementTable) -> Callable[..., int]:
         legal = np.zeros(len(table.starts) - 1, np.bool_)
         uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
-        return partial(_first_fault, self._forms, self.rules, table, legal, uses)
+        return partial(_check_rows, self._forms, self.rules, table, legal, uses)
 
     def _blame(self, verdicts: Verdicts, number: int) -> None:
         cells = verdicts.cells(number)
@@ -152,7 +152,7 @@ class BulkChecker:
 
 
 @lru_cache(maxsize=16)
-def _read_pieces(pieces: tuple[Piece, ...], moves: str) -> tuple[Forms, Numbers, Numbers]:
+def read_pieces(pieces: tuple[Piece, ...], moves: str) -> tuple[Forms, Numbers, Numbers]:
     by_piece = [sorted(forms(piece, moves)) for piece in pieces]
     every = list(chain.from_iterable(by_piece))
     cubes = np.array(list(chain.from_iterable(every)))
@@ -163,7 +163,7 @@ def _read_pieces(pieces: tuple[Piece, ...], moves: str) -> tuple[Forms, Numbers,
 
 
 @lru_cache(maxsize=16)
-def _read_pairs(pairs: frozenset[tuple[int, int]]) -> NDArray[np.bool_]:
+def read_pairs(pairs: frozenset[tuple[int, int]]) -> NDArray[np.bool_]:
     takes = np.zeros((MAX_COLOUR + 1, MAX_COLOUR + 1), np.bool_)
     takes[0, :] = takes[:, 0] = True
     for cube, cell in pairs:
@@ -172,7 +172,21 @@ def _read_pairs(pairs: frozenset[tuple[int, int]]) -> NDArray[np.bool_]:
 
 
 @kernel
-def _first_fault(
+def _check_rows(
+    forms: Forms,
+    rules: Rules,
+    table: PlacementTable,
+    legal: NDArray[np.bool_],
+    uses: Numbers,
+    solvable: NDArray[np.bool_],
+    positions: RowsOf[Numbers],
+    solutions: RowsOf[Numbers],
+) -> int:
+    return first_fault(forms, rules, table, legal, uses, solvable, positions, solutions)
+
+
+@helper
+def first_fault(
     forms: Forms,
     rules: Rules,
     table: PlacementTable,
@@ -257,14 +271,14 @@ def _place(
     keys = rules.keys
     piece = 0
     for cell in range(len(keys)):
-        slots[_slot(keys, slots, keys[cell])] = cell
+        slots[slot_of(keys, slots, keys[cell])] = cell
     for form in range(first_form, last_form):
         while forms.first[piece + 1] <= form:
             piece += 1
         for anchor in range(len(keys)):
             end = starts[min(found, len(starts) - 1)]
             for cube in range(forms.starts[form], forms.starts[form + 1]):
-                cell = slots[_slot(keys, slots, keys[anchor] + forms.offsets[cube])]
+                cell = slots[slot_of(keys, slots, keys[anchor] + forms.offsets[cube])]
                 if cell < 0 or not rules.takes[rules.shade[cell], forms.colours[cube]]:
                     break
                 if end < len(items):
@@ -279,7 +293,7 @@ def _place(
 
 
 @helper
-def _slot(keys: Numbers, slots: NDArray[np.int32], key: int) -> int:
+def slot_of(keys: Numbers, slots: NDArray[np.int32], key: int) -> int:
     """Return where a hash table has the cell with that key, or would have it."""
     slot = (key * 0x2545F4914F6CDD1D >> 42) & (len(slots) - 1)
     while slots[slot] >= 0 and keys[slots[slot]] != key:

@@ -11,13 +11,11 @@ from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
-from polysolve.native.jit import expect
 from polysolve.options import Settings, minds_locks
 from polysolve.results.counts import Estimate
 from polysolve.solving.count.estimate import estimate_raw
-from polysolve.solving.kernels import VERIFYING
 from polysolve.solving.verify.by_position import quick_counts
-from polysolve.solving.verify.verifier import promise_status
+from polysolve.solving.verify.driver import promise_status
 
 COUNT_SECONDS = 0.1  # that an exact count may take
 SAMPLE_SECONDS = (0.02, 0.1, 0.5)  # tried in turn, until an estimate is good enough
@@ -41,12 +39,10 @@ def pieces_of(candidate: Candidate) -> list[Piece]:
 
 
 def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Judgement:
-    expect(VERIFYING)
-    promises = []
     for puzzle in puzzles:
-        promises.append(Promise(puzzle, minds_locks(settings)))
-        if (status := promise_status(promises[-1], settings, cancel)) != "solvable":
+        if (status := promise_status(puzzle, settings, cancel)) != "solvable":
             return Judgement(status)
+    promises = (Promise(puzzle, minds_locks(settings)) for puzzle in puzzles)
     estimates = [_solutions(each, settings, cancel) for each in promises]
     return Judgement("solvable", estimates, by_hand=True)
 

@@ -25,7 +25,7 @@ from polysolve.model.single import cells_to_fill, fixed_at
 from polysolve.options import Settings, for_worker
 from polysolve.parallel.checkpoint import content_key, open_checkpoint
 from polysolve.parallel.choice import workers_for
-from polysolve.parallel.workers import Slot
+from polysolve.parallel.workers import Slot, one_by_one
 from polysolve.results.counts import Estimate
 from polysolve.results.designs import LARGEST_PIECE, Design, Designs
 from polysolve.results.report import Entry
@@ -90,7 +90,8 @@ def search(
 ) -> Designs:
     """Go on until `sets` keep the promise, all are tried, or the time is up."""
     sets, designs = whole("the number of sets", sets, 1), Designs()
-    work = partial(judge, for_worker(settings) | {"threads": 1, "time_limit": SHAPE_SECONDS})
+    share = for_worker(settings) | {"threads": 1, "time_limit": SHAPE_SECONDS}
+    work = one_by_one(partial(judge, share))
     settings["watch"].show(lambda: Progress(designs.summary, len(designs) / sets, designs))
     with open_checkpoint(settings["checkpoint"]) as checkpoint, ExitStack() as stack:
         checkpoint.claim(command="design", list_of_shapes=list(map(content_key, shapes)))

@@ -8,6 +8,7 @@ import re
 from ctypes import addressof, c_char
 from functools import cache
 from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from polysolve.native.jit import instruction
 from polysolve.native.machine import processor
 
 LANES = 8
+Lanes = Any  # the type of such a value, which exists only in compiled code
 Words = NDArray[np.uint64]
 
 
@@ -52,3 +54,4 @@ nonzero = instruction("nonzero")  # a mask with a bit for each lane
 # AVX2 has no minimum of 64-bit lanes, so these two compare the low 32 bits alone.
 lesser32 = instruction("lesser32")
 least32 = instruction("least32")
+times32 = instruction("times32")  # the products of the low 32 bits, for a like reason

@@ -17,7 +17,7 @@ from polysolve import __version__
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.fingerprint import fingerprint
-from polysolve.parallel.workers import Input, Output, Work, Workers
+from polysolve.parallel.workers import Input, Output, Task, Workers
 
 CONNECT_SECONDS = 10
 CENSUS_SECONDS = 1.0  # between counts of the workers, who may come and go
@@ -57,7 +57,7 @@ class Cluster(Workers):
             self._counted_at = time.monotonic()
         return self._threads
 
-    def _submit(self, work: Work[Input, Output], given: Input) -> Any:
+    def _submit(self, work: Task[Input, Output], given: Input) -> Any:
         key = f"polysolve-{uuid4().hex}"
         task = dumps(partial(_run, work, given, key))
         return self._client.submit(_portable_call("a Dask worker", task), key=key)
@@ -119,7 +119,7 @@ def _mismatch(error: Exception) -> InputError:
     )
 
 
-def _run(work: Work[Input, Output], given: Input, key: str) -> bytes:
+def _run(work: Task[Input, Output], given: Input, key: str) -> bytes:
     """Do a task, which looks whether it is still wanted, as Dask cannot interrupt it."""
     tasks = get_worker().state.tasks
     recall = Deadline(stops=lambda: getattr(tasks.get(key), "state", None) == "cancelled")

@@ -11,7 +11,7 @@ from typing import Any
 
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError
-from polysolve.parallel.workers import Input, Output, Work, Workers
+from polysolve.parallel.workers import Input, Output, Task, Workers
 
 _DIED = (
     "a worker process died: it was killed, ran out of memory, or was started by a script with no "
@@ -32,7 +32,7 @@ class Processes(Workers):
     def threads(self) -> int:
         return self._processes
 
-    def _submit(self, work: Work[Input, Output], given: Input) -> Any:
+    def _submit(self, work: Task[Input, Output], given: Input) -> Any:
         try:
             return self._pool.submit(_run, work, given)
         except BrokenExecutor:
@@ -62,5 +62,5 @@ def _end_with_the_parent() -> None:
         os._exit(1)
 
 
-def _run(work: Work[Input, Output], given: Input) -> Output:
+def _run(work: Task[Input, Output], given: Input) -> Output:
     return work(given, Deadline(stops=lambda: _stopped.value))

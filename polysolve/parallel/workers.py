@@ -1,8 +1,8 @@
 """Who does the tasks: threads, processes or a Dask cluster, all behind one interface.
 
-A task is a function of an input and a deadline. It must not depend on where or how often it
-runs, since a cluster repeats the tasks of a worker that dies. Quick tasks travel in *bundles*,
-since a trip costs as much for one as for many.
+A task turns an input into an output. It must not depend on where or how often it runs, since a
+cluster repeats the tasks of a worker that dies. Quick tasks travel in *bundles*, since a trip costs
+as much for one as for many. The *work* is given a whole bundle, and yields the outputs in order.
 """
 
 from abc import ABC, abstractmethod
@@ -18,7 +18,8 @@ from polysolve.base.deadline import Deadline, clock
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
-Work = Callable[[Input, Deadline], Output]
+Task = Callable[[Input, Deadline], Output]
+Work = Callable[[list[Input], Deadline], Iterator[Output]]
 
 PATIENCE_SECONDS = 0.1  # an endless wait may miss Ctrl-C
 TASKS_PER_THREAD = 3  # in hand, so that no thread waits for its next
@@ -129,7 +130,7 @@ class Workers(ABC):
         self._bundle_size = max(min(fitting, self._bundle_size * 5 // 4 + 1, LARGEST_BUNDLE), 1)
 
     @abstractmethod
-    def _submit(self, work: Work[Input, Output], given: Input) -> Any:
+    def _submit(self, work: Task[Input, Output], given: Input) -> Any:
         """Start a task, and return its future."""
 
     @abstractmethod
@@ -142,15 +143,25 @@ class Workers(ABC):
         return future.result()
 
 
+def one_by_one(task: Task[Input, Output]) -> Work[Input, Output]:
+    return partial(_one_by_one, task)
+
+
+def _one_by_one(
+    task: Task[Input, Output], inputs: list[Input], deadline: Deadline
+) -> Iterator[Output]:
+    return (task(given, deadline) for given in inputs)
+
+
 def _work_through(
     work: Work[Input, Output], seconds: float, inputs: list[Input], cancel: Deadline
 ) -> tuple[list[Output], float]:
     """Do the first input, and more while there is time. Return the outputs and the seconds."""
     began, outputs = clock.now(), list[Output]()
-    hold = Deadline(seconds + LONGEST_HOLD, cancel)
-    for given in inputs:
-        output = work(given, hold if outputs else cancel)
-        if outputs and hold.passed:  # it was cut short, so that the finished ones can be kept
+    hold = Deadline(seconds + LONGEST_HOLD)
+    deadline = Deadline(parent=cancel, stops=lambda: outputs and hold.passed)
+    for output in work(inputs, deadline):
+        if outputs and deadline.passed:  # it was cut short, so that the finished ones can be kept
             break
         outputs.append(output)
         if clock.now() - began > seconds or cancel.passed:
@@ -168,7 +179,7 @@ class Threads(Workers):
     def threads(self) -> int:
         return self._threads
 
-    def _submit(self, work: Work[Input, Output], given: Input) -> Any:
+    def _submit(self, work: Task[Input, Output], given: Input) -> Any:
         return self._pool.submit(work, given, self._cancel)
 
     def _stop(self) -> None:

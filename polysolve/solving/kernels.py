@@ -3,6 +3,8 @@
 _BITSETS = tuple(f"cover.engines.bitset.{name}" for name in ("layout", "search", "survey"))
 _MEMO = tuple(f"cover.engines.sweep.{name}" for name in ("layout", "memo", "table"))
 
+QUICKLY = ("small.pieces", "small.counting")
+SETTLING = ("small.pieces", "small.promises", "compiled_checkers.claims")
 SOLVING = ("encode.placements", *_BITSETS, "solving.proofs.weigher", "solving.proofs.modular")
 COUNTING = (
     *SOLVING,

@@ -25,6 +25,7 @@ from polysolve.solving.instance import Instance
 from polysolve.solving.kernels import SOLVING
 from polysolve.solving.listing import list_solutions
 from polysolve.solving.proofs.prover import by_volume
+from polysolve.solving.quick import quick_verdict
 from polysolve.solving.result import (
     Refuted,
     Result,
@@ -40,6 +41,8 @@ def solve_one(subject: Subject, settings: Settings) -> Verdict:
     if settings["certify"] and not puzzle:
         raise InputError("a certificate is about a puzzle, and a bare exact cover has no shapes")
     deadline = deadline_of(settings)
+    if (verdict := quick_verdict(subject, settings)) is not None:
+        return verdict
     try:
         with deadline:
             instance, result = _decide(subject, settings, deadline)

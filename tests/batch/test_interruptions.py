@@ -36,7 +36,7 @@ def timeless(lines):
 
 
 def test_a_batch_killed_at_random_ends_as_if_left_alone(cli, launch, shapes_file, tmp_path):
-    command, random = ["verify", shapes_file(80)], Random(1)
+    command, random = ["verify", shapes_file(800)], Random(1)
     checkpoint, output, kept = tmp_path / "work.db", tmp_path / "out.jsonl", [0]
     expected = cli(*command, "--jsonl")
     command += ["--checkpoint", checkpoint, "-o", output]
@@ -48,7 +48,7 @@ def test_a_batch_killed_at_random_ends_as_if_left_alone(cli, launch, shapes_file
         assert "Traceback" not in process.communicate()[1]
         assert process.returncode == (130 if blow == signal.SIGINT else -blow)
         kept.append(rows(checkpoint))
-        assert kept[-2] < kept[-1] < 80 and not output.exists()
+        assert kept[-2] < kept[-1] < 800 and not output.exists()
     assert cli(*command).status == expected.status
     assert timeless(output.read_text()) == timeless(expected.out)
     assert {each.name for each in tmp_path.iterdir()} == {"shapes.jsonl", "work.db", "out.jsonl"}

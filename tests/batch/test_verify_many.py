@@ -13,7 +13,7 @@ import pytest
 
 import polysolve as ps
 from polysolve.cli import main
-from polysolve.parallel.workers import Slot, Threads
+from polysolve.parallel.workers import Slot, Threads, one_by_one
 
 SMALL = {"A": "#", "B": "##", "D": "##/#."}
 LINES = '{"name": "café", "target": "2x3"}\n{"target": "###/###"}\n'
@@ -241,7 +241,7 @@ def test_quick_tasks_travel_in_bundles_and_slow_ones_are_handed_back():
         return -number
 
     with Watched(2) as workers:
-        outputs = list(workers.fill(work, map(Slot, range(1, 3_001)), lambda *_: None))
+        outputs = list(workers.fill(one_by_one(work), map(Slot, range(1, 3_001)), lambda *_: None))
     assert outputs == [(number, -number) for number in range(1, 3_001)]
     assert len(trips) < 600 and sum(trips) >= 3_000
 
@@ -256,7 +256,7 @@ def test_a_slow_task_does_not_hold_back_the_finished_ones_of_its_bundle(monkeypa
         return "cut short" if deadline.passed else number
 
     with Threads(1) as workers:
-        workers.start(work, *map(Slot, (1, 2, 3)))
+        workers.start(one_by_one(work), *map(Slot, (1, 2, 3)))
         while workers.busy:
             kept += [slot.output for slot in workers.finished()]
     assert kept == [1, 2, 3]

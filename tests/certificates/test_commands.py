@@ -188,6 +188,7 @@ def faulty_encoding(monkeypatch):
     monkeypatch.setattr(encoding, "fit_all", fit_all)
 
 
+@pytest.mark.usefixtures("general_way")
 def test_a_fault_in_the_encoding_is_caught_twice_over(cli, check, faulty_encoding):
     command = [
         "verify",

@@ -66,7 +66,7 @@ def test_a_crash_never_passes_for_unsolvable(cli, monkeypatch, error, status):
         raise error
 
     assert cli("solve", "soma").status == 0
-    monkeypatch.setattr("numpy.bincount", crash)
+    monkeypatch.setattr("numpy.frombuffer", crash)
     assert cli("solve", "soma").status == status
 
 

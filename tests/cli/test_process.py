@@ -67,14 +67,14 @@ HEAVY = {"numba", "ortools", "networkx", "dask", "fastapi", "msgspec", "sqlite3"
 
 def test_a_warm_call_imports_only_what_it_needs():
     imported = modules_after("assert ps.verify('3x4x5')")
-    assert "polysolve.solving.verify.tour_kernels" in imported
+    assert "polysolve.small.promises" in imported and "polysolve.encode.encoding" not in imported
     assert not imported & {*HEAVY, "rich", "click", "bs4", "hashlib", "polysolve.render.svg"}
 
 
 def test_a_warm_command_imports_only_what_it_needs():
     program = "import sys, polysolve.cli as cli\ntry: cli.main()\nfinally: print(*sys.modules)"
     imported = set(python("-c", program, "verify", "3x4x5").stdout.split())
-    assert "polysolve.solving.verify.tour_kernels" in imported
+    assert "polysolve.small.promises" in imported and "polysolve.encode.encoding" not in imported
     assert not imported & {*HEAVY, "polysolve.render.svg"}
 
 

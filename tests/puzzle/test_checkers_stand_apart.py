@@ -52,6 +52,7 @@ def first_fault(result):
     return ps.check(result).faults[0]["reason"]
 
 
+@pytest.mark.usefixtures("general_way")
 def test_a_fault_in_the_sums_is_caught(plant):
     plant(can_add_up, lambda *_: False)
     verdict = unchecked("polysolve.checkers.proofs.ProofChecker.check", lambda: ps.decide(DOMINOES))
@@ -65,6 +66,7 @@ def test_a_fault_in_the_sums_cannot_change_what_takes_a_position(plant):
     assert report.note and "its moving is None" in first_fault(report)
 
 
+@pytest.mark.usefixtures("general_way")
 def test_a_fault_in_the_positions_is_caught(plant):
     def every_other(puzzle):
         sites, rows = every_position(puzzle)
@@ -86,6 +88,7 @@ def test_a_fault_in_the_groups_is_caught(plant):
     assert verdict and "which no group allows" in first_fault(verdict)
 
 
+@pytest.mark.usefixtures("general_way")
 def test_a_fault_in_the_weigher_is_caught(plant):
     plant(refuted, lambda _weigher, _rows, _modulus, positions: np.zeros(len(positions), np.int64))
     report = ps.verify("2x30")  # whose 12 unsolvable positions truly have no proof

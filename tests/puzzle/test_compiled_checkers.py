@@ -62,6 +62,7 @@ def test_the_compiled_checker_rejects_every_corruption_that_the_plain_one_does()
     assert outcomes[True, False] < 200  # it also refuses unsorted cells, and a site named twice
 
 
+@pytest.mark.usefixtures("general_way")
 def test_a_wrong_solution_never_reaches_a_report(monkeypatch):
     spread = Promise.spread
     monkeypatch.setattr(Promise, "spread", lambda *given: spread(*given)[::-1].copy())

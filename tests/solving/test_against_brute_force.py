@@ -58,6 +58,7 @@ def searched(monkeypatch):
 
 @pytest.mark.parametrize("raw", [True, False])
 @pytest.mark.parametrize("engine", CHOICES)
+@pytest.mark.usefixtures("general_way")
 def test_every_engine_counts_alike_with_symmetry_broken_twice(engine, raw, searched, monkeypatch):
     monkeypatch.setattr("polysolve.solving.count.plan.WORTH_A_SECOND_PIVOT", 0)
     monkeypatch.setattr("polysolve.solving.count.plan.WORTH_PLANNING", 0)
@@ -75,6 +76,7 @@ def test_every_engine_counts_alike_with_symmetry_broken_twice(engine, raw, searc
     assert taken > (150 if engine in LISTERS else 60)
 
 
+@pytest.mark.usefixtures("either_way")
 def test_counting_up_to_rotation():
     for seed in SEEDS:
         puzzle, expected, _ = case(seed)
@@ -84,6 +86,7 @@ def test_counting_up_to_rotation():
 
 
 @pytest.mark.parametrize("rotations_only", [False, True])
+@pytest.mark.usefixtures("either_way")
 def test_congruent_unused_and_twinned_pieces(rotations_only):
     for seed in range(120):
         puzzle = brute.twinned_puzzle(seed)

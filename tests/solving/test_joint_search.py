@@ -19,6 +19,7 @@ def one_by_one(puzzle):
 
 
 @pytest.mark.parametrize("cubes", [1, 2])
+@pytest.mark.usefixtures("general_way")
 def test_an_eager_joint_search_agrees_with_a_count_for_each_position(monkeypatch, cubes):
     joint_steps, travel = [], tour_kernels.travel
 

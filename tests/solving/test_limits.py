@@ -29,6 +29,7 @@ def tiny_parts(monkeypatch):
 
 
 @pytest.mark.parametrize("engine", ["auto", "dlx"])
+@pytest.mark.usefixtures("general_way")
 def test_a_matrix_that_is_handled_in_parts_has_the_same_solutions(tiny_parts, monkeypatch, engine):
     monkeypatch.setattr("polysolve.encode.placements.WORTH_COUNTING", 0)
     for seed in range(40):
@@ -38,6 +39,7 @@ def test_a_matrix_that_is_handled_in_parts_has_the_same_solutions(tiny_parts, mo
 
 
 @pytest.mark.parametrize("job", JOBS)
+@pytest.mark.usefixtures("general_way")
 def test_time_may_run_out_at_any_moment(tiny_parts, monkeypatch, job):
     """Each look at the clock takes a second here, so the limits fall all over the set-up."""
     puzzle = ps.Puzzle({"A": "#", "L": {"shape": "##/#.", "count": 2}} | DOMINOES, "3x3")

@@ -16,6 +16,7 @@ def cells(report, status):
 
 
 @pytest.mark.parametrize("shape", catalogue.section("shapes"))
+@pytest.mark.usefixtures("either_way")
 def test_every_built_in_shape_keeps_the_promise(shape):
     report = ps.verify(shape)
     assert report.ok
@@ -35,6 +36,7 @@ def test_2x30_breaks_it_in_twelve_places(engine):
 
 
 @pytest.mark.parametrize("pieces", [STRAIGHT | {"A": "#"}, STRAIGHT], ids=["a cube", "a gap"])
+@pytest.mark.usefixtures("either_way")
 def test_straight_trominoes_leave_one_of_four_cells(pieces):
     report = ps.verify("8x8", pieces=pieces)
     assert cells(report, "solvable") == {(x, y, 0) for x in (2, 5) for y in (2, 5)}
@@ -42,6 +44,7 @@ def test_straight_trominoes_leave_one_of_four_cells(pieces):
     assert {len(p.solution) for p in report.positions if p.solution} == {20 + len(pieces)}
 
 
+@pytest.mark.usefixtures("either_way")
 def test_bent_trominoes_leave_any_cell_of_7x7():
     assert (
         len(cells(ps.verify("7x7", pieces={"L": {"shape": "##/#.", "count": 16}}), "solvable"))

@@ -139,6 +139,9 @@ _define_operator(operator.and_, "and_")
 _define_operator(operator.or_, "or_")
 _define_operator(operator.xor, "xor")
 _define_operator(operator.add, "add")
+_define_operator(operator.iand, "and_")
+_define_operator(operator.ior, "or_")
+_define_operator(operator.iadd, "add")
 _define_operator(operator.rshift, "lshr")
 _define_operator(operator.lshift, "shl")
 
@@ -206,6 +209,12 @@ def lesser32(builder: Any, first: Any, second: Any) -> Any:
 def least32(builder: Any, lanes: Any) -> Any:
     lows = builder.trunc(lanes, ir.VectorType(_I32, LANES))
     return builder.zext(_call(builder, "llvm.vector.reduce.umin.v8i32", _I32, lows), _I64)
+
+
+@_returning(_lanes)
+def times32(builder: Any, first: Any, second: Any) -> Any:
+    low = _VECTOR([0xFFFFFFFF] * LANES)
+    return builder.mul(builder.and_(first, low), builder.and_(second, low))
 
 
 # Memory that threads share

@@ -15,6 +15,7 @@ from polysolve.solving.count.tasks import Tally, TaskCounter, root_tasks
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.kernels import COUNTING
 from polysolve.solving.proofs.prover import by_volume
+from polysolve.solving.quick import quick_count
 from polysolve.solving.result import (
     Refuted,
     Result,
@@ -41,6 +42,8 @@ class Runner:
 
 def count_solutions(subject: Subject, settings: Settings, runner: Runner | None = None) -> Count:
     """Count until done, until `limit` solutions are found, or until the time limit."""
+    if runner is None and (count := quick_count(subject, settings)):
+        return count
     expect(COUNTING)
     runner, tally = runner or Runner(), Tally(1)
     limit = settings["limit"] or inf

@@ -7,16 +7,14 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
 from polysolve.checkers.proofs import ProofChecker
-from polysolve.checkers.solutions import Checker
 from polysolve.cover.subject import Subject
 from polysolve.encode.encoding import Encoding
-from polysolve.model.parts import Piece
 from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import cells_to_fill
 from polysolve.model.volume import can_have_volume, volume_mismatch
 from polysolve.results.answers import Proof
-from polysolve.results.reasons import weights_reason
+from polysolve.solving.proofs.bare import bare_refutation
 from polysolve.solving.proofs.weigher import NONE_BARE, Numbers, Weigher, bare_items, refuted
 from polysolve.solving.proofs.weightings import Weightings, weightings
 from polysolve.solving.result import Refuted, Result, Undecided
@@ -32,7 +30,7 @@ class Prover:
         """Yield where some piece fits nowhere or some cell is bare, each with its proof."""
         bare = bare_items(self._weigher, positions)
         for item in set(bare.tolist()) - {NONE_BARE}:
-            yield bare == item, _bare_refutation(self._encoding, item)
+            yield bare == item, bare_refutation(self._encoding.puzzle, item)
 
     def by_weights(self, position: Numbers, deadline: Deadline, linear: bool) -> Weightings | None:
         """Return the first weighting that refutes one position."""
@@ -44,31 +42,6 @@ class Prover:
     def refuting(self, tried: Weightings, positions: Numbers) -> Numbers:
         """Return, for each position, the first row of some weightings that refutes it, or -1."""
         return refuted(self._weigher, tried.rows, tried.modulus, positions)
-
-
-def _bare_refutation(encoding: Encoding, item: int) -> Refuted:
-    """Put into words and data that a cell or a piece has no placement."""
-    if item >= len(encoding.cells):
-        piece = encoding.puzzle.pieces[item - len(encoding.cells)]
-        return Refuted("proof", misfit_reason(encoding.puzzle, piece), Proof("misfit", ()))
-    proof = Proof("uncovered", ((encoding.cells[item], 1),))
-    return Refuted("proof", weights_reason(proof), proof)
-
-
-_FORBIDDEN = {"fixed": "turning it", "one-sided": "turning it over", "rotate": "its mirror image"}
-
-
-def misfit_reason(puzzle: Puzzle, piece: Piece) -> str:
-    """Blame the moves if they alone keep the piece out of the target."""
-
-    def fits(moves: str) -> bool:
-        return any(Checker(puzzle.replace(moves=moves, placed=())).ways_to_place(piece))
-
-    reason = f"piece {piece.name!r} fits nowhere"
-    if puzzle.moves in _FORBIDDEN and fits("mirror") and not fits(puzzle.moves):
-        forbidden = _FORBIDDEN[puzzle.moves if fits("rotate") else "rotate"]
-        return f"{reason}, since moves = {puzzle.moves!r} forbids {forbidden}"
-    return reason
 
 
 def by_volume(puzzle: Subject) -> Result:

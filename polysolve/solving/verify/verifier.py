@@ -1,11 +1,11 @@
-"""Prove or refute a promise: a verdict for every position.
+"""The general way to prove or refute a promise, for any target and any rules.
 
 One position of each orbit is enough. The tour settles nearly all of those; the few that resist
 are searched one by one. Then the symmetries carry each solution to the rest of its orbit, and the
 checker has the last word on every one.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -17,15 +17,15 @@ from polysolve.cover.registry import AUTO, engine_for
 from polysolve.encode.promise import Promise
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.jit import expect
-from polysolve.options import Settings, deadline_of, minds_locks
+from polysolve.options import Settings, minds_locks
 from polysolve.parallel.threads import affordable_threads, for_each
 from polysolve.results.answers import Status, worst_status
-from polysolve.results.report import Report
+from polysolve.results.verdicts import Verdicts
 from polysolve.solving.first_solution import find_solution, quick_search
 from polysolve.solving.hands import DISMANTLING_SECONDS
 from polysolve.solving.instance import Instance
 from polysolve.solving.kernels import VERIFYING
-from polysolve.solving.result import Result, Undecided
+from polysolve.solving.result import Result, Undecided, exhausted
 from polysolve.solving.verify.explainer import Explainer
 from polysolve.solving.verify.hands import for_hands
 from polysolve.solving.verify.ledger import TOUR_ENGINE, Ledger, all_unknown
@@ -40,32 +40,32 @@ VAIN_SEARCHES = 2
 CHECKING_SECONDS = 1.5e-7  # for each piece of each solution
 
 
-def verify_puzzle(puzzle: Puzzle, settings: Settings, cancel: Deadline | None = None) -> Report:
+def general_verdicts(
+    puzzle: Puzzle, settings: Settings, deadline: Deadline, refuted: Iterable[int] = ()
+) -> Verdicts:
+    """Verify any promise. Some positions may already have been `refuted` by a finished search."""
     expect(VERIFYING)
-    began = clock.now()
-    deadline, ledger = deadline_of(settings, cancel), None
+    ledger = None
     with suppress(OutOfTime), deadline:
         promise = Promise(puzzle, minds_locks(settings))
         ledger = Ledger(promise)
+        for position in refuted:
+            ledger.settle(position, exhausted(TOUR_ENGINE))
         _Verifier(ledger, settings).settle(_leaving_time_to_check(promise, settings, deadline))
     if ledger is None:  # the time was up before there was a matrix
-        unknown = replace(all_unknown(puzzle), buildable=bool(settings["buildable"]))
-        return Report(puzzle, unknown, clock.now() - began, settings["confirm"])
+        return replace(all_unknown(puzzle), buildable=bool(settings["buildable"]))
     verdicts = for_hands(ledger, settings, deadline)
     if settings["certify"]:
         with clock.paused():
             from polysolve.solving.verify.certify import certified
         verdicts = certified(promise, verdicts, settings["threads"], deadline)
-    if settings["confirm"]:
-        with clock.paused():
-            from polysolve.solving.verify.confirm import confirm
-        confirm(verdicts, settings, deadline)
-    return Report(puzzle, verdicts, clock.now() - began, settings["confirm"])
+    return verdicts
 
 
-def promise_status(promise: Promise, settings: Settings, cancel: Deadline) -> Status:
+def general_status(puzzle: Puzzle, settings: Settings, deadline: Deadline) -> Status:
     """Say only whether a promise is kept, and so stop soon after the first impossible position."""
-    ledger, deadline = Ledger(promise), deadline_of(settings, cancel)
+    expect(VERIFYING)
+    ledger = Ledger(Promise(puzzle, minds_locks(settings)))
     with suppress(OutOfTime), deadline:
         _Verifier(ledger, settings, on_refuting=deadline.cancel).settle(deadline)
     return worst_status(for_hands(ledger, settings, deadline).tally, unconfirmed=False)

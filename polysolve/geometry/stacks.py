@@ -1,0 +1,73 @@
+"""Many shapes in one array, a *stack*: as lists of cells, or as grids of truth values."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polysolve.base.deadline import parts_of
+from polysolve.base.errors import InputError, located
+from polysolve.base.limits import MAX_COORDINATE
+from polysolve.geometry.cells import as_cell_list, check_volume
+from polysolve.native.bits import strides
+
+Numbers = NDArray[np.int64]
+_STRIDES = strides(20)
+
+
+def read_stack(given: ArrayLike) -> tuple[NDArray[Any], int]:
+    """Check every shape of a stack. Return the stack, and the number of cells that all have."""
+    try:
+        stack = np.asarray(given)
+    except ValueError:
+        raise InputError("the shapes of an array must all have one size") from None
+    are_grids = stack.dtype == np.bool_ and stack.ndim in (3, 4)
+    are_lists = stack.dtype.kind in "iu" and stack.ndim == 3 and stack.shape[2] in (2, 3)
+    if not (are_grids or are_lists):
+        raise InputError(
+            "expected whole numbers indexed [shape, cell, axis], or truth values indexed "
+            f"[shape, x, y, z], not an array of {stack.dtype} with the shape {stack.shape}"
+        )
+    cells = int(stack[:1].sum()) if are_grids else stack.shape[1]
+    check_volume(cells)
+    if len(stack) and not cells:
+        raise InputError("shapes[0]: the shape is empty; it needs at least one cube")
+    for part in parts_of(len(stack), 16 * stack[:1].size):
+        if are_grids:
+            _check_grids(stack[part], part.start, cells)
+        else:
+            _check_lists(stack[part], part.start)
+    return stack, cells
+
+
+def cell_lists(stack: NDArray[Any]) -> Numbers:
+    """Return [x, y, z] for each cell of each shape. A grid's cells come sorted."""
+    if stack.dtype == np.bool_:
+        stack = np.argwhere(stack)[:, 1:].reshape(len(stack), -1, stack.ndim - 1)
+    cells = np.zeros((*stack.shape[:2], 3), np.int64)
+    cells[..., : stack.shape[2]] = stack
+    return cells
+
+
+def sorted_cells(cells: Numbers) -> tuple[Numbers, NDArray[np.intp]]:
+    """Sort each shape's cells. Return them, and the place that each cell has gone to."""
+    order = np.argsort(cells @ _STRIDES, axis=1)
+    return cells[np.arange(len(cells))[:, None], order], np.argsort(order, axis=1)
+
+
+def _check_grids(grids: NDArray[np.bool_], start: int, cells: int) -> None:
+    volumes = grids.reshape(len(grids), -1).sum(axis=1)
+    for row in np.flatnonzero(volumes != cells):
+        raise InputError(
+            f"shapes[{start + row}] has {volumes[row]:,} cells, but shapes[0] has {cells:,}"
+        )
+
+
+def _check_lists(lists: NDArray[Any], start: int) -> None:
+    """Find the suspects in bulk, and let the reader of one shape word the fault."""
+    keys = np.sort(cell_lists(lists) @ _STRIDES, axis=1)
+    has_twins = (keys[:, 1:] == keys[:, :-1]).any(axis=1)
+    is_far = ((lists > MAX_COORDINATE) | (lists < -MAX_COORDINATE)).any(axis=(1, 2))
+    for row in np.flatnonzero(has_twins | is_far):
+        with located(f"shapes[{start + row}]"):
+            as_cell_list(lists[row].tolist())

@@ -1,0 +1,1 @@
+"""Kernels for *small* puzzles, whose cells fit in one word. They go from cells to an answer."""

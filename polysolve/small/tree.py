@@ -1,0 +1,360 @@
+"""A depth-first search of a board, which its caller can pause, steer and restart.
+
+A node has all that there is to know about it, with a row of the placements that are still alive,
+so nothing is ever undone. It branches on the item with the fewest placements, where items that
+have often been left with none count as having fewer. A *guided* search first tries the placements
+that are awkward and lie snug, which finds a solution in a fraction of the steps.
+
+A small table remembers the last dead ends by their free cells and their stock of pieces.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.native.bits import either, int64, peek, poke, popcount, scramble, trailing_zeros
+from polysolve.native.jit import helper, inline
+from polysolve.native.lanes import (
+    LANES,
+    Lanes,
+    lane_numbers,
+    least32,
+    lesser32,
+    load,
+    nonzero,
+    popcounts,
+    spread,
+    store,
+    times32,
+    total,
+    without,
+)
+from polysolve.small.board import (
+    COLUMN,
+    FIRST_KIND,
+    ITEMS,
+    MOST_CELLS,
+    MOST_PLACEMENTS,
+    ROW,
+    Board,
+    Extent,
+    all_of,
+    numbers,
+)
+from polysolve.small.pieces import Numbers, Pieces
+
+ENDED, SOLVED, PAUSED, CROWDED = range(4)  # why `advance` returns
+NEVER = MOST_PLACEMENTS + 1  # in place of a crowd
+UNGUIDED = 0  # in place of the noise
+
+PLACEMENT_BITS = 13  # of an option, below its price
+ITEM_BITS = 7  # of an item's score, below its weighted count
+FULL_EASE, PATIENCE = 2047, 5  # an item's ease is halved once it has failed so often
+FACE_PRICE, SURFACE_PRICE = (
+    4,
+    3,
+)  # for each free cell beside a placement; off each face of its piece
+DEAD_END_BITS = 11
+SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
+
+NODE = np.dtype(
+    [
+        ("free", np.int64),  # cells
+        ("stock", np.int64),
+        ("needed", np.int64),  # the kinds of which exactly one more copy must be placed
+        ("spare", np.int64),  # free cells, less those that the least copies take
+        ("options", np.int64),  # how many it had
+        ("start", np.int64),  # of those that it has yet to try
+        ("end", np.int64),
+        ("chosen", np.int64),  # the placement that leads to the next node
+        ("found", np.int64),  # solutions, before this node was made
+    ]
+)
+STATE = np.dtype(
+    [
+        ("depth", np.int64),  # -1 once the search has ended
+        ("steps", np.int64),
+        ("found", np.int64),
+        ("noise", np.int64),  # prices are raised by up to so much,
+        ("salt", np.int64),  # in a way that depends on this
+    ]
+)
+
+
+class Tree(NamedTuple):
+    state: Annotated[NDArray[np.void], STATE]  # one element
+    nodes: Annotated[NDArray[np.void], NODE]  # by depth
+    alive: Numbers  # a row for each node
+    options: Numbers  # a stack of placements, each with its price
+    price: Numbers  # by placement, before its node adds to that
+    failures: Numbers  # by item
+    ease: Numbers  # by item
+    live_words: Numbers  # scratch
+    dead_ends: Numbers  # pairs of free cells and stock
+
+
+def room_for_tree() -> Tree:
+    depths = MOST_CELLS + 1
+    lengths = depths * ROW, MOST_PLACEMENTS, MOST_PLACEMENTS, ITEMS, ITEMS, ROW, 2 << DEAD_END_BITS
+    return Tree(np.zeros(1, STATE), np.empty(depths, NODE), *numbers(*lengths))
+
+
+@helper
+def plant(pieces: Pieces, board: Board, extent: Extent, tree: Tree) -> None:
+    """Make the root, and forget all that was learnt on another board."""
+    state, root = tree.state[0], tree.nodes[0]
+    state["steps"] = state["found"] = state["salt"] = 0
+    state["noise"] = UNGUIDED
+    root["free"], root["spare"] = all_of(extent.cells), extent.cells
+    root["stock"] = root["needed"] = root["start"] = 0
+    for word in range(extent.words + LANES):
+        poke(tree.alive, word, 0)
+    for number in range(extent.kinds):
+        kind = pieces.kinds[number]
+        root["stock"] |= kind["most"] << kind["stock_shift"]
+        root["needed"] |= (kind["least"] == kind["most"] == 1) << number
+        root["spare"] -= kind["least"] * kind["size"]
+        for word in range(extent.words if kind["most"] else 0):
+            tree.alive[word] |= peek(board.rows, (FIRST_KIND + number) * ROW + word)
+        for placement in range(kind["first"], kind["end"]):
+            poke(tree.price, placement, -SURFACE_PRICE * kind["surface"])
+    for item in range(ITEMS):
+        poke(tree.failures, item, 0)
+        poke(tree.ease, item, FULL_EASE)
+    for slot in range(1 << DEAD_END_BITS):
+        poke(tree.dead_ends, 2 * slot, 0)
+
+
+@inline
+def shuffle(tree: Tree, seed: int, noise: int) -> None:
+    """Guide the search, in an order that depends on the seed and on the steps so far."""
+    state = tree.state[0]
+    state["salt"] = int64(scramble(scramble(np.uint64(seed)) + np.uint64(state["steps"] + 1)))
+    state["noise"] = noise
+
+
+@inline
+def is_alive(tree: Tree, depth: int, placement: int) -> bool:
+    return bool(peek(tree.alive, depth * ROW + (placement >> 6)) >> (placement & 63) & 1)
+
+
+@inline
+def kill(tree: Tree, depth: int, placement: int) -> None:
+    place = depth * ROW + (placement >> 6)
+    poke(tree.alive, place, peek(tree.alive, place) & ~(1 << (placement & 63)))
+
+
+@inline
+def copies_left(pieces: Pieces, number: int, stock: int) -> int:
+    kind = pieces.kinds[np.uint64(number)]
+    return int(stock >> kind["stock_shift"] & kind["stock_mask"])
+
+
+@helper
+def advance(
+    pieces: Pieces, board: Board, extent: Extent, tree: Tree, last_step: int, crowd: int
+) -> int:
+    """Search on until there is something to tell. The nodes up to the depth have the path.
+
+    CROWDED tells of a new node with at least a `crowd` of placements, in case some can be killed.
+    """
+    state = tree.state[0]
+    depth, steps, event = state["depth"], state["steps"], ENDED
+    while depth >= 0 and event == ENDED:
+        node = tree.nodes[np.uint64(depth)]
+        if node["start"] == node["end"]:
+            if node["found"] == state["found"]:
+                slot = _slot_of(node["free"], node["stock"])
+                poke(tree.dead_ends, slot, node["free"])
+                poke(tree.dead_ends, slot + 1, node["stock"])
+            depth -= 1
+            continue
+        if steps >= last_step:
+            event = PAUSED
+            continue
+        node["chosen"] = _take_option(tree, depth)
+        if not (is_alive(tree, depth, node["chosen"]) and _make_child(pieces, board, tree, depth)):
+            continue
+        steps += 1
+        if not tree.nodes[np.uint64(depth + 1)]["free"]:
+            state["found"] += 1
+            event = SOLVED
+            continue
+        _strike(pieces, board, extent, tree, depth)
+        if _branch(board, extent, tree, depth + 1):
+            depth += 1
+            if crowd != NEVER and _count_alive(extent, tree, depth) >= crowd:
+                event = CROWDED
+    state["depth"], state["steps"] = depth, steps
+    return event
+
+
+@helper
+def begin_at(board: Board, extent: Extent, tree: Tree, depth: int) -> None:
+    """Choose a node's options afresh, and go on from there. At depth 0, that is a restart."""
+    tree.state[0]["depth"] = depth
+    _branch(board, extent, tree, depth)
+
+
+@inline
+def _slot_of(free: int, stock: int) -> int:
+    return 2 * ((free ^ stock * SCATTER) * SCATTER >> 64 - DEAD_END_BITS & all_of(DEAD_END_BITS))
+
+
+@inline
+def _take_option(tree: Tree, depth: int) -> int:
+    """Take the cheapest of a node's options off the stack."""
+    node, options = tree.nodes[np.uint64(depth)], tree.options
+    last = node["end"] - 1
+    cheapest = peek(options, last)
+    if tree.state[0]["noise"] != UNGUIDED:
+        for place in range(node["start"], last):
+            option = peek(options, place)
+            poke(options, place, max(option, cheapest))
+            cheapest = min(option, cheapest)
+    node["end"] = last
+    return int(cheapest & all_of(PLACEMENT_BITS))
+
+
+@inline
+def _make_child(pieces: Pieces, board: Board, tree: Tree, depth: int) -> bool:
+    """Fill in the node that a choice leads to, and say whether it may have a solution."""
+    node, child = tree.nodes[np.uint64(depth)], tree.nodes[np.uint64(depth + 1)]
+    number = peek(board.kind, node["chosen"])
+    kind, left = pieces.kinds[np.uint64(number)], copies_left(pieces, number, node["stock"]) - 1
+    is_extra = kind["most"] - left > kind["least"]
+    is_needed = (left == 1) & (kind["least"] == kind["most"])
+    free = node["free"] ^ peek(board.cells, node["chosen"])
+    stock = node["stock"] - (1 << kind["stock_shift"])
+    child["free"], child["stock"] = free, stock
+    child["needed"] = node["needed"] & ~(1 << number) | is_needed << number
+    child["spare"] = node["spare"] - is_extra * kind["size"]
+    child["start"] = node["end"]
+    slot = _slot_of(free, stock)
+    is_known = (peek(tree.dead_ends, slot) == free) & (peek(tree.dead_ends, slot + 1) == stock)
+    return bool((child["spare"] >= 0) & ~(is_known & (free != 0)))
+
+
+@inline
+def _strike(pieces: Pieces, board: Board, extent: Extent, tree: Tree, depth: int) -> None:
+    """Give the next node the placements that this one's choice leaves alive."""
+    chosen, rows = tree.nodes[np.uint64(depth)]["chosen"], board.rows
+    cells, number = peek(board.cells, chosen), peek(board.kind, chosen)
+    left = copies_left(pieces, number, tree.nodes[np.uint64(depth + 1)]["stock"])
+    source = depth * ROW
+    # Six rows at a time, the last cell standing in for any that lack, so that few loops vary.
+    own = either(left == 0, FIRST_KIND + number, trailing_zeros(cells)) * ROW
+    while cells:
+        first, cells = _next_row(cells, own)
+        second, cells = _next_row(cells, own)
+        third, cells = _next_row(cells, own)
+        fourth, cells = _next_row(cells, own)
+        fifth, cells = _next_row(cells, own)
+        sixth, cells = _next_row(cells, own)
+        for word in range(0, extent.words, LANES):
+            struck = load(rows, own + word) | load(rows, first + word) | load(rows, second + word)
+            struck |= load(rows, third + word) | load(rows, fourth + word)
+            struck |= load(rows, fifth + word) | load(rows, sixth + word)
+            alive = without(load(tree.alive, source + word), struck)
+            store(tree.alive, (depth + 1) * ROW + word, alive)
+        source = (depth + 1) * ROW
+
+
+@inline
+def _next_row(cells: int, otherwise: int) -> tuple[int, int]:
+    """Return the row of the first of some cells, and the other cells."""
+    return either(cells != 0, trailing_zeros(cells) * ROW, otherwise), cells & (cells - 1)
+
+
+@inline
+def _count_alive(extent: Extent, tree: Tree, depth: int) -> int:
+    counts = spread(0)
+    for word in range(0, extent.words, LANES):
+        counts += popcounts(load(tree.alive, depth * ROW + word))
+    return int(total(counts))
+
+
+@inline
+def _branch(board: Board, extent: Extent, tree: Tree, depth: int) -> bool:
+    """List a node's options, and say whether it has any."""
+    node, state = tree.nodes[np.uint64(depth)], tree.state[0]
+    node["end"], node["found"] = node["start"], state["found"]
+    live = 0
+    for word in range(extent.words):
+        poke(tree.live_words, live, word)
+        live += peek(tree.alive, depth * ROW + word) != 0
+    best = spread(-1)
+    for first in range(0, extent.cells, 4 * LANES):
+        best = lesser32(best, _best_of_four(board, tree, depth, live, first, node["free"] >> first))
+    for first in range(0, extent.kinds, 2 * LANES):
+        wanted = node["needed"] >> first
+        best = lesser32(best, _best_of_two(board, tree, depth, live, FIRST_KIND + first, wanted))
+    score = least32(best)
+    item = score & all_of(ITEM_BITS)
+    if score == item:
+        failures = peek(tree.failures, item) + 1
+        poke(tree.failures, item, failures)
+        poke(tree.ease, item, 1 + (FULL_EASE - 1) * PATIENCE // (PATIENCE + failures))
+        return False
+    _list_options(board, extent, tree, depth, item)
+    return True
+
+
+@inline
+def _best_of_four(board: Board, tree: Tree, depth: int, live: int, item: int, wanted: int) -> Lanes:
+    a = b = c = d = spread(0)
+    for place in range(live):
+        word = peek(tree.live_words, place)
+        alive, column = spread(peek(tree.alive, depth * ROW + word)), word * COLUMN + item
+        a += popcounts(alive & load(board.columns, column))
+        b += popcounts(alive & load(board.columns, column + LANES))
+        c += popcounts(alive & load(board.columns, column + 2 * LANES))
+        d += popcounts(alive & load(board.columns, column + 3 * LANES))
+    low = lesser32(_scores(tree, a, item, wanted), _scores(tree, b, item + 8, wanted >> 8))
+    high = lesser32(
+        _scores(tree, c, item + 16, wanted >> 16), _scores(tree, d, item + 24, wanted >> 24)
+    )
+    return lesser32(low, high)
+
+
+@inline
+def _best_of_two(board: Board, tree: Tree, depth: int, live: int, item: int, wanted: int) -> Lanes:
+    a = b = spread(0)
+    for place in range(live):
+        word = peek(tree.live_words, place)
+        alive, column = spread(peek(tree.alive, depth * ROW + word)), word * COLUMN + item
+        a += popcounts(alive & load(board.columns, column))
+        b += popcounts(alive & load(board.columns, column + LANES))
+    return lesser32(_scores(tree, a, item, wanted), _scores(tree, b, item + 8, wanted >> 8))
+
+
+@inline
+def _scores(tree: Tree, counts: Lanes, item: int, wanted: int) -> Lanes:
+    """Score eight items by their counts. One that is not `wanted` has the highest score."""
+    weighted = times32(counts, load(tree.ease, item)) << spread(ITEM_BITS)
+    unwanted = (spread(wanted) >> lane_numbers() & spread(1)) + spread(-1)
+    return weighted | spread(item) + lane_numbers() | unwanted
+
+
+@inline
+def _list_options(board: Board, extent: Extent, tree: Tree, depth: int, item: int) -> None:
+    node, state = tree.nodes[np.uint64(depth)], tree.state[0]
+    free, end, noise, salt = node["free"], node["start"], state["noise"], state["salt"]
+    for vector in range(0, extent.words, LANES):
+        lanes = nonzero(
+            load(tree.alive, depth * ROW + vector) & load(board.rows, item * ROW + vector)
+        )
+        while lanes:
+            word = vector + trailing_zeros(lanes)
+            lanes &= lanes - 1
+            bits = peek(tree.alive, depth * ROW + word) & peek(board.rows, item * ROW + word)
+            while bits:
+                placement = word << 6 | trailing_zeros(bits)
+                bits &= bits - 1
+                price = peek(tree.price, placement)
+                price += FACE_PRICE * popcount(peek(board.halo, placement) & free)
+                price += ((placement + 1) * salt >> 48 & 255) * noise >> 8
+                poke(tree.options, end, price << PLACEMENT_BITS | placement)
+                end += 1
+    node["end"], node["options"] = end, end - node["start"]

@@ -1,0 +1,34 @@
+"""The plainest refutation: a cell or a piece that is *bare*, having no placement."""
+
+from polysolve.checkers.solutions import Checker
+from polysolve.model.parts import Piece
+from polysolve.model.positions import free_cells
+from polysolve.model.puzzle import Puzzle
+from polysolve.results.answers import Proof
+from polysolve.results.reasons import weights_reason
+from polysolve.solving.result import Refuted
+
+_FORBIDDEN = {"fixed": "turning it", "one-sided": "turning it over", "rotate": "its mirror image"}
+
+
+def bare_refutation(puzzle: Puzzle, item: int) -> Refuted:
+    """Put into words and data that a cell or a piece has no placement."""
+    cells = free_cells(puzzle)
+    if item >= len(cells):
+        piece = puzzle.pieces[item - len(cells)]
+        return Refuted("proof", misfit_reason(puzzle, piece), Proof("misfit", ()))
+    proof = Proof("uncovered", ((cells[item], 1),))
+    return Refuted("proof", weights_reason(proof), proof)
+
+
+def misfit_reason(puzzle: Puzzle, piece: Piece) -> str:
+    """Blame the moves if they alone keep the piece out of the target."""
+
+    def fits(moves: str) -> bool:
+        return any(Checker(puzzle.replace(moves=moves, placed=())).ways_to_place(piece))
+
+    reason = f"piece {piece.name!r} fits nowhere"
+    if puzzle.moves in _FORBIDDEN and fits("mirror") and not fits(puzzle.moves):
+        forbidden = _FORBIDDEN[puzzle.moves if fits("rotate") else "rotate"]
+        return f"{reason}, since moves = {puzzle.moves!r} forbids {forbidden}"
+    return reason
