@@ -27,7 +27,7 @@ from polysolve.encode.promise import Promise
 from polysolve.model.documents import puzzle_document
 from polysolve.results.benchmark import digits, markdown
 
-PEERS = ("miniexact", "xcover")
+PEERS = tuple(peers.PEERS)
 CUT_OFF = 1.0  # seconds for one shape
 MINIEXACT = Path(sys.executable).with_name("miniexact")  # its own program, in C
 MINIEXACT_ENDINGS = (10, 20)  # its exit statuses for a solution and for no more
@@ -45,27 +45,31 @@ def verified(puzzle: ps.Puzzle, stopwatch) -> Reply:
     return Reply(bytes([SHOWN]) * 60 * is_kept)
 
 
-def verify_search(puzzles: list[ps.Puzzle], rounds: int) -> dict[ps.Puzzle, dict[str, float]]:
-    """Leave out the shapes on which miniexact is cut off, as a few would outweigh all the rest."""
+def verify_search(puzzles: list[ps.Puzzle]) -> dict[ps.Puzzle, dict[str, float]]:
+    """Time each shape once, after another one as a warm-up, since a repeat is much quicker.
+
+    A peer that is cut off counts as the limit, which errs in its favour.
+    """
 
     def heat(puzzle: ps.Puzzle) -> dict:
         case = Case(puzzle.name, "verify", puzzle)
-        theirs = partial(try_solver, case, partial(peers.prepare, "miniexact", True))
-        return {"polysolve": partial(verified, puzzle), "miniexact": theirs}
+        trials = {
+            name: partial(try_solver, case, partial(peers.prepare, name, True)) for name in PEERS
+        }
+        return {"polysolve": partial(verified, puzzle), **trials}
 
-    results = dict(zip(puzzles, race(list(map(heat, puzzles)), rounds, CUT_OFF), strict=True))
-    for puzzle, heats in results.items():
+    heats = list(map(heat, [ps.open_puzzle("3x4x5"), *puzzles]))
+    _, *results = race(heats, rounds=1, limit=CUT_OFF, quick=0)
+    timings = {}
+    for puzzle, heats in zip(puzzles, results, strict=True):
         if len({runs.last.answer for runs in heats.values() if runs.last.status != "timeout"}) > 1:
             raise SystemExit(f"{puzzle.name}: the solvers disagree")
-    return {
-        puzzle: {name: runs.seconds for name, runs in heats.items()}
-        for puzzle, heats in results.items()
-        if heats["miniexact"].last.status == "ok"
-    }
+        timings[puzzle] = {name: runs.seconds for name, runs in heats.items()}
+    return timings
 
 
 def median_shape(timings: Collection[dict[str, float]]) -> dict[str, float]:
-    return {name: median(each[name] for each in timings) for name in ("polysolve", "miniexact")}
+    return {name: median(each[name] for each in timings) for name in ("polysolve", *PEERS)}
 
 
 def count_search(puzzle: ps.Puzzle, published: int, rounds: int) -> dict[str, float]:
@@ -133,9 +137,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     given, rows, leads = parser.parse_args(), [], []
     for kind, flat in (("flat shapes", True), ("solids", False)):
-        timings = verify_search(promises_kept(given.shapes, flat, given.seed), given.rounds)
+        timings = verify_search(promises_kept(given.shapes, flat, given.seed))
         middle = sorted(timings, key=lambda puzzle: lead(timings[puzzle]))[len(timings) // 2]
-        batches = {f"{len(timings)} of {given.shapes} {kind}": [*timings], "one of them": [middle]}
+        batches = {f"{given.shapes} random {kind}": [*timings], "one of them": [middle]}
         for name, puzzles in batches.items():
             covers = (cover for each in puzzles for cover in position_covers(Promise(each)))
             whole = whole_processes("verify", puzzles, covers, given.rounds)

@@ -100,6 +100,7 @@ def race(
     rounds: int,
     limit: float = inf,
     watch: Callable[[int, str], None] = lambda *_: None,
+    quick: float = QUICK,
 ) -> Iterator[dict[str, Runs]]:
     """Yield the runs of each heat. `watch` is told the heat and the runner whose turn it is."""
     with ExitStack() as stack:
@@ -115,7 +116,7 @@ def race(
                         watch(number, name)
                         run = runners[name].run(number)
                         runs.every.append(run)
-                        if not turn and run.reply.status == "ok" and run.seconds < QUICK:
+                        if not turn and run.reply.status == "ok" and run.seconds < quick:
                             runs.every.append(runners[name].run(number))
             yield results
 

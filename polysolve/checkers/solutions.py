@@ -12,7 +12,7 @@ from itertools import repeat
 from polysolve.base.errors import WrongAnswer
 from polysolve.checkers.positions import cube_on_position
 from polysolve.geometry.cells import Cell
-from polysolve.model.parts import Piece, Placement
+from polysolve.model.parts import Colouring, Piece, Placement
 from polysolve.model.positions import names_positions, positions_among
 from polysolve.model.puzzle import Puzzle
 
@@ -185,11 +185,15 @@ def form_of(cells: Sequence[Cell], colours: Sequence[int]) -> Form:
     return tuple(cubes)
 
 
-@lru_cache(maxsize=1024)
 def forms(piece: Piece, moves: str) -> frozenset[Form]:
     """Return every form that its rotations and reflections can give a piece."""
-    cells = list(piece.shape.cells)
-    colours = dict(piece.colours)
+    return _forms_of(piece.shape.cells, piece.colours, moves)
+
+
+@lru_cache(maxsize=1024)  # not by the piece, since a designer's loop keeps renaming its shapes
+def _forms_of(cubes: frozenset[Cell], colouring: Colouring, moves: str) -> frozenset[Form]:
+    cells = list(cubes)
+    colours = dict(colouring)
     reached = [form_of(cells, [colours.get(cell, 0) for cell in cells])]
     for form in reached:
         for turn in GENERATORS[moves]:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,8 @@ from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece
 from polysolve.model.positions import free_cells, is_position
 from polysolve.model.puzzle import Puzzle
-from polysolve.native.jit import helper, kernel
+from polysolve.native.bits import peek
+from polysolve.native.jit import helper, inline, kernel
 from polysolve.native.signatures import RowsOf
 from polysolve.results.answers import pieces_fit
 from polysolve.results.verdicts import PlacementTable, Verdicts
@@ -41,6 +42,7 @@ class Forms(NamedTuple):
     starts: Numbers
     offsets: Numbers  # by cube: its key less that of the form's first cube
     colours: Numbers  # by cube
+    sums: Numbers  # by form: of its offsets, which tells most forms apart at a glance
 
 
 class Rules(NamedTuple):
@@ -159,7 +161,9 @@ def read_pieces(pieces: tuple[Piece, ...], moves: str) -> tuple[Forms, Numbers, 
     first, starts = (np.cumsum([0, *map(len, lists)]) for lists in (by_piece, every))
     least = np.array([piece.least for piece in pieces])
     most = np.array([2 * MAX_CELLS if piece.most is None else piece.most for piece in pieces])
-    return Forms(first, starts, cubes[:, :3] @ AXES, cubes[:, 3].copy()), least, most
+    offsets = cubes[:, :3] @ AXES
+    sums = np.add.reduceat(offsets, starts[:-1])
+    return Forms(first, starts, offsets, cubes[:, 3].copy(), sums), least, most
 
 
 @lru_cache(maxsize=16)
@@ -194,7 +198,7 @@ def first_fault(
     uses: Numbers,
     solvable: NDArray[np.bool_],
     positions: RowsOf[Numbers],
-    solutions: RowsOf[Numbers],
+    solutions: NDArray[np.signedinteger[Any]],
 ) -> int:
     """Return the first solvable row that is no solution. `legal` remembers placements."""
     cells, starts, items = len(rules.keys), table.starts, table.items
@@ -240,20 +244,34 @@ def _is_legal(forms: Forms, rules: Rules, table: PlacementTable, placement: int)
     piece = items[end] - len(rules.keys) if start < end else -1
     if not 0 <= piece < len(rules.least):
         return False
+    total = 0
+    for entry in range(start, end):
+        if not 0 <= peek(items, entry) < len(rules.keys):
+            return False
+        total += peek(rules.keys, peek(items, entry)) - peek(rules.keys, peek(items, start))
     for form in range(forms.first[piece], forms.first[piece + 1]):
-        entry, cube = start, forms.starts[form]
-        while entry < end and cube < forms.starts[form + 1] and 0 <= items[entry] < len(rules.keys):
-            colour = table.colours[entry] if len(table.colours) else 0
-            if (
-                rules.keys[items[entry]] - rules.keys[items[start]] != forms.offsets[cube]
-                or colour != forms.colours[cube]
-                or not rules.takes[rules.shade[items[entry]], colour]
-            ):
-                break
-            entry, cube = entry + 1, cube + 1
-        if entry == end and cube == forms.starts[form + 1]:
+        if peek(forms.sums, form) == total and _has_form(forms, rules, table, start, end, form):
             return True
     return False
+
+
+@inline
+def _has_form(
+    forms: Forms, rules: Rules, table: PlacementTable, start: int, end: int, form: int
+) -> bool:
+    first_cube, anchor = forms.starts[form], peek(rules.keys, peek(table.items, start))
+    if forms.starts[form + 1] - first_cube != end - start:
+        return False
+    for entry in range(start, end):
+        cell, cube = peek(table.items, entry), first_cube + entry - start
+        colour = table.colours[entry] if len(table.colours) else 0
+        if (
+            peek(rules.keys, cell) - anchor != peek(forms.offsets, cube)
+            or colour != peek(forms.colours, cube)
+            or (colour and not rules.takes[rules.shade[cell], colour])
+        ):
+            return False
+    return True
 
 
 @kernel

@@ -60,9 +60,16 @@ class Report(Shown):
             set_fields(self, positions=as_verdicts(self.puzzle, self.positions))
         tally = self.positions.tally
         status = worst_status(tally, unconfirmed=self.confirm and self.confirmed < len(self))
-        set_fields(self, name=self.puzzle.name, status=status, ok=status == "solvable")
-        set_fields(self, **{each: tally[each] for each in STATUSES})
-        set_fields(self, note=empty_cell_note(self.puzzle))
+        set_fields(
+            self,
+            name=self.puzzle.name,
+            status=status,
+            ok=status == "solvable",
+            solvable=tally.get("solvable", 0),
+            unsolvable=tally.get("unsolvable", 0),
+            unknown=tally.get("unknown", 0),
+            note=empty_cell_note(self.puzzle),
+        )
 
     def __bool__(self) -> bool:
         return self.ok  # so that `if verify(shape)` cannot pass a broken promise

@@ -101,8 +101,9 @@ class Verdicts(Sequence[Position]):
         tally = Counter[str]()
         uses = np.bincount(self.verdict_number).tolist()
         for verdict, positions in zip(self.shared_verdicts, uses, strict=False):
-            tally[verdict.status] += positions
-        return +tally
+            if positions:
+                tally[verdict.status] += positions
+        return tally
 
     def having(self, status: str) -> NDArray[np.intp]:
         """Return the numbers of the positions with that status."""

@@ -145,6 +145,8 @@ def _list_openings(board: Board, extent: Extent, tour: Tour, source: int) -> int
 def _finish(pieces: Pieces, board: Board, tour: Tour, source: int, opening: int) -> None:
     """Lay the second piece, if there is one, on all but one of the cells that are left."""
     first, second, free = _lifted(board, tour, source, opening)
+    if not free & tour.tally[0]["open"]:  # an earlier relay has been there
+        return
     if second == NOBODY:
         _record(tour, source, free, first, opening, first, opening)
         return

@@ -13,9 +13,8 @@ CELLS = np.array([list(shape) for shape in SHAPES])
 
 
 def statuses(table):
-    return np.select(
-        [table.is_solvable, table.is_unsolvable], ["solvable", "unsolvable"], "unknown"
-    )
+    known = [table.is_solvable, table.is_unsolvable]
+    return np.select(known, ["solvable", "unsolvable"], "unknown")
 
 
 @pytest.fixture(scope="module")

@@ -19,6 +19,7 @@ from polysolve.native.jit import expect
 from polysolve.options import Settings, minds_locks
 from polysolve.results.answers import Verdict
 from polysolve.results.verdicts import PlacementTable, Verdicts
+from polysolve.small.board import MOST_CELLS
 from polysolve.small.pieces import Numbers
 from polysolve.small.promises import Task, settle_shapes
 from polysolve.small.relaxation import room_for_scales
@@ -48,6 +49,7 @@ VERDICTS = [
     _UNKNOWN,
     verdict_of(exhausted(ENGINE)),
 ]
+_ROWS = np.arange(MOST_CELLS, dtype=np.int32)[:, None]  # each cell is a position
 _NO_COLOURS = np.empty(0, np.int8)
 
 
@@ -109,7 +111,7 @@ class Settler:
         return Verdicts(
             puzzle=puzzle,
             sites=cells,
-            rows=np.arange(len(cells), dtype=np.int32)[:, None],
+            rows=_ROWS[: len(cells)],
             shared_verdicts=shared,
             verdict_number=claims.verdicts[shape].copy(),
             table=PlacementTable(starts, claims.items[shape, : starts[-1]].copy(), _NO_COLOURS),
