@@ -10,8 +10,9 @@ from polysolve.native.bits import peek, poke, popcount, trailing_zeros
 from polysolve.native.jit import helper, inline
 from polysolve.small.board import MOST_CELLS, Board, Extent, all_of
 from polysolve.small.pieces import Numbers, Pieces
+from polysolve.small.tree import Tree
 
-POSITIONS_TRIED = 2  # and more on a board whose placements fill fewer words than this:
+VAIN_TRIALS = 2  # more failures than successes; and more on a board with fewer words than this:
 FEW_WORDS = 16
 LONGEST_PERIOD = 6
 # A stripe's number is the sum of a cell's x, y and z, each times its entry here.
@@ -22,20 +23,31 @@ WEIGHTING = MOST_CELLS + 1
 
 
 @helper
-def may_have_proof(
-    pieces: Pieces, board: Board, extent: Extent, refuted: int, room: Numbers
-) -> bool:
-    """Try the first few of some refuted positions."""
-    for _ in range(min(POSITIONS_TRIED + FEW_WORDS // extent.words, popcount(refuted))):
-        free = all_of(extent.cells) ^ 1 << trailing_zeros(refuted)
-        refuted &= refuted - 1
-        if _by_regions(pieces, board, extent, free) or _by_stripes(
-            pieces, board, extent, free, room
-        ):
+def with_colourings(
+    pieces: Pieces, board: Board, extent: Extent, tree: Tree, positions: int, room: Numbers
+) -> int:
+    """Return those of some positions that a colouring may refute, until too many have none."""
+    if tree.nodes[0]["spare"]:  # these tests know only pieces of an exact number
+        return 0
+    found, trials = 0, VAIN_TRIALS + FEW_WORDS // extent.words
+    while positions and trials:
+        position = positions & -positions
+        positions ^= position
+        if _may_have_proof(pieces, board, extent, all_of(extent.cells) ^ position, room):
+            found |= position
+            trials += 1
+        else:
+            trials -= 1
+    return found
+
+
+@inline
+def _may_have_proof(pieces: Pieces, board: Board, extent: Extent, free: int, room: Numbers) -> bool:
+    if _by_regions(pieces, board, extent, free) or _by_stripes(pieces, board, extent, free, room):
+        return True
+    for prime in PRIMES:  # noqa: SIM110 (a kernel has no generators)
+        if _has_even_weighting(pieces, board, extent, free, prime, room):
             return True
-        for prime in PRIMES:
-            if _has_even_weighting(pieces, board, extent, free, prime, room):
-                return True
     return False
 
 

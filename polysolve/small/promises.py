@@ -1,10 +1,4 @@
-"""The kernel that settles every position of many small shapes.
-
-The marker may lie on any position that is still open, so one search serves them all, and each
-solution leads to more by relays. Short searches in fresh orders come first, as they find solutions
-soonest. When those keep failing, one search runs to its end, and its large nodes are relaxed.
-The positions that it never reaches are impossible.
-"""
+"""The kernel that settles every position of many small shapes, and writes down its claims."""
 
 from typing import NamedTuple
 
@@ -12,37 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.compiled_checkers.claims import BARE, FITS, SEARCHED, UNKNOWN, Claims
-from polysolve.native.bits import peek, poke, trailing_zeros
+from polysolve.native.bits import peek, poke, popcount, trailing_zeros
 from polysolve.native.jit import helper, inline, kernel
 from polysolve.native.signatures import RowsOf
 from polysolve.small.board import FIRST_KIND, MOST_CELLS, ROW, Board, Extent, all_of, lay_out
-from polysolve.small.colourings import may_have_proof
+from polysolve.small.colourings import with_colourings
 from polysolve.small.pieces import Numbers, Pieces
-from polysolve.small.relaxation import Scales, relax
-from polysolve.small.relays import Tour, add_stop, relay
-from polysolve.small.tree import (
-    CROWDED,
-    ENDED,
-    NEVER,
-    PAUSED,
-    SOLVED,
-    Tree,
-    advance,
-    begin_at,
-    kill,
-    plant,
-    shuffle,
-)
+from polysolve.small.relays import Tour
+from polysolve.small.tree import Tree, plant
+from polysolve.small.turns import Searchers, take_turns
 
 # A report wants proofs. A table wants only verdicts, and a status only the worst of those.
 FOR_REPORT, FOR_TABLE, FOR_STATUS = range(3)
 
-RESTART_STEPS = 80
-# Restarts in a row may fail: a few at first, and many once nearly all positions are solved.
-FEW_FAILURES, MANY_FAILURES = 16, 400
-LEAST_NOISE, MOST_NOISE = 4, 44  # it grows while they fail
-CROWD = 150  # placements of a node that is worth relaxing
-ROOT_ROUNDS, NODE_ROUNDS = 100, 10
 SET_UP_STEPS = 500  # that a shape's board and checks are reckoned as
 
 
@@ -60,9 +36,7 @@ class Task(NamedTuple):
 def settle_shapes(
     pieces: Pieces,
     board: Board,
-    tree: Tree,
-    tour: Tour,
-    scales: Scales,
+    searchers: Searchers,
     task: Task,
     shapes: RowsOf[RowsOf[Numbers]],
     claims: Claims,
@@ -77,29 +51,41 @@ def settle_shapes(
             verdicts[position] = UNKNOWN
         extent = lay_out(pieces, task.kinds, task.offsets, shapes[shape], board)
         if extent.words:
-            plant(pieces, board, extent, tree)
-            tally = tour.tally[0]
-            tally["open"], tally["solved"], tally["relayed"] = all_of(extent.cells), 0, 0
-            summary["proofs"] = _glance(
-                pieces, board, extent, tree, tour, verdicts, claims.bare[shape]
-            )
-            if task.purpose == FOR_STATUS and summary["proofs"]:
-                summary["is_final"] = True
-            elif _search(pieces, board, extent, tree, tour, scales, task):
-                refuted = tally["open"]
-                _mark(verdicts, refuted, SEARCHED)
-                # The tests for colourings know only pieces of an exact number.
-                may_prove = refuted != 0 and task.purpose == FOR_REPORT
-                if may_prove and not tree.nodes[0]["spare"]:
-                    may_prove = may_have_proof(pieces, board, extent, refuted, scales.listed)
-                summary["is_final"] = not may_prove
-            summary["placements"] = _write_solutions(
-                pieces, board, extent, tour, task.cube, claims, shape
-            )
-            summary["steps"] += tree.state[0]["steps"]
+            _settle(pieces, board, extent, searchers, task, claims, shape)
         steps += summary["steps"]
         shape += 1
     return shape
+
+
+@inline
+def _settle(
+    pieces: Pieces,
+    board: Board,
+    extent: Extent,
+    searchers: Searchers,
+    task: Task,
+    claims: Claims,
+    shape: int,
+) -> None:
+    summary, verdicts = claims.summary[shape], claims.verdicts[shape]
+    tree, tour = searchers.scout, searchers.tour
+    tally = tour.tally[0]
+    tally["open"] = all_of(extent.cells)
+    tally["refuted"] = tally["solved"] = tally["relayed"] = tally["steps"] = 0
+    plant(pieces, board, extent, tree)
+    summary["proofs"] = _glance(pieces, board, extent, tree, tour, verdicts, claims.bare[shape])
+    if task.purpose == FOR_STATUS and summary["proofs"]:
+        return
+    wanted = popcount(tally["open"])
+    take_turns(pieces, board, extent, searchers, task.seed, task.most_steps)
+    _mark(verdicts, tally["refuted"], SEARCHED)
+    is_final = tally["solved"] + popcount(tally["refuted"]) == wanted
+    if is_final and task.purpose == FOR_REPORT:
+        room = searchers.scales.listed
+        is_final = not with_colourings(pieces, board, extent, tree, tally["refuted"], room)
+    summary["is_final"] = is_final
+    summary["placements"] = _write_solutions(pieces, board, extent, tour, task.cube, claims, shape)
+    summary["steps"] += tally["steps"]
 
 
 @inline
@@ -142,69 +128,6 @@ def _glance(
             bare[proofs] = claimed
             proofs += 1
     return proofs
-
-
-@helper
-def _search(
-    pieces: Pieces, board: Board, extent: Extent, tree: Tree, tour: Tour, scales: Scales, task: Task
-) -> bool:
-    """Solve the open positions, and say whether those that remain are impossible."""
-    state, tally = tree.state[0], tour.tally[0]
-    marked = all_of(extent.cells)  # the positions whose markers are alive
-    failures, event, crowd, last_step = 0, PAUSED, NEVER, 0
-    state["depth"] = 0
-    while tally["open"] and event != ENDED:
-        _kill_markers(pieces, extent, tree, marked & ~tally["open"])
-        marked = tally["open"]
-        if crowd == NEVER:
-            shuffle(tree, task.seed, min(LEAST_NOISE + failures // 2, MOST_NOISE))
-            state["depth"], last_step = 0, state["steps"] + RESTART_STEPS
-            if failures > FEW_FAILURES + MANY_FAILURES * (tally["solved"] / extent.cells) ** 3:
-                state["noise"], event, crowd = LEAST_NOISE, CROWDED, CROWD
-                last_step = task.most_steps
-        if event == CROWDED:
-            relax(
-                pieces, board, extent, tree, scales, NODE_ROUNDS if state["depth"] else ROOT_ROUNDS
-            )
-        if event == CROWDED or crowd == NEVER:
-            begin_at(board, extent, tree, state["depth"])
-        event = advance(pieces, board, extent, tree, last_step, crowd)
-        failures += 1
-        if event == SOLVED:
-            failures = 0
-            _keep_solution(board, extent, tree, tour)
-            relay(pieces, board, extent, tour)
-        elif event == PAUSED and state["steps"] >= task.most_steps:
-            return False
-    return True
-
-
-@inline
-def _kill_markers(pieces: Pieces, extent: Extent, tree: Tree, positions: int) -> None:
-    """Take some positions from every node of the path, and go back to before any that it has."""
-    state, first_marker = tree.state[0], pieces.kinds[extent.kinds - 1]["first"]
-    while positions:
-        marker = first_marker + trailing_zeros(positions)
-        positions &= positions - 1
-        for depth in range(state["depth"] + 1):
-            kill(tree, depth, marker)
-            if tree.nodes[depth]["chosen"] == marker:
-                state["depth"] = depth
-                break
-
-
-@inline
-def _keep_solution(board: Board, extent: Extent, tree: Tree, tour: Tour) -> None:
-    length, position = tree.state[0]["depth"], 0
-    for node in tree.nodes[: length + 1]:
-        if peek(board.kind, node["chosen"]) == extent.kinds - 1:
-            position = trailing_zeros(peek(board.cells, node["chosen"]))
-    place = position * MOST_CELLS
-    for node in tree.nodes[: length + 1]:
-        if peek(board.kind, node["chosen"]) != extent.kinds - 1:
-            poke(tour.solutions, place, node["chosen"])
-            place += 1
-    add_stop(tour, position, length)
 
 
 @helper

@@ -28,8 +28,10 @@ NOBODY = MOST_CELLS  # in place of a piece of a solution; it has no cells
 TALLY = np.dtype(
     [
         ("open", np.int64),  # the positions that are not settled
-        ("solved", np.int64),  # how many are
+        ("refuted", np.int64),  # those that a search has ruled out
+        ("solved", np.int64),  # how many have a solution
         ("relayed", np.int64),  # how many of those have had their relays
+        ("steps", np.int64),
     ]
 )
 

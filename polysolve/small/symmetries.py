@@ -7,15 +7,22 @@ distinct solutions are the sum of all solutions' own symmetries, over those of t
 
 from typing import NamedTuple
 
-from polysolve.geometry.transforms import ROTATIONS
 from polysolve.native.bits import peek, poke, popcount, trailing_zeros
 from polysolve.native.jit import helper, inline
-from polysolve.small.board import MARGIN, MOST_CELLS, Board, Extent, cell_at, numbers
+from polysolve.small.board import (
+    MARGIN,
+    MOST_CELLS,
+    MOST_PLACEMENTS,
+    Board,
+    Extent,
+    cell_at,
+    numbers,
+)
 from polysolve.small.pieces import MOST_KINDS, TURNS, Numbers, Pieces
 from polysolve.small.tree import Tree, kill
 
 EVERY_TURN = TURNS["mirror"]
-FIRST_REFLECTION = len(ROTATIONS)
+IDENTITY, ROTATIONS, ALL_TURNS = 1, len(TURNS["rotate"]), len(EVERY_TURN)  # the first so many
 CORNER = MARGIN << 16 | MARGIN << 8 | MARGIN  # the key of the corner of the target's box
 NO_PIVOT = -1
 ALL_HAVE_TWINS, NO_IMAGES, SOME_IMAGES = range(3)  # what a reflection makes of the solutions
@@ -42,17 +49,25 @@ def find_group(
     pieces: Pieces, board: Board, extent: Extent, symmetries: Symmetries, turns: int
 ) -> Group:
     """Find the symmetries among the first `turns` that move the cells differently."""
-    rotations = size = 0
-    for turn in range(turns):
-        image = symmetries.maps[size * MOST_CELLS :]
-        size += _maps_onto_itself(board, extent, turn, image) and _is_new(symmetries, extent, size)
-        rotations = size if turn < FIRST_REFLECTION else rotations
+    rotations = add_symmetries(board, extent, symmetries, 0, 0, min(turns, ROTATIONS))
+    size = add_symmetries(board, extent, symmetries, rotations, ROTATIONS, turns)
     images = ALL_HAVE_TWINS
     if size > rotations:
         images = _pair_twins(pieces, board, extent, symmetries, rotations)
     if images == SOME_IMAGES:
         return Group(rotations, 0)
     return Group(rotations, size if images == ALL_HAVE_TWINS else rotations)
+
+
+@helper
+def add_symmetries(
+    board: Board, extent: Extent, symmetries: Symmetries, size: int, first_turn: int, end: int
+) -> int:
+    """Add those of some turns to the `size` symmetries that are known, and return the new size."""
+    for turn in range(first_turn, end):
+        image = symmetries.maps[size * MOST_CELLS :]
+        size += _maps_onto_itself(board, extent, turn, image) and _is_new(symmetries, extent, size)
+    return size
 
 
 @inline
@@ -76,16 +91,14 @@ def _maps_onto_itself(board: Board, extent: Extent, turn: int, image: Numbers) -
 
 @inline
 def _is_new(symmetries: Symmetries, extent: Extent, number: int) -> bool:
-    maps, is_new = symmetries.maps, True
+    maps = symmetries.maps
     for known in range(number):
-        cell = 0
-        while (
-            cell < extent.cells
-            and maps[known * MOST_CELLS + cell] == maps[number * MOST_CELLS + cell]
-        ):
-            cell += 1
-        is_new &= cell < extent.cells
-    return is_new
+        difference = 0
+        for cell in range(extent.cells):
+            difference |= maps[known * MOST_CELLS + cell] ^ maps[number * MOST_CELLS + cell]
+        if not difference:
+            return False
+    return True
 
 
 @inline
@@ -141,17 +154,17 @@ def _kinds_on(pieces: Pieces, board: Board, extent: Extent, cells: int) -> int:
 def break_symmetry(
     pieces: Pieces, board: Board, extent: Extent, tree: Tree, symmetries: Symmetries, group: Group
 ) -> int:
-    """Choose the pivot, keep only the least placement of each of its orbits, and return it."""
-    pivot, fewest = NO_PIVOT, 1 << 62
+    """Choose the pivot, keep only the least placement of each of its orbits, and return it.
+
+    A piece with many orientations has the largest orbits.
+    """
+    pivot, best = NO_PIVOT, 0
     for number in range(extent.kinds if group.size > 1 else 0):
         kind = pieces.kinds[number]
         is_own_twin = group.size == group.rotations or symmetries.twins[number] == number
-        if (
-            kind["least"] == kind["most"] == 1
-            and is_own_twin
-            and kind["end"] - kind["first"] < fewest
-        ):
-            pivot, fewest = number, kind["end"] - kind["first"]
+        merit = (kind["orientations"] + 1) * MOST_PLACEMENTS - (kind["end"] - kind["first"])
+        if kind["least"] == kind["most"] == 1 and is_own_twin and merit > best:
+            pivot, best = number, merit
     if pivot != NO_PIVOT:
         for placement in range(pieces.kinds[pivot]["first"], pieces.kinds[pivot]["end"]):
             cells, symmetry = peek(board.cells, placement), 1

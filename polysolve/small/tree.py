@@ -55,7 +55,7 @@ FACE_PRICE, SURFACE_PRICE = (
     4,
     3,
 )  # for each free cell beside a placement; off each face of its piece
-DEAD_END_BITS = 11
+DEAD_END_BITS = 12
 SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
 
 NODE = np.dtype(
@@ -78,6 +78,7 @@ STATE = np.dtype(
         ("found", np.int64),
         ("noise", np.int64),  # prices are raised by up to so much,
         ("salt", np.int64),  # in a way that depends on this
+        ("marked", np.int64),  # the positions whose markers are alive, if there is a marker
     ]
 )
 
@@ -100,12 +101,19 @@ def room_for_tree() -> Tree:
     return Tree(np.zeros(1, STATE), np.empty(depths, NODE), *numbers(*lengths))
 
 
+def room_beside(tree: Tree) -> Tree:
+    """Return room for a second search of the same board, which shares what the first learns."""
+    beside = room_for_tree()
+    return beside._replace(failures=tree.failures, ease=tree.ease, dead_ends=tree.dead_ends)
+
+
 @helper
 def plant(pieces: Pieces, board: Board, extent: Extent, tree: Tree) -> None:
     """Make the root, and forget all that was learnt on another board."""
     state, root = tree.state[0], tree.nodes[0]
     state["steps"] = state["found"] = state["salt"] = 0
     state["noise"] = UNGUIDED
+    state["marked"] = all_of(extent.cells)
     root["free"], root["spare"] = all_of(extent.cells), extent.cells
     root["stock"] = root["needed"] = root["start"] = 0
     for word in range(extent.words + LANES):
@@ -127,11 +135,32 @@ def plant(pieces: Pieces, board: Board, extent: Extent, tree: Tree) -> None:
 
 
 @inline
+def graft(extent: Extent, tree: Tree, beside: Tree) -> None:
+    """Give a second search the root of the first."""
+    state = beside.state[0]
+    state["depth"] = state["found"] = 0
+    state["marked"] = tree.state[0]["marked"]
+    beside.nodes[0] = tree.nodes[0]
+    for word in range(extent.words + LANES):
+        poke(beside.alive, word, peek(tree.alive, word))
+    for placement in range(64 * extent.words):
+        poke(beside.price, placement, peek(tree.price, placement))
+
+
+@inline
 def shuffle(tree: Tree, seed: int, noise: int) -> None:
     """Guide the search, in an order that depends on the seed and on the steps so far."""
     state = tree.state[0]
     state["salt"] = int64(scramble(scramble(np.uint64(seed)) + np.uint64(state["steps"] + 1)))
     state["noise"] = noise
+
+
+@inline
+def draw(tree: Tree, bound: int) -> int:
+    """Return a random number below a bound, and stir the salt."""
+    state = tree.state[0]
+    state["salt"] = state["salt"] * SCATTER + 1
+    return int((state["salt"] >> 32 & all_of(32)) * bound >> 32)
 
 
 @inline
@@ -195,6 +224,18 @@ def begin_at(board: Board, extent: Extent, tree: Tree, depth: int) -> None:
     """Choose a node's options afresh, and go on from there. At depth 0, that is a restart."""
     tree.state[0]["depth"] = depth
     _branch(board, extent, tree, depth)
+
+
+@inline
+def follow(pieces: Pieces, board: Board, extent: Extent, tree: Tree, placement: int) -> None:
+    """Go one node down by a placement that fits, and leave the other options untried."""
+    state = tree.state[0]
+    node = tree.nodes[state["depth"]]
+    node["chosen"], node["end"] = placement, node["start"]
+    node["found"] = -1  # so that it never passes for a dead end
+    _make_child(pieces, board, tree, state["depth"])
+    _strike(pieces, board, extent, tree, state["depth"])
+    state["depth"] += 1
 
 
 @inline

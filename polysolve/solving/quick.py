@@ -16,6 +16,7 @@ from polysolve.options import Settings, minds_locks
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.counts import Count
 from polysolve.small.counting import GAVE_UP, NO_LIMIT, Question, count_quickly
+from polysolve.small.symmetries import ALL_TURNS, IDENTITY, ROTATIONS
 from polysolve.small.workshop import (
     ENGINE,
     coordinates_of,
@@ -27,8 +28,7 @@ from polysolve.small.workshop import (
 from polysolve.solving.kernels import QUICKLY
 from polysolve.solving.result import exhausted, verdict_of
 
-COUNT_STEPS, LIMITED_COUNT_STEPS, SOLVE_STEPS = 60_000, 20_000, 10_000
-IDENTITY, ROTATIONS, ALL_TURNS = 1, 24, 48
+QUICK_STEPS = 20_000  # which take about as long as the general way's set-up
 LARGEST_LIMIT = 1 << 40  # which no small count reaches
 
 
@@ -41,8 +41,7 @@ def quick_count(subject: Subject, settings: Settings) -> Count | None:
     elif not settings["raw"]:
         return None
     limit = min(settings["limit"] or NO_LIMIT, LARGEST_LIMIT)
-    steps = LIMITED_COUNT_STEPS if limit else COUNT_STEPS
-    found = _search(subject, settings, turns, settings["raw"], limit, steps)
+    found = _search(subject, settings, turns, settings["raw"], limit)
     if found == GAVE_UP or (not found and settings["wants_reason"]):
         return None
     return Count(found, not limit or found < limit, ENGINE)
@@ -51,7 +50,7 @@ def quick_count(subject: Subject, settings: Settings) -> Count | None:
 def quick_verdict(subject: Subject, settings: Settings) -> Verdict | None:
     if not isinstance(subject, Puzzle) or settings["buildable"] or settings["certify"]:
         return None
-    found = _search(subject, settings, IDENTITY, True, 1, SOLVE_STEPS)
+    found = _search(subject, settings, IDENTITY, True, 1)
     if found == GAVE_UP or (not found and settings["wants_reason"]):
         return None
     if not found:
@@ -68,10 +67,8 @@ def quick_verdict(subject: Subject, settings: Settings) -> Verdict | None:
     )
 
 
-def _search(
-    puzzle: Puzzle, settings: Settings, turns: int, is_raw: bool, limit: int, most_steps: int
-) -> int:
-    steps = steps_within(settings, most_steps)
+def _search(puzzle: Puzzle, settings: Settings, turns: int, is_raw: bool, limit: int) -> int:
+    steps = steps_within(settings, QUICK_STEPS)
     if settings["engine"] != AUTO or not steps or not has_small_target(puzzle):
         return GAVE_UP
     expect(QUICKLY)

@@ -24,6 +24,8 @@ from polysolve.small.pieces import Numbers
 from polysolve.small.promises import Task, settle_shapes
 from polysolve.small.relaxation import room_for_scales
 from polysolve.small.relays import room_for_tour
+from polysolve.small.tree import room_beside
+from polysolve.small.turns import Searchers
 from polysolve.small.workshop import (
     CELL_STAYS_EMPTY,
     ENGINE,
@@ -67,8 +69,13 @@ class Settler:
             depth = min(cells, sum(piece.most or cells for piece in puzzle.pieces))
             self.claims = room_for_claims(MOST_SHAPES, cells, depth)
             self._checker = claim_checker(puzzle.pieces, puzzle.moves, single, cells)
-            self._tour = room_for_tour()
-            self._scales = room_for_scales()
+            self._searchers = Searchers(
+                scout=workshop.tree,
+                finisher=room_beside(workshop.tree),
+                tour=room_for_tour(),
+                scales=room_for_scales(),
+                symmetries=workshop.symmetries,
+            )
 
     def suits(self, puzzle: Puzzle) -> bool:
         return _key_of(puzzle) == self._key and has_small_target(puzzle)
@@ -89,7 +96,7 @@ class Settler:
             slice_steps=SLICE_STEPS,
             purpose=purpose,
         )
-        rooms = workshop.pieces, workshop.board, workshop.tree, self._tour, self._scales
+        rooms = workshop.pieces, workshop.board, self._searchers
         done = settle_shapes(*rooms, task, shapes[:MOST_SHAPES], self.claims)
         shape, position = check_claims(
             self._checker, shapes[:done], self.claims, minds_locks(settings)
