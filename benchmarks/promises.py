@@ -56,13 +56,6 @@ def main() -> None:
         given.pairs,
     )
     print(f"4x15: {raw:.2f} s raw and {each:.2f} s by position, {ratio:.2f} times as long.")
-    shapes = list(ps.random_shapes(60, 500))
-    two, one, gain = compared(
-        lambda: sum(map(bool, ps.verify_many(shapes, threads=2))),
-        lambda: sum(map(bool, ps.verify_many(shapes, threads=1))),
-        3 * given.pairs,
-    )
-    print(f"500 random shapes: {one:.2f} s on one thread and {two:.2f} s on two, {gain:.2f} times.")
     print(hardware())
 
 

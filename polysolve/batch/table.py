@@ -19,8 +19,8 @@ from polysolve.parallel.choice import share_of, workers_for
 from polysolve.parallel.workers import Slot, one_by_one
 from polysolve.results.table import Table
 
-BLOCK_CELLS = 4096  # at most, in all the shapes of a block
-BLOCKS_PER_THREAD = 8  # at least, so that a short array is shared out evenly
+BLOCK_CELLS = 16_384  # at most, in all the shapes of a block
+BLOCKS_PER_THREAD = 16  # at least, so that a short array is shared out evenly
 
 
 class Block(NamedTuple):
@@ -61,5 +61,4 @@ def _verify_block(model: Puzzle, settings: Settings, block: Block, cancel: Deadl
 
     shapes, places = sorted_cells(cell_lists(block.shapes))
     table = verify_rows(model, shapes, settings, cancel)
-    rows = np.arange(len(shapes))[:, None]
-    return Table(table.is_solvable[rows, places], table.is_unsolvable[rows, places])
+    return Table(table.is_solvable.take(places), table.is_unsolvable.take(places))

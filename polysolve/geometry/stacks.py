@@ -9,10 +9,9 @@ from polysolve.base.deadline import parts_of
 from polysolve.base.errors import InputError, located
 from polysolve.base.limits import MAX_COORDINATE
 from polysolve.geometry.cells import as_cell_list, check_volume
-from polysolve.native.bits import strides
 
 Numbers = NDArray[np.int64]
-_STRIDES = strides(20)
+_BITS = 20  # which hold any coordinate
 
 
 def read_stack(given: ArrayLike) -> tuple[NDArray[Any], int]:
@@ -50,9 +49,20 @@ def cell_lists(stack: NDArray[Any]) -> Numbers:
 
 
 def sorted_cells(cells: Numbers) -> tuple[Numbers, NDArray[np.intp]]:
-    """Sort each shape's cells. Return them, and the place that each cell has gone to."""
-    order = np.argsort(cells @ _STRIDES, axis=1)
-    return cells[np.arange(len(cells))[:, None], order], np.argsort(order, axis=1)
+    """Sort each shape's cells. Return them, and where each has gone among those of all shapes."""
+    shapes, volume, _ = cells.shape
+    order = np.argsort(_keys_of(cells), axis=1) + volume * np.arange(shapes)[:, None]
+    places = np.empty_like(order)
+    places.put(order, np.arange(order.size))
+    return cells.reshape(-1, 3).take(order, axis=0), places
+
+
+def _keys_of(lists: NDArray[Any]) -> Numbers:
+    """Return a number for each cell, which sorts as the cell does."""
+    keys = np.zeros(lists.shape[:2], np.int64)
+    for axis in range(lists.shape[2]):
+        keys = (keys << _BITS) + lists[..., axis].astype(np.int64)
+    return keys
 
 
 def _check_grids(grids: NDArray[np.bool_], start: int, cells: int) -> None:
@@ -65,7 +75,7 @@ def _check_grids(grids: NDArray[np.bool_], start: int, cells: int) -> None:
 
 def _check_lists(lists: NDArray[Any], start: int) -> None:
     """Find the suspects in bulk, and let the reader of one shape word the fault."""
-    keys = np.sort(cell_lists(lists) @ _STRIDES, axis=1)
+    keys = np.sort(_keys_of(lists), axis=1)
     has_twins = (keys[:, 1:] == keys[:, :-1]).any(axis=1)
     is_far = ((lists > MAX_COORDINATE) | (lists < -MAX_COORDINATE)).any(axis=(1, 2))
     for row in np.flatnonzero(has_twins | is_far):

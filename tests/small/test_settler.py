@@ -144,7 +144,9 @@ def test_the_checker_of_claims_rejects_every_corruption_that_the_plain_ones_do()
                 own.settle(shapes, settings, FOR_REPORT)
                 own.claims.verdicts[0][own.claims.verdicts[0] == claims.COMES_APART] = claims.FITS
                 corrupt(own.claims, cells, len(puzzle.pieces), rng)
-                expected = accepts(plain_checkers_accept, own.verdicts(0, puzzle), single)
+                expected = accepts(
+                    plain_checkers_accept, own.verdicts(0, puzzle, list(shape)), single
+                )
                 fault, _ = claims.check_claims(checker, shapes, own.claims, False)
                 outcomes[expected, fault == NO_FAULT] += 1
     assert outcomes[False, True] == 0
@@ -160,7 +162,7 @@ def test_a_solution_comes_apart_just_if_the_plain_test_says_so():
         puzzle = ps.Puzzle([cells[:1], *(cells[1 + n :: 5] for n in range(5))], target)
         own = settler.settler_for(puzzle, settings)
         own.settle(coordinates_of(target)[None], settings, FOR_REPORT)
-        verdicts = own.verdicts(0, puzzle)
+        verdicts = own.verdicts(0, puzzle, list(target))
         for number, claim in enumerate(verdicts.verdict_number):
             if claim in (claims.COMES_APART, claims.HELD):
                 assert pulls_apart(verdicts.solution(number)) == (claim == claims.COMES_APART)

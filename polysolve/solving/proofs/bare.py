@@ -1,8 +1,10 @@
 """The plainest refutation: a cell or a piece that is *bare*, having no placement."""
 
+from collections.abc import Sequence
+
 from polysolve.checkers.solutions import Checker
+from polysolve.geometry.cells import Cell
 from polysolve.model.parts import Piece
-from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Proof
 from polysolve.results.reasons import weights_reason
@@ -11,9 +13,8 @@ from polysolve.solving.result import Refuted
 _FORBIDDEN = {"fixed": "turning it", "one-sided": "turning it over", "rotate": "its mirror image"}
 
 
-def bare_refutation(puzzle: Puzzle, item: int) -> Refuted:
-    """Put into words and data that a cell or a piece has no placement."""
-    cells = free_cells(puzzle)
+def bare_refutation(puzzle: Puzzle, cells: Sequence[Cell], item: int) -> Refuted:
+    """Put into words and data that one of the free `cells` or a piece has no placement."""
     if item >= len(cells):
         piece = puzzle.pieces[item - len(cells)]
         return Refuted("proof", misfit_reason(puzzle, piece), Proof("misfit", ()))

@@ -30,7 +30,7 @@ class Prover:
         """Yield where some piece fits nowhere or some cell is bare, each with its proof."""
         bare = bare_items(self._weigher, positions)
         for item in set(bare.tolist()) - {NONE_BARE}:
-            yield bare == item, bare_refutation(self._encoding.puzzle, item)
+            yield bare == item, bare_refutation(self._encoding.puzzle, self._encoding.cells, item)
 
     def by_weights(self, position: Numbers, deadline: Deadline, linear: bool) -> Weightings | None:
         """Return the first weighting that refutes one position."""

@@ -8,7 +8,6 @@ from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError
 from polysolve.base.progress import Progress
 from polysolve.compiled_checkers.claims import SEARCHED
-from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Status, worst_status
@@ -81,14 +80,16 @@ def _first_drafts(
     if settler is None:
         return [Draft()]
     alike = [puzzles[0], *takewhile(settler.suits, puzzles[1:])]
-    cells = coordinates_of(chain.from_iterable(map(free_cells, alike)))
-    done = settler.settle(cells.reshape(len(alike), -1, 3), settings, purpose)
+    cells = [sorted(puzzle.target.cells) for puzzle in alike]
+    shapes = coordinates_of(chain.from_iterable(cells)).reshape(len(alike), -1, 3)
+    done = settler.settle(shapes, settings, purpose)
     summaries = settler.claims.summary[:done].tolist()
     seconds_a_step = (clock.now() - began) / sum(steps for _, _, steps, _ in summaries)
-    return [
-        Draft(settler.verdicts(shape, alike[shape]), bool(is_final), steps * seconds_a_step)
-        for shape, (_, _, steps, is_final) in enumerate(summaries)
-    ]
+    drafts = []
+    for shape, (_, _, steps, is_final) in enumerate(summaries):
+        verdicts = settler.verdicts(shape, alike[shape], cells[shape])
+        drafts.append(Draft(verdicts, bool(is_final), steps * seconds_a_step))
+    return drafts
 
 
 def _report(

@@ -4,6 +4,7 @@ No Python runs for a shape unless its verdicts are wanted as an object.
 """
 
 import threading
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from polysolve.base.errors import WrongAnswer
 from polysolve.compiled_checkers.claims import check_claims, claim_checker, room_for_claims
 from polysolve.compiled_checkers.solutions import NO_FAULT
 from polysolve.cover.registry import AUTO
+from polysolve.geometry.cells import Cell
 from polysolve.model.opening import position_name
-from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import single_cube
 from polysolve.native.jit import expect
@@ -107,13 +108,13 @@ class Settler:
             raise WrongAnswer(f"the checker rejects the verdict at {place} of the shape {cells}")
         return done
 
-    def verdicts(self, shape: int, puzzle: Puzzle) -> Verdicts:
+    def verdicts(self, shape: int, puzzle: Puzzle, cells: Sequence[Cell]) -> Verdicts:
         """Copy one shape's claims, which the next call will overwrite."""
-        claims, cells = self.claims, free_cells(puzzle)
+        claims = self.claims
         placements, proofs, _, _ = claims.summary.item(shape)
         shared: list[Verdict] = VERDICTS.copy()
         for item in claims.bare[shape, :proofs].tolist():
-            shared.append(verdict_of(bare_refutation(puzzle, item)))
+            shared.append(verdict_of(bare_refutation(puzzle, cells, item)))
         starts = claims.starts[shape, : placements + 1].copy()
         return Verdicts(
             puzzle=puzzle,
