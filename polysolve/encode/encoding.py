@@ -9,8 +9,8 @@ if that moves, and each quota that the cell counts toward.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import accumulate, chain, count, permutations
 
 import numpy as np
@@ -236,17 +236,17 @@ class Encoding:
     def _markers(self, first_quota: int) -> Options:
         """Return an option for each cell of a position, unless its colour bars the cube."""
         cells = len(self.cells)
-        barred: tuple[int, ...] = ()
+        barred = set[int]()
         if self.single and self.puzzle.pieces[self.cube].colours:
             [(_, colour)] = self.puzzle.pieces[self.cube].colours
-            barred = tuple(np.flatnonzero(self._takes() >> colour & 1 == 0).tolist())
-        quotas = tuple(
-            range(cells) if len(each) == cells else tuple(map(self.numbers.__getitem__, each))
-            for each, _, _ in self.quotas
-        )
-        cube = (cells + self.cube,) if self.single else ()
-        first_spot = (len(self.orientations.piece) + 1) * cells
-        return _markers(first_spot, cube, first_quota, quotas, barred)
+            barred = set(np.flatnonzero(self._takes() >> colour & 1 == 0).tolist())
+        quotas = [{self.numbers[cell] for cell in quota.cells} for quota in self.quotas]
+        cube = [cells + self.cube] if self.single else []
+        by_cell = {cell: [cell, *cube] for cell in sorted(set().union(*quotas) - barred)}
+        for item, quota in enumerate(quotas, first_quota):
+            for cell in quota - barred:
+                by_cell[cell].append(item)
+        return _options((len(self.orientations.piece) + 1) * cells, list(by_cell.values()))
 
     def _most_blanks(self, tuned: bool, volume: int) -> int | None:
         """Return how many blanks there may be, or None to do without them."""
@@ -256,21 +256,6 @@ class Encoding:
             return allowed
         # A tight packing is pruned by counting its gaps; a roomy one would drown in blanks.
         return room if tuned and room < loose and room <= self.least.sum() else None
-
-
-@lru_cache(maxsize=4)  # the shapes of a batch have the same
-def _markers(
-    first_spot: int,
-    cube: tuple[int, ...],
-    first_quota: int,
-    quotas: tuple[Sequence[int], ...],
-    barred: tuple[int, ...],
-) -> Options:
-    by_cell = {cell: [cell, *cube] for cell in sorted(set().union(*quotas).difference(barred))}
-    for item, cells in enumerate(quotas, first_quota):
-        for cell in by_cell.keys() & cells:
-            by_cell[cell].append(item)
-    return _options(first_spot, list(by_cell.values()))
 
 
 def _options(first_spot: int, options: list[list[int]]) -> Options:

@@ -19,6 +19,7 @@ from polysolve.small.turns import Searchers, take_turns
 # A report wants proofs. A table wants only verdicts, and a status only the worst of those.
 FOR_REPORT, FOR_TABLE, FOR_STATUS = range(3)
 
+USUAL_WORDS = 48  # of a row. Steps on a longer one take longer, so it gets fewer.
 SET_UP_STEPS = 500  # that a shape's board and checks are reckoned as
 
 
@@ -77,7 +78,8 @@ def _settle(
     if task.purpose == FOR_STATUS and summary["proofs"]:
         return
     wanted = popcount(tally["open"])
-    take_turns(pieces, board, extent, searchers, task.seed, task.most_steps)
+    most_steps = task.most_steps * USUAL_WORDS // max(extent.words, USUAL_WORDS)
+    take_turns(pieces, board, extent, searchers, task.seed, most_steps)
     _mark(verdicts, tally["refuted"], SEARCHED)
     is_final = tally["solved"] + popcount(tally["refuted"]) == wanted
     if is_final and task.purpose == FOR_REPORT:

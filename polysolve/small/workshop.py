@@ -45,9 +45,9 @@ class Workshop(threading.local):
             self._loaded = None
             listed = _listed(pieces, cube)
             self.kinds = len(pieces) + (cube != NO_MARKER)
-            self.offsets = (
-                turn_pieces(_as_array(listed), TURNS[moves], self.pieces) if listed else 0
-            )
+            self.offsets = 0
+            if listed:
+                self.offsets = turn_pieces(_as_array(listed), TURNS[moves], self.pieces)
             self._loaded = pieces, moves, cube
         return self.offsets > 0
 
@@ -84,19 +84,14 @@ def coordinates_of(cells: Iterable[Cell]) -> Numbers:
 
 
 def _listed(pieces: tuple[Piece, ...], cube: int) -> list[int]:
-    """List the kinds as `turn_pieces` reads them, or nothing if they are too many or coloured."""
+    """List the kinds as `turn_pieces` reads them, or nothing if it cannot take them."""
     listed, cubes = list[int](), 1
     for number, piece in enumerate(pieces):
         size, marked = len(piece.shape.cells), number == cube
         room = MOST_CELLS // size
         cubes += size
-        if (
-            piece.colours
-            or piece.most == 0
-            or piece.least > room
-            or cubes > MOST_CUBES
-            or number + 1 >= MOST_KINDS
-        ):
+        is_too_much = piece.least > room or cubes > MOST_CUBES or number + 1 >= MOST_KINDS
+        if is_too_much or piece.colours or piece.most == 0:
             return []
         most = room if piece.most is None else min(piece.most, room)
         listed += size, max(piece.least - marked, 0), most - marked

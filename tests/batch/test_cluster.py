@@ -44,6 +44,13 @@ def test_a_batch_on_a_cluster_says_what_threads_say(client):
     assert "wrong volume" in bad.error
 
 
+def test_an_array_on_a_cluster_gives_the_table_that_threads_give(client):
+    cells = [list(shape) for shape in ps.random_shapes(60, 40)]
+    there, here = ps.verify_array(cells, client=client), ps.verify_array(cells)
+    assert (there.is_solvable == here.is_solvable).all() and here.unsolvable.any()
+    assert (there.is_unsolvable == here.is_unsolvable).all()
+
+
 def test_buildable_solutions_are_counted_on_a_cluster(client):
     puzzle = caged("soma", (3, 3, 3), 2)
     assert ps.count(puzzle, buildable=True) == 41  # first, or each worker would compile the kernels

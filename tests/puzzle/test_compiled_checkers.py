@@ -46,6 +46,7 @@ def corrupted(verdicts, row, rng):
     return replace(verdicts, table=table, confirmed=verdicts.confirmed[:1], **one)
 
 
+@pytest.mark.usefixtures("either_way")
 def test_the_compiled_checker_rejects_every_corruption_that_the_plain_one_does():
     rng, outcomes = random.Random(0), Counter()
     puzzles = [brute.random_promise(seed)[0] for seed in range(80)]

@@ -54,10 +54,11 @@ def test_grids_are_read_in_the_order_of_their_cells(expected):
 
 
 def test_no_object_is_made_for_a_shape(monkeypatch):
+    cells = [list(shape) for shape in ps.random_shapes(60, 70)]
     made, make = [], ps.Puzzle.__init__
     monkeypatch.setattr(ps.Puzzle, "__init__", lambda *a, **k: made.append(make(*a, **k)))
     monkeypatch.setattr(ps.Report, "__init__", None)
-    assert len(ps.verify_array(CELLS)) == 70 and len(made) == 1
+    assert len(ps.verify_array(cells)) == 70 and len(made) == 1
 
 
 def test_large_shapes_and_other_pieces():

@@ -1,10 +1,8 @@
 """Verify shapes that are rows of an array, with no object for any that the settler can finish."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline
 from polysolve.compiled_checkers.claims import COMES_APART, FITS, SEARCHED
@@ -31,7 +29,7 @@ def verify_rows(model: Puzzle, shapes: Numbers, settings: Settings, cancel: Dead
 
 def _left_by_the_settler(
     model: Puzzle, shapes: Numbers, settings: Settings, cancel: Deadline, table: Table
-) -> Iterator[Any]:
+) -> Iterator[int]:
     """Fill in what the settler finds, and yield the numbers of the shapes that need more."""
     settler, start = settler_for(model, settings), 0
     while start < len(shapes) and not cancel.passed:
@@ -40,8 +38,9 @@ def _left_by_the_settler(
             start += 1
             continue
         done = settler.settle(shapes[start:], settings, FOR_TABLE)
-        claims: NDArray[np.int32] = settler.claims.verdicts[:done]
+        claims = settler.claims.verdicts[:done]
         table.is_solvable[start : start + done] = (claims == FITS) | (claims == COMES_APART)
         table.is_unsolvable[start : start + done] = claims >= SEARCHED
-        yield from start + np.flatnonzero(settler.claims.summary["is_final"][:done] == 0)
+        unfinished = np.flatnonzero(settler.claims.summary["is_final"][:done] == 0)
+        yield from (start + unfinished).tolist()
         start += done

@@ -8,7 +8,6 @@ positions at once, as they share their dead ends.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from polysolve.cover.engines.bitset.costs import root_seconds
 from polysolve.cover.engines.bitset.selection import searchers_for
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import SLICE_SECONDS
-from polysolve.encode.orientations import PieceTables
+from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import NOWHERE, Numbers, Promise
 from polysolve.native.bits import random_state
 from polysolve.solving.verify import tour_kernels as kernels
@@ -60,8 +59,7 @@ class Map(NamedTuple):
 
 def map_of(promise: Promise) -> Map:
     encoding = promise.encoding
-    copies = tuple(encoding.most.tolist())
-    spots, peers = _ranking(encoding.tables, copies, encoding.cube, len(encoding.cells))
+    spots, peers = _ranking(encoding)
     course = Course(
         starts=encoding.matrix.starts,
         items=encoding.matrix.items,
@@ -88,14 +86,11 @@ def empty_log(orbits: int, depth: int) -> Log:
     return log
 
 
-@lru_cache(maxsize=4)  # the shapes of a batch have the same
-def _ranking(
-    tables: PieceTables, copies: tuple[int, ...], cube: int, cells: int
-) -> tuple[Numbers, Numbers]:
+def _ranking(encoding: Encoding) -> tuple[Numbers, Numbers]:
     """Return the spans of spots that a search uses, with the blanks' last, and the `peers`."""
+    tables, cells = encoding.tables, len(encoding.cells)
     by_ease = tables.ease.argsort(kind="stable").tolist()
-    spans = [
-        tables.first[piece : piece + 2] for piece in by_ease if copies[piece] > (piece == cube)
-    ]
+    in_use = [piece for piece in by_ease if encoding.most[piece] > (piece == encoding.cube)]
+    spans = [tables.first[piece : piece + 2] for piece in in_use]
     peers = np.concatenate((np.zeros(cells, np.int64), tables.ease, [0]))
     return np.array([*spans, tables.first[-1] + np.arange(2)]) * cells, peers
