@@ -82,11 +82,11 @@ def test_a_count_is_exact_though_a_worker_is_killed_midway(client, monkeypatch):
     killer = threading.Thread(target=kill_midway)
     killer.start()
     try:
-        found = ps.count("6x10", pieces="pentominoes", client=client)
+        found = ps.count("3x4x5", pieces="pentominoes", client=client)
     finally:
         ended.set()
         killer.join()
-    assert found == 2339 and not victim.is_running()
+    assert found == 3940 and not victim.is_running()
 
 
 def test_an_abandoned_task_stops_on_its_worker(client):

@@ -15,12 +15,13 @@ from polysolve.parallel.checkpoint import open_checkpoint
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 LONG_COUNT = ["count", "3x4x5", "--pieces", "pentominoes", "--engine", "dlx", "--json"]
+SOME_REPORTS = 150_000  # bytes of log, several times what a new checkpoint's tables take
 
 
-def wait_for_commits(process, checkpoint, commits):
+def wait_for_commits(process, checkpoint, commits, least_bytes=0):
     """Watch the checkpoint's log grow."""
     log, sizes = checkpoint.with_name(checkpoint.name + "-wal"), {0}
-    while len(sizes) <= commits:
+    while len(sizes) <= commits or max(sizes) < least_bytes:
         assert process.poll() is None, process.stderr.read()
         sizes.add(log.stat().st_size if log.exists() else 0)
         time.sleep(0.01)
@@ -42,7 +43,7 @@ def test_a_batch_killed_at_random_ends_as_if_left_alone(cli, launch, shapes_file
     command += ["--checkpoint", checkpoint, "-o", output]
     for threads, blow in [(1, signal.SIGKILL), (3, signal.SIGKILL), (2, signal.SIGINT)]:
         process = launch(*command, "--threads", threads)
-        wait_for_commits(process, checkpoint, 3)
+        wait_for_commits(process, checkpoint, 3, SOME_REPORTS)
         time.sleep(random.uniform(0, 0.05))
         process.send_signal(blow)
         assert "Traceback" not in process.communicate()[1]
@@ -99,7 +100,7 @@ def test_a_full_disk_leaves_an_earlier_output_as_it_was(launch, tmp_path):
 
 
 def test_worker_processes_end_with_their_parent(launch, shapes_file):
-    process = launch("verify", shapes_file(200), "--csv", "--processes", "--threads", 2)
+    process = launch("verify", shapes_file(1500), "--csv", "--processes", "--threads", 2)
     assert process.stdout.readline().startswith("name,")
     assert psutil.Process(process.pid).children()
     process.kill()
@@ -112,7 +113,7 @@ def test_a_terminated_batch_leaves_its_checkpoint_whole(launch, shapes_file, tmp
     handler = signal.signal(blow, signal.SIG_DFL)  # a child would inherit nohup's
     process = launch("verify", shapes_file(1500), "--checkpoint", checkpoint, "--csv")
     signal.signal(blow, handler)
-    wait_for_commits(process, checkpoint, 3)
+    wait_for_commits(process, checkpoint, 3, SOME_REPORTS)
     process.send_signal(blow)
     printed = process.communicate(timeout=30)[0].splitlines()[1:]
     assert process.returncode == 130
