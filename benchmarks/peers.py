@@ -1,6 +1,6 @@
-"""Count and solve beside xcover, miniexact and CP-SAT; write tables, a chart and JSON.
+"""Count and solve beside xcover, miniexact, pyxcc and CP-SAT; write tables, a chart and JSON.
 
-Needs the `bench` extra, and takes about twenty minutes.
+Needs the `bench` extra, and takes about half an hour.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import polysolve as ps
 from benchmarks import puzzles
 from polysolve.results.benchmark import digits, markdown
 
-PEERS = ("xcover", "miniexact")
+PEERS = ("xcover", "miniexact", "pyxcc")
 FIRST_SOLUTIONS = {
     "35 hexominoes": "hexominoes",
     "Conway's cube": "conway",
@@ -38,9 +38,11 @@ def counting_table(benchmark: ps.Benchmark, cases: dict) -> str:
         seconds = (digits(each.seconds) for each in timings.values())
         peaks = " / ".join(f"{timings[each].megabytes:.0f}" for each in ("auto", *PEERS))
         rows.append([name, *seconds, f"{digits(leads[-1])}×", peaks])
-    rows.append(["geometric mean", "", "", "", "", f"{digits(geometric_mean(leads))}×", ""])
-    heads = ["puzzle", "polysolve, s", "our DLX, s", "xcover, s", "miniexact, s", "lead"]
-    return markdown([*heads, "peak MB: ours / xcover / miniexact"], rows)
+    rows.append(
+        ["geometric mean", "", "", *[""] * len(PEERS), f"{digits(geometric_mean(leads))}×", ""]
+    )
+    heads = ["puzzle", "polysolve, s", "our DLX, s", *(f"{peer}, s" for peer in PEERS), "lead"]
+    return markdown([*heads, "peak MB: ours / " + " / ".join(PEERS)], rows)
 
 
 def first_solutions_table(benchmark: ps.Benchmark) -> str:

@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import partial
 from itertools import islice, pairwise
@@ -20,7 +21,7 @@ from benchmarks.puzzles import UNTUNED
 from polysolve.benchmark import peers
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.covers import SharedCount, position_covers
-from polysolve.benchmark.race import Reply, race, race_calls
+from polysolve.benchmark.race import Reply, Trial, race, race_calls
 from polysolve.benchmark.trials import SHOWN, Case, try_solver
 from polysolve.cover.exact_cover import unwrap
 from polysolve.encode.promise import Promise
@@ -28,6 +29,7 @@ from polysolve.model.documents import puzzle_document
 from polysolve.results.benchmark import digits, markdown
 
 PEERS = tuple(peers.PEERS)
+TURN = 5  # shapes
 CUT_OFF = 1.0  # seconds for one shape
 MINIEXACT = Path(sys.executable).with_name("miniexact")  # its own program, in C
 MINIEXACT_ENDINGS = (10, 20)  # its exit statuses for a solution and for no more
@@ -45,27 +47,28 @@ def verified(puzzle: ps.Puzzle, stopwatch) -> Reply:
     return Reply(bytes([SHOWN]) * 60 * is_kept)
 
 
-def verify_search(puzzles: list[ps.Puzzle]) -> dict[ps.Puzzle, dict[str, float]]:
-    """Time each shape once, after another one as a warm-up, since a repeat is much quicker.
+def verify_search(puzzles: list[ps.Puzzle], turn: int) -> dict[ps.Puzzle, dict[str, float]]:
+    """Time each shape once, since a repeat is quicker. The solvers take turns of so many shapes.
 
     A peer that is cut off counts as the limit, which errs in its favour.
     """
 
-    def heat(puzzle: ps.Puzzle) -> dict:
+    def trial(name: str, puzzle: ps.Puzzle) -> Trial:
+        if name == "polysolve":
+            return partial(verified, puzzle)
         case = Case(puzzle.name, "verify", puzzle)
-        trials = {
-            name: partial(try_solver, case, partial(peers.prepare, name, True)) for name in PEERS
-        }
-        return {"polysolve": partial(verified, puzzle), **trials}
+        return partial(try_solver, case, partial(peers.prepare, name, True))
 
-    heats = list(map(heat, [ps.open_puzzle("3x4x5"), *puzzles]))
-    _, *results = race(heats, rounds=1, limit=CUT_OFF, quick=0)
-    timings = {}
-    for puzzle, heats in zip(puzzles, results, strict=True):
-        if len({runs.last.answer for runs in heats.values() if runs.last.status != "timeout"}) > 1:
-            raise SystemExit(f"{puzzle.name}: the solvers disagree")
-        timings[puzzle] = {name: runs.seconds for name, runs in heats.items()}
-    return timings
+    warm_up = ps.open_puzzle("3x4x5")
+    turns = [[warm_up], *(puzzles[first : first + turn] for first in range(0, len(puzzles), turn))]
+    order = [(name, each) for some in turns for name in ("polysolve", *PEERS) for each in some]
+    heats = [{name: trial(name, puzzle)} for name, puzzle in order]
+    timings = defaultdict(dict)
+    for (name, puzzle), heat in zip(order, race(heats, 1, CUT_OFF, quick=0), strict=True):
+        if heat[name].last.status != "timeout" and heat[name].last.answer != bytes([SHOWN]) * 60:
+            raise SystemExit(f"{puzzle.name}: {name} does not find that the promise is kept")
+        timings[puzzle][name] = heat[name].seconds
+    return {puzzle: timings[puzzle] for puzzle in puzzles}
 
 
 def median_shape(timings: Collection[dict[str, float]]) -> dict[str, float]:
@@ -133,17 +136,20 @@ def row(name: str, *timings: dict[str, float]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shapes", type=int, default=25, help="flat ones, and solid ones")
-    parser.add_argument("--seed", type=int, default=20261229)
+    parser.add_argument("--seed", type=int, default=20261231)
     parser.add_argument("--rounds", type=int, default=3)
     given, rows, leads = parser.parse_args(), [], []
     for kind, flat in (("flat shapes", True), ("solids", False)):
-        timings = verify_search(promises_kept(given.shapes, flat, given.seed))
-        middle = sorted(timings, key=lambda puzzle: lead(timings[puzzle]))[len(timings) // 2]
-        batches = {f"{given.shapes} random {kind}": [*timings], "one of them": [middle]}
-        for name, puzzles in batches.items():
+        kept = promises_kept(given.shapes, flat, given.seed)
+        in_turns, alone = verify_search(kept, TURN), verify_search(kept, 1)
+        middle = sorted(kept, key=lambda puzzle: lead(alone[puzzle]))[len(kept) // 2]
+        for name, timings, puzzles in (
+            (f"{len(kept)} random {kind}", in_turns, kept),
+            ("one of them alone", alone, [middle]),
+        ):
             covers = (cover for each in puzzles for cover in position_covers(Promise(each)))
             whole = whole_processes("verify", puzzles, covers, given.rounds)
-            rows.append(row(f"verify {name}", median_shape([*map(timings.get, puzzles)]), whole))
+            rows.append(row(f"verify {name}", median_shape(timings.values()), whole))
     for name, (puzzle, published) in UNTUNED.items():
         covers = (cover for _, cover in SharedCount(puzzle, "distinct").parts())
         whole = whole_processes("count", [puzzle], covers, given.rounds)

@@ -22,7 +22,7 @@ def xcover_as_called(cover: ps.ExactCover) -> list[int] | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--time-limit", type=float, default=5, help="seconds for one shape")
-    solvers = {name: name for name in ("auto", "miniexact", "xcover", "cpsat")}
+    solvers = {name: name for name in ("auto", "miniexact", "xcover", "pyxcc", "cpsat")}
     solvers["xcover, as called"] = xcover_as_called
     shapes, limit = list(catalogue.section("shapes")), parser.parse_args().time_limit
     benchmark = ps.bench(shapes, solvers, job="verify", time_limit=limit)

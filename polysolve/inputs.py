@@ -48,6 +48,8 @@ def is_all_marks(text: str) -> bool:
 
 def open_subject(given: PuzzleLike | ExactCover, options: PuzzleOptions) -> Subject:
     """Open a puzzle or an exact cover, and make the changes that the options ask for."""
+    if isinstance(given, Puzzle) and options.get("problem") is None:
+        return changed(given, open_pieces(options), options)
     problem, of_pieces = share_problem([given], options)
     subject = _open(given, partial(files.load, problem=problem), partial(_spelt_out, problem))
     if isinstance(subject, Puzzle):
