@@ -41,7 +41,7 @@ def counting_table(benchmark: ps.Benchmark, cases: dict) -> str:
     rows.append(
         ["geometric mean", "", "", *[""] * len(PEERS), f"{digits(geometric_mean(leads))}×", ""]
     )
-    heads = ["puzzle", "polysolve, s", "our DLX, s", *(f"{peer}, s" for peer in PEERS), "lead"]
+    heads = ["puzzle", *(f"{each}, s" for each in ("polysolve", "our DLX", *PEERS)), "lead"]
     return markdown([*heads, "peak MB: ours / " + " / ".join(PEERS)], rows)
 
 

@@ -42,6 +42,7 @@ def promises_kept(number: int, flat: bool, seed: int) -> list[ps.Puzzle]:
 
 def verified(puzzle: ps.Puzzle, stopwatch) -> Reply:
     """Our default, with its set-up, its checker, and its test that each solution comes apart."""
+    puzzle = puzzle.replace(target=list(puzzle.target.shape))  # so that no forked page is copied
     with stopwatch.running():
         is_kept = ps.verify(puzzle, threads=1).ok
     return Reply(bytes([SHOWN]) * 60 * is_kept)

@@ -145,9 +145,10 @@ def _list_openings(board: Board, extent: Extent, tour: Tour, source: int) -> int
 
 @inline
 def _finish(pieces: Pieces, board: Board, tour: Tour, source: int, opening: int) -> None:
-    """Lay the second piece, if there is one, on all but one of the cells that are left."""
+    """Lay the second piece, if there is one, on the cells that are left but an open one."""
     first, second, free = _lifted(board, tour, source, opening)
-    if not free & tour.tally[0]["open"]:  # an earlier relay has been there
+    open_cells = tour.tally[0]["open"]
+    if not free & open_cells:  # an earlier relay has been there
         return
     if second == NOBODY:
         _record(tour, source, free, first, opening, first, opening)
@@ -158,8 +159,9 @@ def _finish(pieces: Pieces, board: Board, tour: Tour, source: int, opening: int)
         on_all = on_all_but_one = load(rows, (FIRST_KIND + number) * ROW + vector)
         cells = free
         while cells:
-            row = load(rows, trailing_zeros(cells) * ROW + vector)
-            on_all_but_one = on_all_but_one & row | on_all
+            cell = trailing_zeros(cells)
+            row = load(rows, cell * ROW + vector)
+            on_all_but_one = on_all_but_one & row | on_all & spread(-(open_cells >> cell & 1))
             on_all &= row
             cells &= cells - 1
         store(tour.openings, 0, on_all_but_one)
