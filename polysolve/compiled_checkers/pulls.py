@@ -14,7 +14,7 @@ from polysolve.base.deadline import parts_of
 from polysolve.base.limits import MAX_HANDLED
 from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
-from polysolve.native.bits import trailing_zeros
+from polysolve.native.bits import peek, poke, trailing_zeros
 from polysolve.native.jit import helper, kernel
 from polysolve.native.signatures import RowsOf
 from polysolve.results.verdicts import PlacementTable
@@ -93,32 +93,33 @@ def _sort(
 def kind_of(
     grid: Grid, scratch: Scratch, starts: Numbers, items: NDArray[np.int32], assembly: Numbers
 ) -> int:
+    owner, pieces = scratch.owner, grid.placed_count
     for cell in range(len(grid.placed)):
-        scratch.owner[cell] = grid.placed[cell]
-    pieces = grid.placed_count
+        poke(owner, cell, peek(grid.placed, cell))
     for placement in assembly:
         if placement >= 0:
-            for entry in range(starts[placement], starts[placement + 1] - 1):
-                scratch.owner[grid.of_free[items[entry]]] = pieces
+            for entry in range(peek(starts, placement), peek(starts, placement + 1) - 1):
+                poke(owner, peek(grid.of_free, peek(items, entry)), pieces)
             pieces += 1
     if pieces > MAX_HANDLED:
         return TILING
-    _look_along_lines(grid, scratch, pieces)
+    _look_along_lines(grid, scratch)
     return PLAIN if _pulls_apart(scratch, pieces) else HELD
 
 
 @helper
-def _look_along_lines(grid: Grid, scratch: Scratch, pieces: int) -> None:
-    for line in range(len(scratch.passed)):
-        scratch.passed[line] = 0
-    for axis in range(3):
-        for piece in range(pieces):
-            scratch.behind[axis, piece] = 0
-        for cell in range(len(scratch.owner)):
-            piece, line = scratch.owner[cell], grid.lines[cell, axis]
-            if piece != NOBODY:
-                scratch.behind[axis, piece] |= scratch.passed[line]
-                scratch.passed[line] |= 1 << piece
+def _look_along_lines(grid: Grid, scratch: Scratch) -> None:
+    passed, behind = scratch.passed, scratch.behind
+    for line in range(len(passed)):
+        poke(passed, line, 0)
+    for place in range(3 * MAX_HANDLED):
+        poke(behind, place, 0)
+    for cell in range(len(scratch.owner)):
+        piece = peek(scratch.owner, cell)
+        for axis in range(3 if piece != NOBODY else 0):
+            line, place = peek(grid.lines, 3 * cell + axis), axis * MAX_HANDLED + piece
+            poke(behind, place, peek(behind, place) | peek(passed, line))
+            poke(passed, line, peek(passed, line) | 1 << piece)
 
 
 @helper
@@ -152,8 +153,6 @@ def _going_with_first(behind: Numbers, is_backward: bool, part: int) -> int:
         while rest:
             piece = trailing_zeros(rest)
             rest &= rest - 1
-            if is_backward and going >> piece & 1:
-                going |= behind[piece] & part
-            elif not is_backward and behind[piece] & going:
-                going |= 1 << piece
+            is_going, others = going >> piece & 1, peek(behind, piece) & part
+            going |= others & -is_going if is_backward else (others & going != 0) << piece
     return going

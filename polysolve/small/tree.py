@@ -57,6 +57,8 @@ FACE_PRICE, SURFACE_PRICE = (
 )  # for each free cell beside a placement; off each face of its piece
 DEAD_END_BITS = 12
 SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
+PAIR = 2 * LANES  # items, whose counts are a Pair of vectors
+Pair = tuple[Lanes, Lanes]
 
 NODE = np.dtype(
     [
@@ -91,13 +93,12 @@ class Tree(NamedTuple):
     price: Numbers  # by placement, before its node adds to that
     failures: Numbers  # by item
     ease: Numbers  # by item
-    live_words: Numbers  # scratch
     dead_ends: Numbers  # pairs of free cells and stock
 
 
 def room_for_tree() -> Tree:
     depths = MOST_CELLS + 1
-    lengths = depths * ROW, MOST_PLACEMENTS, MOST_PLACEMENTS, ITEMS, ITEMS, ROW, 2 << DEAD_END_BITS
+    lengths = depths * ROW, MOST_PLACEMENTS, MOST_PLACEMENTS, ITEMS, ITEMS, 2 << DEAD_END_BITS
     return Tree(np.zeros(1, STATE), np.empty(depths, NODE), *numbers(*lengths))
 
 
@@ -319,19 +320,9 @@ def _count_alive(extent: Extent, tree: Tree, depth: int) -> int:
 @inline
 def _branch(board: Board, extent: Extent, tree: Tree, depth: int) -> bool:
     """List a node's options, and say whether it has any."""
-    node, state = tree.nodes[np.uint64(depth)], tree.state[0]
-    node["end"], node["found"] = node["start"], state["found"]
-    live = 0
-    for word in range(extent.words):
-        poke(tree.live_words, live, word)
-        live += peek(tree.alive, depth * ROW + word) != 0
-    best = spread(-1)
-    for first in range(0, extent.cells, 4 * LANES):
-        best = lesser32(best, _best_of_four(board, tree, depth, live, first, node["free"] >> first))
-    for first in range(0, extent.kinds, 2 * LANES):
-        wanted = node["needed"] >> first
-        best = lesser32(best, _best_of_two(board, tree, depth, live, FIRST_KIND + first, wanted))
-    score = least32(best)
+    node = tree.nodes[np.uint64(depth)]
+    node["end"], node["found"] = node["start"], tree.state[0]["found"]
+    score = least32(_scores_of_all(board, extent, tree, depth))
     item = score & all_of(ITEM_BITS)
     if score == item:
         failures = peek(tree.failures, item) + 1
@@ -343,31 +334,57 @@ def _branch(board: Board, extent: Extent, tree: Tree, depth: int) -> bool:
 
 
 @inline
-def _best_of_four(board: Board, tree: Tree, depth: int, live: int, item: int, wanted: int) -> Lanes:
-    a = b = c = d = spread(0)
-    for place in range(live):
-        word = peek(tree.live_words, place)
-        alive, column = spread(peek(tree.alive, depth * ROW + word)), word * COLUMN + item
-        a += popcounts(alive & load(board.columns, column))
-        b += popcounts(alive & load(board.columns, column + LANES))
-        c += popcounts(alive & load(board.columns, column + 2 * LANES))
-        d += popcounts(alive & load(board.columns, column + 3 * LANES))
-    low = lesser32(_scores(tree, a, item, wanted), _scores(tree, b, item + 8, wanted >> 8))
-    high = lesser32(
-        _scores(tree, c, item + 16, wanted >> 16), _scores(tree, d, item + 24, wanted >> 24)
-    )
-    return lesser32(low, high)
+def _scores_of_all(board: Board, extent: Extent, tree: Tree, depth: int) -> Lanes:
+    """Count each item's placements, and return the least score in each lane.
+
+    One loop counts the cells and the first kinds, since the end of a loop is seldom predicted.
+    """
+    node, best = tree.nodes[np.uint64(depth)], spread(-1)
+    for kind in range(0, extent.kinds, PAIR):
+        a = b = c = d = of_kinds = (spread(0), spread(0))
+        for first in range(0, extent.words, 64):
+            live = _words_shared(extent, tree, depth, tree.alive, depth * ROW, first)
+            while live:
+                word = first + trailing_zeros(live)
+                live &= live - 1
+                alive, column = spread(peek(tree.alive, depth * ROW + word)), word * COLUMN
+                a = _counted(a, board, alive, column)
+                b = _counted(b, board, alive, column + PAIR)
+                c = _counted(c, board, alive, column + 2 * PAIR)
+                d = _counted(d, board, alive, column + 3 * PAIR)
+                of_kinds = _counted(of_kinds, board, alive, column + FIRST_KIND + kind)
+        best = _scored(best, tree, a, 0, node["free"])
+        best = _scored(best, tree, b, PAIR, node["free"] >> PAIR)
+        best = _scored(best, tree, c, 2 * PAIR, node["free"] >> 2 * PAIR)
+        best = _scored(best, tree, d, 3 * PAIR, node["free"] >> 3 * PAIR)
+        best = _scored(best, tree, of_kinds, FIRST_KIND + kind, node["needed"] >> kind)
+    return best
 
 
 @inline
-def _best_of_two(board: Board, tree: Tree, depth: int, live: int, item: int, wanted: int) -> Lanes:
-    a = b = spread(0)
-    for place in range(live):
-        word = peek(tree.live_words, place)
-        alive, column = spread(peek(tree.alive, depth * ROW + word)), word * COLUMN + item
-        a += popcounts(alive & load(board.columns, column))
-        b += popcounts(alive & load(board.columns, column + LANES))
-    return lesser32(_scores(tree, a, item, wanted), _scores(tree, b, item + 8, wanted >> 8))
+def _words_shared(
+    extent: Extent, tree: Tree, depth: int, rows: Numbers, row: int, first: int
+) -> int:
+    """Return a bit for each of 64 words in which a row has a placement that is alive."""
+    shared = 0
+    for word in range(first, min(first + 64, extent.words), LANES):
+        both = load(tree.alive, depth * ROW + word) & load(rows, row + word)
+        shared |= nonzero(both) << word - first
+    return shared
+
+
+@inline
+def _counted(counts: Pair, board: Board, alive: Lanes, column: int) -> Pair:
+    low = counts[0] + popcounts(alive & load(board.columns, column))
+    high = counts[1] + popcounts(alive & load(board.columns, column + LANES))
+    return low, high
+
+
+@inline
+def _scored(best: Lanes, tree: Tree, counts: Pair, item: int, wanted: int) -> Lanes:
+    low = _scores(tree, counts[0], item, wanted)
+    high = _scores(tree, counts[1], item + LANES, wanted >> LANES)
+    return lesser32(best, lesser32(low, high))
 
 
 @inline
@@ -382,20 +399,18 @@ def _scores(tree: Tree, counts: Lanes, item: int, wanted: int) -> Lanes:
 def _list_options(board: Board, extent: Extent, tree: Tree, depth: int, item: int) -> None:
     node, state = tree.nodes[np.uint64(depth)], tree.state[0]
     free, end, noise, salt = node["free"], node["start"], state["noise"], state["salt"]
-    for vector in range(0, extent.words, LANES):
-        lanes = nonzero(
-            load(tree.alive, depth * ROW + vector) & load(board.rows, item * ROW + vector)
-        )
-        while lanes:
-            word = vector + trailing_zeros(lanes)
-            lanes &= lanes - 1
-            bits = peek(tree.alive, depth * ROW + word) & peek(board.rows, item * ROW + word)
-            while bits:
-                placement = word << 6 | trailing_zeros(bits)
-                bits &= bits - 1
-                price = peek(tree.price, placement)
-                price += FACE_PRICE * popcount(peek(board.halo, placement) & free)
-                price += ((placement + 1) * salt >> 48 & 255) * noise >> 8
-                poke(tree.options, end, price << PLACEMENT_BITS | placement)
-                end += 1
+    for first in range(0, extent.words, 64):
+        words, bits, word = _words_shared(extent, tree, depth, board.rows, item * ROW, first), 0, 0
+        while words | bits:  # one loop for both, with no branch on the end of a word
+            word = either(bits != 0, word, first + trailing_zeros(words))
+            fresh = peek(tree.alive, depth * ROW + word) & peek(board.rows, item * ROW + word)
+            words = either(bits != 0, words, words & (words - 1))
+            bits = either(bits != 0, bits, fresh)
+            placement = word << 6 | trailing_zeros(bits)
+            bits &= bits - 1
+            price = peek(tree.price, placement)
+            price += FACE_PRICE * popcount(peek(board.halo, placement) & free)
+            price += ((placement + 1) * salt >> 48 & 255) * noise >> 8
+            poke(tree.options, end, price << PLACEMENT_BITS | placement)
+            end += 1
     node["end"], node["options"] = end, end - node["start"]
