@@ -51,10 +51,8 @@ UNGUIDED = 0  # in place of the noise
 PLACEMENT_BITS = 13  # of an option, below its price
 ITEM_BITS = 7  # of an item's score, below its weighted count
 FULL_EASE, PATIENCE = 2047, 5  # an item's ease is halved once it has failed so often
-FACE_PRICE, SURFACE_PRICE = (
-    4,
-    3,
-)  # for each free cell beside a placement; off each face of its piece
+FACE_PRICE = 6  # for each free cell beside a placement
+SURFACE_PRICE = 5  # off, for each face of its piece
 DEAD_END_BITS = 12
 SCATTER = 0x61C8864680B583EB  # the golden ratio, in 64 bits
 PAIR = 2 * LANES  # items, whose counts are a Pair of vectors

@@ -34,7 +34,7 @@ from polysolve.small.tree import (
 
 # The scout's searches get longer, noisier and wider with the steps in vain since the last solution.
 SCRATCH_STEPS, RETILING_STEPS, VAIN_PER_STEP = 40, 200, 32
-LEAST_NOISE, MOST_NOISE, VAIN_PER_NOISE = 8, 44, 160
+LEAST_NOISE, MOST_NOISE, VAIN_PER_NOISE = 10, 54, 180
 LIFTED, VAIN_PER_LIFTED = 6, 500
 # It owes nothing for the first of those: a few at first, and many once nearly all is solved.
 LEAST_GRACE, MOST_GRACE = 2_000, 20_000
