@@ -19,7 +19,8 @@ LONGEST_PERIOD = 6
 SLOPES = np.array([*np.ndindex(2, 2, 2), (1, -1, 0)])[1:]
 PRIMES = np.array([2, 3, 5, 7])
 FIRST_WEIGHT = MOST_CELLS  # in a weighting, after the cells: that of a kind's first placement
-WEIGHTING = MOST_CELLS + 1
+BALANCE = MOST_CELLS + 1  # and then that of the free cells, less that of the pieces so far
+WEIGHTING = MOST_CELLS + 2
 
 
 @helper
@@ -46,7 +47,7 @@ def _may_have_proof(pieces: Pieces, board: Board, extent: Extent, free: int, roo
     if _by_regions(pieces, board, extent, free) or _by_stripes(pieces, board, extent, free, room):
         return True
     for prime in PRIMES:  # noqa: SIM110 (a kernel has no generators)
-        if _has_even_weighting(pieces, board, extent, free, prime, room):
+        if _by_modulus(pieces, board, extent, free, prime, room):
             return True
     return False
 
@@ -101,17 +102,17 @@ def _can_cover(pieces: Pieces, board: Board, extent: Extent, free: int, dark: in
 
 
 @helper
-def _has_even_weighting(
+def _by_modulus(
     pieces: Pieces, board: Board, extent: Extent, free: int, prime: int, basis: Numbers
 ) -> bool:
-    """Say whether cells can weigh differently, yet each piece the same anywhere, modulo a prime.
+    """Say whether, modulo a prime, each piece can weigh the same anywhere, and the sum be wrong.
 
     Begin with a basis of all weightings, and narrow it by one placement after another.
     """
     count = 0
     for cell in range(extent.cells):
         for place in range(WEIGHTING):
-            poke(basis, count * WEIGHTING + place, np.int64(place == cell))
+            poke(basis, count * WEIGHTING + place, np.int64(place in (cell, BALANCE)))
         count += free >> cell & 1
     for size in range(1, extent.cells):  # small pieces narrow it soonest
         for number in range(extent.kinds - 1):
@@ -121,22 +122,29 @@ def _has_even_weighting(
             for placement in range(kind["first"], kind["end"]):
                 cells = peek(board.cells, placement)
                 if count > 1 and not cells & ~free:
-                    count = _narrow(basis, count, cells, is_first, prime)
+                    count = _narrow(basis, count, cells, kind["least"] * is_first, prime)
                     is_first = False
-    return count > 1
+    is_unbalanced = False
+    for start in range(0, count * WEIGHTING, WEIGHTING):
+        is_unbalanced |= peek(basis, start + BALANCE) % prime != 0
+    return count > 1 and is_unbalanced
 
 
 @inline
-def _narrow(basis: Numbers, count: int, cells: int, is_first: bool, prime: int) -> int:
-    """Keep the weightings in which some cells weigh as their kind's first placement does."""
+def _narrow(basis: Numbers, count: int, cells: int, copies: int, prime: int) -> int:
+    """Keep the weightings in which some cells weigh as their kind's first placement does.
+
+    With that first one, the kind's `copies` are taken off the balance. Any other has none.
+    """
     pivot = pivot_excess = -1
     for start in range(0, count * WEIGHTING, WEIGHTING):
         weight, rest = 0, cells
         while rest:
             weight += peek(basis, start + trailing_zeros(rest))
             rest &= rest - 1
-        if is_first:
+        if copies:
             poke(basis, start + FIRST_WEIGHT, weight % prime)
+            poke(basis, start + BALANCE, peek(basis, start + BALANCE) - copies * weight)
         excess = weight - peek(basis, start + FIRST_WEIGHT)
         if not excess or not excess % prime:
             continue

@@ -7,6 +7,7 @@ from polysolve.native.jit import inline, kernel
 from polysolve.native.signatures import RowsOf
 from polysolve.small.board import Board, all_of, lay_out
 from polysolve.small.pieces import Numbers, Pieces
+from polysolve.small.search import ENDED, NEVER, PAUSED, advance, begin_at
 from polysolve.small.symmetries import (
     Symmetries,
     break_symmetry,
@@ -14,7 +15,7 @@ from polysolve.small.symmetries import (
     keeping,
     own_symmetries,
 )
-from polysolve.small.tree import ENDED, NEVER, PAUSED, Tree, advance, begin_at, plant, shuffle
+from polysolve.small.tree import Tree, plant, shuffle
 
 GAVE_UP, NO_LIMIT = -1, 0
 FIRST_LOOK = 400  # steps, after which a whole count's length is first estimated

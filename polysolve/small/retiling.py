@@ -9,7 +9,8 @@ from polysolve.native.jit import inline
 from polysolve.small.board import MOST_CELLS, Board, Extent
 from polysolve.small.pieces import Pieces
 from polysolve.small.relays import Tour
-from polysolve.small.tree import Tree, draw, follow
+from polysolve.small.search import follow
+from polysolve.small.tree import Tree, draw
 
 TRIES = 48  # to draw a solution beside an open position, or the pieces to lift
 

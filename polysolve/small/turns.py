@@ -16,21 +16,9 @@ from polysolve.small.pieces import Pieces
 from polysolve.small.relaxation import Scales, relax
 from polysolve.small.relays import Tour, add_stop, relay
 from polysolve.small.retiling import begin_retiling
+from polysolve.small.search import CROWDED, ENDED, NEVER, SOLVED, advance, begin_at
 from polysolve.small.symmetries import ROTATIONS, Symmetries, add_symmetries
-from polysolve.small.tree import (
-    CROWDED,
-    ENDED,
-    NEVER,
-    SOLVED,
-    Tree,
-    advance,
-    begin_at,
-    draw,
-    graft,
-    is_alive,
-    kill,
-    shuffle,
-)
+from polysolve.small.tree import Tree, draw, graft, is_alive, kill, shuffle
 
 # The scout's searches get longer, noisier and wider with the steps in vain since the last solution.
 SCRATCH_STEPS, RETILING_STEPS, VAIN_PER_STEP = 40, 200, 32

@@ -61,6 +61,17 @@ def test_ragged_shapes_get_the_verdicts_of_the_general_way(name, flat):
     assert seen["unsolvable"] and not seen["unknown"]
 
 
+@pytest.mark.parametrize(("shape", "copies"), [("###", 8), ("###/#..", 6), ("##/#.", 8)])
+def test_no_proof_is_lost_that_the_general_way_finds(shape, copies):
+    pieces, kinds = {"A": "#", "B": {"shape": shape, "count": copies}}, set()
+    for target in ps.random_shapes(25, 60, ragged=True, seed=3):
+        small, general = (ps.verify(target, pieces=pieces, engine=e) for e in ("auto", "bitset"))
+        for own, other in zip(small.positions, general.positions, strict=True):
+            assert own.proof or not other.proof, target.name
+            kinds.add(own.proof and own.proof.kind)
+    assert kinds & {"modular", "stripes"}
+
+
 def test_the_main_job_needs_no_other_way(monkeypatch):
     monkeypatch.setattr("polysolve.solving.verify.verifier.general_verdicts", None)
     for name in ("6x10", "3x4x5", "heart"):
