@@ -21,14 +21,7 @@ from polysolve.native.lanes import (
     spread,
     times32,
 )
-from polysolve.small.board import (
-    COLUMN,
-    FIRST_KIND,
-    ROW,
-    Board,
-    Extent,
-    all_of,
-)
+from polysolve.small.board import COLUMN, FIRST_KIND, ROW, Board, Extent, all_of
 from polysolve.small.pieces import Numbers
 from polysolve.small.tree import FULL_EASE, Tree
 

@@ -7,23 +7,8 @@ import numpy as np
 
 from polysolve.native.bits import either, peek, poke, trailing_zeros
 from polysolve.native.jit import helper, inline
-from polysolve.native.lanes import (
-    LANES,
-    load,
-    popcounts,
-    spread,
-    store,
-    total,
-    without,
-)
-from polysolve.small.board import (
-    FIRST_KIND,
-    MOST_PLACEMENTS,
-    ROW,
-    Board,
-    Extent,
-    all_of,
-)
+from polysolve.native.lanes import LANES, load, popcounts, spread, store, total, without
+from polysolve.small.board import FIRST_KIND, MOST_PLACEMENTS, ROW, Board, Extent, all_of
 from polysolve.small.branching import PLACEMENT_BITS, branch
 from polysolve.small.pieces import Pieces
 from polysolve.small.tree import DEAD_END_BITS, SCATTER, UNGUIDED, Tree, copies_left, is_alive

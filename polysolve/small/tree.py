@@ -11,9 +11,7 @@ from numpy.typing import NDArray
 
 from polysolve.native.bits import int64, peek, poke, scramble
 from polysolve.native.jit import helper, inline
-from polysolve.native.lanes import (
-    LANES,
-)
+from polysolve.native.lanes import LANES
 from polysolve.small.board import (
     FIRST_KIND,
     ITEMS,
