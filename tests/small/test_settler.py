@@ -79,6 +79,13 @@ def test_the_main_job_needs_no_other_way(monkeypatch):
         assert report.ok and report.positions[0].comes_apart == (name == "3x4x5" or None)
 
 
+def test_many_kinds_with_thousands_of_placements(monkeypatch):
+    monkeypatch.setattr("polysolve.solving.verify.verifier.general_verdicts", None)
+    puzzle = ps.Puzzle(["#", *["###"] * 9, *["##/#."] * 12], "4x4x4")
+    assert len(puzzle.placements()) > 6_000
+    assert ps.verify(puzzle).ok
+
+
 def test_a_search_that_runs_out_of_steps_leaves_the_rest_to_the_general_way(monkeypatch):
     expected = statuses(ps.verify("2x30"))
     for steps in (1, 100, 1_000):
