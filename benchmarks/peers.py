@@ -10,9 +10,9 @@ from statistics import geometric_mean
 
 import polysolve as ps
 from benchmarks import puzzles
+from polysolve.benchmark.peers import PEERS
 from polysolve.results.benchmark import digits, markdown
 
-PEERS = ("xcover", "miniexact", "pyxcc")
 FIRST_SOLUTIONS = {
     "35 hexominoes": "hexominoes",
     "Conway's cube": "conway",

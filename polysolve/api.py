@@ -351,7 +351,7 @@ def count(puzzle: Solvable, **options: Unpack[CountOptions]) -> int:
 def is_unique(puzzle: Solvable, **options: Unpack[SampleOptions]) -> bool:
     """Say whether `count` would give 1, and stop at the second solution.
 
-    Only a time limit or `cancel` can leave that unknown, which raises LimitReached.
+    Raise LimitReached only if that stays unknown, as it may at the time limit.
 
     >>> is_unique("3x5", pieces=["###/#.#", "##/##/#.", "###/#../#.."]), is_unique("soma")
     (True, False)

@@ -5,7 +5,7 @@ position. The solutions go to the same kernels as those of any report, and a pro
 trying every form of the pieces. Only that a search was finished has to be taken on trust.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +17,11 @@ from polysolve.compiled_checkers.solutions import (
     NO_FAULT,
     Forms,
     Rules,
+    fill_slots,
     first_fault,
     read_pairs,
     read_pieces,
+    room_for_slots,
     slot_of,
 )
 from polysolve.model.parts import Piece
@@ -102,7 +104,7 @@ def claim_checker(
         rules=rules,
         grid=pulls.Grid(lines, np.arange(cells), np.full(cells, pulls.NOBODY), 0),
         scratch=pulls.scratch_for(cells),
-        slots=np.empty(8 << cells.bit_length(), np.int32),
+        slots=room_for_slots(cells),
         legal=np.empty(cells * cells, np.bool_),
         uses=np.empty(cells + len(pieces), np.int64),
         is_solved=np.empty(cells, np.bool_),
@@ -146,7 +148,7 @@ def _first_misplaced(cells: Numbers, keys: Numbers) -> int:
 
 @inline
 def _first_false_solution(
-    checker: ClaimChecker, table: PlacementTable, verdicts: Codes, solutions: NDArray[np.int16]
+    checker: ClaimChecker, table: PlacementTable, verdicts: Codes, solutions: NDArray[Any]
 ) -> int:
     legal = checker.legal[: len(table.starts) - 1]
     for placement in range(len(legal)):
@@ -162,12 +164,8 @@ def _first_false_solution(
 @helper
 def _first_false_proof(checker: ClaimChecker, verdicts: Codes, bare: Codes) -> int:
     """Return the first position with a false proof, or with a verdict that is not the search's."""
-    keys, slots = checker.rules.keys, checker.slots
     if len(bare):
-        for slot in range(len(slots)):
-            slots[slot] = -1
-        for cell in range(len(keys)):
-            slots[slot_of(keys, slots, keys[cell])] = cell
+        fill_slots(checker.rules.keys, checker.slots)
     for position in range(len(verdicts)):
         verdict = verdicts[position]
         if BARE <= verdict < BARE + len(bare):

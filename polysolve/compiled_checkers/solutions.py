@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,7 +127,7 @@ class BulkChecker:
         """List every placement by trying them all. Their number is known, and has to agree."""
         starts = np.zeros(count + 1, np.int64)
         items = np.empty(entries, np.int32)
-        slots = np.full(8 << len(self._cells).bit_length(), -1, np.int32)
+        slots = room_for_slots(len(self._cells))
         found = 0
         for part in parts_of(len(self._forms.starts) - 1, len(self._cells)):
             found = _place(
@@ -140,7 +140,7 @@ class BulkChecker:
     def _fault_finder(self, table: PlacementTable) -> Callable[..., int]:
         legal = np.zeros(len(table.starts) - 1, np.bool_)
         uses = np.empty(len(self._cells) + len(self.rules.least), np.int64)
-        return partial(_check_rows, self._forms, self.rules, table, legal, uses)
+        return partial(first_fault, self._forms, self.rules, table, legal, uses)
 
     def _blame(self, verdicts: Verdicts, number: int) -> None:
         cells = verdicts.cells(number)
@@ -176,20 +176,6 @@ def read_pairs(pairs: frozenset[tuple[int, int]]) -> NDArray[np.bool_]:
 
 
 @kernel
-def _check_rows(
-    forms: Forms,
-    rules: Rules,
-    table: PlacementTable,
-    legal: NDArray[np.bool_],
-    uses: Numbers,
-    solvable: NDArray[np.bool_],
-    positions: RowsOf[Numbers],
-    solutions: RowsOf[Numbers],
-) -> int:
-    return first_fault(forms, rules, table, legal, uses, solvable, positions, solutions)
-
-
-@helper
 def first_fault(
     forms: Forms,
     rules: Rules,
@@ -198,7 +184,7 @@ def first_fault(
     uses: Numbers,
     solvable: NDArray[np.bool_],
     positions: RowsOf[Numbers],
-    solutions: NDArray[np.signedinteger[Any]],
+    solutions: RowsOf[Numbers],
 ) -> int:
     """Return the first solvable row that is no solution. `legal` remembers placements."""
     cells, starts, items = len(rules.keys), table.starts, table.items
@@ -288,8 +274,7 @@ def _place(
     """Add the placements of some forms to those `found`, and count even those with no room."""
     keys = rules.keys
     piece = 0
-    for cell in range(len(keys)):
-        slots[slot_of(keys, slots, keys[cell])] = cell
+    fill_slots(keys, slots)
     for form in range(first_form, last_form):
         while forms.first[piece + 1] <= form:
             piece += 1
@@ -308,6 +293,19 @@ def _place(
                     items[end] = len(keys) + piece
                     starts[found] = end + 1
     return found
+
+
+def room_for_slots(cells: int) -> NDArray[np.int32]:
+    return np.empty(8 << cells.bit_length(), np.int32)
+
+
+@helper
+def fill_slots(keys: Numbers, slots: NDArray[np.int32]) -> None:
+    """Make a hash table from the cells' keys to their numbers."""
+    for slot in range(len(slots)):
+        slots[slot] = -1
+    for cell in range(len(keys)):
+        slots[slot_of(keys, slots, keys[cell])] = cell
 
 
 @helper

@@ -11,9 +11,11 @@ from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
+from polysolve.native.jit import expect
 from polysolve.options import Settings, minds_locks
 from polysolve.results.counts import Estimate
 from polysolve.solving.count.estimate import estimate_raw
+from polysolve.solving.kernels import COUNTING
 from polysolve.solving.verify.by_position import quick_counts
 from polysolve.solving.verify.driver import promise_status
 
@@ -42,6 +44,7 @@ def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Ju
     for puzzle in puzzles:
         if (status := promise_status(puzzle, settings, cancel)) != "solvable":
             return Judgement(status)
+    expect(COUNTING)
     promises = (Promise(puzzle, minds_locks(settings)) for puzzle in puzzles)
     estimates = [_solutions(each, settings, cancel) for each in promises]
     return Judgement("solvable", estimates, by_hand=True)

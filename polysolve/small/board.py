@@ -75,7 +75,7 @@ def cell_at(board: Board, key: int) -> int:
 
 @helper
 def lay_out(pieces: Pieces, kinds: int, offsets: int, target: Numbers, board: Board) -> Extent:
-    """Fill a board for a target, whose cells are given as rows of coordinates."""
+    """Fill a board for a target, whose cells are given as sorted rows of coordinates."""
     cells = len(target)
     if not _map_cells(target, board):
         return Extent(cells, kinds, 0)

@@ -79,9 +79,7 @@ def _maps_onto_itself(board: Board, extent: Extent, turn: int, image: Numbers) -
         turned += (key & 255) * EVERY_TURN[turn, 2]
         poke(image, cell, turned)
         least = min(least, turned)
-    first = 1 << 62
-    for cell in range(extent.cells):
-        first = min(first, peek(board.keys, cell))
+    first = peek(board.keys, 0)  # the least, as the cells are sorted
     for cell in range(extent.cells):
         poke(image, cell, cell_at(board, peek(image, cell) - least + first))
         if not peek(image, cell):
