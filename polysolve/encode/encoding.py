@@ -159,6 +159,11 @@ class Encoding:
         self._placements[option] = self.table.placement(option, self.cells, self.puzzle.pieces)
         return self._placements[option]
 
+    def option_of(self, placement: Placement) -> int:
+        """Return the number of a legal placement."""
+        spot = self.orientation_of(placement) * len(self.cells) + self.numbers[placement.cells[0]]
+        return int(self.spots.searchsorted(spot))
+
     def orientation_of(self, placement: Placement) -> int:
         """Return the number of the orientation that a legal placement has."""
         starts, first = self.orientations.starts, self.tables.first

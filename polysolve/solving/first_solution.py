@@ -2,19 +2,22 @@
 
 The time to a first solution has a heavy tail, and each method fails somewhere. So they take
 turns, with twice the allowance in each round: restarts in fresh orders, one search that is never
-restarted, the memo, and CP-SAT. Before the first round come a quick search and the proofs.
+restarted, the memo, local repair, and CP-SAT. The *specialists*, which have their own views of
+the puzzle, get longer than all those. Before the first round come a quick search and the proofs.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from itertools import chain, count
-from math import inf
+from functools import cached_property
+from itertools import chain, count, islice, repeat
+from math import ceil, inf
 
 import numpy as np
 
 from polysolve.base.arrays import joined
 from polysolve.base.deadline import Deadline, clock, parts_of
-from polysolve.base.errors import OutOfTime
+from polysolve.base.errors import OutOfTime, Unsuited
+from polysolve.cover.engines.repair import Repair
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
 from polysolve.cover.registry import AUTO, engine_for, useful_options
 from polysolve.cover.search import Search, Setup
@@ -22,13 +25,17 @@ from polysolve.options import Settings
 from polysolve.parallel.threads import affordable_threads, thread_pool
 from polysolve.solving.count.memo import MEMO, start_memo
 from polysolve.solving.instance import Instance
-from polysolve.solving.result import Result, Solved, Undecided, exhausted, first_decided
+from polysolve.solving.result import MOMENT, Result, Solved, Undecided, exhausted, first_decided
 
 QUICK_STEPS = 20_000
 FIRST_ROUND_STEPS = 100_000
-MOMENT = 0.02  # seconds
 SHORTEST_RESTART = 2_000
 FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
+CPSAT_SECONDS = 2.5  # of ours, for one of those in both its turns
+MANY_COPIES = 8  # of one piece, from which local repair has turns
+SPECIALIST_SHARE = 3  # times the seconds of the other searches
+
+Specialists = Callable[[Deadline], Iterator[Result]]  # they yield after each moment
 
 
 def find_solution(
@@ -37,6 +44,7 @@ def find_solution(
     settings: Settings,
     deadline: Deadline,
     prove: Callable[[], Result],
+    specialists: Specialists = lambda _: iter(()),
 ) -> Result:
     """Decide a branch. `prove` looks for a proof, and is called once the quick search fails."""
 
@@ -49,7 +57,7 @@ def find_solution(
         yield searches.restart(min(QUICK_STEPS, settings["budget"]), deadline)
         if not deadline.passed:
             yield prove()
-            yield searches.on_all_threads(deadline)
+            yield searches.on_all_threads(deadline, specialists)
 
     return Undecided() if deadline.passed else first_decided(attempts())
 
@@ -70,8 +78,17 @@ def search_in_rounds(
     """
     step_seconds = engine_for(instance.matrix).factory.step_seconds(instance.matrix)
     settings = settings | {"budget": int(MOMENT / step_seconds)}
-    rounds = _pruned(instance, WHOLE, settings).rounds(deadline, with_cpsat=False)
+    rounds = _pruned(instance, WHOLE, settings).rounds(deadline, iter(()), with_cpsat=False)
     return map(first_decided, rounds)
+
+
+def search_in_moments(
+    instance: Instance, settings: Settings, deadline: Deadline
+) -> Iterator[Result]:
+    """Make the same searches for a specialist. A round is yielded once for each of its moments."""
+    yield quick_search(instance, WHOLE, settings, deadline)
+    for number, result in enumerate(search_in_rounds(instance, settings, deadline)):
+        yield from repeat(result, 4 << number)
 
 
 def _pruned(instance: Instance, branch: Branch, settings: Settings) -> "_Searches":
@@ -114,16 +131,18 @@ class _Searches:
         self._random = default_rng([settings["seed"], stream])
         self._ease = instance.ease[rest.options]
         self._restarts = count(1)
+        self._step_seconds = self._engine.factory.step_seconds(rest.matrix)
 
-    def on_all_threads(self, deadline: Deadline) -> Result:
-        """Take the rounds on this thread, while each other thread makes restarts of its own."""
+    def on_all_threads(self, deadline: Deadline, specialists: Specialists) -> Result:
+        """Take the rounds on this thread, while each other one restarts and repairs by itself."""
         instance, rest, settings = self._instance, self._rest, self._settings
         threads = affordable_threads(rest.matrix, settings["threads"] + 1) - 1  # this one has two
 
         def help_out(stream: int) -> Result:
             try:
                 with shared:
-                    return _Searches(instance, rest, settings, stream).restart(inf, shared)
+                    helper = _Searches(instance, rest, settings, stream)
+                    return first_decided(helper.helping(shared))
             except OutOfTime:
                 return Undecided()
 
@@ -133,7 +152,7 @@ class _Searches:
             for helper in helpers:
                 helper.add_done_callback(lambda _: shared.cancel())
             if threads:
-                own = first_decided(chain.from_iterable(self.rounds(shared)))
+                own = first_decided(chain.from_iterable(self.rounds(shared, specialists(shared))))
             else:
                 own = _pursue(*self._start(), inf, shared)
         return first_decided([own, *(each.result() for each in helpers if not each.cancelled())])
@@ -148,7 +167,16 @@ class _Searches:
             steps -= length
         return result
 
-    def rounds(self, deadline: Deadline, with_cpsat: bool = True) -> Iterator[Iterator[Result]]:
+    def helping(self, deadline: Deadline) -> Iterator[Result]:
+        steps = FIRST_ROUND_STEPS
+        while not deadline.passed:
+            yield self.restart(steps, deadline)
+            yield self._repair(steps * self._step_seconds, deadline)
+            steps *= 2
+
+    def rounds(
+        self, deadline: Deadline, moments: Iterator[Result], with_cpsat: bool = True
+    ) -> Iterator[Iterator[Result]]:
         settings, steady = self._settings, self._start()
         steps, spent = min(FIRST_ROUND_STEPS, settings["budget"] or 1), 0
         automatic = settings["engine"] == AUTO
@@ -157,20 +185,38 @@ class _Searches:
         )
 
         def attempts(steps: int, spent: int) -> Iterator[Result]:
+            effort = 0.0
+            if with_cpsat and automatic and spent >= settings["budget"]:
+                effort = FIRST_CPSAT_EFFORT * spent / settings["budget"]
+            seconds = 2 * steps * self._step_seconds + effort * CPSAT_SECONDS
+            yield from islice(moments, ceil(SPECIALIST_SHARE * seconds / MOMENT))
             if memo and not memo.found:  # it can refute, but has no solution to show
                 for _ in memo.slices(deadline, steps):
                     pass
                 yield exhausted(MEMO.name) if memo.done and not memo.found else Undecided()
             yield self.restart(steps, deadline)
             yield _pursue(*steady, steps, deadline)
-            if with_cpsat and automatic and spent >= settings["budget"]:
-                effort = FIRST_CPSAT_EFFORT * spent / settings["budget"]
+            yield self._repair(seconds, deadline)
+            if effort:
                 yield ask_cpsat(self._rest, settings["seed"] + spent, effort, deadline)
 
         while not deadline.passed:
             spent += 2 * steps
             yield attempts(steps, spent)
             steps *= 2
+
+    def _repair(self, seconds: float, deadline: Deadline) -> Result:
+        if self._repairer is None:
+            return Undecided()
+        steps = seconds / Repair.step_seconds(self._rest.matrix)
+        return _pursue("repair", self._repairer, self._rest, steps, deadline)
+
+    @cached_property
+    def _repairer(self) -> Repair | None:
+        if self._settings["engine"] == AUTO and self._instance.matrix.most.max() >= MANY_COPIES:
+            with suppress(Unsuited):
+                return Repair(self._rest.matrix, Setup(seed=int(self._random.integers(2**32))))
+        return None
 
     def _start(self) -> tuple[str, Search, Remainder]:
         runs = [np.empty(0, np.intp)]

@@ -8,7 +8,9 @@ from typing import cast
 import numpy as np
 
 from polysolve.base.deadline import Deadline, clock
-from polysolve.base.errors import InputError, OutOfTime
+from polysolve.base.errors import InputError, OutOfTime, WrongAnswer
+from polysolve.checkers.pulls import is_tiling, pulls_apart
+from polysolve.checkers.solutions import Checker
 from polysolve.cover.exact_cover import ExactCover, unwrap
 from polysolve.cover.reduction import WHOLE
 from polysolve.cover.registry import AUTO
@@ -16,7 +18,7 @@ from polysolve.cover.subject import Subject
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of, minds_locks
-from polysolve.results.answers import Answer, Verdict, rests_on_search
+from polysolve.results.answers import Answer, Solution, Verdict, rests_on_search
 from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
@@ -27,6 +29,7 @@ from polysolve.solving.listing import list_solutions
 from polysolve.solving.proofs.prover import by_volume
 from polysolve.solving.quick import quick_verdict
 from polysolve.solving.result import (
+    Assembled,
     Refuted,
     Result,
     Solved,
@@ -34,6 +37,7 @@ from polysolve.solving.result import (
     first_decided,
     verdict_of,
 )
+from polysolve.solving.specialists import Specialists
 
 
 def solve_one(subject: Subject, settings: Settings) -> Verdict:
@@ -45,9 +49,12 @@ def solve_one(subject: Subject, settings: Settings) -> Verdict:
         return verdict
     try:
         with deadline:
-            instance, result = _decide(subject, settings, deadline)
+            instance, result = _decide(subject, settings, deadline, may_skip_matrix=True)
     except OutOfTime:
         instance, result = None, Undecided()
+    if isinstance(result, Assembled):
+        assert puzzle is not None
+        return _verdict_on_blocks(puzzle, result, settings)
     verdict = verdict_of(result)
     if instance and isinstance(result, Solved):
         if isinstance(subject, ExactCover):
@@ -63,6 +70,19 @@ def solve_one(subject: Subject, settings: Settings) -> Verdict:
 
 def _items_of(cover: ExactCover, option: int) -> tuple[Hashable, ...]:
     return tuple(cover.items[item] for item in unwrap(cover).take(np.array([option])).items)
+
+
+def _verdict_on_blocks(puzzle: Puzzle, found: Assembled, settings: Settings) -> Verdict:
+    """Boxes never lock, as the one that begins highest can always be lifted."""
+    solution = Solution(puzzle, (*puzzle.placed, *found.placements))
+    Checker(puzzle).check(solution.placements)
+    comes_apart = None
+    if minds_locks(settings) and not is_tiling(solution):
+        if not pulls_apart(solution):
+            raise WrongAnswer("some boxes do not come apart")
+        comes_apart = True
+    verdict = Verdict(status="solvable", engine=found.engine, solution=solution, puzzle=puzzle)
+    return replace(verdict, comes_apart=comes_apart)
 
 
 def _verdict_on_assembly(
@@ -108,7 +128,12 @@ def answers_of(
     return with_disassemblies(instance, listed, deadline)
 
 
-def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
+def decide_instance(
+    instance: Instance,
+    settings: Settings,
+    deadline: Deadline,
+    specialists: Specialists | None = None,
+) -> Result:
     """Find an assembly or refute that there is one, by the cheapest means first."""
     prove = partial(instance.by_weights, deadline)
     result = instance.at_a_glance()
@@ -116,19 +141,29 @@ def decide_instance(instance: Instance, settings: Settings, deadline: Deadline) 
     if isinstance(result, Undecided) and not instance.is_bare and is_free_to_choose:
         result = pack_greedily(instance.encoding, settings["seed"], deadline)
     if isinstance(result, Undecided):
-        result = find_solution(instance, WHOLE, settings, deadline, prove)
+        specialists = specialists or Specialists(None, settings, deadline)
+        beside = partial(specialists.beside, instance)
+        result = find_solution(instance, WHOLE, settings, deadline, prove, beside)
     if isinstance(result, Refuted) and not result.proof:
         result = first_decided([prove(), result])  # a proof can be checked, and a search cannot
     return result
 
 
 def _decide(
-    subject: Subject, settings: Settings, deadline: Deadline
-) -> tuple[Instance | None, Result]:
-    """Make the instance and decide it. A wrong volume needs no instance."""
+    subject: Subject, settings: Settings, deadline: Deadline, may_skip_matrix: bool = False
+) -> tuple[Instance | None, Result | Assembled]:
+    """Make the instance and decide it. A wrong volume needs no instance, nor do large blocks."""
     expect(SOLVING)
     if isinstance(result := by_volume(subject), Refuted):
         return None, result
+    specialists = Specialists(subject, settings, deadline)
+    if may_skip_matrix and not isinstance(early := specialists.before_the_matrix(), Undecided):
+        return None, early
     may_lock = minds_locks(settings) if isinstance(subject, Puzzle) else bool(settings["buildable"])
-    instance = Instance(subject, settings, may_lock)
-    return instance, decide_instance(instance, settings, deadline)
+    try:
+        instance = Instance(subject, settings, may_lock)
+    except InputError:
+        if not may_skip_matrix or isinstance(alone := specialists.alone(), Undecided):
+            raise
+        return None, alone
+    return instance, decide_instance(instance, settings, deadline, specialists)
