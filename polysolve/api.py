@@ -10,7 +10,7 @@ import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any, Unpack, overload
+from typing import Any, Unpack, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,10 +39,10 @@ from polysolve.options import (
     BatchOptions,
     CountOptions,
     DesignOptions,
-    EngineOptions,
     EstimateOptions,
     ListOptions,
     Options,
+    PositionOptions,
     PuzzleOptions,
     RunOptions,
     SampleOptions,
@@ -391,7 +391,7 @@ def count_details(
     """
     from polysolve.batch.details import details_of
 
-    settings = settings_for_assemblies(options, only_counts=not by_position)
+    settings = settings_for_assemblies(options, only_counts=not (by_position and estimate))
     return details_of(open_subject(puzzle, settings), estimate, by_position, settings)
 
 
@@ -408,18 +408,21 @@ def estimate(puzzle: Solvable, **options: Unpack[EstimateOptions]) -> Estimate:
     return estimate_count(open_subject(puzzle, settings), settings)
 
 
-@takes(EngineOptions)
-def count_by_position(puzzle: PuzzleLike, **options: Unpack[EngineOptions]) -> dict[Any, int]:
+@takes(PositionOptions)
+def count_by_position(puzzle: PuzzleLike, **options: Unpack[PositionOptions]) -> dict[Any, int]:
     """Return the raw number of solutions at each position: a cell, or a sorted tuple of several.
 
     >>> list(count_by_position("5x1", pieces={"A": "#", "B": {"shape": "##", "count": 2}}).values())
     [1, 0, 1, 0, 1]
     """
-    from polysolve.solving.verify.by_position import count_positions
+    from polysolve.batch.details import count_at_positions
 
-    settings = settings_for_assemblies(options)
+    settings = settings_for_assemblies(options, only_counts=True)
     opened = inputs.open_puzzle(puzzle, settings)
-    counts = count_positions(opened, settings)
+    counted = count_at_positions(opened, settings)
+    if counted.obstacle:
+        raise LimitReached(counted.obstacle, counted.found)
+    counts = cast(list[int], counted.by_position)
     return dict(zip(position_keys(opened), counts, strict=True))
 
 

@@ -100,8 +100,11 @@ class SpreadOptions(TypedDict, total=False):
     processes: Annotated[bool, _switch("Use processes for threads: faster on many cores.")]
 
 
-class WorkerOptions(SpreadOptions, total=False):
+class _CheckpointOptions(TypedDict, total=False):
     checkpoint: Annotated[PathLike | None, Option("Keep finished work here, and go on from it.")]
+
+
+class WorkerOptions(SpreadOptions, _CheckpointOptions, total=False): ...
 
 
 class Options(RunOptions, PuzzleOptions, total=False):
@@ -110,6 +113,9 @@ class Options(RunOptions, PuzzleOptions, total=False):
 
 class EngineOptions(Options, total=False):
     engine: Annotated[str, Option(f"The engine: {', '.join(CHOICES)}.", AUTO, _engine)]
+
+
+class PositionOptions(EngineOptions, _CheckpointOptions, total=False): ...
 
 
 class SearchOptions(EngineOptions, total=False):

@@ -35,7 +35,7 @@ class OutOfTime(LimitReached):
 
 
 class TooHard(LimitReached):
-    """The search that takes some assembly apart is past a limit other than time."""
+    """A search is past a limit other than time, such as its memory."""
 
 
 class WrongAnswer(Exception):

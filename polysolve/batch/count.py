@@ -3,7 +3,7 @@
 from math import inf
 
 from polysolve.base.deadline import Deadline
-from polysolve.batch.leaves import TALLY, Leaves
+from polysolve.batch.leaves import NUMBERING, TALLY, Leaves
 from polysolve.batch.subtrees import Subtotal, Subtree, SubtreeCounter, numbering_of, priced
 from polysolve.cover.subject import Subject
 from polysolve.migrate.counts import stored_terms
@@ -20,23 +20,26 @@ GRAIN_SECONDS = (0.1, 5.0)  # the least and the most that a task should take
 TASKS = 200  # or so, if the grain allows it
 
 
+def claim_for_count(checkpoint: Checkpoint, subject: Subject, settings: Settings) -> None:
+    buildable, convention = settings["buildable"], convention_of(settings)
+    checkpoint.claim(
+        command="count",
+        puzzle=content_key(subject, bool(buildable)) if isinstance(subject, Puzzle) else None,
+        convention=f"{convention}, buildable" if buildable else convention,
+    )
+
+
 class KeptRunner(Runner):
     """Does a count's tasks on workers, and keeps them in a checkpoint."""
 
-    def __init__(self, subject: Subject, settings: Settings, checkpoint: Checkpoint) -> None:
-        buildable, convention = settings["buildable"], convention_of(settings)
-        checkpoint.claim(
-            command="count",
-            puzzle=content_key(subject, bool(buildable)) if isinstance(subject, Puzzle) else None,
-            convention=f"{convention}, buildable" if buildable else convention,
-        )
+    def __init__(self, subject: Subject, checkpoint: Checkpoint) -> None:
         self._subject, self._checkpoint = subject, checkpoint
         self.resumed = checkpoint.get(TALLY) is not None
         self.terms_class = stored_terms(checkpoint, self.resumed)
 
     def run(self, terms: Terms, tally: Tally, deadline: Deadline) -> bool:
         settings, numbering = terms.settings, numbering_of(terms)
-        self._checkpoint.claim(numbering_of_placements=numbering)
+        self._checkpoint.claim(**{NUMBERING: numbering})
         leaves = Leaves(self._checkpoint, tally)
         if not self.resumed:
             leaves.begin([priced(terms, task) for task in root_tasks(terms)])

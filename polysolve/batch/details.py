@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from polysolve.base.deadline import clock
 from polysolve.base.errors import InputError, LimitReached
@@ -21,16 +22,27 @@ ASSEMBLY_SECONDS = 30  # at least, for the plain count beside a buildable one
 def exact_count(subject: Subject, settings: Settings) -> Count:
     if not _uses_workers(settings):
         return count_solutions(subject, settings)
-    from polysolve.batch.count import KeptRunner
+    from polysolve.batch.count import KeptRunner, claim_for_count
     from polysolve.parallel.checkpoint import open_checkpoint
 
     with open_checkpoint(settings["checkpoint"]) as checkpoint:
-        return count_solutions(subject, settings, KeptRunner(subject, settings, checkpoint))
+        claim_for_count(checkpoint, subject, settings)
+        return count_solutions(subject, settings, KeptRunner(subject, checkpoint))
+
+
+def count_at_positions(puzzle: Puzzle, settings: Settings) -> Count:
+    if settings["checkpoint"] is None:
+        return count_positions(puzzle, settings)
+    from polysolve.batch.positions import SavingKeeper
+    from polysolve.parallel.checkpoint import open_checkpoint
+
+    with open_checkpoint(settings["checkpoint"]) as checkpoint:
+        return count_positions(puzzle, settings, partial(SavingKeeper, checkpoint))
 
 
 def details_of(subject: Subject, estimate: bool, by_position: bool, settings: Settings) -> Count:
     if estimate or by_position:
-        _refuse_what_needs_a_plain_count(settings)
+        _refuse_what_needs_a_plain_count(estimate, settings)
     if by_position and settings["rotations_only"]:
         raise InputError("counts by position are raw, so `rotations_only=` does not apply")
     puzzle = subject if isinstance(subject, Puzzle) else None
@@ -58,8 +70,10 @@ def _uses_workers(settings: Settings) -> bool:
     return is_kept or settings["client"] is not None or settings["processes"]
 
 
-def _refuse_what_needs_a_plain_count(settings: Settings) -> None:
-    for name in ("limit", "buildable", "checkpoint", "client", "processes"):
+def _refuse_what_needs_a_plain_count(estimate: bool, settings: Settings) -> None:
+    if estimate and settings["checkpoint"] is not None:
+        raise InputError("`checkpoint=` does not go with `estimate=`")
+    for name in ("limit", "buildable", "client", "processes"):
         if settings.get(name) not in (None, False):
             raise InputError(f"`{name}=` goes with neither `estimate=` nor `by_position=`")
 
@@ -67,10 +81,9 @@ def _refuse_what_needs_a_plain_count(settings: Settings) -> None:
 def _by_position(puzzle: Puzzle | None, estimate: bool, settings: Settings) -> Count:
     if puzzle is None:
         raise InputError("an exact cover has no single cube to count the positions of")
+    if not estimate:
+        return count_at_positions(puzzle, settings)
     try:
-        if not estimate:
-            counts = count_positions(puzzle, settings)
-            return Count(sum(counts), True, by_position=counts)
         estimates = estimate_positions(puzzle, settings)
     except LimitReached as limit:
         return Count(limit.found, False, obstacle=str(limit))

@@ -8,7 +8,16 @@ from polysolve.cover.reduction import Branch
 from polysolve.parallel.checkpoint import Checkpoint, packed, unpacked
 from polysolve.solving.count.tasks import Tally, Task
 
+NUMBERING = "numbering_of_placements"  # a fact about the work: what the tasks' numbers mean
 TALLY = "tally"  # the key of the sum so far, which is there once a count has begun
+
+
+def forget_leaves(checkpoint: Checkpoint) -> None:
+    """Make way for another count, by dropping the tasks and the sum of this one."""
+    with checkpoint.transaction() as database:
+        database.execute("DELETE FROM tasks")
+        database.execute("DELETE FROM results WHERE key = ?", [TALLY])
+    checkpoint.forget(NUMBERING)
 
 
 class Leaves:

@@ -68,7 +68,7 @@ class SubtreeCounter:
             finished = counter.count(once, Deadline(TRIAL * self.grain, cancel))
         elif 2 * self.grain < seconds < inf:  # splitting would waste what a memo learns
             deadline = Deadline(MOST_UNSAVED_SECONDS, cancel)
-            finished = counter.by_memo(once, deadline, TRIAL * self.grain)
+            finished = counter.by_trial(once, deadline, TRIAL * self.grain)
         else:
             finished = counter.count(once, Deadline(OVERRUN * self.grain, cancel))
             seconds = max(seconds, OVERRUN * self.grain)

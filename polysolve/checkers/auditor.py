@@ -330,7 +330,8 @@ class _Auditor:
     def _check_sum(self, result: saved.Count | saved.Estimate, listed: Sequence[Any]) -> None:
         positions = [position for _, _, position in self._positions(listed)]
         if isinstance(result, saved.Count):
-            if sum(each.count for each in positions) != result.count:
+            total = sum(each.count for each in positions)
+            if total > result.count or (result.complete and total < result.count):
                 self._note(self._audit.faults, "its count is not the sum of its positions")
         elif not isclose(sum(each.estimate for each in positions), result.estimate):
             self._note(self._audit.faults, "its estimate is not the sum of its positions")
@@ -359,6 +360,8 @@ class _Auditor:
         if getattr(self._result, "unreached", UNSET) is not UNSET:
             self._expect({"unreached": missing}, "its positions")
             return
+        if isinstance(self._result, saved.Count) and not self._result.complete:
+            return  # it lists only the positions that it has finished
         unseen = (cells for cells in promised if _sorted(cells) not in seen)
         for cells in islice(unseen, min(missing, MOST_MISSING)):
             self._note(faults, "this position is missing", cells)

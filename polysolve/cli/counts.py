@@ -27,8 +27,12 @@ STYLES = {"hard": "bold red", "fair": "yellow", "easy": "green", "none": "dim"}
 
 def print_count(count: Count) -> None:
     one, many = _nouns(count)
-    if count.puzzle and count.by_position is not None:
-        _print_by_position(count, count.puzzle, count.by_position)
+    if count.puzzle and count.by_position is not None and count.obstacle:
+        _print_the_finished(count, count.puzzle, count.by_position)
+    elif count.puzzle and count.by_position is not None:
+        _print_by_position(
+            count, count.puzzle, [each for each in count.by_position if each is not None]
+        )
     elif count.estimate is None:
         say(_exact_words(count))
     elif count.estimate.value:
@@ -59,6 +63,19 @@ def _exact_words(count: Count) -> str:
     if reason := count.obstacle if count.verdict is None else count.verdict.reason:
         words += f": {reason}"
     return f"{words}." if count.complete else f"Stopped at a limit, with at least {words}."
+
+
+def _print_the_finished(count: Count, puzzle: Puzzle, results: Sequence[object]) -> None:
+    sites, rows = every_position(puzzle)
+    labels = dict(puzzle.target.labels)
+    finished = [number for number, each in enumerate(results) if each is not None]
+    named = (
+        f"{position_name([sites[site] for site in rows[number]], labels)} ({results[number]:,})"
+        for number in finished
+    )
+    say(f"Unknown: {count.obstacle}. {len(finished):,} of {len(results):,} positions are finished.")
+    say(f"{_nouns(count)[1].capitalize()} {_terms(count)}: {some_of(named, len(finished))}.")
+    say("--json gives every finished count, and with --checkpoint a later run goes on from them.")
 
 
 def _print_by_position(count: Count, puzzle: Puzzle, results: Sequence[int | Estimate]) -> None:

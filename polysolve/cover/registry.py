@@ -36,6 +36,7 @@ _TABLE = (
     Engine("sweep", "sweep.search:SweepCounter", lists=False, splits=True, ordered=True),
     Engine("sliced", "sliced.search:SlicedCounter", lists=False, splits=True),
     Engine("memo", "sweep.memo:MemoCounter", lists=False, splits=True, automatic=False),
+    Engine("halves", "halves.search:HalvesCounter", lists=False, splits=True, automatic=False),
     Engine("dlx", "dancing:DancingLinks", lists=True, splits=False, slowness=20),
     Engine("cpsat", "cpsat:CpSat", lists=True, splits=False, automatic=False, slowness=1000),
 )

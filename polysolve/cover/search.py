@@ -27,7 +27,8 @@ class Setup(NamedTuple):
     seed: int = 0
     order: Order | None = None  # of the cells, for an engine that fills them in turn
     memory: int = 1 << 30  # bytes
-    first_marker: int = 0  # the options from this one on are those that a diagram tells apart
+    tags: NDArray[np.int64] | None = None  # by option; their sum is a solution's *trail*
+    weights: NDArray[np.int64] | None = None  # by option; a solution counts for their product
 
 
 class Price(NamedTuple):
@@ -47,6 +48,7 @@ class Search(ABC):
     done = False
     found = 0  # solutions so far
     steps = 0  # work so far, in the engine's own unit
+    is_committed = False  # it is past the part of its work whose length cannot be foreseen
     _slice = 64
 
     @abstractmethod
@@ -75,6 +77,10 @@ class Search(ABC):
     def take(self) -> Solutions:
         """Hand over the solutions kept since the last call."""
         return np.empty((0, 0), np.int32)
+
+    def take_trails(self) -> NDArray[np.int64]:
+        """Hand over their trails instead, if this engine cannot list."""
+        return np.empty(0, np.int64)
 
     def split(self) -> "Search | None":
         """Hand about half of the remaining work to a new search, if this engine can."""

@@ -33,9 +33,9 @@ def aligned_words(shape: tuple[int, ...], *lengths: int) -> list[Words]:
 
 
 @cache
-def vector_slowness() -> float:
-    """Return roughly how long vector kernels take here, over their time on a recent processor."""
-    return 1 if re.search(r"[ +]avx512_?vpopcntdq", processor()) else 1.7
+def has_wide_vectors() -> bool:
+    """Say whether one register holds all the lanes, and one instruction counts their bits."""
+    return bool(re.search(r"[ +]avx512_?vpopcntdq", processor()))
 
 
 def whole_vectors(words: int) -> int:

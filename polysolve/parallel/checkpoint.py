@@ -62,15 +62,22 @@ class Checkpoint:
 
     def describe(self, what: str, default: Any) -> Any:
         """Return one fact about the work, and record the default if there is none yet."""
+        if what not in (work := self._work()):
+            self._replace_work(work | {what: default})
+        return work.get(what, default)
+
+    def forget(self, what: str) -> None:
+        self._replace_work({key: value for key, value in self._work().items() if key != what})
+
+    def _work(self) -> dict[str, Any]:
         with self.transaction() as database:
             row = database.execute("SELECT description FROM work").fetchone()
-            work = json.loads(row[0]) if row else {}
-            if what not in work:
-                database.execute("DELETE FROM work")
-                database.execute(
-                    "INSERT INTO work VALUES (?)", [json.dumps(work | {what: default})]
-                )
-        return work.get(what, default)
+            return json.loads(row[0]) if row else {}
+
+    def _replace_work(self, work: dict[str, Any]) -> None:
+        with self.transaction() as database:
+            database.execute("DELETE FROM work")
+            database.execute("INSERT INTO work VALUES (?)", [json.dumps(work)])
 
     def refusal(self, why: str) -> InputError:
         return InputError(

@@ -104,7 +104,7 @@ class _JobQueue:
         """Run jobs until none is unfinished, and yield after each slice."""
         while job := self._next_job():
             with closing(job.start()) as search:
-                found = steps = 0
+                found, steps = search.found, search.steps  # it may have run before
                 for _ in search.slices(self._deadline):
                     with self._changed:
                         job.collect(search, search.found - found, search.steps - steps)

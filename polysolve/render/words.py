@@ -20,6 +20,10 @@ from polysolve.results.verdicts import Verdicts
 
 STATUS_SIGNS = {"solvable": "✓", "unsolvable": "✕", "unknown": "?"}
 FEW, MOST_NAMED, MOST_EXPLAINED = 5, 12, 1_000  # positions
+UNGRADED = (
+    "The hardest and easiest positions are left out, as their solutions would take long to count; "
+    "count --by-position finds them."
+)
 
 
 def title_of(puzzle: Puzzle) -> str:
@@ -128,4 +132,5 @@ def findings_of(verdicts: Verdicts) -> list[str]:
     def name(number: int) -> str:
         return position_name(verdicts.cells(number), labels)
 
-    return _reason_lines(verdicts, name) + grading_lines(verdicts.counts, name)
+    grading = [UNGRADED] if verdicts.is_ungraded else grading_lines(verdicts.counts, name)
+    return _reason_lines(verdicts, name) + grading

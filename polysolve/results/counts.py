@@ -27,7 +27,8 @@ class Count:
     verdict: Verdict | None = None  # why there is no solution
     obstacle: str | None = None  # what stopped it, unless that was a limit that it was given
     estimate: Estimate | None = None  # if one was asked for in place of the count
-    by_position: list[int] | list[Estimate] | None = field(default=None, repr=False)
+    # At a limit, a position that is unfinished has None.
+    by_position: list[int | None] | list[Estimate] | None = field(default=None, repr=False)
     buildable: bool = False
     assemblies: int | None = None  # beside a count of the buildable ones, if they came quickly
     convention: Convention = "raw"

@@ -219,12 +219,19 @@ def _count(count: Count) -> saved.Count | saved.Estimate:
     return table
 
 
-def _counted_positions(puzzle: Puzzle, results: Sequence[int | Estimate]) -> list[saved.Place]:
-    grades = difficulties([each.value if isinstance(each, Estimate) else each for each in results])
+def _counted_positions(
+    puzzle: Puzzle, results: Sequence[int | Estimate | None]
+) -> list[saved.Place]:
+    """List the finished positions. They have grades only if all are finished."""
+    values = [each.value if isinstance(each, Estimate) else each for each in results]
+    finished = [value for value in values if value is not None]
+    grades = difficulties(finished) if len(finished) == len(values) else [None] * len(values)
     sites, rows = every_position(puzzle)
     labels = dict(puzzle.target.labels)
     positions: list[saved.Place] = []
     for row, result, grade in zip(rows.tolist(), results, grades, strict=True):
+        if result is None:
+            continue
         fields = _place_fields(tuple([sites[site] for site in row]), labels)
         fields["difficulty"] = grade
         if isinstance(result, Estimate):

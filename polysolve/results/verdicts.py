@@ -61,6 +61,7 @@ class Verdicts(Sequence[Position]):
     solutions: NDArray[np.signedinteger[Any]]  # placements in any order, and -1; none was placed
     confirmed: NDArray[np.bool_]
     counts: NDArray[Any] | None = field(default=None, kw_only=True)  # of solutions, if graded
+    is_ungraded: bool = field(default=False, kw_only=True)  # as the counts would take too long
     disassemblies: dict[int, Disassembly] = field(default_factory=dict, kw_only=True)  # by position
     buildable: bool = field(default=False, kw_only=True)  # every solution has its disassembly
 

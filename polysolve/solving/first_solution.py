@@ -23,7 +23,7 @@ from polysolve.cover.registry import AUTO, engine_for, useful_options
 from polysolve.cover.search import Search, Setup
 from polysolve.options import Settings
 from polysolve.parallel.threads import affordable_threads, thread_pool
-from polysolve.solving.count.memo import MEMO, start_memo
+from polysolve.solving.count.trials import MEMO, start_sweeping
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import MOMENT, Result, Solved, Undecided, exhausted, first_decided
 
@@ -181,7 +181,9 @@ class _Searches:
         steps, spent = min(FIRST_ROUND_STEPS, settings["budget"] or 1), 0
         automatic = settings["engine"] == AUTO
         memo = (
-            start_memo(self._rest, self._instance.orders, settings["memory"]) if automatic else None
+            start_sweeping(MEMO, self._rest, self._instance.orders, settings["memory"])
+            if automatic
+            else None
         )
 
         def attempts(steps: int, spent: int) -> Iterator[Result]:

@@ -16,16 +16,16 @@ from polysolve.cover.engines.sweep.ranks import Ranking
 from polysolve.cover.reduction import Remainder, remainder
 from polysolve.cover.subject import Subject
 from polysolve.options import Settings, deadline_of
-from polysolve.parallel.threads import Job, run_jobs
 from polysolve.results.answers import Answer
-from polysolve.results.counts import Count
 from polysolve.solving.count.driver import count_solutions
-from polysolve.solving.count.memo import start_memo
+from polysolve.solving.count.plan import Plan
+from polysolve.solving.count.trials import MEMO, Race, Rival, Trial, start_sweeping
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import Rows, list_in_batches, survivors_of
 from polysolve.solving.solve import answers_of
 
 MOST_LISTED = 200_000  # solutions, which are listed in a moment
+LISTING_SECONDS = 3e-7  # for each solution, beside the search
 DRAWN_AT_ONCE = 512
 OUT_OF_TIME = "the time limit was reached before the solutions were counted and drawn"
 
@@ -44,8 +44,8 @@ def sample_solutions(subject: Subject, number: int, settings: Settings) -> list[
         with deadline:
             instance = Instance(subject, settings, bool(settings["buildable"]))
             drawn = None
-            if _suits_the_memo(counted) and not instance.may_lock:
-                drawn = _by_memo(instance, number, random, settings, deadline)
+            if counted.found > MOST_LISTED and not instance.may_lock:
+                drawn = _by_memo(instance, counted.found, number, random, settings, deadline)
             if drawn is None:
                 ranks = [random.randrange(counted.found) for _ in _against_the_clock(range(number))]
                 drawn = _by_listing(list_in_batches(instance, settings, deadline), ranks)
@@ -60,11 +60,6 @@ def _against_the_clock(things: Sequence[Thing]) -> Iterator[Thing]:
         yield from things[part]
 
 
-def _suits_the_memo(counted: Count) -> bool:
-    """Say whether the memo beats a listing, as it does where some sweep won the count."""
-    return counted.found > MOST_LISTED and counted.engine in ("memo", "sweep")
-
-
 def _by_listing(batches: Iterable[Rows], ranks: list[int]) -> list[list[int]]:
     wanted, found, passed = sorted(set(_against_the_clock(ranks))), dict[int, list[int]](), 0
     for batch in batches:
@@ -77,12 +72,17 @@ def _by_listing(batches: Iterable[Rows], ranks: list[int]) -> list[list[int]]:
 
 
 def _by_memo(
-    instance: Instance, number: int, random: Random, settings: Settings, deadline: Deadline
+    instance: Instance,
+    total: int,
+    number: int,
+    random: Random,
+    settings: Settings,
+    deadline: Deadline,
 ) -> list[list[int]] | None:
     """Each orbit has one leader, so the draws that lead theirs are uniform over the orbits."""
     alive = None if settings["raw"] else survivors_of(instance, settings)
     rest = remainder(instance.matrix, alive=alive)
-    if not (ranking := _ranking(instance, rest, settings, deadline)):
+    if not (ranking := _ranking(instance, total, rest, settings, deadline)):
         return None
     drawn: list[list[int]] = []
     while len(drawn) < number:
@@ -96,10 +96,18 @@ def _by_memo(
 
 
 def _ranking(
-    instance: Instance, rest: Remainder, settings: Settings, deadline: Deadline
+    instance: Instance, total: int, rest: Remainder, settings: Settings, deadline: Deadline
 ) -> Ranking | None:
-    if not isinstance(memo := start_memo(rest, instance.orders, settings["memory"]), MemoCounter):
+    """Race the memo against a listing. Steps tell the time, so that the draws repeat."""
+    memo = start_sweeping(MEMO, rest, instance.orders, settings["memory"])
+    if not isinstance(memo, MemoCounter):
         return None
-    if not run_jobs([Job(lambda: memo, lambda *_: None)], settings["threads"], deadline):
+    listing = Plan(instance.matrix, instance.group, instance.orders, settings).listing()
+    solutions = float(min(total, 10**300))
+    rival = Rival(listing.seconds + solutions * LISTING_SECONDS, solutions)
+    race = Race(rival, lambda: rival, rival.seconds / 4, 1, deadline)
+    if race.winner(Trial(MEMO, memo, lambda _: None, is_timed=False), None):
+        return Ranking(memo)
+    if deadline.passed:
         raise OutOfTime
-    return Ranking(memo, rest.matrix.option_count)
+    return None

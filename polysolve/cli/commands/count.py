@@ -30,7 +30,7 @@ def run(puzzle: str, estimate: bool, by_position: bool, json: bool, **keywords: 
         )
     if json:
         print_result(count)
-    elif by_position and count.obstacle:
+    elif by_position and count.by_position is None:
         say(f"Unknown: {count.obstacle}{'' if estimate else '; try --estimate'}.")
     else:
         with long_numbers():

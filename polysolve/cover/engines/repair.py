@@ -23,7 +23,7 @@ from polysolve.native.bits import either, peek, random_below, random_fraction, r
 from polysolve.native.jit import helper, inline, kernel
 
 MOST_ENTRIES = 1 << 22
-MOST_TRIED = 128  # options for one move
+MOST_TRIED, TRIED_FOR_A_TALLY = 128, 4  # options for one move; few of a piece's lie on a gap
 NOWHERE = -1
 STAYING = 0.3  # the odds of making no move, beside 1 for a move that neither gains nor loses
 ENTRY_SECONDS = 4e-9
@@ -111,7 +111,7 @@ def _advance(
     while steps < budget and state.in_need[0]:
         item = state.needy[random_below(state.random, state.in_need[0])]
         supply = index.starts[item + 1] - index.starts[item]
-        tried = min(supply, MOST_TRIED)
+        tried = min(supply, MOST_TRIED if matrix.most[item] == 1 else TRIED_FOR_A_TALLY)
         first = index.starts[item] + random_below(state.random, supply - tried + 1)
         total = 0.0
         for turn in range(tried):

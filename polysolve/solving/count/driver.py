@@ -5,6 +5,7 @@ from math import inf
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import OutOfTime, TooHard
 from polysolve.base.progress import Progress
+from polysolve.cover import tuning
 from polysolve.cover.registry import engine_for
 from polysolve.cover.subject import Subject
 from polysolve.native.jit import expect
@@ -24,8 +25,6 @@ from polysolve.solving.result import (
     first_decided,
     verdict_of,
 )
-
-WORTH_A_PROOF = 1.0  # estimated seconds of a count in which the sample saw no solution
 
 
 class Runner:
@@ -68,7 +67,7 @@ def _count(
     refutation = terms.instance.at_a_glance()
     if isinstance(refutation, Undecided) and not (runner.resumed or deadline.passed):
         method = terms.plan(0).method
-        if method.seconds > WORTH_A_PROOF and not method.solutions:
+        if method.seconds > tuning.WORTH_A_PROOF and not method.solutions:
             refutation = terms.instance.by_weights(deadline)
     if isinstance(refutation, Refuted):
         return _none(refutation)

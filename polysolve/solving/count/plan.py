@@ -1,9 +1,11 @@
-"""Choose how to count one matrix: the pivot, the engine and the cell order, by sampling.
+"""Choose how to search one matrix: the pivot, the engine and the cell order.
 
 A first small sample prices the likeliest choice. Only if that price is high are the others
 tried, with samples that grow with the price, so planning stays a small share of the work.
+Samples count steps, and so repeat. Before a long search, the clock tells what a step costs here.
 """
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
@@ -11,8 +13,12 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from polysolve.base.deadline import check_time
+import numpy as np
+from numpy.typing import NDArray
+
+from polysolve.base.deadline import Deadline, check_time, clock
 from polysolve.base.errors import Unsuited
+from polysolve.cover import tuning
 from polysolve.cover.group import Mask, Part, SymmetryBreaker, SymmetryGroup
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import WHOLE, Branch, Order, Remainder, remainder
@@ -20,12 +26,8 @@ from polysolve.cover.registry import AUTO, ENGINES, Engine, engine_for, useful_o
 from polysolve.cover.search import Price, Search, Setup
 from polysolve.options import Settings
 
-WORTH_A_RIVAL, WORTH_PLANNING = 0.02, 0.08  # seconds
-WORTH_A_SECOND_PIVOT = 0.01
-CLEARLY = 0.7  # samples are noisy, so the favourite gives way only to a price this much lower
-HOPELESS = 4  # times the best price; after one order so dear, no other is tried
-SAMPLE_SHARE = 0.0005  # of the search's time, for each sample
-SAMPLE_SECONDS = (0.0005, 0.05)  # the least and the most for one
+_log = logging.getLogger("polysolve.planner")
+_by_price = attrgetter("seconds")
 
 
 class Method(NamedTuple):
@@ -33,9 +35,13 @@ class Method(NamedTuple):
 
     engine: Engine
     order: Order | None  # for an engine that takes one
+    pivot: int | None
     seconds: float
     step_seconds: float
     solutions: float
+
+    def __str__(self) -> str:
+        return f"{self.engine.name} {self.seconds:.3g} s ({self.step_seconds * 1e9:.3g} ns a step)"
 
 
 class Plan:
@@ -54,99 +60,158 @@ class Plan:
         settings: Settings,
         enough: float = inf,
         seconds_each: float = 0,
+        tags: NDArray[np.int64] | None = None,
     ) -> None:
         self.matrix, self._orders, self._settings, self._enough = matrix, orders, settings, enough
-        self._whole, self._seconds_each = remainder(matrix), seconds_each
+        self._whole, self._seconds_each, self._tags = remainder(matrix), seconds_each, tags
         self.alive = useful_options(matrix, self._whole, settings["engine"])
         self._breaker, self._symmetries = SymmetryBreaker(matrix, group, orders[0]), group.size
         pivots = self._breaker.pivots(self.alive | bool(seconds_each))
         self._pivots: Sequence[int | None] = pivots[: 1 if seconds_each else None] or [None]
-        self._pivot, self._seeds, self._refined = (
-            self._pivots[0],
-            count(settings["seed"] << 20),
-            False,
-        )
-        self._method: Method | None = None
+        self._seeds = count(settings["seed"] << 20)
+        self._methods: list[Method] = []  # the best of each engine that is priced, cheapest first
+        self._is_refined = self._is_timed = False
         self._first_order_seconds = inf
 
     @property
     def method(self) -> Method:
-        if self._method is None:
-            self._method = self._best_method(self._pivot, self._orders[:1], SAMPLE_SECONDS[0])
-        return self._method
+        if not self._methods:
+            least_effort = tuning.SAMPLE_SECONDS[0]
+            self._methods = self._ranked(self._pivots[0], self._orders[:1], least_effort)
+        return self._methods[0]
 
     @property
-    def rate(self) -> float:
-        """The solutions that the method counts in a second; 0 if the sample met none."""
-        seconds, solutions = self.method.seconds, self.method.solutions * self._symmetries
-        return solutions / seconds if 0 < seconds < inf else 0.0
+    def solutions(self) -> float:
+        """The estimate of the whole matrix's solutions; 0 if the samples met none."""
+        return self.method.solutions * self._symmetries
 
     @property
     def seconds_needed(self) -> float:
-        return min(self.method.seconds, self._enough / self.rate if self.rate else inf)
+        return self.method.seconds * min(self._enough / self.solutions if self.solutions else 1, 1)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether a sweep is not much dearer than the best search, as on most flat targets."""
+        return tuning.NARROW * self.method.seconds >= self._first_order_seconds
 
     def refine(self) -> None:
         """Try the other pivots and orders, once, if the first choice is dear."""
-        if self._refined or not WORTH_PLANNING < self.seconds_needed < inf:
+        if self._is_refined or not tuning.WORTH_PLANNING < self.seconds_needed < inf:
             return
-        self._refined, effort, orders = True, self._effort(), self._orders
-        is_hopeless = HOPELESS * self.method.seconds < self._first_order_seconds < inf
+        self._is_refined, effort, orders = True, self._effort(), self._orders
+        is_hopeless = tuning.HOPELESS * self.method.seconds < self._first_order_seconds < inf
         orders = [] if is_hopeless else [*orders, orders[0][::-1]]
-        self._method = self._best_method(self._pivot, orders, effort)
+        self._methods = self._ranked(self._pivots[0], orders, effort)
         best_order = [] if self.method.order is None else [self.method.order]
         for pivot in self._pivots[1:]:
-            method = self._best_method(pivot, best_order, effort)
-            if method.seconds < CLEARLY * self.method.seconds:
-                self._pivot, self._method = pivot, method
+            methods = self._ranked(pivot, best_order, effort)
+            if methods[0].seconds < tuning.CLEARLY * self.method.seconds:
+                engines = {each.engine for each in methods}
+                self._methods = methods + [m for m in self._methods if m.engine not in engines]
+
+    def time_the_best(self, deadline: Deadline) -> None:
+        """Price the best method by a short run, once, and then any other that is close to it."""
+        if self._is_timed or not tuning.WORTH_TIMING < self.seconds_needed < inf:
+            return
+        self._is_timed = True
+        _log.debug("the samples say: %s", ", ".join(map(str, self._methods)))
+        seconds = min(tuning.TIMING_SHARE * self.seconds_needed, tuning.LONGEST_TIMING)
+        methods, best = [], inf
+        for method in self._methods:
+            is_close = method.seconds < tuning.CLOSE * best
+            methods.append(self._timed(method, seconds, deadline) if is_close else method)
+            best = min(best, methods[-1].seconds)
+        self._methods = sorted(methods, key=_by_price)
+
+    def changes_its_mind(self, seconds: float, steps: int) -> bool:
+        """Say whether a search that has come so far is to give way to another method."""
+        own, *others = self._methods
+        is_overdue = seconds > max(tuning.OVERDUE * own.seconds, tuning.WORTH_TIMING)
+        if not (is_overdue and others and steps):
+            return False
+        effort = tuning.SECOND_THOUGHTS * seconds
+        own = self._sampled_again(own._replace(step_seconds=seconds / steps), effort)
+        own = own._replace(seconds=max(own.seconds, 1.25 * seconds))
+        best = min((self._sampled_again(each, effort) for each in others), key=_by_price)
+        is_better = best.seconds < tuning.CLEARLY * (own.seconds - seconds)
+        verb = "gives way to" if is_better else "goes on, and does not give way to"
+        _log.debug("after %.3g s, %s %s %s", seconds, own, verb, best)
+        self._methods = [best] if is_better else [own, *others]
+        return is_better
+
+    def explain(self) -> None:
+        if _log.isEnabledFor(logging.DEBUG):
+            method, *others = self._methods or [self.method]
+            basis = "timed" if self._is_timed else "by samples"
+            beside = ", ".join(map(str, others)) or "no other, as none is worth pricing"
+            _log.debug("chose %s, %s, with pivot %s, over %s", method, basis, method.pivot, beside)
 
     def listing(self) -> Method:
         """Return the method of a search that has to show its solutions."""
         if self.method.engine.lists:
             return self.method
-        rest = self._survivors_of(self._pivot)
-        listing = self._priced(rest, engine_for(rest.matrix), None, self._effort())
+        pivot = self.method.pivot
+        rest = self._survivors_of(pivot)
+        listing = self._priced(rest, engine_for(rest.matrix), None, pivot, self._effort())
         return listing._replace(solutions=self.method.solutions or listing.solutions)
 
     def survivors(self) -> Mask:
         """Mark the options that hold at least one solution of every orbit."""
-        return self._breaker.survivors(self.alive, self._pivot)
+        return self._breaker.survivors(self.alive, self._pivots[0])
+
+    def weighted(self) -> tuple[Remainder, NDArray[np.int64]]:
+        """Return the survivors, and by option how many solutions each of its own stands for."""
+        pivot, weights = self._pivots[0], np.ones(self.matrix.option_count, np.int64)
+        if pivot is not None:
+            options = self.matrix.options_of(pivot)
+            for weight, alive in self._breaker.parts(self.alive, pivot, twice=False):
+                weights[options[alive[options]]] = weight
+        rest = self._survivors_of(pivot)
+        return rest, weights[rest.options]
 
     def parts(self) -> list[Part]:
         if self._seconds_each:
             return [Part(1, self.survivors())]
-        twice = self.seconds_needed > WORTH_A_SECOND_PIVOT
-        return self._breaker.parts(self.alive, self._pivot, twice)
+        return self._parts_round(self.method.pivot)
 
     def remainder_of(self, branch: Branch) -> Remainder:
         return self._whole if branch == WHOLE else remainder(self.matrix, branch, self.alive)
 
     def start(self, rest: Remainder, keep: int) -> tuple[Engine, Search]:
-        """Start on what remains of the matrix, with room to `keep` solutions if they are wanted."""
+        """Start on what remains of the matrix, with room to `keep` solutions or their trails."""
         engine, order, *_ = self.method
-        if not (engine.lists or keep):
+        if not engine.lists and (self._tags is not None or not keep):
             with suppress(Unsuited):
-                return engine, engine.factory(rest.matrix, self._setup(rest, order))
+                return engine, engine.factory(rest.matrix, self._setup(rest, order, keep))
         engine = engine_for(rest.matrix, self._settings["engine"])
         return engine, engine.factory(rest.matrix, Setup(keep, self._settings["seed"]))
 
     def seconds(self, rest: Remainder) -> float:
-        """Estimate how long counting what remains of the matrix takes."""
+        return self.price_of(rest).seconds
+
+    def price_of(self, rest: Remainder) -> Method:
+        """Estimate what counting a part of the matrix takes."""
         engine, order, *_ = self.method
-        seconds = self._priced(rest, engine, order, self._effort()).seconds
-        if seconds == inf and not engine.lists:  # as `start` falls back
-            return self._priced(rest, engine_for(rest.matrix), None, self._effort()).seconds
-        return seconds
+        method = self._priced(rest, engine, order, None, self._effort())
+        if method.seconds == inf and not engine.lists:  # as `start` falls back
+            return self._priced(rest, engine_for(rest.matrix), None, None, self._effort())
+        return method
 
     def _effort(self) -> float:
         seconds = min(self.seconds_needed, self._settings["time_limit"] or inf)
-        return min(max(seconds * SAMPLE_SHARE, SAMPLE_SECONDS[0]), SAMPLE_SECONDS[1])
+        least, most = tuning.SAMPLE_SECONDS
+        return min(max(seconds * tuning.SAMPLE_SHARE, least), most)
+
+    def _parts_round(self, pivot: int | None) -> list[Part]:
+        twice = self.seconds_needed > tuning.WORTH_A_SECOND_PIVOT
+        return self._breaker.parts(self.alive, pivot, twice)
 
     def _survivors_of(self, pivot: int | None) -> Remainder:
         return remainder(self.matrix, alive=self._breaker.survivors(self.alive, pivot))
 
-    def _best_method(self, pivot: int | None, orders: Sequence[Order], effort: float) -> Method:
+    def _ranked(self, pivot: int | None, orders: Sequence[Order], effort: float) -> list[Method]:
+        """Price the engines for one pivot, and return the best method of each, cheapest first."""
         rest, wanted = self._survivors_of(pivot), self._settings["engine"]
-        by_price = attrgetter("seconds")
         counters = [
             (engine, order)
             for engine in (() if self._seconds_each else ENGINES.values())
@@ -155,32 +220,46 @@ class Plan:
         ]
         rivals: list[Method] = []
         for engine, order in counters:
-            if (method := self._priced(rest, engine, order, effort)).seconds < WORTH_A_RIVAL:
-                return method
+            method = self._priced(rest, engine, order, pivot, effort)
             if order is self._orders[0]:
                 self._first_order_seconds = method.seconds
             rivals += [method] if method.seconds < inf else []
-        if counters and wanted != AUTO:
-            if not rivals:
-                raise Unsuited(f"this does not fit the {wanted} engine")
-        elif _may_need_a_lister(rest.matrix, rivals):
-            rivals.append(self._priced(rest, engine_for(rest.matrix, wanted), None, effort))
-        rivals.sort(key=by_price)
-        # The cheapest of many may be so by luck, and a sweep's tree is the harder to judge.
-        # So an order wins only by staying cheapest after a second, larger sample.
+            if method.seconds < tuning.WORTH_A_RIVAL:
+                break
+        else:
+            if counters and wanted != AUTO:
+                if not rivals:
+                    raise Unsuited(f"this does not fit the {wanted} engine")
+            elif _may_need_a_lister(rest.matrix, rivals):
+                lister = engine_for(rest.matrix, wanted)
+                rivals.append(self._priced(rest, lister, None, pivot, effort))
+        rivals = self._confirmed(rest, sorted(rivals, key=_by_price), effort)
+        solutions = max(each.solutions for each in rivals)
+        best_of_each = {each.engine: each for each in reversed(rivals)}
+        return sorted(
+            (m._replace(solutions=solutions) for m in best_of_each.values()), key=_by_price
+        )
+
+    def _confirmed(self, rest: Remainder, rivals: list[Method], effort: float) -> list[Method]:
+        """Let an order win only by staying cheapest after a second, larger sample.
+
+        The cheapest of many may be so by luck, and a sweep's tree is the harder to judge.
+        """
         confirmed: list[Method] = []
         while (
-            rivals[-1].seconds > WORTH_PLANNING
+            rivals[-1].seconds > tuning.WORTH_PLANNING
+            and rivals[0].seconds >= tuning.WORTH_A_RIVAL
             and rivals[0].order is not None
             and not any(rivals[0] is each for each in confirmed)
         ):
-            again = self._priced(rest, rivals[0].engine, rivals[0].order, 4 * effort)
-            confirmed.append(again._replace(seconds=(rivals[0].seconds + 4 * again.seconds) / 5))
-            rivals = sorted([confirmed[-1], *rivals[1:]], key=by_price)
-        return rivals[0]._replace(solutions=max(each.solutions for each in rivals))
+            engine, order, pivot, seconds, *_ = rivals[0]
+            again = self._priced(rest, engine, order, pivot, 4 * effort)
+            confirmed.append(again._replace(seconds=(seconds + 4 * again.seconds) / 5))
+            rivals = sorted([confirmed[-1], *rivals[1:]], key=_by_price)
+        return rivals
 
     def _priced(
-        self, rest: Remainder, engine: Engine, order: Order | None, effort: float
+        self, rest: Remainder, engine: Engine, order: Order | None, pivot: int | None, effort: float
     ) -> Method:
         """Engines that list all branch alike, so the cheapest one's sample stands for each."""
         check_time()
@@ -190,10 +269,41 @@ class Plan:
         if self._seconds_each and 0 < price.seconds < inf:
             slower = 1 + price.solutions * self._seconds_each / price.seconds
             price = Price(price.seconds * slower, price.step_seconds * slower, price.solutions)
-        return Method(engine, order, *price)
+        return Method(engine, order, pivot, *price)
 
-    def _setup(self, rest: Remainder, order: Order | None) -> Setup:
-        return Setup(seed=next(self._seeds), order=None if order is None else rest.own_order(order))
+    def _sampled_again(self, method: Method, effort: float) -> Method:
+        engine, order, pivot, *_ = method
+        again = self._priced(self._survivors_of(pivot), engine, order, pivot, effort)
+        return _at(again, method.step_seconds)
+
+    def _timed(self, method: Method, seconds: float, deadline: Deadline) -> Method:
+        """Sample its steps afresh, in the parts that would be searched, and time some of them."""
+        engine, order, pivot, *_ = method
+        rests = [remainder(self.matrix, alive=part.alive) for part in self._parts_round(pivot)]
+        prices = [
+            self._priced(rest, engine, order, pivot, self._effort()).seconds for rest in rests
+        ]
+        if not 0 < sum(prices) < inf:
+            return method
+        method, rest = method._replace(seconds=sum(prices)), rests[int(np.argmax(prices))]
+        search = method.engine.factory(rest.matrix, self._setup(rest, method.order))
+        for share in (1 / 3, 2 / 3):  # the first steps are near the root, and in cold caches
+            steps, began = search.steps, clock.now()
+            for _ in search.slices(deadline, share * seconds / method.step_seconds):
+                pass
+        steps = search.steps - steps
+        return _at(method, (clock.now() - began) / steps) if steps else method
+
+    def _setup(self, rest: Remainder, order: Order | None, keep: int = 0) -> Setup:
+        own_order = None if order is None else rest.own_order(order)
+        tags = self._tags[rest.options] if keep and self._tags is not None else None
+        return Setup(keep, next(self._seeds), own_order, tags=tags)
+
+
+def _at(method: Method, step_seconds: float) -> Method:
+    """Price a method for another cost of its steps."""
+    seconds = method.seconds * step_seconds / (method.step_seconds or step_seconds)
+    return method._replace(seconds=seconds, step_seconds=step_seconds)
 
 
 def _may_need_a_lister(matrix: Matrix, rivals: Sequence[Method]) -> bool:

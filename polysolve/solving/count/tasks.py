@@ -1,32 +1,39 @@
 """The *tasks* of a count: subtrees of its terms, which can run anywhere and in any order."""
 
+import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from polysolve.base.deadline import Deadline
+from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import Unsuited
+from polysolve.cover import tuning
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
-from polysolve.cover.registry import AUTO
+from polysolve.cover.registry import AUTO, ENGINES, Engine
 from polysolve.cover.search import Search
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
-from polysolve.solving.count.memo import (
-    MEMO,
-    has_few_piece_sets,
-    has_lost,
-    start_memo,
-    trial_seconds,
-)
+from polysolve.solving.count.plan import Plan
 from polysolve.solving.count.terms import Terms
+from polysolve.solving.count.trials import (
+    HALVES,
+    MEMO,
+    Race,
+    Rival,
+    Trial,
+    grace_of,
+    has_few_piece_sets,
+    has_many_different_pieces,
+    start_sweeping,
+)
 
 LISTED_AT_ONCE = 512
-HEAD_START = 0.005  # seconds of the memo's
 SUBTREES_PER_THREAD = 24  # for an engine that cannot hand over work by itself
-WORTH_A_MEMO, WORTH_THREADS = 0.001, 0.002  # estimated seconds of search
+
+_log = logging.getLogger("polysolve.planner")
 
 
 class Task(NamedTuple):
@@ -88,73 +95,138 @@ def search_seconds(terms: Terms, task: Task) -> float:
     return plan.seconds(plan.remainder_of(task.branch))
 
 
-class TaskCounter:
-    """Counts tasks on this machine's threads, and adds them to a tally."""
+@dataclass
+class _Run:
+    """One go at a task, which ends early if its plan changes."""
 
-    def __init__(self, terms: Terms, tally: Tally) -> None:
+    deadline: Deadline
+    began: float
+    threads: int  # whose time counts against the plan; 0 if it has to stand
+    steps: int = 0
+
+
+class TaskCounter:
+    """Counts tasks on this machine's threads, and adds them to a tally.
+
+    Unless it `is_timed`, no choice depends on the clock.
+    """
+
+    def __init__(self, terms: Terms, tally: Tally, is_timed: bool = True) -> None:
         self._terms, self._settings = terms, terms.settings
-        self._tally = tally
+        self._tally, self._is_timed = tally, is_timed
         self._keep = LISTED_AT_ONCE if terms.listed or terms.is_filtered else 0
 
     def count(self, task: Task, deadline: Deadline) -> bool:
-        """Count a task by the memo or else by search, and say whether it was finished."""
-        if not deadline.passed and self.by_memo(task, deadline):
+        """Count a task by a trial or else by search, and say whether it was finished."""
+        if not deadline.passed and self.by_trial(task, deadline):
             return True
         return not deadline.passed and self._by_search(task, deadline)
 
-    def by_memo(self, task: Task, deadline: Deadline, trial: float | None = None) -> bool:
-        """Give the memo its usual trial, or one of `trial` seconds, and say whether it finished."""
-        plan, orders = self._terms.plan(task.term), self._terms.instance.orders
-        wanted = self._settings
-        if self._keep or wanted["engine"] not in (AUTO, MEMO.name):
+    def by_trial(self, task: Task, deadline: Deadline, grace: float | None = None) -> bool:
+        """Try the engines that remember, and say whether one has finished."""
+        wanted, threads = self._settings["engine"], self._settings["threads"]
+        if self._keep or wanted not in (AUTO, MEMO.name, HALVES.name):
             return False
-        rest = plan.remainder_of(task.branch)
+        plan, order = self._terms.plan(task.term), self._terms.instance.orders[0]
+        rest, before = plan.remainder_of(task.branch), self._tally.subtotal
+        if wanted != AUTO:
+            if not (named := self._trial(ENGINES[wanted], task, rest)):
+                raise Unsuited(f"this does not fit the {wanted} engine")
+            self._tally.engine = wanted
+            named.run(threads, deadline, lambda: False)
+            return named.is_done
+        memo = None
+        is_likely = task.term and has_few_piece_sets(rest, order)
+        if is_likely and (memo := self._trial(MEMO, task, rest)):
+            memo.take_a_turn(tuning.HEAD_START, deadline)  # it is often done before any sample
+        winner = memo
+        if not (memo and memo.is_done):
+            rival = self._rival(task, rest)
+            grace = grace or grace_of(rest, order, rival)
+            memo = memo or (self._trial(MEMO, task, rest) if grace else None)
+            halves = (
+                self._trial(HALVES, task, rest) if self._suits_halves(task, rest, rival) else None
+            )
+            race = Race(
+                rival, partial(self._closer_look, task, rival, deadline), grace, threads, deadline
+            )
+            winner = race.winner(memo, halves)
+        if winner:
+            _log.debug("%s has finished its trial, in %.3g s", winner.engine.name, winner.seconds)
+            self._tally.subtotal = before + task.weight * winner.found
+        elif not deadline.passed:
+            self._tally.subtotal = before  # the search starts from nothing
+        if winner or (memo and deadline.passed):
+            self._tally.engine = self._tally.engine or (winner.engine if winner else MEMO).name
+        return winner is not None
 
-        @cache
-        def allowance() -> float:
-            if trial or wanted["engine"] == MEMO.name:
-                return trial or inf
-            rival = plan.seconds_needed if task.branch == WHOLE else plan.seconds(rest)
-            return trial_seconds(rest, orders[0], rival) if rival >= WORTH_A_MEMO else 0
+    def _rival(self, task: Task, rest: Remainder) -> Rival:
+        plan = self._terms.plan(task.term)
+        if task.branch != WHOLE:
+            method = plan.price_of(rest)
+            return Rival(method.seconds, method.solutions)
+        share = plan.seconds_needed / plan.method.seconds if 0 < plan.method.seconds < inf else 1
+        return Rival(plan.seconds_needed, plan.solutions * share)
 
-        # With few sets of unused pieces, the memo is often done before its rival could be priced.
-        head_start = HEAD_START if task.term and has_few_piece_sets(rest, orders[0]) else 0
-        memo = start_memo(rest, orders, wanted["memory"]) if head_start or allowance() else None
-        if memo is None and wanted["engine"] == MEMO.name:
-            raise Unsuited("this does not fit the memo engine")
-        if memo is None:
-            return False
-        tally, before = self._tally, self._tally.subtotal
-        lost = Deadline(parent=deadline)
-        step_seconds, total, spent = memo.step_seconds(rest.matrix), 0, 0.0
+    def _closer_look(self, task: Task, rival: Rival, deadline: Deadline) -> Rival:
+        if task.branch != WHOLE:
+            return rival
+        self._settle(self._terms.plan(task.term), deadline)
+        return self._rival(task, self._terms.plan(task.term).remainder_of(WHOLE))
 
-        def collect(_: Search, found: int, steps: int) -> None:
-            nonlocal total, spent
-            total += found
-            spent += steps * step_seconds
-            tally.subtotal = before + task.weight * total
-            if spent > head_start and has_lost(total, spent, allowance(), plan.rate):
-                lost.cancel()
+    def _settle(self, plan: Plan, deadline: Deadline) -> None:
+        """Make a plan as good as a search of its whole matrix deserves."""
+        plan.refine()
+        if self._is_timed and not self._terms.is_filtered:
+            plan.time_the_best(deadline)
 
-        done = run_jobs([Job(lambda: memo, collect)], wanted["threads"], lost)
-        if done or deadline.passed:
-            tally.engine = tally.engine or MEMO.name
-        else:
-            tally.subtotal = before  # the search starts from nothing
-        return done
+    def _suits_halves(self, task: Task, rest: Remainder, rival: Rival) -> bool:
+        return (
+            tuning.HALVES_SHARE * rival.seconds > tuning.SHORTEST_HALVES
+            and self._terms.plan(task.term).is_narrow
+            and has_many_different_pieces(rest, self._terms.instance.orders[0])
+        )
+
+    def _trial(self, engine: Engine, task: Task, rest: Remainder) -> Trial | None:
+        tally, before, weights = self._tally, self._tally.subtotal, None
+        if engine is HALVES and task.branch == WHOLE:
+            rest, weights = self._terms.plan(task.term).weighted()
+        orders, memory = self._terms.instance.orders, self._settings["memory"]
+        search = start_sweeping(engine, rest, orders, memory, weights)
+
+        def on_finding(found: int) -> None:
+            tally.subtotal = max(tally.subtotal, before + task.weight * found)
+
+        return Trial(engine, search, on_finding, self._is_timed) if search else None
 
     def _by_search(self, task: Task, deadline: Deadline) -> bool:
-        terms, tally, threads = self._terms, self._tally, self._settings["threads"]
-        parts, plan = split(terms, task, 1), terms.plan(task.term)
+        terms, tally, plan = self._terms, self._tally, self._terms.plan(task.term)
         plan.refine()
-        if task.branch == WHOLE and plan.method.seconds < inf:
-            tally.total_seconds = tally.done_seconds + plan.method.seconds
-        threads = affordable_threads(plan.matrix, threads)
-        if threads > 1 and plan.method.seconds > WORTH_THREADS and not plan.method.engine.splits:
-            parts = split(terms, task, threads * SUBTREES_PER_THREAD)
-        return run_jobs(map(self._job, parts), threads, deadline)
+        may_choose = self._is_timed and task.branch == WHOLE and not terms.is_filtered
+        if task.branch == WHOLE:
+            self._settle(plan, deadline)
+        threads = affordable_threads(plan.matrix, self._settings["threads"])
+        before = replace(tally)
+        while True:
+            if task.branch == WHOLE:
+                plan.explain()
+                if plan.method.seconds < inf:
+                    tally.total_seconds = tally.done_seconds + plan.method.seconds
+            is_shared_out = plan.method.seconds > tuning.WORTH_THREADS and threads > 1
+            is_shared_out &= not plan.method.engine.splits
+            parts = split(terms, task, threads * SUBTREES_PER_THREAD if is_shared_out else 1)
+            run = _Run(Deadline(parent=deadline), clock.now(), threads if may_choose else 0)
+            is_done = run_jobs((self._job(part, run) for part in parts), threads, run.deadline)
+            if is_done or deadline.passed:
+                return is_done
+            self._start_again(before)
 
-    def _job(self, task: Task) -> Job:
+    def _start_again(self, before: Tally) -> None:
+        tally = self._tally
+        tally.subtotal, tally.done_seconds = before.subtotal, before.done_seconds
+        tally.engine = before.engine
+
+    def _job(self, task: Task, run: _Run) -> Job:
         tally, plan = self._tally, self._terms.plan(task.term)
         rest: Remainder
 
@@ -170,6 +242,10 @@ class TaskCounter:
                 found = self._weigh(task, rest, search, found)
             tally.subtotal += task.weight * found
             tally.done_seconds += steps * plan.method.step_seconds
+            run.steps += steps
+            seconds = (clock.now() - run.began) * run.threads
+            if not run.deadline.passed and plan.changes_its_mind(seconds, run.steps):
+                run.deadline.cancel()
 
         return Job(start, collect)
 

@@ -46,6 +46,7 @@ class Terms:
     """The count is the sum of weight * solutions over the terms, divided by `divisor`."""
 
     has_families = True
+    tags: NDArray[np.int64] | None = None  # by option, if the solutions' trails are wanted
 
     def __init__(self, subject: Subject | Encoding, settings: Settings) -> None:
         buildable = bool(settings["buildable"])
@@ -95,7 +96,7 @@ class Terms:
             return Plan(matrix, group, orders, self.settings, seconds_each=FILTERING_SECONDS)
         orbit = len(self.instance.symmetries) if self.listed else self.divisor
         enough = min(self.settings["limit"] * orbit, 10**300) if self.settings["limit"] else inf
-        return Plan(matrix, group, orders, self.settings, enough)
+        return Plan(matrix, group, orders, self.settings, enough, tags=self.tags)
 
     def filtered(self, search: Search, rest: Remainder) -> Search:
         """Let a search find only the buildable solutions that lead their orbits, if that is due."""

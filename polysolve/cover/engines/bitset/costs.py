@@ -1,23 +1,26 @@
-"""Rough costs of a node, from profiles on Zen 5. A node reads its whole table."""
+"""Rough costs of a node, which reads its whole table."""
 
 import numpy as np
 
+from polysolve.cover import tuning
 from polysolve.cover.engines.bitset.layout import VECTOR_BITS
 from polysolve.cover.problem import Matrix
-from polysolve.native.lanes import vector_slowness
-
-VECTOR_SECONDS = 0.45e-9
+from polysolve.native.lanes import has_wide_vectors
 
 
 def root_seconds(matrix: Matrix) -> float:
     """Return what a node costs before any packing."""
     vectors = -(-matrix.option_count // VECTOR_BITS)
-    return 20e-9 + vectors * _rows_read(matrix) * VECTOR_SECONDS * vector_slowness()
+    return tuning.BITSET_NODE + vectors * _rows_read(matrix) * _here(tuning.ROOT_VECTOR)
 
 
 def node_seconds(matrix: Matrix) -> float:
     """Return what a node costs on average; most lie in the smallest table."""
-    return 10e-9 + _rows_read(matrix) * VECTOR_SECONDS * vector_slowness()
+    return tuning.BITSET_NODE + _rows_read(matrix) * _here(tuning.BITSET_VECTOR)
+
+
+def _here(seconds: float) -> float:
+    return seconds * (tuning.WIDE_VECTORS if has_wide_vectors() else 1)
 
 
 def _rows_read(matrix: Matrix) -> int:

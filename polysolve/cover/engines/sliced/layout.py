@@ -58,8 +58,11 @@ class Scratch(NamedTuple):
     ordered: Numbers  # the same, by parent
 
 
-def lay_out(matrix: Matrix) -> tuple[Options, Words]:
-    """Return the options and the root. Raise Unsuited unless each option has an exact item."""
+def lay_out(matrix: Matrix, tags: Numbers | None) -> tuple[Options, Words]:
+    """Return the options and the root. Raise Unsuited unless each option has an exact item.
+
+    With tags, a node has one more word, which adds them up.
+    """
     exact, lengths, count = matrix.exact(), np.diff(matrix.starts), matrix.option_count
     width = max(int(lengths.max(initial=0)), UNROLLED)
     is_small = 0 < count * width <= MOST_UNITS and matrix.item_count <= MOST_BITS
@@ -69,13 +72,15 @@ def lay_out(matrix: Matrix) -> tuple[Options, Words]:
     exact_items = np.add.reduceat(exact[matrix.items], matrix.starts[:-1])  # of each option
     if top_bit.max() >= MOST_BITS or not exact_items.all():
         raise Unsuited("this does not fit the sliced engine")
-    word_count, bucket = int(top_bit.max()) // 64 + 1, _buckets(count)
+    word_count, bucket = int(top_bit.max()) // 64 + 1 + (tags is not None), _buckets(count)
     units = np.resize(64 * word_count + np.arange(SPARE_PLANES, dtype=np.int32), (count, width + 1))
     units[np.arange(width + 1) < lengths[:, None]] = top_bit[matrix.items]
     units[:, width] = bucket * (64 * word_count + SPARE_PLANES)
     by_bucket, by_item = bucket.argsort(kind="stable"), _words(first_bit, 1, word_count)
     words = np.zeros((word_count, -(-count // 64) * 64), np.uint64)
     unsorted = np.add.reduceat(by_item.take(matrix.items, axis=1), matrix.starts[:-1], axis=1)
+    if tags is not None:
+        unsorted[-1] = tags.view(np.uint64)
     words[:, :count] = unsorted.take(by_bucket, axis=1)
     counters = np.column_stack((first_bit, top_bit, start + matrix.least))
     options = Options(

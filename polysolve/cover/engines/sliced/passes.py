@@ -17,6 +17,7 @@ from polysolve.cover.engines.sliced.layout import (
     FIRST_BIT,
     TOP_BIT,
     UNROLLED,
+    Numbers,
     Options,
     Scratch,
 )
@@ -43,14 +44,15 @@ LOW_BITS = (1 << OPTION_SHIFT) - 1
 
 @kernel
 def advance(
-    options: Options, scratch: Scratch, stack: RowsOf[Words], top: int, budget: int
+    options: Options, scratch: Scratch, stack: RowsOf[Words], trails: Numbers, top: int, budget: int
 ) -> tuple[int, int, int]:
     """Visit about `budget` nodes, or fewer if the stack is too short for their children.
 
-    The stack is by word and node. Return its top, the solutions and the nodes.
+    The stack is by word and node. Return its top, the solutions and the nodes. If there is room
+    for `trails`, keep each solution's last word there.
     """
     found = steps = 0
-    while top and steps < budget:
+    while top and steps < budget and not 0 < len(trails) < found + BATCH:
         nodes, room = min(top, BATCH), stack.shape[1] - top - BATCH
         needy = _slice(options, scratch, stack, top - nodes, nodes)
         if options.width == UNROLLED:  # a constant unrolls the loops
@@ -60,8 +62,10 @@ def advance(
         children = _list_children(scratch, chosen, room)
         if children == NO_ROOM:
             break
-        solved = total(popcounts(without(_with_enough(options, scratch), unsolved)))
-        found += solved - (BATCH - nodes)  # the padding has every item full
+        solved = without(_with_enough(options, scratch), unsolved)
+        if len(trails):
+            _keep_trails(scratch, solved, nodes, trails[found:])
+        found += total(popcounts(solved)) - (BATCH - nodes)  # the padding has every item full
         _push_children(options, scratch, children, stack, top - nodes)
         top, steps = top - nodes + children, steps + nodes
     return top, found, steps
@@ -216,6 +220,18 @@ def _with_enough(options: Options, scratch: Scratch) -> Any:
             reached = plane & reached if is_set else plane | reached
         enough = enough & reached
     return enough
+
+
+@inline
+def _keep_trails(scratch: Scratch, solved: Any, nodes: int, trails: Numbers) -> None:
+    store(scratch.squares, 0, solved)
+    kept, last_word = 0, len(scratch.parents) - BATCH
+    for lane in range(LANES):
+        bits = peek(scratch.squares, lane)
+        while bits:
+            node = trailing_zeros(bits) * LANES + lane
+            poke(trails, kept, peek(scratch.parents, last_word + node))
+            kept, bits = kept + (node < nodes), bits & (bits - 1)
 
 
 @inline

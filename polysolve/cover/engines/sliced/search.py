@@ -6,14 +6,21 @@ from random import Random
 import numpy as np
 
 from polysolve.base.deadline import check_time
+from polysolve.cover import tuning
 from polysolve.cover.engines.sliced import passes
-from polysolve.cover.engines.sliced.layout import BATCH, Options, Scratch, lay_out, scratch_for
+from polysolve.cover.engines.sliced.layout import (
+    BATCH,
+    Numbers,
+    Options,
+    Scratch,
+    lay_out,
+    scratch_for,
+)
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Price, Search, Setup
-from polysolve.native.lanes import Words, vector_slowness
+from polysolve.native.lanes import Words, has_wide_vectors
 
 FIRST_STACK = 32 * BATCH + 8  # nodes; with a power of two, its rows would share cache sets
-NODE_SECONDS, UNIT_SECONDS = 5e-9, 1.5e-9  # the second is for a batch, and each item of a candidate
 CANDIDATE_SHARE, MOST_CANDIDATES = 0.4, 1_000  # as a rule, far from the root
 
 
@@ -24,13 +31,15 @@ class SlicedCounter(Search):
     _scratch: Scratch
 
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
-        self._options, self._root = lay_out(matrix)
+        self._options, self._root = lay_out(matrix, setup.tags)
+        self._trails = np.empty(0 if setup.tags is None else setup.keep + BATCH, np.int64)
+        self._kept = list[Numbers]()
         self._restack(self._root, FIRST_STACK)
 
     @staticmethod
     def price(matrix: Matrix, setup: Setup, effort: float) -> Price:
         """Keep an evenly spread batch of each level of the tree, to stand for all of it."""
-        search, random = SlicedCounter(matrix, setup), Random(setup.seed)
+        search, random = SlicedCounter(matrix, setup._replace(tags=None)), Random(setup.seed)
         samples: list[tuple[float, float]] = []
         options = search._options
         whole_batch = _batch_seconds(options, options.option_count)
@@ -43,19 +52,26 @@ class SlicedCounter(Search):
 
     def advance(self, steps: int) -> None:
         self._top, found, taken = passes.advance(
-            self._options, self._scratch, self._stack, self._top, steps
+            self._options, self._scratch, self._stack, self._trails, self._top, steps
         )
         self.found += found
         self.steps += taken
         self.done = not self._top
-        if taken < steps and not self.done:
+        if len(self._trails):
+            self._kept.append(self._trails[:found].copy())
+        if not (taken or self.done):
             self._restack(self._stack[:, : self._top], 2 * self._stack.shape[1])
+
+    def take_trails(self) -> Numbers:
+        kept, self._kept = self._kept, []
+        return np.concatenate(kept)
 
     def split(self) -> "SlicedCounter | None":
         if self._top < 2:
             return None
         other, nodes, length = copy(self), self._stack[:, : self._top], self._stack.shape[1]
         other.found = other.steps = 0
+        other._trails, other._kept = np.empty_like(self._trails), []
         other._restack(nodes[:, 1::2], length)
         self._restack(nodes[:, ::2], length)
         return other
@@ -83,4 +99,5 @@ class SlicedCounter(Search):
 
 
 def _batch_seconds(options: Options, candidates: float) -> float:
-    return (BATCH * NODE_SECONDS + candidates * options.width * UNIT_SECONDS) * vector_slowness()
+    seconds = BATCH * tuning.SLICED_NODE + candidates * options.width * tuning.SLICED_UNIT
+    return seconds * (tuning.WIDE_VECTORS if has_wide_vectors() else 1)

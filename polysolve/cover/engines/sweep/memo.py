@@ -7,19 +7,24 @@ Threads count different branches, with one table.
 """
 
 from copy import copy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from polysolve.base.deadline import check_time
+from polysolve.cover import tuning
 from polysolve.cover.engines.sweep.layout import (
     LINK,
+    MORE,
     PAGE_MASK,
+    STATE,
+    WINDOW,
     Sweep,
     choices,
     greatest_depth,
     lay_out,
     play,
+    play_more,
 )
 from polysolve.cover.engines.sweep.table import (
     ABSENT,
@@ -33,22 +38,28 @@ from polysolve.cover.engines.sweep.table import (
 )
 from polysolve.cover.problem import Matrix
 from polysolve.cover.search import Search, Setup
-from polysolve.native.bits import either, int64, peek, poke, trailing_zeros
+from polysolve.native.bits import either, peek, poke, trailing_zeros
 from polysolve.native.jit import inline, kernel
 from polysolve.native.signatures import RowsOf
 
-WINDOW, STATE, FITS, START = range(4)  # a child that waits; its search of the table starts there
-BOTTOM, BEGAN, COUNT = range(2, 5)  # a frame has these after WINDOW and STATE
-DEPTH, TOP, SHARED, STEPS, OVERFLOWING, SALT = range(6)
-CHILD = 4  # words
-STEP_SECONDS, STEPS_PER_CALL = 35e-9, 1 << 19
+FITS, START = range(3, 5)  # a child that waits has these after its node; START is in the table
+BOTTOM, BEGAN, COUNT = range(3, 6)  # and a frame these
+DEPTH, TOP, SHARED, STEPS, OVERFLOWING, SALT, ASKED = range(7)
+CHILD = 5  # words
+ROOT = np.zeros((1, 3), np.int64)
+LOOK_AHEAD = 8  # questions
 
 
 class Path(NamedTuple):
-    """The open nodes. A frame's children wait from its BOTTOM on; the root is frame 0's child."""
+    """The open nodes. A frame's children wait from its BOTTOM on.
+
+    The *questions* are nodes whose counts are wanted. Each in turn is the child of frame 0.
+    """
 
     frames: RowsOf[Words]  # by depth
     stack: Words
+    questions: RowsOf[Words]
+    answers: RowsOf[Words]  # by question and limb
     status: Words  # frames up to depth SHARED have given children away, so their counts are partial
 
 
@@ -58,118 +69,167 @@ class MemoCounter(Search):
     def __init__(self, matrix: Matrix, setup: Setup) -> None:
         self.sweep = lay_out(matrix, setup.order)
         self._shared, self._slots = SharedTable(self.sweep, setup.memory), (0, 0)
-        self._start_with(np.array([0, 0, -1, 0]), salt=0)
+        self._start_with(ROOT, salt=0)
 
     @staticmethod
     def step_seconds(matrix: Matrix) -> float:
-        return STEP_SECONDS
+        return tuning.MEMO_STEP
+
+    @property
+    def table_bytes(self) -> int:
+        return self._shared.size
+
+    @property
+    def is_short_of_memory(self) -> bool:
+        return self._shared.has_evicted
 
     def advance(self, steps: int) -> None:
-        frames, _, status = self._path
-        limbs = frames.shape[1] - COUNT
+        frames, _, _, answers, status = self._path
+        limbs = answers.shape[1]
         table, room = self._shared.borrow(limbs + (1 + limbs // 2) * int(status[OVERFLOWING]))
         if room <= 0:
             return
         if table.limbs > limbs:
-            frames = np.pad(frames, ((0, 0), (0, table.limbs - limbs)))
+            more_limbs = (0, 0), (0, table.limbs - limbs)
+            frames, answers = np.pad(frames, more_limbs), np.pad(answers, more_limbs)
             status[OVERFLOWING] = False
-            self._path = self._path._replace(frames=frames)
+            self._path = self._path._replace(frames=frames, answers=answers)
         is_stale = self._slots != (table.slots, table.limbs)
         self._slots = table.slots, table.limbs
         self._shared.add(table, _advance(self.sweep, table, self._path, is_stale, steps, room))
-        depth, top, _, self.steps, *_ = status.tolist()
-        sums = frames[: depth + 1, COUNT:].sum(axis=0, dtype=object)
-        self.found = sum(limb << LIMB_BITS * place for place, limb in enumerate(sums))
-        self.done = not (depth or top)
+        depth, _, _, self.steps, *_, asked = status.tolist()
+        self.done = asked > len(answers)
+        if len(answers) == 1:
+            counts = answers if self.done else frames[: depth + 1, COUNT:]
+            self.found = int(_numbers(counts).sum(dtype=object))
 
-    def count_below(self, window: int, state: int) -> int:
-        """Count from any node, with all that the table has learnt so far."""
-        self._start_with(np.array([window, state, -1, 0]), salt=0)
-        self.done, self._slots = False, (0, 0)  # so that the node is looked up afresh
-        while not self.done:
-            check_time()
-            self.advance(STEPS_PER_CALL)
-        return self.found
+    def forget(self) -> None:
+        """Free the table. The search can go on, but has to count again what it knew."""
+        self._shared.clear()
+
+    def asked_about(self, nodes: Words) -> "MemoCounter":
+        """Return a search for the counts below some nodes, which shares this one's table."""
+        other = copy(self)
+        other._start_with(nodes, salt=0)
+        return other
+
+    def answers(self) -> NDArray[Any]:
+        """Return the counts that a finished search was asked for."""
+        return _numbers(self._path.answers)
 
     def split(self) -> "MemoCounter | None":
         """Give away the child that has waited longest."""
-        frames, stack, status = self._path
+        frames, stack, _, _, status = self._path
         if status[TOP] < 2 * CHILD:
             return None
         other, bottoms = copy(self), frames[: status[DEPTH] + 1, BOTTOM]
         salt = 2 * (int(status[STEPS]) + int(status[SALT])) % 2**61 + 1
-        other._start_with(stack[:CHILD], salt)
+        other._start_with(stack[None, :FITS].copy(), salt)
         status[SHARED] = max(status[SHARED], np.count_nonzero(bottoms == 0) - 1)
         stack[:-CHILD], status[TOP] = stack[CHILD:], status[TOP] - CHILD
         bottoms[bottoms > 0] -= CHILD
         return other
 
-    def _start_with(self, child: Words, salt: int) -> None:
+    def _start_with(self, questions: Words, salt: int) -> None:
         depth = greatest_depth(self.sweep) + 2
-        frames = np.zeros((depth, COUNT + 1), np.int64)
-        stack = np.empty(64 * CHILD * depth, np.int64)
-        stack[:CHILD], self.found, self.steps = child, 0, 0
-        self._path = Path(frames, stack, np.array([0, CHILD, 0, 0, False, salt]))
+        self.found, self.steps, self.done = 0, 0, False
+        self._path = Path(
+            frames=np.zeros((depth, COUNT + 1), np.int64),
+            stack=np.empty(64 * CHILD * depth, np.int64),
+            questions=questions,
+            answers=np.zeros((len(questions), 1), np.int64),
+            status=np.array([0, 0, 0, 0, False, salt, 0]),
+        )
+
+
+def _numbers(limbs: Words) -> NDArray[Any]:
+    """Put rows of limbs together, as Python's integers if some need more than one."""
+    if not limbs[:, 1:].any():
+        return limbs[:, 0]
+    shifts = np.arange(limbs.shape[1], dtype=object) * LIMB_BITS
+    return np.asarray((limbs.astype(object) << shifts).sum(axis=1))
 
 
 @kernel
 def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int, room: int) -> int:
     """Visit about `budget` nodes, or add `room` entries. Return how many were added."""
-    frames, stack, status = path
+    frames, stack, questions, _, status = path
     size = frames.shape[1]
     frame, top, steps, added = status[DEPTH] * size, status[TOP], status[STEPS], 0
     budget, salt, is_full = steps + budget, status[SALT], False
     for child in range(0, top if is_stale else 0, CHILD):
-        stack[child + START] = approach(table, stack[child + WINDOW], stack[child + STATE])
-        stack[child + FITS] = choices(sweep, stack[child + WINDOW], stack[child + STATE])
+        window, state, more = _node_at(stack, child)
+        stack[child + START] = approach(table, window, state, more)
     while steps < budget and added < room and not is_full:
         if top > peek(frames, frame + BOTTOM):
             top -= CHILD
-            window, state = peek(stack, top + WINDOW), peek(stack, top + STATE)
-            known = look_up(table, peek(stack, top + START), window, state)
+            window, state, more = _node_at(stack, top)
+            known = look_up(table, peek(stack, top + START), window, state, more)
             if known != ABSENT:
                 is_full = _add(frames, frame + COUNT, table.words, known, table.limbs)
                 continue
             frame += size
-            _open(frames, frame, window, state, top, steps, table.limbs)
+            _open(frames, frame, stack, top, steps, table.limbs)
             if state & PAGE_MASK == sweep.last_page:
-                poke(frames, frame + COUNT, int64(peek(stack, top + FITS) != 0))
+                poke(frames, frame + COUNT, 1)
                 continue
             first, fits = top, peek(stack, top + FITS)
             while fits:
                 place = trailing_zeros(fits)
+                after = play(sweep, window, state, place)
                 if place == LINK:  # more children of the same node
-                    window, state = play(sweep, window, state, place)
-                    fits = choices(sweep, window, state)
+                    state, fits = after[1], choices(sweep, window, after[1], more)
                     continue
-                top = _push(sweep, table, stack, top, window, state, place)
+                own_more = play_more(sweep, state, more, place)
+                top = _push(sweep, table, stack, top, after[0], after[1], own_more)
                 steps, fits = steps + 1, fits & (fits - 1)
             # Threads that took children in one order would soon count the same ones side by side.
             if salt and top > first:
                 salt = salt * 0x5851F42D4C957F2D | 1
-                drawn = first + ((salt >> 40 & 255) * (top - first) >> 8 & -CHILD)
-                _swap(stack, top - CHILD, drawn)
+                drawn = (salt >> 40 & 255) * ((top - first) // CHILD) >> 8
+                _swap(stack, top - CHILD, first + drawn * CHILD)
         elif frame:
             if frame <= status[SHARED] * size:
                 status[SHARED] -= 1
             elif steps - peek(frames, frame + BEGAN) >= table.worth and peek(frames, frame + STATE):
-                window, state = peek(frames, frame + WINDOW), peek(frames, frame + STATE)
-                added += remember(table, window, state, frames, frame + COUNT, table.limbs)
+                window, state, more = _node_at(frames, frame)
+                added += remember(table, window, state, more, frames, frame + COUNT, table.limbs)
             frame -= size
             is_full = _add(frames, frame + COUNT, frames, frame + size + COUNT, table.limbs)
         else:
-            break
+            _answer(table, path)
+            if status[ASKED] > len(questions):
+                break
+            window, state, more = _node_at(questions, 3 * (status[ASKED] - 1))
+            top = _push(sweep, table, stack, top, window, state, more)
+            steps += status[ASKED] > 1
     status[DEPTH], status[TOP], status[STEPS], status[SALT] = frame // size, top, steps, salt
     status[OVERFLOWING] = is_full
     return added
 
 
 @inline
-def _open(
-    frames: Words, frame: int, window: int, state: int, top: int, steps: int, limbs: int
-) -> None:
-    poke(frames, frame + WINDOW, window)
-    poke(frames, frame + STATE, state)
+def _answer(table: Table, path: Path) -> None:
+    """Move the count of frame 0 to the last question asked, and go on to the next."""
+    asked = path.status[ASKED]
+    for limb in range(table.limbs if asked else 0):
+        path.answers[asked - 1, limb] = path.frames[0, COUNT + limb]
+        path.frames[0, COUNT + limb] = 0
+    path.status[ASKED] = asked + 1
+    if asked + LOOK_AHEAD < len(path.questions):
+        window, state, more = _node_at(path.questions, 3 * (asked + LOOK_AHEAD))
+        approach(table, window, state, more)
+
+
+@inline
+def _node_at(words: Words, place: int) -> tuple[int, int, int]:
+    return peek(words, place + WINDOW), peek(words, place + STATE), peek(words, place + MORE)
+
+
+@inline
+def _open(frames: Words, frame: int, stack: Words, top: int, steps: int, limbs: int) -> None:
+    for word in range(3):
+        poke(frames, frame + word, peek(stack, top + word))
     poke(frames, frame + BOTTOM, top)
     poke(frames, frame + BEGAN, steps)
     poke(frames, frame + COUNT, 0)
@@ -179,17 +239,17 @@ def _open(
 
 @inline
 def _push(
-    sweep: Sweep, table: Table, stack: Words, top: int, window: int, state: int, place: int
+    sweep: Sweep, table: Table, stack: Words, top: int, window: int, state: int, more: int
 ) -> int:
     """Write a child, and return the new top: past it only if it is no dead end."""
-    window, state = play(sweep, window, state, place)
-    fits = choices(sweep, window, state)
+    fits = choices(sweep, window, state, more)
     poke(stack, top + WINDOW, window)
     poke(stack, top + STATE, state)
+    poke(stack, top + MORE, more)
     poke(stack, top + FITS, fits)
-    start = approach(table, either(fits != 0, window, 0), either(fits != 0, state, 0))
-    poke(stack, top + START, start)
-    return int(top + either(fits != 0, CHILD, 0))
+    alive = either(fits != 0, -1, 0)
+    poke(stack, top + START, approach(table, window & alive, state & alive, more & alive))
+    return int(top + (alive & CHILD))
 
 
 @inline

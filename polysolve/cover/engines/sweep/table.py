@@ -1,9 +1,10 @@
 """The memo's table of counts, which all threads of a count share.
 
-An entry is a key, then the window unless the key has room for it, then the count in *limbs* of
-62 bits, least first. An entry never changes once it is written, so reading takes no lock. A
-crowded table is *renewed*: its entries move to a larger one, or if the memory allows none, only
-those with large counts do, as they would be the dearest to count again.
+An entry's *head* is a key, the window unless the key has room for it, and the node's third word
+if that is in use. Then comes the count, in *limbs* of 62 bits, least first. An entry never changes
+once it is written, so reading takes no lock. A crowded table is *renewed*: its entries move to a
+larger one, or if the memory allows none, only those with large counts do, as they would be the
+dearest to count again.
 """
 
 import threading
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.memory import how_many_fit
-from polysolve.cover.engines.sweep.layout import Sweep
+from polysolve.cover.engines.sweep.layout import MORE, Sweep
 from polysolve.native.bits import peek, poke, scramble
 from polysolve.native.jit import inline, kernel
 from polysolve.native.sharing import acquire, claim, prefetch, release
@@ -37,7 +38,8 @@ class Table(NamedTuple):
     words: Words  # for `slots` entries, and PROBES more
     slots: int
     limbs: int
-    window_shift: int  # its place in the key, or 0 if it has a word of its own
+    head: int  # words
+    window_shift: int  # its place in the key, if the head is one word
     worth: int = 2  # steps below a node, from which it deserves an entry
 
 
@@ -46,9 +48,22 @@ class SharedTable:
 
     def __init__(self, sweep: Sweep, memory: int) -> None:
         self._memory, self._lock = memory, threading.Lock()
-        shift = sweep.state_bits if sweep.state_bits + sweep.window_bits < 64 else 0
-        self._table = self._old = self._empty(FIRST_SLOTS, 1, shift)
+        self._head = 1 + (sweep.state_bits + sweep.window_bits >= 64) + sweep.has_more
+        self._window_shift = sweep.state_bits
+        self._table = self._empty(FIRST_SLOTS, 1)
+        self.clear()
+
+    def clear(self) -> None:
+        self._table = self._old = self._empty(FIRST_SLOTS, self._table.limbs)
         self._entries, self._least_kept, self._unmoved = 0, 0.0, list[slice]()
+
+    @property
+    def size(self) -> int:
+        return self._table.words.nbytes
+
+    @property
+    def has_evicted(self) -> bool:
+        return self._least_kept > 0
 
     def borrow(self, limbs: int) -> tuple[Table, int]:
         """Return a table of at least so many limbs, and how many entries it still has room for.
@@ -73,7 +88,7 @@ class SharedTable:
 
     def _renew(self, limbs: int) -> None:
         old = self._old = self._table
-        table = self._empty(max(old.slots, GROWTH * self._entries), limbs, old.window_shift)
+        table = self._empty(max(old.slots, GROWTH * self._entries), limbs)
         worth, self._least_kept = old.worth, 0.0
         if (share := KEPT * table.slots / max(self._entries, 1)) < 1:
             sizes = np.empty(min(old.slots, SAMPLE))
@@ -85,55 +100,61 @@ class SharedTable:
         self._unmoved = [slice(start, min(start + ends.step, ends.stop)) for start in ends]
         self._entries = 0
 
-    def _empty(self, wanted: int, limbs: int, window_shift: int) -> Table:
-        size = 1 + (not window_shift) + limbs
+    def _empty(self, wanted: int, limbs: int) -> Table:
+        size = self._head + limbs
         allowed = max(self._memory // (2 * 8 * size), PROBES)
         slots = how_many_fit(8 * size, min(wanted, allowed, 2**32))
-        return Table(np.zeros((slots + PROBES) * size, np.int64), slots, limbs, window_shift)
+        words = np.zeros((slots + PROBES) * size, np.int64)
+        return Table(words, slots, limbs, self._head, self._window_shift)
 
 
 @inline
-def slot_for(window: int, state: int, slots: int) -> int:
-    mixed = scramble(np.uint64(window * 0x61C8864680B583EB + state)) >> np.uint64(32)
+def slot_for(window: int, state: int, more: int, slots: int) -> int:
+    folded = window * 0x61C8864680B583EB + more * 0x5851F42D4C957F2D + state
+    mixed = scramble(np.uint64(folded)) >> np.uint64(32)
     return int(np.int64(mixed * np.uint64(slots) >> np.uint64(32)))
 
 
 @inline
-def approach(table: Table, window: int, state: int) -> int:
+def approach(table: Table, window: int, state: int, more: int) -> int:
     """Return where a node's entry would be or follow, and begin to fetch that."""
-    start = slot_for(window, state, table.slots) * (_head(table) + table.limbs)
+    start = slot_for(window, state, more, table.slots) * (table.head + table.limbs)
     prefetch(table.words, start)
     prefetch(table.words, start + 6)
     return start
 
 
 @inline
-def look_up(table: Table, start: int, window: int, state: int) -> int:
+def look_up(table: Table, start: int, window: int, state: int, more: int) -> int:
     """Return where a node's count is, or ABSENT."""
-    wanted, size = _key(table, window, state), _head(table) + table.limbs
+    wanted, size = _key(table, window, state), table.head + table.limbs
     entry = start
     while entry < start + PROBES * size:
         key = acquire(table.words, entry)
         if key == EMPTY:
             break
-        if key == wanted and (table.window_shift or peek(table.words, entry + 1) == window):
-            return entry + _head(table)
+        if key == wanted and _has_the_rest(table, entry, window, more):
+            return entry + table.head
         entry += size
     return ABSENT
 
 
 @inline
-def remember(table: Table, window: int, state: int, counts: Words, first: int, limbs: int) -> bool:
+def remember(
+    table: Table, window: int, state: int, more: int, counts: Words, first: int, limbs: int
+) -> bool:
     """Add an entry with the count that begins at counts[first], and say whether there was room."""
-    size, words = _head(table) + table.limbs, table.words
-    entry = slot_for(window, state, table.slots) * size
+    size, words = table.head + table.limbs, table.words
+    entry = slot_for(window, state, more, table.slots) * size
     end = entry + PROBES * size
     while entry < end:
         if acquire(words, entry) == EMPTY and claim(words, entry, BEING_WRITTEN):
-            poke(words, entry + 1, window)
+            if table.head > 1:
+                poke(words, entry + table.head - 1, more)
+                poke(words, entry + 1, window)
             limb = 0
             while limb < limbs:
-                poke(words, entry + _head(table) + limb, peek(counts, first + limb))
+                poke(words, entry + table.head + limb, peek(counts, first + limb))
                 limb += 1
             release(words, entry, _key(table, window, state))
             return True
@@ -142,23 +163,27 @@ def remember(table: Table, window: int, state: int, counts: Words, first: int, l
 
 
 @inline
-def _head(table: Table) -> int:
-    return 1 if table.window_shift else 2
+def _has_the_rest(table: Table, entry: int, window: int, more: int) -> bool:
+    """Say whether an entry with a node's key is that node's."""
+    if table.head == 1:
+        return True
+    has_more = table.head <= MORE or peek(table.words, entry + MORE) == more
+    return bool(has_more and peek(table.words, entry + 1) == window)
 
 
 @inline
 def _key(table: Table, window: int, state: int) -> int:
-    return state | window << table.window_shift if table.window_shift else state
+    return state | window << table.window_shift if table.head == 1 else state
 
 
 @inline
 def _size(table: Table, slot: int) -> float:
     """Return 0 for no entry, or a number that grows with its count, and that few others share."""
-    entry, size = slot * (_head(table) + table.limbs), 0.0
+    entry, size = slot * (table.head + table.limbs), 0.0
     if acquire(table.words, entry) > 0:
         size = (1 + slot % 1021) / 1024
         for limb in range(table.limbs):
-            size += peek(table.words, entry + _head(table) + limb) * LIMB_SIZES[min(limb, 15)]
+            size += peek(table.words, entry + table.head + limb) * LIMB_SIZES[min(limb, 15)]
     return size
 
 
@@ -174,9 +199,10 @@ def _move(old: Table, start: int, stop: int, table: Table, least_kept: float) ->
     shift, moved = old.window_shift, 0
     for slot in range(start, stop):
         if _size(old, slot) > least_kept:
-            entry = slot * (_head(old) + old.limbs)
+            entry = slot * (old.head + old.limbs)
             key = peek(old.words, entry)
-            window = key >> shift if shift else peek(old.words, entry + 1)
-            state = key & ((1 << shift) - 1) if shift else key
-            moved += remember(table, window, state, old.words, entry + _head(old), old.limbs)
+            window = key >> shift if old.head == 1 else peek(old.words, entry + 1)
+            state = key & ((1 << shift) - 1) if old.head == 1 else key
+            more = peek(old.words, entry + MORE) if old.head > MORE else 0
+            moved += remember(table, window, state, more, old.words, entry + old.head, old.limbs)
     return moved
