@@ -2,7 +2,7 @@
 
 The time to a first solution has a heavy tail, and each method fails somewhere. So they take
 turns, with twice the allowance in each round: restarts in fresh orders, one search that is never
-restarted, the memo, local repair, and CP-SAT. The *specialists*, which have their own views of
+restarted, the memo, a beam, and CP-SAT. The *specialists*, which have their own views of
 the puzzle, get longer than all those. Before the first round come a quick search and the proofs.
 """
 
@@ -16,8 +16,7 @@ import numpy as np
 
 from polysolve.base.arrays import joined
 from polysolve.base.deadline import Deadline, clock, parts_of
-from polysolve.base.errors import OutOfTime, Unsuited
-from polysolve.cover.engines.repair import Repair
+from polysolve.base.errors import OutOfTime
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
 from polysolve.cover.registry import AUTO, engine_for, useful_options
 from polysolve.cover.search import Search, Setup
@@ -32,7 +31,7 @@ FIRST_ROUND_STEPS = 100_000
 SHORTEST_RESTART = 2_000
 FIRST_CPSAT_EFFORT = 1.0  # in its deterministic seconds
 CPSAT_SECONDS = 2.5  # of ours, for one of those in both its turns
-MANY_COPIES = 8  # of one piece, from which local repair has turns
+LARGE_TARGET, MANY_COPIES = 100, 8  # cells, or copies of a piece, from which a beam has turns
 SPECIALIST_SHARE = 3  # times the seconds of the other searches
 
 Specialists = Callable[[Deadline], Iterator[Result]]  # they yield after each moment
@@ -134,7 +133,7 @@ class _Searches:
         self._step_seconds = self._engine.factory.step_seconds(rest.matrix)
 
     def on_all_threads(self, deadline: Deadline, specialists: Specialists) -> Result:
-        """Take the rounds on this thread, while each other one restarts and repairs by itself."""
+        """Take the rounds on this thread, while each other one has restarts and a beam."""
         instance, rest, settings = self._instance, self._rest, self._settings
         threads = affordable_threads(rest.matrix, settings["threads"] + 1) - 1  # this one has two
 
@@ -171,7 +170,7 @@ class _Searches:
         steps = FIRST_ROUND_STEPS
         while not deadline.passed:
             yield self.restart(steps, deadline)
-            yield self._repair(steps * self._step_seconds, deadline)
+            yield self._by_beam(steps * self._step_seconds, deadline)
             steps *= 2
 
     def rounds(
@@ -180,11 +179,9 @@ class _Searches:
         settings, steady = self._settings, self._start()
         steps, spent = min(FIRST_ROUND_STEPS, settings["budget"] or 1), 0
         automatic = settings["engine"] == AUTO
-        memo = (
-            start_sweeping(MEMO, self._rest, self._instance.orders, settings["memory"])
-            if automatic
-            else None
-        )
+        memo, for_memo = None, Setup(memory=settings["memory"] << 20)
+        if automatic:
+            memo = start_sweeping(MEMO.factory, self._rest, self._instance.orders, for_memo)
 
         def attempts(steps: int, spent: int) -> Iterator[Result]:
             effort = 0.0
@@ -198,7 +195,7 @@ class _Searches:
                 yield exhausted(MEMO.name) if memo.done and not memo.found else Undecided()
             yield self.restart(steps, deadline)
             yield _pursue(*steady, steps, deadline)
-            yield self._repair(seconds, deadline)
+            yield self._by_beam(seconds, deadline)
             if effort:
                 yield ask_cpsat(self._rest, settings["seed"] + spent, effort, deadline)
 
@@ -207,18 +204,29 @@ class _Searches:
             yield attempts(steps, spent)
             steps *= 2
 
-    def _repair(self, seconds: float, deadline: Deadline) -> Result:
-        if self._repairer is None:
+    def _by_beam(self, seconds: float, deadline: Deadline) -> Result:
+        if self._beam is None:
             return Undecided()
-        steps = seconds / Repair.step_seconds(self._rest.matrix)
-        return _pursue("repair", self._repairer, self._rest, steps, deadline)
+        steps = seconds / self._beam.step_seconds(self._rest.matrix)
+        return _pursue("beam", self._beam, self._rest, steps, deadline)
 
     @cached_property
-    def _repairer(self) -> Repair | None:
-        if self._settings["engine"] == AUTO and self._instance.matrix.most.max() >= MANY_COPIES:
-            with suppress(Unsuited):
-                return Repair(self._rest.matrix, Setup(seed=int(self._random.integers(2**32))))
-        return None
+    def _beam(self) -> Search | None:
+        instance, settings = self._instance, self._settings
+        is_large = not instance.is_bare and len(instance.encoding.cells) > LARGE_TARGET
+        if settings["engine"] != AUTO or not (
+            is_large or instance.matrix.most.max() >= MANY_COPIES
+        ):
+            return None
+        with clock.paused():
+            from polysolve.cover.engines.beam import Beam
+        memory, seed = (
+            (settings["memory"] << 20) // settings["threads"],
+            self._random.integers(2**32),
+        )
+        return start_sweeping(
+            Beam, self._rest, instance.orders, Setup(seed=int(seed), memory=memory)
+        )
 
     def _start(self) -> tuple[str, Search, Remainder]:
         runs = [np.empty(0, np.intp)]

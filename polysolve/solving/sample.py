@@ -14,6 +14,7 @@ from polysolve.base.errors import LimitReached, OutOfTime, WrongAnswer
 from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.engines.sweep.ranks import Ranking
 from polysolve.cover.reduction import Remainder, remainder
+from polysolve.cover.search import Setup
 from polysolve.cover.subject import Subject
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Answer
@@ -99,7 +100,9 @@ def _ranking(
     instance: Instance, total: int, rest: Remainder, settings: Settings, deadline: Deadline
 ) -> Ranking | None:
     """Race the memo against a listing. Steps tell the time, so that the draws repeat."""
-    memo = start_sweeping(MEMO, rest, instance.orders, settings["memory"])
+    memo = start_sweeping(
+        MemoCounter, rest, instance.orders, Setup(memory=settings["memory"] << 20)
+    )
     if not isinstance(memo, MemoCounter):
         return None
     listing = Plan(instance.matrix, instance.group, instance.orders, settings).listing()

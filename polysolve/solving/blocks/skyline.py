@@ -44,7 +44,9 @@ class _Board(NamedTuple):
 
 class _Stock(NamedTuple):
     forms: RowsOf[Numbers]  # in the order that they are tried
-    sides: RowsOf[Numbers]  # by piece: its least WIDTH, its least HEIGHT, and its AREA
+    narrowest: Numbers  # by piece: the least width of its forms
+    area: Numbers  # by piece
+    shifts: RowsOf[Numbers]  # by piece: its two sides, or 0 for one that is past 63
     left: Numbers  # by piece: how many copies may yet be used
     surplus: Numbers  # by piece: how many need not be
 
@@ -67,10 +69,11 @@ class Skyline:
         self._order = np.argsort(-blocks.volume[blocks.piece], kind="stable")
         piece, sides = blocks.piece, blocks.sides[:, self._axes]
         forms = np.column_stack((sides, blocks.volume[piece], piece))[self._order].copy()
-        by_piece = np.column_stack([blocks.volume] * 3)
-        np.minimum.at(by_piece[:, :AREA], piece, sides)
-        left = blocks.most * np.isin(np.arange(len(by_piece)), piece)
-        self._stock = _Stock(forms, by_piece, left, left - blocks.least)
+        narrowest, shifts = blocks.volume.copy(), np.zeros((len(blocks.volume), 2), np.int64)
+        np.minimum.at(narrowest, piece, sides[:, WIDTH])
+        shifts[piece] = sides * (sides < 64)
+        left = blocks.most * np.isin(np.arange(len(shifts)), piece)
+        self._stock = _Stock(forms, narrowest, blocks.volume, shifts, left, left - blocks.least)
         width, height = self._board.is_free.shape
         nodes = np.zeros((FIRST_DEPTH, OWED + 1), np.int64)
         nodes[0] = 1, 1, -1, -1, blocks.is_free.sum(), blocks.volume @ blocks.least
@@ -232,8 +235,7 @@ def _supply(stock: _Stock, width: int) -> int:
     """Return the area of the pieces that are left and can lie within some width."""
     supply = 0
     for piece in range(len(stock.left)):
-        is_narrow = stock.sides[piece, WIDTH] <= width
-        supply += is_narrow * stock.left[piece] * stock.sides[piece, AREA]
+        supply += (stock.narrowest[piece] <= width) * stock.left[piece] * stock.area[piece]
     return supply
 
 
@@ -242,16 +244,10 @@ def _sums(stock: _Stock) -> int:
     """Return a bit for each length that some of the pieces that are left can span."""
     sums = 1
     for piece in range(len(stock.left)):
-        shorter = min(stock.sides[piece, WIDTH], stock.sides[piece, HEIGHT])
-        longer = stock.sides[piece, AREA] // shorter
+        across, up = stock.shifts[piece, WIDTH], stock.shifts[piece, HEIGHT]
         for _ in range(min(stock.left[piece], 63)):
-            sums |= _shifted(sums, shorter) | _shifted(sums, longer)
+            sums |= sums << (across & 63) | sums << (up & 63)
     return sums
-
-
-@inline
-def _shifted(sums: int, side: int) -> int:
-    return int(either(side < 64, sums << (side & 63), 0))
 
 
 @inline

@@ -18,7 +18,7 @@ from polysolve.cover import tuning
 from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
 from polysolve.cover.registry import AUTO
-from polysolve.cover.search import Search
+from polysolve.cover.search import Search, Setup
 from polysolve.encode.promise import NOWHERE, Promise
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings
@@ -258,7 +258,8 @@ class PositionCounter(TaskCounter):
         grace = inf if is_named else grace_of(rest, orders[0], rival())
         if grace and not self._is_timed and rival().seconds == longest:
             grace = max(grace, QUICK_GRACE * longest)
-        if not (grace and (search := start_sweeping(MEMO, rest, orders, settings["memory"]))):
+        setup = Setup(memory=settings["memory"] << 20)
+        if not (grace and (search := start_sweeping(MemoCounter, rest, orders, setup))):
             if is_named:
                 raise Unsuited("this does not fit the memo engine")
             return None

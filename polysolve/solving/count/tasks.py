@@ -14,7 +14,7 @@ from polysolve.base.errors import Unsuited
 from polysolve.cover import tuning
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
 from polysolve.cover.registry import AUTO, ENGINES, Engine
-from polysolve.cover.search import Search
+from polysolve.cover.search import Search, Setup
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.solving.count.plan import Plan
 from polysolve.solving.count.terms import Terms
@@ -191,8 +191,8 @@ class TaskCounter:
         tally, before, weights = self._tally, self._tally.subtotal, None
         if engine is HALVES and task.branch == WHOLE:
             rest, weights = self._terms.plan(task.term).weighted()
-        orders, memory = self._terms.instance.orders, self._settings["memory"]
-        search = start_sweeping(engine, rest, orders, memory, weights)
+        setup = Setup(memory=self._settings["memory"] << 20, weights=weights)
+        search = start_sweeping(engine.factory, rest, self._terms.instance.orders, setup)
 
         def on_finding(found: int) -> None:
             tally.subtotal = max(tally.subtotal, before + task.weight * found)

@@ -16,7 +16,7 @@ import numpy as np
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import TooHard, Unsuited
 from polysolve.cover import tuning
-from polysolve.cover.engines.sweep.layout import MOST_OPTIONS, Numbers
+from polysolve.cover.engines.sweep.layout import MOST_OPTIONS
 from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.group import Mask
 from polysolve.cover.reduction import Order, Remainder
@@ -168,19 +168,14 @@ class Race:
 
 
 def start_sweeping(
-    engine: Engine,
-    rest: Remainder,
-    orders: Sequence[Order],
-    megabytes: int,
-    weights: Numbers | None = None,
+    factory: type[Search], rest: Remainder, orders: Sequence[Order], setup: Setup
 ) -> Search | None:
-    """Start the memo or halves in the order whose frontier is narrowest, if the matrix fits."""
+    """Start an engine in the order whose frontier is narrowest, if the matrix fits."""
     if rest.matrix.option_count > MOST_OPTIONS:
         return None
     for order in sorted(orders, key=lambda order: _frontier(rest, order)):
-        setup = Setup(order=rest.own_order(order), memory=megabytes << 20, weights=weights)
         with suppress(Unsuited):
-            return engine.factory(rest.matrix, setup)
+            return factory(rest.matrix, setup._replace(order=rest.own_order(order)))
     return None
 
 

@@ -58,7 +58,7 @@ class Merged(NamedTuple):
 
 
 class Front:
-    """Rows that begin with a node. Rows are merged only if all their words are equal."""
+    """Rows of three words or more, with their cells in the second. Equal rows are merged."""
 
     def __init__(self) -> None:
         self._waiting = defaultdict[int, list[tuple[Numbers, NDArray[Any]]]](list)  # by cell
@@ -179,7 +179,10 @@ def _merge(rows: RowsOf[Numbers], slots: NDArray[np.int32], arrived_at: NDArray[
 
 @inline
 def _slot_of(row: Numbers, slots: int) -> int:
-    return slot_for(row[WINDOW], row[STATE], row[MORE] + 2 * row[len(row) - 1], slots)
+    more = row[MORE]
+    for word in range(MORE + 1, len(row)):
+        more = (more ^ more >> 29) * 0x2545F4914F6CDD1D + row[word]
+    return slot_for(row[WINDOW], row[STATE], more, slots)
 
 
 @inline
