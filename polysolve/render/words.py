@@ -22,7 +22,7 @@ STATUS_SIGNS = {"solvable": "✓", "unsolvable": "✕", "unknown": "?"}
 FEW, MOST_NAMED, MOST_EXPLAINED = 5, 12, 1_000  # positions
 UNGRADED = (
     "The hardest and easiest positions are left out, as their solutions would take long to count; "
-    "count --by-position finds them."
+    "a count by position finds them."
 )
 
 

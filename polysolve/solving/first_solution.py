@@ -183,11 +183,13 @@ class _Searches:
         if automatic:
             memo = start_sweeping(MEMO.factory, self._rest, self._instance.orders, for_memo)
 
+        def effort_at(spent: int) -> float:
+            has_a_turn = with_cpsat and automatic and spent >= settings["budget"] > 0
+            return FIRST_CPSAT_EFFORT * spent / settings["budget"] if has_a_turn else 0
+
         def attempts(steps: int, spent: int) -> Iterator[Result]:
-            effort = 0.0
-            if with_cpsat and automatic and spent >= settings["budget"]:
-                effort = FIRST_CPSAT_EFFORT * spent / settings["budget"]
-            seconds = 2 * steps * self._step_seconds + effort * CPSAT_SECONDS
+            last_effort = effort_at(spent - 2 * steps)
+            seconds = 2 * steps * self._step_seconds + last_effort * CPSAT_SECONDS
             yield from islice(moments, ceil(SPECIALIST_SHARE * seconds / MOMENT))
             if memo and not memo.found:  # it can refute, but has no solution to show
                 for _ in memo.slices(deadline, steps):
@@ -196,7 +198,7 @@ class _Searches:
             yield self.restart(steps, deadline)
             yield _pursue(*steady, steps, deadline)
             yield self._by_beam(seconds, deadline)
-            if effort:
+            if effort := effort_at(spent):
                 yield ask_cpsat(self._rest, settings["seed"] + spent, effort, deadline)
 
         while not deadline.passed:

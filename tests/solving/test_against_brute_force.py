@@ -60,8 +60,8 @@ def searched(monkeypatch):
 @pytest.mark.parametrize("engine", CHOICES)
 @pytest.mark.usefixtures("general_way")
 def test_every_engine_counts_alike_with_symmetry_broken_twice(engine, raw, searched, monkeypatch):
-    monkeypatch.setattr("polysolve.solving.count.plan.WORTH_A_SECOND_PIVOT", 0)
-    monkeypatch.setattr("polysolve.solving.count.plan.WORTH_PLANNING", 0)
+    monkeypatch.setattr("polysolve.cover.tuning.WORTH_A_SECOND_PIVOT", 0)
+    monkeypatch.setattr("polysolve.cover.tuning.WORTH_PLANNING", 0)
     taken = 0
     for seed in SEEDS:
         puzzle, expected, orbits = case(seed)

@@ -78,7 +78,8 @@ def test_the_bulk_check_catches_a_wrong_solution(subject, monkeypatch):
 @pytest.fixture(params=["listing", "memo"])
 def route(request, monkeypatch):
     if request.param == "memo":
-        monkeypatch.setattr("polysolve.solving.sample._suits_the_memo", lambda _: True)
+        monkeypatch.setattr("polysolve.solving.sample.MOST_LISTED", 0)
+        monkeypatch.setattr("polysolve.solving.sample.LISTING_SECONDS", 1e3)
 
 
 @pytest.mark.parametrize("raw", [True, False])

@@ -43,7 +43,7 @@ def test_control_groups_limit_threads_and_memory(tmp_path, monkeypatch, files):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
     assert ps.bench("soma", "auto", rounds=1).threads == 2
     with pytest.raises(ps.InputError, match=r"0\.2 GB is free"):
-        ps.solve("200x200", pieces={"S": {"shape": "50x50", "count": 16}})
+        ps.count("200x200", pieces={"S": {"shape": "50x50", "count": 16}})
 
 
 def maximiser():

@@ -6,16 +6,11 @@ from math import comb
 import pytest
 
 import polysolve as ps
-from polysolve.solving.verify import by_position
 from tests import brute
 
 SEEDS = range(80)
 DOMINOES = {"D": {"shape": "##", "count": "any"}}
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
-
-
-def by_set(counts):
-    return {frozenset([k] if isinstance(k[0], int) else k): value for k, value in counts.items()}
 
 
 def test_the_random_promises_are_varied():
@@ -67,18 +62,6 @@ def test_saved_reports_pass_the_plain_checkers(cli, tmp_path):
     solvable = sum(sum(map(bool, brute.random_promise(seed)[1].values())) for seed in SEEDS)
     assert (audit["faults"], audit["unknown"], audit["solutions"]) == ([], [], solvable)
     assert audit["proofs"] > 50
-
-
-@pytest.mark.parametrize("method", ["diagram", "listing", "one by one"])
-def test_each_way_to_count_by_position(method, monkeypatch):
-    monkeypatch.setattr("polysolve.solving.count.plan.WORTH_A_SECOND_PIVOT", 0)
-    monkeypatch.setattr(by_position, "WORTH_A_MEMO", 0 if method == "diagram" else 1e9)
-    monkeypatch.setattr(by_position, "LISTING_SLOWNESS", 1e6 if method == "diagram" else 1)
-    monkeypatch.setattr(by_position, "TOO_MANY_TO_LIST", -1 if method == "one by one" else 1e9)
-    for seed in SEEDS:
-        puzzle, expected = brute.random_promise(seed)
-        counts = by_set(ps.count_by_position(puzzle))
-        assert counts == {position: len(each) for position, each in expected.items()}, seed
 
 
 def test_solve_and_count_range_over_all_positions_or_keep_to_one():

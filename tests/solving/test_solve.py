@@ -135,7 +135,8 @@ def test_256_kinds_of_piece():
 def test_a_puzzle_past_the_limits_is_refused():
     blocks = {"block": {"shape": "8x10x25", "count": "any"}}
     with pytest.raises(ps.InputError, match="too large"):
-        ps.solve(ps.Puzzle(blocks, "50x50x40"))
+        ps.count(ps.Puzzle(blocks, "50x50x40"))
+    assert len(ps.solve(ps.Puzzle(blocks, "50x50x40"))) == 50  # which lists no placements
 
 
 @pytest.mark.parametrize(

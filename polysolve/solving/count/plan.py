@@ -101,13 +101,12 @@ class Plan:
         self._is_refined, effort, orders = True, self._effort(), self._orders
         is_hopeless = tuning.HOPELESS * self.method.seconds < self._first_order_seconds < inf
         orders = [] if is_hopeless else [*orders, orders[0][::-1]]
-        self._methods = self._ranked(self._pivots[0], orders, effort)
+        self._adopt(self._ranked(self._pivots[0], orders, effort))
         best_order = [] if self.method.order is None else [self.method.order]
         for pivot in self._pivots[1:]:
             methods = self._ranked(pivot, best_order, effort)
             if methods[0].seconds < tuning.CLEARLY * self.method.seconds:
-                engines = {each.engine for each in methods}
-                self._methods = methods + [m for m in self._methods if m.engine not in engines]
+                self._adopt(methods)
 
     def time_the_best(self, deadline: Deadline) -> None:
         """Price the best method by a short run, once, and then any other that is close to it."""
@@ -208,6 +207,11 @@ class Plan:
 
     def _survivors_of(self, pivot: int | None) -> Remainder:
         return remainder(self.matrix, alive=self._breaker.survivors(self.alive, pivot))
+
+    def _adopt(self, methods: list[Method]) -> None:
+        """Put some methods first. An engine that they lack keeps its earlier price."""
+        engines = {each.engine for each in methods}
+        self._methods = methods + [each for each in self._methods if each.engine not in engines]
 
     def _ranked(self, pivot: int | None, orders: Sequence[Order], effort: float) -> list[Method]:
         """Price the engines for one pivot, and return the best method of each, cheapest first."""

@@ -1,0 +1,61 @@
+"""The planner's reasons, and its second thoughts."""
+
+import logging
+
+import pytest
+
+import polysolve as ps
+from polysolve.cover import tuning
+from polysolve.cover.engines.sweep.search import SweepCounter
+
+BRICK = ps.Puzzle("pentominoes", "3x4x5")
+
+
+@pytest.fixture
+def told(caplog):
+    logger = logging.getLogger("polysolve.planner")
+    logger.addHandler(caplog.handler)
+    with caplog.at_level(logging.DEBUG, logger.name):
+        yield caplog
+    logger.removeHandler(caplog.handler)
+
+
+def test_it_tells_what_it_chose_and_what_the_others_would_take(told):
+    assert ps.count(BRICK, raw=True, threads=1) == 31_520
+    assert "chose sliced" in told.text and "timed" in told.text and "over sweep" in told.text
+    assert {record.levelname for record in told.records} == {"DEBUG"}
+
+
+def test_the_clock_corrects_a_wrong_cost(told, monkeypatch):
+    monkeypatch.setattr(tuning, "SWEEP_STEP", tuning.SWEEP_STEP / 20)
+    monkeypatch.setattr(tuning, "SWEEP_TABLE", 0)
+    monkeypatch.setattr(tuning, "WORTH_A_RIVAL", 0)
+    monkeypatch.setattr(tuning, "WORTH_TIMING", 0.01)
+    monkeypatch.setattr(tuning, "TIMING_SHARE", 0.1)
+    count = ps.count_details(BRICK, raw=True, threads=1)
+    assert "the samples say: sweep" in told.text
+    assert (count.found, count.engine) == (31_520, "sliced")
+
+
+@pytest.mark.parametrize("by_position", [False, True])
+def test_it_changes_its_mind_when_a_search_is_overdue(by_position, told, monkeypatch):
+    price = SweepCounter.price
+
+    def misleading(matrix, setup, effort):
+        """Only the large sample of a second thought sees the size of the tree."""
+        real = price(matrix, setup, effort)
+        return real if effort >= 0.003 else real._replace(seconds=1e-4)
+
+    monkeypatch.setattr(SweepCounter, "price", staticmethod(misleading))
+    monkeypatch.setattr(tuning, "WORTH_PLANNING", 1e9)
+    monkeypatch.setattr(tuning, "CLEARLY", 1e9)
+    shapes = [piece.shape for piece in BRICK.pieces]
+    puzzle = ps.Puzzle([*shapes[1:], "#"], "2x4x7") if by_position else BRICK
+    monkeypatch.setattr(tuning, "WORTH_A_RIVAL", 0)
+    monkeypatch.setattr(tuning, "WORTH_TIMING", 0.002)
+    monkeypatch.setattr(tuning, "SECOND_THOUGHTS", 2)
+    expected = ps.count_details(puzzle, raw=True, by_position=by_position, engine="bitset")
+    count = ps.count_details(puzzle, raw=True, by_position=by_position, threads=1)
+    assert "gives way to sliced" in told.text
+    assert (count.found, count.by_position) == (expected.found, expected.by_position)
+    assert count.engine == "sliced"
