@@ -29,6 +29,7 @@ WORTH_TIMING = 0.1
 WORTH_A_PROOF = 1.0  # if the sample saw no solution
 WORTH_GOING_ALONE = 5.0  # of a count by position: to try `halves` on one position
 FEW_POSITIONS = 128  # or orbits of them; with more, that is not tried
+MOST_TALLIED = 10**6  # solutions of a position; more go alone, if tallying them would be dear
 SAMPLE_SHARE = 0.0005  # of the search's time, for each sample
 SAMPLE_SECONDS = (0.0005, 0.05)  # the least and the most for one
 TIMING_SHARE, LONGEST_TIMING = 0.01, 0.2  # of the search's time, and seconds, for each engine

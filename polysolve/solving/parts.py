@@ -26,7 +26,7 @@ from polysolve.solving.instance import Instance
 from polysolve.solving.result import Assembled, Moments, Result, Solved, Undecided
 
 ENGINE = "parts"
-FEWEST_COPIES = 24  # of the commonest piece, for parts to be worth a try
+FEWEST_COPIES = 48  # of the commonest piece, for parts to be worth a try
 LARGEST_BRICK = 64  # copies
 BRICK_MOMENTS = 8  # after which a brick is given up
 THICKEST = 64  # layers of a slab; a thicker one is several of those

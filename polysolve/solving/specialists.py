@@ -28,8 +28,8 @@ from polysolve.solving.result import (
 )
 
 ENTRY_SECONDS = 3e-7  # to make a matrix, search it briefly and look for a proof
-DEAR_MATRIX = 200_000  # entries
-TOO_DEAR_FOR_A_PROOF = 10_000_000
+DEAR_MATRIX, VERY_DEAR_MATRIX = 200_000, 10_000_000  # entries
+ROOMY = 0.75  # of the cells; blocks that fill fewer are left to the greedy pass
 
 
 class Specialists:
@@ -46,11 +46,14 @@ class Specialists:
 
     def before_the_matrix(self) -> Finding:
         """Give large blocks about as long as the general way needs to get going."""
-        if self._needs_matrix or not self._blocks or self._blocks.entries < DEAR_MATRIX:
+        blocks = self._blocks
+        if self._needs_matrix or not blocks or blocks.entries < DEAR_MATRIX:
             return Undecided()
-        moments = ceil(self._blocks.entries * ENTRY_SECONDS / MOMENT)
-        result = first_decided(islice(self._moments, moments))
-        if isinstance(result, Refuted) and self._blocks.entries < TOO_DEAR_FOR_A_PROOF:
+        is_bearable = blocks.entries < VERY_DEAR_MATRIX
+        if is_bearable and blocks.volume @ blocks.least < ROOMY * blocks.is_free.sum():
+            return Undecided()
+        result = first_decided(islice(self._moments, ceil(blocks.entries * ENTRY_SECONDS / MOMENT)))
+        if isinstance(result, Refuted) and is_bearable:
             self._moments = chain([result], self._moments)  # since a proof would say more
             return Undecided()
         return result

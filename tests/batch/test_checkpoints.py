@@ -154,7 +154,8 @@ def test_what_only_the_memo_can_count_is_not_split_to_dust(path):
     assert ps.count(dominoes, raw=True, checkpoint=path, time_limit=60) == 53060477521960000
 
 
-def test_a_count_stopped_at_limits_goes_on_under_other_settings(path, tiny_tasks):
+def test_a_count_stopped_at_limits_goes_on_under_other_settings(path, tiny_tasks, monkeypatch):
+    monkeypatch.setattr("polysolve.batch.count.TASKS", 200)
     box, found = ps.Puzzle("pentominoes", "3x4x5"), [0]
     for threads, engine in [(1, "bitset"), (3, "auto")]:
         with pytest.raises(ps.LimitReached) as stop:

@@ -87,7 +87,10 @@ class Plan:
 
     @property
     def seconds_needed(self) -> float:
-        return self.method.seconds * min(self._enough / self.solutions if self.solutions else 1, 1)
+        seconds, solutions = self.method.seconds, self.solutions
+        if seconds < inf and self._enough < solutions < inf:
+            return seconds * (self._enough / solutions)
+        return seconds
 
     @property
     def is_narrow(self) -> bool:
@@ -110,7 +113,8 @@ class Plan:
 
     def time_the_best(self, deadline: Deadline) -> None:
         """Price the best method by a short run, once, and then any other that is close to it."""
-        if self._is_timed or not tuning.WORTH_TIMING < self.seconds_needed < inf:
+        is_dear = tuning.WORTH_TIMING < self.seconds_needed < inf
+        if self._is_timed or not is_dear or len(self._methods) == 1:
             return
         self._is_timed = True
         _log.debug("the samples say: %s", ", ".join(map(str, self._methods)))

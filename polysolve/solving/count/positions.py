@@ -40,7 +40,6 @@ from polysolve.solving.count.trials import (
 )
 
 KEPT_AT_ONCE = 8_192  # solutions
-TOO_MANY_TO_TALLY = 10**9  # solutions of one position, past which it gets a count of its own
 QUICK_GRACE = 0.1  # of the time for a quick count that no search could do
 GROUPS_IN_A_LIMIT = 8
 LOOK_SECONDS = 1.0  # between two looks at what the flows have finished
@@ -99,7 +98,7 @@ class PositionCounter(TaskCounter):
 
     def progress(self) -> Progress:
         known = int(self._sizes[self._keeper.is_known].sum())
-        share = max(known / len(self._promise), self._tally.share or 0)
+        share = max(known / max(len(self._promise), 1), self._tally.share or 0)
         return Progress(f"{known:,} of {len(self._promise):,} positions counted", share or None)
 
     def count_all(self, deadline: Deadline) -> None:
@@ -134,10 +133,11 @@ class PositionCounter(TaskCounter):
     def _may_search(self, deadline: Deadline) -> bool:
         if not len(self._unknown()) or deadline.passed:
             return False
-        is_named = self._settings["engine"] in (MEMO.name, HALVES.name)
-        return not is_named and self._terms.plan(0).solutions < TOO_MANY_TO_TALLY * len(
-            self._promise
-        )
+        if self._settings["engine"] in (MEMO.name, HALVES.name):
+            return False
+        plan = self._terms.plan(0)
+        is_dense = tuning.TRAIL * plan.method.solutions > plan.method.seconds / 2
+        return not is_dense or plan.solutions < tuning.MOST_TALLIED * len(self._promise)
 
     def _seconds_of(self, method: Method) -> float:
         """Price a search that tallies trails, on all threads."""
