@@ -25,7 +25,7 @@ WORTH_THREADS = 0.002
 WORTH_A_SECOND_PIVOT = 0.01
 WORTH_A_RIVAL = 0.02
 WORTH_PLANNING = 0.08
-WORTH_TIMING = 0.1
+WORTH_TIMING = 0.25
 WORTH_A_PROOF = 1.0  # if the sample saw no solution
 WORTH_GOING_ALONE = 5.0  # of a count by position: to try `halves` on one position
 FEW_POSITIONS = 128  # or orbits of them; with more, that is not tried
@@ -34,13 +34,13 @@ SAMPLE_SHARE = 0.0005  # of the search's time, for each sample
 SAMPLE_SECONDS = (0.0005, 0.05)  # the least and the most for one
 TIMING_SHARE, LONGEST_TIMING = 0.01, 0.2  # of the search's time, and seconds, for each engine
 CLEARLY = 0.7  # samples are noisy, so the favourite gives way only to a price this much lower
-CLOSE = 3  # times the best price, within which an engine is timed
+TIMED_WITHIN = 4  # times the best price; a dearer engine is not worth timing
 HOPELESS = 4  # times the best price; after one order so dear, no other is tried
 OVERDUE = 3  # times its price, after which a search is reconsidered
 SECOND_THOUGHTS = 0.03  # of the time spent, for each sample then
 
 # Trials. A share is of the time that the best other way is expected to take.
-HEAD_START, HEAD_SHARE = 0.01, 0.04  # the memo's first seconds, and their greatest share
+HEAD_START, HEAD_SHARE = 0.01, 0.03  # the memo's first seconds, and their greatest share
 SHORTEST_TRIAL = 0.002  # seconds; a shorter one would not repay its set-up
 MEMO_SHARE = 0.01  # before it has to show progress
 FEW_SETS_SHARE = 0.25  # the same, if the unused pieces can be in few ways

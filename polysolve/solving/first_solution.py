@@ -2,8 +2,8 @@
 
 The time to a first solution has a heavy tail, and each method fails somewhere. So they take
 turns, with twice the allowance in each round: restarts in fresh orders, one search that is never
-restarted, the memo, a beam, and CP-SAT. The *specialists*, which have their own views of
-the puzzle, get longer than all those. Before the first round come a quick search and the proofs.
+restarted, the memo, a beam, and CP-SAT. The *specialists*, which have their own views of the
+puzzle, get longer than all those. Before the first round come a quick search and the proofs.
 """
 
 from collections.abc import Callable, Iterator
@@ -34,7 +34,7 @@ CPSAT_SECONDS = 2.5  # of ours, for one of those in both its turns
 LARGE_TARGET, MANY_COPIES = 100, 8  # cells, or copies of a piece, from which a beam has turns
 SPECIALIST_SHARE = 3  # times the seconds of the other searches
 
-Specialists = Callable[[Deadline], Iterator[Result]]  # they yield after each moment
+Turns = Callable[[Deadline], Iterator[Result]]  # of the specialists, a moment each
 
 
 def find_solution(
@@ -43,7 +43,7 @@ def find_solution(
     settings: Settings,
     deadline: Deadline,
     prove: Callable[[], Result],
-    specialists: Specialists = lambda _: iter(()),
+    specialists: Turns = lambda _: iter(()),
 ) -> Result:
     """Decide a branch. `prove` looks for a proof, and is called once the quick search fails."""
 
@@ -132,7 +132,7 @@ class _Searches:
         self._restarts = count(1)
         self._step_seconds = self._engine.factory.step_seconds(rest.matrix)
 
-    def on_all_threads(self, deadline: Deadline, specialists: Specialists) -> Result:
+    def on_all_threads(self, deadline: Deadline, specialists: Turns) -> Result:
         """Take the rounds on this thread, while each other one has restarts and a beam."""
         instance, rest, settings = self._instance, self._rest, self._settings
         threads = affordable_threads(rest.matrix, settings["threads"] + 1) - 1  # this one has two
@@ -216,19 +216,14 @@ class _Searches:
     def _beam(self) -> Search | None:
         instance, settings = self._instance, self._settings
         is_large = not instance.is_bare and len(instance.encoding.cells) > LARGE_TARGET
-        if settings["engine"] != AUTO or not (
-            is_large or instance.matrix.most.max() >= MANY_COPIES
-        ):
+        has_many_copies = instance.matrix.most.max(initial=0) >= MANY_COPIES
+        if settings["engine"] != AUTO or not (is_large or has_many_copies):
             return None
         with clock.paused():
             from polysolve.cover.engines.beam import Beam
-        memory, seed = (
-            (settings["memory"] << 20) // settings["threads"],
-            self._random.integers(2**32),
-        )
-        return start_sweeping(
-            Beam, self._rest, instance.orders, Setup(seed=int(seed), memory=memory)
-        )
+        memory = (settings["memory"] << 20) // settings["threads"]
+        setup = Setup(seed=int(self._random.integers(2**32)), memory=memory)
+        return start_sweeping(Beam, self._rest, instance.orders, setup)
 
     def _start(self) -> tuple[str, Search, Remainder]:
         runs = [np.empty(0, np.intp)]

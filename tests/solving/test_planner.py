@@ -22,7 +22,7 @@ def told(caplog):
 
 def test_it_tells_what_it_chose_and_what_the_others_would_take(told):
     assert ps.count(BRICK, raw=True, threads=1) == 31_520
-    assert "chose sliced" in told.text and "timed" in told.text and "over sweep" in told.text
+    assert "chose sliced" in told.text and "over sweep" in told.text
     assert {record.levelname for record in told.records} == {"DEBUG"}
 
 
@@ -32,6 +32,7 @@ def test_the_clock_corrects_a_wrong_cost(told, monkeypatch):
     monkeypatch.setattr(tuning, "WORTH_A_RIVAL", 0)
     monkeypatch.setattr(tuning, "WORTH_TIMING", 0.01)
     monkeypatch.setattr(tuning, "TIMING_SHARE", 0.1)
+    monkeypatch.setattr(tuning, "TIMED_WITHIN", 100)
     count = ps.count_details(BRICK, raw=True, threads=1)
     assert "the samples say: sweep" in told.text
     assert (count.found, count.engine) == (31_520, "sliced")

@@ -2,46 +2,29 @@
 
 A first small sample prices the likeliest choice. Only if that price is high are the others
 tried, with samples that grow with the price, so planning stays a small share of the work.
-Samples count steps, and so repeat. Before a long search, the clock tells what a step costs here.
+Before a long search the likeliest engines are timed, and one that is overdue is reconsidered.
 """
 
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 from math import inf
-from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polysolve.base.deadline import Deadline, check_time, clock
+from polysolve.base.deadline import Deadline
 from polysolve.base.errors import Unsuited
 from polysolve.cover import tuning
 from polysolve.cover.group import Mask, Part, SymmetryBreaker, SymmetryGroup
 from polysolve.cover.problem import Matrix
 from polysolve.cover.reduction import WHOLE, Branch, Order, Remainder, remainder
 from polysolve.cover.registry import AUTO, ENGINES, Engine, engine_for, useful_options
-from polysolve.cover.search import Price, Search, Setup
+from polysolve.cover.search import Search, Setup
 from polysolve.options import Settings
+from polysolve.solving.count.prices import Method, Pricer, by_price
 
 _log = logging.getLogger("polysolve.planner")
-_by_price = attrgetter("seconds")
-
-
-class Method(NamedTuple):
-    """One way to count a matrix, and its Price."""
-
-    engine: Engine
-    order: Order | None  # for an engine that takes one
-    pivot: int | None
-    seconds: float
-    step_seconds: float
-    solutions: float
-
-    def __str__(self) -> str:
-        return f"{self.engine.name} {self.seconds:.3g} s ({self.step_seconds * 1e9:.3g} ns a step)"
 
 
 class Plan:
@@ -68,7 +51,7 @@ class Plan:
         self._breaker, self._symmetries = SymmetryBreaker(matrix, group, orders[0]), group.size
         pivots = self._breaker.pivots(self.alive | bool(seconds_each))
         self._pivots: Sequence[int | None] = pivots[: 1 if seconds_each else None] or [None]
-        self._seeds = count(settings["seed"] << 20)
+        self._pricer = Pricer(settings["seed"], seconds_each)
         self._methods: list[Method] = []  # the best of each engine that is priced, cheapest first
         self._is_refined = self._is_timed = False
         self._first_order_seconds = inf
@@ -114,17 +97,25 @@ class Plan:
     def time_the_best(self, deadline: Deadline) -> None:
         """Price the best method by a short run, once, and then any other that is close to it."""
         is_dear = tuning.WORTH_TIMING < self.seconds_needed < inf
-        if self._is_timed or not is_dear or len(self._methods) == 1:
+        has_a_rival = any(
+            m.seconds < tuning.TIMED_WITHIN * self.method.seconds for m in self._methods[1:]
+        )
+        if self._is_timed or not (is_dear and has_a_rival):
             return
         self._is_timed = True
         _log.debug("the samples say: %s", ", ".join(map(str, self._methods)))
         seconds = min(tuning.TIMING_SHARE * self.seconds_needed, tuning.LONGEST_TIMING)
         methods, best = [], inf
         for method in self._methods:
-            is_close = method.seconds < tuning.CLOSE * best
-            methods.append(self._timed(method, seconds, deadline) if is_close else method)
-            best = min(best, methods[-1].seconds)
-        self._methods = sorted(methods, key=_by_price)
+            is_close = method.seconds < tuning.TIMED_WITHIN * best
+            if is_close:
+                parts = [
+                    remainder(self.matrix, alive=p.alive) for p in self._parts_round(method.pivot)
+                ]
+                method = self._pricer.timed(parts, method, self._effort(), seconds, deadline)
+            methods.append(method)
+            best = min(best, method.seconds)
+        self._methods = sorted(methods, key=by_price)
 
     def changes_its_mind(self, seconds: float, steps: int) -> bool:
         """Say whether a search that has come so far is to give way to another method."""
@@ -135,7 +126,7 @@ class Plan:
         effort = tuning.SECOND_THOUGHTS * seconds
         own = self._sampled_again(own._replace(step_seconds=seconds / steps), effort)
         own = own._replace(seconds=max(own.seconds, 1.25 * seconds))
-        best = min((self._sampled_again(each, effort) for each in others), key=_by_price)
+        best = min((self._sampled_again(each, effort) for each in others), key=by_price)
         is_better = best.seconds < tuning.CLEARLY * (own.seconds - seconds)
         verb = "gives way to" if is_better else "goes on, and does not give way to"
         _log.debug("after %.3g s, %s %s %s", seconds, own, verb, best)
@@ -153,9 +144,8 @@ class Plan:
         """Return the method of a search that has to show its solutions."""
         if self.method.engine.lists:
             return self.method
-        pivot = self.method.pivot
-        rest = self._survivors_of(pivot)
-        listing = self._priced(rest, engine_for(rest.matrix), None, pivot, self._effort())
+        rest = self._survivors_of(self.method.pivot)
+        listing = self._pricer.sampled(rest, Method(engine_for(rest.matrix)), self._effort())
         return listing._replace(solutions=self.method.solutions or listing.solutions)
 
     def survivors(self) -> Mask:
@@ -182,22 +172,19 @@ class Plan:
 
     def start(self, rest: Remainder, keep: int) -> tuple[Engine, Search]:
         """Start on what remains of the matrix, with room to `keep` solutions or their trails."""
-        engine, order, *_ = self.method
+        engine = self.method.engine
         if not engine.lists and (self._tags is not None or not keep):
             with suppress(Unsuited):
-                return engine, engine.factory(rest.matrix, self._setup(rest, order, keep))
+                setup = self._pricer.setup(rest, self.method, keep, self._tags)
+                return engine, engine.factory(rest.matrix, setup)
         engine = engine_for(rest.matrix, self._settings["engine"])
         return engine, engine.factory(rest.matrix, Setup(keep, self._settings["seed"]))
 
-    def seconds(self, rest: Remainder) -> float:
-        return self.price_of(rest).seconds
-
     def price_of(self, rest: Remainder) -> Method:
         """Estimate what counting a part of the matrix takes."""
-        engine, order, *_ = self.method
-        method = self._priced(rest, engine, order, None, self._effort())
-        if method.seconds == inf and not engine.lists:  # as `start` falls back
-            return self._priced(rest, engine_for(rest.matrix), None, None, self._effort())
+        method = self._pricer.sampled(rest, self.method, self._effort())
+        if method.seconds == inf and not method.engine.lists:  # as `start` falls back
+            return self._pricer.sampled(rest, Method(engine_for(rest.matrix)), self._effort())
         return method
 
     def _effort(self) -> float:
@@ -211,6 +198,10 @@ class Plan:
 
     def _survivors_of(self, pivot: int | None) -> Remainder:
         return remainder(self.matrix, alive=self._breaker.survivors(self.alive, pivot))
+
+    def _sampled_again(self, method: Method, effort: float) -> Method:
+        again = self._pricer.sampled(self._survivors_of(method.pivot), method, effort)
+        return again.at(method.step_seconds)
 
     def _adopt(self, methods: list[Method]) -> None:
         """Put some methods first. An engine that they lack keeps its earlier price."""
@@ -228,7 +219,7 @@ class Plan:
         ]
         rivals: list[Method] = []
         for engine, order in counters:
-            method = self._priced(rest, engine, order, pivot, effort)
+            method = self._pricer.sampled(rest, Method(engine, order, pivot), effort)
             if order is self._orders[0]:
                 self._first_order_seconds = method.seconds
             rivals += [method] if method.seconds < inf else []
@@ -239,79 +230,14 @@ class Plan:
                 if not rivals:
                     raise Unsuited(f"this does not fit the {wanted} engine")
             elif _may_need_a_lister(rest.matrix, rivals):
-                lister = engine_for(rest.matrix, wanted)
-                rivals.append(self._priced(rest, lister, None, pivot, effort))
-        rivals = self._confirmed(rest, sorted(rivals, key=_by_price), effort)
+                lister = Method(engine_for(rest.matrix, wanted), None, pivot)
+                rivals.append(self._pricer.sampled(rest, lister, effort))
+        rivals = self._pricer.confirmed(rest, rivals, effort)
         solutions = max(each.solutions for each in rivals)
         best_of_each = {each.engine: each for each in reversed(rivals)}
         return sorted(
-            (m._replace(solutions=solutions) for m in best_of_each.values()), key=_by_price
+            (m._replace(solutions=solutions) for m in best_of_each.values()), key=by_price
         )
-
-    def _confirmed(self, rest: Remainder, rivals: list[Method], effort: float) -> list[Method]:
-        """Let an order win only by staying cheapest after a second, larger sample.
-
-        The cheapest of many may be so by luck, and a sweep's tree is the harder to judge.
-        """
-        confirmed: list[Method] = []
-        while (
-            rivals[-1].seconds > tuning.WORTH_PLANNING
-            and rivals[0].seconds >= tuning.WORTH_A_RIVAL
-            and rivals[0].order is not None
-            and not any(rivals[0] is each for each in confirmed)
-        ):
-            engine, order, pivot, seconds, *_ = rivals[0]
-            again = self._priced(rest, engine, order, pivot, 4 * effort)
-            confirmed.append(again._replace(seconds=(seconds + 4 * again.seconds) / 5))
-            rivals = sorted([confirmed[-1], *rivals[1:]], key=_by_price)
-        return rivals
-
-    def _priced(
-        self, rest: Remainder, engine: Engine, order: Order | None, pivot: int | None, effort: float
-    ) -> Method:
-        """Engines that list all branch alike, so the cheapest one's sample stands for each."""
-        check_time()
-        sampler, price = engine_for(rest.matrix) if engine.lists else engine, Price()
-        with suppress(Unsuited):
-            price = sampler.factory.price(rest.matrix, self._setup(rest, order), effort)
-        if self._seconds_each and 0 < price.seconds < inf:
-            slower = 1 + price.solutions * self._seconds_each / price.seconds
-            price = Price(price.seconds * slower, price.step_seconds * slower, price.solutions)
-        return Method(engine, order, pivot, *price)
-
-    def _sampled_again(self, method: Method, effort: float) -> Method:
-        engine, order, pivot, *_ = method
-        again = self._priced(self._survivors_of(pivot), engine, order, pivot, effort)
-        return _at(again, method.step_seconds)
-
-    def _timed(self, method: Method, seconds: float, deadline: Deadline) -> Method:
-        """Sample its steps afresh, in the parts that would be searched, and time some of them."""
-        engine, order, pivot, *_ = method
-        rests = [remainder(self.matrix, alive=part.alive) for part in self._parts_round(pivot)]
-        prices = [
-            self._priced(rest, engine, order, pivot, self._effort()).seconds for rest in rests
-        ]
-        if not 0 < sum(prices) < inf:
-            return method
-        method, rest = method._replace(seconds=sum(prices)), rests[int(np.argmax(prices))]
-        search = method.engine.factory(rest.matrix, self._setup(rest, method.order))
-        for share in (1 / 3, 2 / 3):  # the first steps are near the root, and in cold caches
-            steps, began = search.steps, clock.now()
-            for _ in search.slices(deadline, share * seconds / method.step_seconds):
-                pass
-        steps = search.steps - steps
-        return _at(method, (clock.now() - began) / steps) if steps else method
-
-    def _setup(self, rest: Remainder, order: Order | None, keep: int = 0) -> Setup:
-        own_order = None if order is None else rest.own_order(order)
-        tags = self._tags[rest.options] if keep and self._tags is not None else None
-        return Setup(keep, next(self._seeds), own_order, tags=tags)
-
-
-def _at(method: Method, step_seconds: float) -> Method:
-    """Price a method for another cost of its steps."""
-    seconds = method.seconds * step_seconds / (method.step_seconds or step_seconds)
-    return method._replace(seconds=seconds, step_seconds=step_seconds)
 
 
 def _may_need_a_lister(matrix: Matrix, rivals: Sequence[Method]) -> bool:

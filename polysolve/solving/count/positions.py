@@ -24,7 +24,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings
 from polysolve.solving.count.driver import Runner, count_solutions
 from polysolve.solving.count.flows import Counts, Flows
-from polysolve.solving.count.plan import Method
+from polysolve.solving.count.prices import Method
 from polysolve.solving.count.tasks import Tally, Task, TaskCounter
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.count.trails import Numbers, Trails
@@ -41,7 +41,7 @@ from polysolve.solving.count.trials import (
 
 KEPT_AT_ONCE = 8_192  # solutions
 QUICK_GRACE = 0.1  # of the time for a quick count that no search could do
-GROUPS_IN_A_LIMIT = 8
+MEMO_IN_A_LIMIT, PASS_IN_A_LIMIT, GROUP_IN_A_LIMIT = 1 / 2, 3 / 4, 1 / 8  # shares of its time
 LOOK_SECONDS = 1.0  # between two looks at what the flows have finished
 
 _log = logging.getLogger("polysolve.planner")
@@ -88,9 +88,8 @@ class PositionCounter(TaskCounter):
     @property
     def found(self) -> int:
         """A lower bound on the solutions at all positions together."""
-        return max(
-            sum((self._keeper.counts.astype(object) * self._sizes).tolist()), self._tally.found
-        )
+        finished: int = sum((self._keeper.counts.astype(object) * self._sizes).tolist())
+        return max(finished, self._tally.found)
 
     @property
     def engine(self) -> str | None:
@@ -103,13 +102,13 @@ class PositionCounter(TaskCounter):
 
     def count_all(self, deadline: Deadline) -> None:
         """Go on until every position is known, or else until the deadline."""
-        keeper, half_the_time = self._keeper, deadline.seconds_left / 2
+        keeper, limit = self._keeper, deadline.seconds_left
         if not self._are_best_alone(deadline):
-            longest_search = min(keeper.longest_search, 1.5 * half_the_time)
-            self.in_one_pass(min(keeper.longest_memo, half_the_time), longest_search, deadline)
-            self._in_groups(
-                min(keeper.longest_search, 2 * half_the_time / GROUPS_IN_A_LIMIT), deadline
+            longest_memo = min(keeper.longest_memo, MEMO_IN_A_LIMIT * limit)
+            self.in_one_pass(
+                longest_memo, min(keeper.longest_search, PASS_IN_A_LIMIT * limit), deadline
             )
+            self._in_groups(min(keeper.longest_search, GROUP_IN_A_LIMIT * limit), deadline)
         for orbit in self._unknown().tolist():
             if deadline.passed:
                 break
@@ -153,7 +152,7 @@ class PositionCounter(TaskCounter):
         is_dear = plan.method.seconds > tuning.WORTH_GOING_ALONE and plan.is_narrow
         if not (is_dear and has_many_different_pieces(plan.remainder_of(WHOLE), orders[0])):
             return False
-        return self._alone(int(unknown[len(unknown) // 2]), deadline) == HALVES.name
+        return self._alone(int(unknown[0]), deadline) == HALVES.name
 
     def _alone(self, orbit: int, deadline: Deadline) -> str | None:
         """Count at one position as at any puzzle, and return the engine that did."""
@@ -184,7 +183,9 @@ class PositionCounter(TaskCounter):
             seconds = self._seconds_of(plan.price_of(plan.remainder_of(branch)))
             if seconds <= longest:
                 self._by_trails(branch, group, deadline)
-            size = size * 2 if 4 * seconds < longest else size // 2 if seconds > longest else size
+                size *= 1 + (4 * seconds < longest)
+            else:
+                size = len(group) // 2
 
     def _by_trails(self, branch: Branch, orbits: Numbers, deadline: Deadline) -> None:
         """In the whole, symmetry lets one solution stand for others, and so sums are by orbit."""
@@ -208,11 +209,9 @@ class PositionCounter(TaskCounter):
     def _add(self, trails: Numbers, counts: Counts) -> None:
         promise, positions = self._promise, self._trails.positions(trails)
         orbits = promise.orbit[positions]
-        is_taken = (
-            promise.leaders[orbits] == positions
-            if self._takes_only_leaders
-            else positions != NOWHERE
-        )
+        is_taken = positions != NOWHERE
+        if self._takes_only_leaders:
+            is_taken = promise.leaders[orbits] == positions
         self._sums = self._sums.astype(np.result_type(self._sums, counts), copy=False)
         np.add.at(self._sums, orbits[is_taken], np.broadcast_to(counts, len(trails))[is_taken])
 
@@ -246,10 +245,9 @@ class PositionCounter(TaskCounter):
 
         def rival() -> Rival:
             seconds = self._seconds_of(plan.method)
-            # A quick count is to be given up early, unless it is on course to be done in time.
-            return Rival(
-                seconds * threads if self._is_timed else min(seconds, longest), plan.solutions
-            )
+            if self._is_timed:
+                return Rival(seconds * threads, plan.solutions)
+            return Rival(min(seconds, longest), plan.solutions)  # a quick count gives up early
 
         def closer_look() -> Rival:
             self._settle(plan, deadline)

@@ -92,7 +92,7 @@ def search_seconds(terms: Terms, task: Task) -> float:
     if task.branch == WHOLE:
         return plan.method.seconds  # unrefined, since the memo may yet make a plan needless
     plan.refine()
-    return plan.seconds(plan.remainder_of(task.branch))
+    return plan.price_of(plan.remainder_of(task.branch)).seconds
 
 
 @dataclass
@@ -124,41 +124,45 @@ class TaskCounter:
 
     def by_trial(self, task: Task, deadline: Deadline, grace: float | None = None) -> bool:
         """Try the engines that remember, and say whether one has finished."""
-        wanted, threads = self._settings["engine"], self._settings["threads"]
+        wanted = self._settings["engine"]
         if self._keep or wanted not in (AUTO, MEMO.name, HALVES.name):
             return False
-        plan, order = self._terms.plan(task.term), self._terms.instance.orders[0]
-        rest, before = plan.remainder_of(task.branch), self._tally.subtotal
+        rest = self._terms.plan(task.term).remainder_of(task.branch)
+        tally, before = self._tally, self._tally.subtotal
         if wanted != AUTO:
             if not (named := self._trial(ENGINES[wanted], task, rest)):
                 raise Unsuited(f"this does not fit the {wanted} engine")
-            self._tally.engine = wanted
-            named.run(threads, deadline, lambda: False)
+            tally.engine = wanted
+            named.run(self._settings["threads"], deadline, lambda: False)
             return named.is_done
-        memo = None
+        if winner := self._winner(task, rest, grace, deadline):
+            _log.debug("%s has finished its trial, in %.3g s", winner.engine.name, winner.seconds)
+            tally.subtotal = before + task.weight * winner.found
+            tally.engine = tally.engine or winner.engine.name
+        elif not deadline.passed:
+            tally.subtotal = before  # the search starts from nothing
+        elif tally.subtotal > before:
+            tally.engine = tally.engine or MEMO.name
+        return winner is not None
+
+    def _winner(
+        self, task: Task, rest: Remainder, grace: float | None, deadline: Deadline
+    ) -> Trial | None:
+        order, memo, halves = self._terms.instance.orders[0], None, None
         is_likely = task.term and has_few_piece_sets(rest, order)
         if is_likely and (memo := self._trial(MEMO, task, rest)):
             memo.take_a_turn(tuning.HEAD_START, deadline)  # it is often done before any sample
-        winner = memo
-        if not (memo and memo.is_done):
-            rival = self._rival(task, rest)
-            grace = grace or grace_of(rest, order, rival)
-            memo = memo or (self._trial(MEMO, task, rest) if grace else None)
-            halves = (
-                self._trial(HALVES, task, rest) if self._suits_halves(task, rest, rival) else None
-            )
-            race = Race(
-                rival, partial(self._closer_look, task, rival, deadline), grace, threads, deadline
-            )
-            winner = race.winner(memo, halves)
-        if winner:
-            _log.debug("%s has finished its trial, in %.3g s", winner.engine.name, winner.seconds)
-            self._tally.subtotal = before + task.weight * winner.found
-        elif not deadline.passed:
-            self._tally.subtotal = before  # the search starts from nothing
-        if winner or (memo and deadline.passed):
-            self._tally.engine = self._tally.engine or (winner.engine if winner else MEMO).name
-        return winner is not None
+            if memo.is_done:
+                return memo
+        rival = self._rival(task, rest)
+        grace = grace or grace_of(rest, order, rival)
+        if grace and not memo:
+            memo = self._trial(MEMO, task, rest)
+        if self._suits_halves(task, rest, rival):
+            halves = self._trial(HALVES, task, rest)
+        closer_look = partial(self._closer_look, task, rival, deadline)
+        race = Race(rival, closer_look, grace, self._settings["threads"], deadline)
+        return race.winner(memo, halves)
 
     def _rival(self, task: Task, rest: Remainder) -> Rival:
         plan = self._terms.plan(task.term)

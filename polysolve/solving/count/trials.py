@@ -116,10 +116,9 @@ class Race:
             if halves.seconds >= self._allowance(memo):
                 _log.debug("halves is given up: its graph is unfinished at %.3g s", halves.seconds)
                 break
+            own_turn = min(turn, self._allowance(memo) - halves.seconds)
             try:
-                if self._halves_wins(
-                    halves, memo, min(turn, self._allowance(memo) - halves.seconds)
-                ):
+                if self._halves_wins(halves, memo, own_turn):
                     return halves
             except TooHard as obstacle:
                 _log.debug("halves is given up: %s", obstacle)
@@ -153,7 +152,9 @@ class Race:
         if not memo.is_done:
             _log.debug(
                 "the memo is given up at %.3g s: it is on course for %.3g s, its rival for %.3g s",
-                *(memo.seconds, memo.expected_seconds(self._rival), self._rival.seconds),
+                memo.seconds,
+                memo.expected_seconds(self._rival),
+                self._rival.seconds,
             )
         return memo.is_done
 
