@@ -40,6 +40,10 @@ OVERDUE = 3  # times its price, after which a search is reconsidered
 SECOND_THOUGHTS = 0.03  # of the time spent, for each sample then
 
 # Trials. A share is of the time that the best other way is expected to take.
+MOST_PATIENCE = 3600.0  # seconds; a longer time counts as this one
+BLIND_PATIENCE = 3.0  # the same, if a few solutions are enough, but the samples have met none
+LUCKY_SECONDS = 0.2  # that an engine that lists then has, before all else
+LIMITS_AT_STAKE = 5  # time limits; a longer time counts as so many
 HEAD_START, HEAD_SHARE = 0.01, 0.03  # the memo's first seconds, and their greatest share
 SHORTEST_TRIAL = 0.002  # seconds; a shorter one would not repay its set-up
 MEMO_SHARE = 0.01  # before it has to show progress

@@ -141,7 +141,7 @@ def test_an_answer_that_we_cannot_reach_is_unconfirmed():
 def test_every_engine_named_can_be_chosen(cli):
     run = cli("bench", "2x5", "--pieces", "AB/AB/AC/DC/DD", "--rounds", 1, "--json")
     ours = [each for each in run.json["timings"] if each["solver"] not in peers.PEERS]
-    assert run.status == 0 and "cores" in run.json["hardware"] and len(ours) == 7
+    assert run.status == 0 and "cores" in run.json["hardware"] and len(ours) == 8
     for each in ours:
         assert ps.count("2x5", pieces="AB/AB/AC/DC/DD", engine=each["solver"]) == each["answer"]
     with pytest.raises(ps.InputError, match="the memo engine only counts"):

@@ -60,7 +60,7 @@ class Lookalike(NamedTuple):
     worth: int
 
 
-TABLE = Table(np.zeros(99, np.int64), 4, 1, 0)
+TABLE = Table(np.zeros(99, np.int64), 4, 1, 2, 0)
 
 
 @pytest.mark.parametrize(

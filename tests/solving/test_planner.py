@@ -60,3 +60,9 @@ def test_it_changes_its_mind_when_a_search_is_overdue(by_position, told, monkeyp
     assert "gives way to sliced" in told.text
     assert (count.found, count.by_position) == (expected.found, expected.by_position)
     assert count.engine == "sliced"
+
+
+def test_trials_leave_a_hopeless_count_time_to_find_some_solutions():
+    assert ps.count_details("hexominoes", limit=3).found == 3
+    trominoes = ps.Puzzle([ps.Piece("L", "##/#.", 675)], "45x45")
+    assert not ps.is_unique(trominoes)

@@ -13,7 +13,7 @@ from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import Unsuited
 from polysolve.cover import tuning
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, subdivide
-from polysolve.cover.registry import AUTO, ENGINES, Engine
+from polysolve.cover.registry import AUTO, ENGINES, Engine, engine_for
 from polysolve.cover.search import Search, Setup
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.solving.count.plan import Plan
@@ -118,6 +118,8 @@ class TaskCounter:
 
     def count(self, task: Task, deadline: Deadline) -> bool:
         """Count a task by a trial or else by search, and say whether it was finished."""
+        if not deadline.passed and self._may_be_lucky(task):
+            self._try_our_luck(task, deadline)
         if not deadline.passed and self.by_trial(task, deadline):
             return True
         return not deadline.passed and self._by_search(task, deadline)
@@ -145,6 +147,27 @@ class TaskCounter:
             tally.engine = tally.engine or MEMO.name
         return winner is not None
 
+    def _may_be_lucky(self, task: Task) -> bool:
+        """Say whether a search might reach the limit at once, though no sample can show that."""
+        if not self._settings["limit"] or self._settings["engine"] != AUTO or self._keep:
+            return False
+        plan = self._terms.plan(task.term)
+        is_blind = not 0 < plan.solutions < inf
+        return task.branch == WHOLE and is_blind and plan.method.seconds > tuning.BLIND_PATIENCE
+
+    def _try_our_luck(self, task: Task, deadline: Deadline) -> None:
+        """Let the engine that is best at first solutions count. Only a limit keeps its sum."""
+        tally, before = self._tally, self._tally.subtotal
+        matrix = self._terms.plan(task.term).remainder_of(WHOLE).matrix
+        engine = engine_for(matrix)
+        search = engine.factory(matrix, Setup())
+        for _ in search.slices(Deadline(tuning.LUCKY_SECONDS, deadline)):
+            tally.subtotal = before + task.weight * search.found
+        if deadline.passed:
+            tally.engine = tally.engine or engine.name
+        else:
+            tally.subtotal = before
+
     def _winner(
         self, task: Task, rest: Remainder, grace: float | None, deadline: Deadline
     ) -> Trial | None:
@@ -165,12 +188,19 @@ class TaskCounter:
         return race.winner(memo, halves)
 
     def _rival(self, task: Task, rest: Remainder) -> Rival:
-        plan = self._terms.plan(task.term)
-        if task.branch != WHOLE:
-            method = plan.price_of(rest)
-            return Rival(method.seconds, method.solutions)
-        share = plan.seconds_needed / plan.method.seconds if 0 < plan.method.seconds < inf else 1
-        return Rival(plan.seconds_needed, plan.solutions * share)
+        """A search that could never finish may still be the first to reach a limit."""
+        plan, settings = self._terms.plan(task.term), self._settings
+        method = plan.method if task.branch == WHOLE else plan.price_of(rest)
+        seconds, solutions = method.seconds, method.solutions
+        if task.branch == WHOLE:
+            seconds = plan.seconds_needed
+            solutions = plan.solutions * (
+                seconds / method.seconds if seconds < method.seconds else 1
+            )
+        is_blind = settings["limit"] and not solutions
+        patience = tuning.BLIND_PATIENCE if is_blind else tuning.MOST_PATIENCE
+        patience = min(patience, tuning.LIMITS_AT_STAKE * (settings["time_limit"] or inf))
+        return Rival(seconds, solutions, patience)
 
     def _closer_look(self, task: Task, rival: Rival, deadline: Deadline) -> Rival:
         if task.branch != WHOLE:
@@ -186,7 +216,7 @@ class TaskCounter:
 
     def _suits_halves(self, task: Task, rest: Remainder, rival: Rival) -> bool:
         return (
-            tuning.HALVES_SHARE * rival.seconds > tuning.SHORTEST_HALVES
+            tuning.HALVES_SHARE * rival.at_stake > tuning.SHORTEST_HALVES
             and self._terms.plan(task.term).is_narrow
             and has_many_different_pieces(rest, self._terms.instance.orders[0])
         )

@@ -32,6 +32,11 @@ _log = logging.getLogger("polysolve.planner")
 class Rival(NamedTuple):
     seconds: float  # on one thread
     solutions: float  # that it will have found by then; 0 if its sample met none
+    patience: float = tuning.MOST_PATIENCE  # the most of its seconds that trials get a share of
+
+    @property
+    def at_stake(self) -> float:
+        return min(self.seconds, self.patience)
 
 
 class Trial:
@@ -129,7 +134,7 @@ class Race:
         return memo if memo and self._memo_wins(memo) else None
 
     def _allowance(self, memo: Trial | None) -> float:
-        best = min(self._rival.seconds, memo.expected_seconds(self._rival) if memo else inf)
+        best = min(self._rival.at_stake, memo.expected_seconds(self._rival) if memo else inf)
         return tuning.HALVES_SHARE * best / self._threads
 
     def _halves_wins(self, halves: Trial, memo: Trial | None, turn: float) -> bool:
@@ -192,8 +197,10 @@ def has_many_different_pieces(rest: Remainder, order: Order) -> bool:
 
 def grace_of(rest: Remainder, order: Order, rival: Rival) -> float:
     """Return how long the memo may run before it has to be on course; 0 for no trial at all."""
-    share = tuning.FEW_SETS_SHARE if has_few_piece_sets(rest, order) else tuning.MEMO_SHARE
-    grace = max(share * rival.seconds, min(tuning.HEAD_START, tuning.HEAD_SHARE * rival.seconds))
+    head_start = min(tuning.HEAD_START, tuning.HEAD_SHARE * rival.seconds)
+    grace = max(tuning.MEMO_SHARE * rival.at_stake, head_start)
+    if has_few_piece_sets(rest, order):
+        grace = tuning.FEW_SETS_SHARE * rival.seconds
     return grace if grace >= tuning.SHORTEST_TRIAL else 0
 
 

@@ -6,7 +6,14 @@ from polysolve.base.errors import TooHard
 from polysolve.base.memory import how_many_fit
 from polysolve.cover import tuning
 from polysolve.cover.engines.halves import sets
-from polysolve.cover.engines.halves.graph import Graph, Small, collect, link, without_pieces
+from polysolve.cover.engines.halves.graph import (
+    TOO_LARGE,
+    Graph,
+    Small,
+    collect,
+    link,
+    without_pieces,
+)
 from polysolve.cover.engines.halves.sets import STEPS, TROUBLE, Lists, Scratch, Side
 from polysolve.cover.engines.sweep.fronts import STEPS_AT_ONCE, Work
 from polysolve.cover.engines.sweep.memo import MemoCounter
@@ -15,6 +22,7 @@ from polysolve.cover.search import Search, Setup
 
 ENTRIES_PER_STEP = 16  # of the lists, which take as long as a step of the memo's
 MOST_ENTRIES = 2**32 - 1
+STEPS_PER_BYTE = 2  # of the memo, past which no graph has been seen to fit
 TABLE_SHARE = 0.75  # of the memory, for the memo; its table ends at half that
 TOO_MANY_WAYS = "this has too many solutions for the halves engine"
 
@@ -49,7 +57,10 @@ class HalvesCounter(Search):
         self._phases.close()
 
     def _all_phases(self, memo: MemoCounter) -> Work[None]:
-        yield from self._run(memo)
+        for steps in self._run(memo):
+            if memo.steps > STEPS_PER_BYTE * self._memory:
+                raise TooHard(TOO_LARGE)
+            yield steps
         self.is_committed = True
         collected = yield from collect(memo, self._kinds, self._memory)
         del memo  # each phase leaves its memory to the next
