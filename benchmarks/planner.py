@@ -33,7 +33,7 @@ def main() -> None:
             auto, engine, best = compared(subject, given.rounds)
             ratios.append(auto / best)
             rows.append([name, digits(auto), engine, digits(best), f"{ratios[-1]:.2f}"])
-        rows.append([f"**{half}: geometric mean**", "", "", "", f"{geometric_mean(ratios):.2f}"])
+        rows.append([f"{half}: geometric mean", "", "", "", f"{geometric_mean(ratios):.2f}"])
     heads = ["count", "auto, s", "best engine", "its s", "ratio"]
     print(markdown(heads, rows), hardware(), sep="")
 

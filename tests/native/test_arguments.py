@@ -56,6 +56,7 @@ class Lookalike(NamedTuple):
     words: np.ndarray
     slots: int
     limbs: int
+    head: int
     window_shift: int
     worth: int
 

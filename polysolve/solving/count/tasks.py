@@ -153,7 +153,7 @@ class TaskCounter:
             return False
         plan = self._terms.plan(task.term)
         is_blind = not 0 < plan.solutions < inf
-        return task.branch == WHOLE and is_blind and plan.method.seconds > tuning.BLIND_PATIENCE
+        return task.branch == WHOLE and is_blind and plan.method.seconds > tuning.LUCKY_SECONDS
 
     def _try_our_luck(self, task: Task, deadline: Deadline) -> None:
         """Let the engine that is best at first solutions count. Only a limit keeps its sum."""
