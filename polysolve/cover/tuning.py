@@ -45,6 +45,7 @@ BLIND_PATIENCE = 3.0  # the same, if a few solutions are enough, but the samples
 LUCKY_SECONDS = 0.2  # that an engine that lists then has, before all else
 LIMITS_AT_STAKE = 5  # time limits; a longer time counts as so many
 HEAD_START, HEAD_SHARE = 0.01, 0.03  # the memo's first seconds, and their greatest share
+FIRST_LOOK = 0.003  # seconds of the memo's before any sample, if there are few sets of pieces
 SHORTEST_TRIAL = 0.002  # seconds; a shorter one would not repay its set-up
 MEMO_SHARE = 0.01  # before it has to show progress
 FEW_SETS_SHARE = 0.25  # the same, if the unused pieces can be in few ways

@@ -19,7 +19,7 @@ from polysolve.small.tree import Tree, plant, shuffle
 
 GAVE_UP, NO_LIMIT = -1, 0
 FIRST_LOOK = 400  # steps, after which a whole count's length is first estimated
-HOPE = 3  # times its steps, that a count may be estimated at and still go on
+HOPE = 1.5  # times its steps, that a count may be estimated at and still go on
 GUIDED_LIMIT, NOISE = 2, 10  # a search for so few solutions looks where they are likeliest
 
 

@@ -172,9 +172,10 @@ class TaskCounter:
         self, task: Task, rest: Remainder, grace: float | None, deadline: Deadline
     ) -> Trial | None:
         order, memo, halves = self._terms.instance.orders[0], None, None
-        is_likely = task.term and has_few_piece_sets(rest, order)
+        is_likely = not self._terms.instance.is_bare and has_few_piece_sets(rest, order)
         if is_likely and (memo := self._trial(MEMO, task, rest)):
-            memo.take_a_turn(tuning.HEAD_START, deadline)  # it is often done before any sample
+            # It is often done before a sample would be, most of all with a symmetric term.
+            memo.take_a_turn(tuning.HEAD_START if task.term else tuning.FIRST_LOOK, deadline)
             if memo.is_done:
                 return memo
         rival = self._rival(task, rest)

@@ -153,17 +153,26 @@ def _numbers(limbs: Words) -> NDArray[Any]:
 @kernel
 def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int, room: int) -> int:
     """Visit about `budget` nodes, or add `room` entries. Return how many were added."""
+    if sweep.has_more:  # a constant spares most puzzles the third word
+        return _go_on(sweep, table, path, is_stale, budget, room, True)
+    return _go_on(sweep, table, path, is_stale, budget, room, False)
+
+
+@inline
+def _go_on(
+    sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int, room: int, has_more: int
+) -> int:
     frames, stack, questions, _, status = path
     size = frames.shape[1]
     frame, top, steps, added = status[DEPTH] * size, status[TOP], status[STEPS], 0
     budget, salt, is_full = steps + budget, status[SALT], False
     for child in range(0, top if is_stale else 0, CHILD):
-        window, state, more = _node_at(stack, child)
+        window, state, more = _node_at(stack, child, has_more)
         stack[child + START] = approach(table, window, state, more)
     while steps < budget and added < room and not is_full:
         if top > peek(frames, frame + BOTTOM):
             top -= CHILD
-            window, state, more = _node_at(stack, top)
+            window, state, more = _node_at(stack, top, has_more)
             known = look_up(table, peek(stack, top + START), window, state, more)
             if known != ABSENT:
                 is_full = _add(frames, frame + COUNT, table.words, known, table.limbs)
@@ -180,7 +189,7 @@ def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int
                 if place == LINK:  # more children of the same node
                     state, fits = after[1], choices(sweep, window, after[1], more)
                     continue
-                own_more = play_more(sweep, state, more, place)
+                own_more = play_more(sweep, state, more, place) if has_more else 0
                 top = _push(sweep, table, stack, top, after[0], after[1], own_more)
                 steps, fits = steps + 1, fits & (fits - 1)
             # Threads that took children in one order would soon count the same ones side by side.
@@ -192,7 +201,7 @@ def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int
             if frame <= status[SHARED] * size:
                 status[SHARED] -= 1
             elif steps - peek(frames, frame + BEGAN) >= table.worth and peek(frames, frame + STATE):
-                window, state, more = _node_at(frames, frame)
+                window, state, more = _node_at(frames, frame, has_more)
                 added += remember(table, window, state, more, frames, frame + COUNT, table.limbs)
             frame -= size
             is_full = _add(frames, frame + COUNT, frames, frame + size + COUNT, table.limbs)
@@ -200,7 +209,7 @@ def _advance(sweep: Sweep, table: Table, path: Path, is_stale: bool, budget: int
             _answer(table, path)
             if status[ASKED] > len(questions):
                 break
-            window, state, more = _node_at(questions, 3 * (status[ASKED] - 1))
+            window, state, more = _node_at(questions, 3 * (status[ASKED] - 1), has_more)
             top = _push(sweep, table, stack, top, window, state, more)
             steps += status[ASKED] > 1
     status[DEPTH], status[TOP], status[STEPS], status[SALT] = frame // size, top, steps, salt
@@ -217,13 +226,14 @@ def _answer(table: Table, path: Path) -> None:
         path.frames[0, COUNT + limb] = 0
     path.status[ASKED] = asked + 1
     if asked + LOOK_AHEAD < len(path.questions):
-        window, state, more = _node_at(path.questions, 3 * (asked + LOOK_AHEAD))
+        window, state, more = _node_at(path.questions, 3 * (asked + LOOK_AHEAD), True)
         approach(table, window, state, more)
 
 
 @inline
-def _node_at(words: Words, place: int) -> tuple[int, int, int]:
-    return peek(words, place + WINDOW), peek(words, place + STATE), peek(words, place + MORE)
+def _node_at(words: Words, place: int, has_more: int) -> tuple[int, int, int]:
+    more = peek(words, place + MORE) if has_more else 0
+    return peek(words, place + WINDOW), peek(words, place + STATE), more
 
 
 @inline
