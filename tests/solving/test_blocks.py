@@ -165,3 +165,9 @@ def test_hoffmans_blocks_with_single_cubes_in_the_holes_and_with_their_moves():
 def test_blocks_keep_the_time_limit():
     squares = [ps.Piece(str(side), box(4 * side, 4 * side), side) for side in range(1, 12)]
     assert ps.decide(ps.Puzzle(squares, "264x264"), time_limit=0.3).status == "unknown"
+
+
+def test_a_skyline_that_grows_too_deep_refutes_nothing(monkeypatch):
+    monkeypatch.setattr("polysolve.solving.blocks.skyline.MOST_BYTES", 0)
+    puzzle = ps.Puzzle([ps.Piece("D", "##", 200)], "20x20")
+    assert outcome_of(puzzle, _by_skyline(blocks_of(puzzle), False)) is None

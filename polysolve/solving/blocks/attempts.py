@@ -6,7 +6,7 @@ from polysolve.cover.exact_cover import wrap
 from polysolve.options import Settings
 from polysolve.solving.blocks.coarse import CoarseCover
 from polysolve.solving.blocks.shapes import Blocks
-from polysolve.solving.blocks.skyline import SEARCHING, SOLVED, Skyline
+from polysolve.solving.blocks.skyline import EXHAUSTED, SEARCHING, SOLVED, Skyline
 from polysolve.solving.first_solution import search_in_moments
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import MOMENT, Assembled, Moments, Solved, Undecided, exhausted
@@ -36,7 +36,7 @@ def _by_skyline(blocks: Blocks, is_hasty: bool) -> Moments:
         yield Undecided()
     if search.state == SOLVED:
         yield Assembled(SKYLINE, blocks.completed(search.placements()))
-    elif not is_hasty:
+    elif search.state == EXHAUSTED and not is_hasty:
         yield exhausted(SKYLINE)
 
 

@@ -23,12 +23,13 @@ from polysolve.native.signatures import RowsOf
 from polysolve.solving.blocks.shapes import Blocks, Numbers
 
 FIRST_DEPTH = 64
+MOST_BYTES = 1 << 25  # of the path; so many pieces are small ones, which suit a matrix
 X, Y = range(2)  # of a stretch's left end
 WIDTH, HEIGHT, AREA, PIECE = range(4)  # of a form
 # A node's fields. Its form is the one last tried; SUMS has a bit for each length up to 63.
 STRETCHES, VALLEY, FORM, SUMS, FREE, OWED = range(6)
 DEPTH, STATE = range(2)
-SEARCHING, SOLVED, EXHAUSTED = range(3)
+SEARCHING, SOLVED, EXHAUSTED, TOO_DEEP = range(4)
 
 
 class _Board(NamedTuple):
@@ -91,6 +92,9 @@ class Skyline:
         while self.steps < end and self.state == SEARCHING:
             nodes, skylines, status = self._path
             if status[DEPTH] + 1 == len(nodes):
+                if 2 * skylines.nbytes > MOST_BYTES:
+                    status[STATE] = TOO_DEEP
+                    return
                 self._path = _Path(np.vstack([nodes] * 2), np.vstack([skylines] * 2), status)
             self.steps += _advance(self._board, self._stock, self._path, end - self.steps)
 
