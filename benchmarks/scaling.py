@@ -11,7 +11,7 @@ from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
 from polysolve.results.benchmark import digits, markdown
 
-ENGINES = ("auto", "sliced", "bitset", "sweep", "memo", "dlx")
+ENGINES = ("auto", "sliced", "bitset", "sweep", "memo", "halves", "dlx")
 DOMINOES = ["##"]
 ROUNDS, MILLION = 3, 1_000_000
 Rows = Iterator[list[object]]
@@ -38,7 +38,7 @@ def threads() -> Rows:
             ps.Puzzle(puzzles.PENTOMINOES | {"D": "##/#."}, "3x3x7"),
             "auto",
         ),
-        "60-cube set in 5x12, by the memo": (ps.Puzzle("60-cube", "5x12"), "auto"),
+        "60-cube set in 5x12, by the memo": (ps.Puzzle("60-cube", "5x12"), "memo"),
         "8x8 with a square, by DLX": (puzzles.COUNTS["8x8 with a square"][0], "dlx"),
     }
     for name, (puzzle, engine) in cases.items():

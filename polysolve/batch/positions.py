@@ -17,6 +17,7 @@ FINISHED, UNDER_WAY = "positions", "position under way"  # keys; positions go by
 
 class SavingKeeper(Keeper):
     longest_search, longest_memo = 30.0, MOST_UNSAVED_SECONDS
+    has_runners = True
 
     def __init__(self, checkpoint: Checkpoint, promise: Promise) -> None:
         super().__init__(promise)

@@ -37,7 +37,7 @@ def thread_pool(threads: int, deadline: Deadline) -> Iterator[tuple[ThreadPoolEx
 
 
 def for_each(
-    work: Callable[[Input, Deadline], None],
+    work: Callable[[Input, Deadline], object],
     inputs: Sequence[Input],
     threads: int,
     deadline: Deadline,

@@ -69,9 +69,9 @@ TABLE = Table(np.zeros(99, np.int64), 4, 1, 2, 0)
     [
         ((TABLE, 0, 1, TABLE), "the arguments must be a tuple of 5"),
         ((TABLE, 0, 1, TABLE, 0.0, 0.0), "the arguments must be a tuple of 5"),
-        ((tuple(TABLE), 0, 1, TABLE, 0.0), "old must be a Table of 5"),
-        ((Lookalike(*TABLE), 0, 1, TABLE, 0.0), "old must be a Table of 5"),
-        ((tuple.__new__(Table, ()), 0, 1, TABLE, 0.0), "old must be a Table of 5"),
+        ((tuple(TABLE), 0, 1, TABLE, 0.0), "old must be a Table of 6"),
+        ((Lookalike(*TABLE), 0, 1, TABLE, 0.0), "old must be a Table of 6"),
+        ((tuple.__new__(Table, ()), 0, 1, TABLE, 0.0), "old must be a Table of 6"),
         ((TABLE, 0, 1, TABLE._replace(words=[0]), 0.0), "table.words must be a writable 1-D"),
         ((TABLE, 0.5, 1, TABLE, 0.0), "integer"),
         ((TABLE._replace(slots=None), 0, 1, TABLE, 0.0), "integer"),

@@ -65,7 +65,7 @@ def test_counts_past_64_bits():
 
 
 def test_halves_counts_few_positions_one_by_one():
-    details = ps.count_details("4x15", by_position=True, threads=1)
+    details = ps.count_details("4x15", by_position=True, threads=2)
     assert (details.found, details.engine) == (3_884_907_020, "halves")
     assert details.by_position == list(ps.count_by_position("4x15", engine="memo").values())
 
@@ -103,10 +103,12 @@ def test_the_command_shows_what_is_finished(cli, tmp_path, monkeypatch):
     kept, keep = [], Keeper.keep
     monkeypatch.setattr(Keeper, "keep", lambda *given: (keep(*given), kept.append(1)))
     monkeypatch.setattr("polysolve.cli.commands.count.count_details", stop_at_the_third)
-    run = cli("count", "3x20", "--by-position", "--engine", "halves")
+    run = cli("count", "3x20", "--by-position", "--engine", "halves", "--threads", 1)
     assert run.status == 3 and "12 of 60 positions are finished" in " ".join(run.out.split())
     kept.clear()
-    saved = cli("count", "3x20", "--by-position", "--engine", "halves", "--json").json
+    saved = cli(
+        "count", "3x20", "--by-position", "--engine", "halves", "--threads", 1, "--json"
+    ).json
     assert (saved["complete"], len(saved["positions"])) == (False, 12)
 
 

@@ -6,7 +6,10 @@ such pass fits the time or the memory, the positions go in groups, and at worst 
 """
 
 import logging
+import threading
+from functools import partial
 from math import inf
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +25,7 @@ from polysolve.cover.search import Search, Setup
 from polysolve.encode.promise import NOWHERE, Promise
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings
+from polysolve.parallel.threads import for_each
 from polysolve.solving.count.driver import Runner, count_solutions
 from polysolve.solving.count.flows import Counts, Flows
 from polysolve.solving.count.prices import Method
@@ -42,6 +46,7 @@ from polysolve.solving.count.trials import (
 KEPT_AT_ONCE = 8_192  # solutions
 QUICK_GRACE = 0.1  # of the time for a quick count that no search could do
 MEMO_IN_A_LIMIT, PASS_IN_A_LIMIT, GROUP_IN_A_LIMIT = 1 / 2, 3 / 4, 1 / 8  # shares of its time
+QUICK_POSITION, POSITION_MEGABYTES = 2.0, 256  # seconds for one alone, and the memory for such
 LOOK_SECONDS = 1.0  # between two looks at what the flows have finished
 
 _log = logging.getLogger("polysolve.planner")
@@ -51,14 +56,16 @@ class Keeper:
     """Holds the finished counts, by orbit. A batch has a keeper that also saves them."""
 
     longest_search = longest_memo = inf  # seconds of work that may be lost
+    has_runners = False  # which keep the tasks of one position at a time
 
     def __init__(self, promise: Promise) -> None:
         self.counts: Counts = np.zeros(len(promise.leaders), np.int64)
-        self.is_known = np.zeros(len(promise.leaders), np.bool_)
+        self.is_known, self._lock = np.zeros(len(promise.leaders), np.bool_), threading.Lock()
 
     def keep(self, orbits: Numbers, counts: Counts) -> None:
-        self.counts = self.counts.astype(np.result_type(self.counts, counts), copy=False)
-        self.counts[orbits], self.is_known[orbits] = counts, True
+        with self._lock:
+            self.counts = self.counts.astype(np.result_type(self.counts, counts), copy=False)
+            self.counts[orbits], self.is_known[orbits] = counts, True
 
     def runner_for(self, orbit: int, puzzle: Puzzle) -> Runner | None:
         """Return what is to count one position alone."""
@@ -66,10 +73,14 @@ class Keeper:
 
 
 class _TrialBeforeFlows(Trial):
+    def __init__(self, memo: Search, threads: int, is_timed: bool) -> None:
+        super().__init__(MEMO, memo, lambda _: None, is_timed)
+        self._threads = threads if is_timed else 1
+
     def expected_seconds(self, rival: Rival) -> float:
-        """The flows have to count again whatever the memo has had no room for."""
+        """The flows count again what the memo has had no room for, and gain little from threads."""
         slowness = tuning.STARVED_FLOWS if self.is_short_of_memory else tuning.FLOWS_SLOWNESS
-        return slowness * super().expected_seconds(rival)
+        return (1 + (slowness - 1) * self._threads) * super().expected_seconds(rival)
 
 
 class PositionCounter(TaskCounter):
@@ -109,10 +120,7 @@ class PositionCounter(TaskCounter):
                 longest_memo, min(keeper.longest_search, PASS_IN_A_LIMIT * limit), deadline
             )
             self._in_groups(min(keeper.longest_search, GROUP_IN_A_LIMIT * limit), deadline)
-        for orbit in self._unknown().tolist():
-            if deadline.passed:
-                break
-            self._alone(orbit, deadline)
+        self._each_alone(deadline)
 
     def in_one_pass(self, longest_memo: float, longest_search: float, deadline: Deadline) -> None:
         """Count all that is unknown, if the memo or a search can do that within its seconds."""
@@ -152,16 +160,30 @@ class PositionCounter(TaskCounter):
         is_dear = plan.method.seconds > tuning.WORTH_GOING_ALONE and plan.is_narrow
         if not (is_dear and has_many_different_pieces(plan.remainder_of(WHOLE), orders[0])):
             return False
-        return self._alone(int(unknown[0]), deadline) == HALVES.name
+        return self._alone(self._settings, int(unknown[0]), deadline) == HALVES.name
 
-    def _alone(self, orbit: int, deadline: Deadline) -> str | None:
+    def _each_alone(self, deadline: Deadline) -> None:
+        """Quick counts go side by side, as much of each has one thread. Slow ones need memory."""
+        settings, began = self._settings, clock.now()
+        for_each(partial(self._alone, settings), self._unknown()[:1].tolist(), 1, deadline)
+        at_once = 1
+        if clock.now() - began < QUICK_POSITION and not self._keeper.has_runners:
+            at_once = max(min(settings["threads"], settings["memory"] // POSITION_MEGABYTES), 1)
+        shares = {
+            "threads": settings["threads"] // at_once,
+            "memory": settings["memory"] // at_once,
+        }
+        each = partial(self._alone, cast(Settings, settings | shares))
+        for_each(each, self._unknown().tolist(), at_once, deadline)
+
+    def _alone(self, settings: Settings, orbit: int, deadline: Deadline) -> str | None:
         """Count at one position as at any puzzle, and return the engine that did."""
         if self._markers[orbit].min() < 0:
             self._keeper.keep(np.array([orbit]), np.zeros(1, np.int64))
             return None
         puzzle = self._promise.fixed_at(self._promise.leaders[orbit])
         watch = Watch(None, lambda: deadline.passed)
-        settings = self._settings | {"time_limit": None, "watch": watch, "wants_reason": False}
+        settings = settings | {"time_limit": None, "watch": watch, "wants_reason": False}
         count = count_solutions(puzzle, settings, self._keeper.runner_for(orbit, puzzle))
         if count.obstacle:
             raise TooHard(count.obstacle)
@@ -262,7 +284,7 @@ class PositionCounter(TaskCounter):
                 raise Unsuited("this does not fit the memo engine")
             return None
         race = Race(rival(), closer_look, grace, threads, deadline, longest)
-        return race.winner(_TrialBeforeFlows(MEMO, search, lambda _: None, self._is_timed), None)
+        return race.winner(_TrialBeforeFlows(search, threads, self._is_timed), None)
 
     def _keep_finished(self, flows: Flows, rest: Remainder) -> None:
         """Keep the counts of the positions that no waiting flow can reach."""
