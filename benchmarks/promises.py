@@ -50,12 +50,6 @@ def main() -> None:
     given = parser.parse_args()
     rows = [row for name in given.puzzles for row in promise_rows(name, given.pairs)]
     print(markdown(["puzzle", "positions", "job", "at once, s", "one by one, s", "ratio"], rows))
-    raw, each, ratio = compared(
-        partial(ps.count, "4x15", raw=True, threads=1),
-        partial(ps.count_by_position, "4x15", threads=1),
-        given.pairs,
-    )
-    print(f"4x15: {raw:.2f} s raw and {each:.2f} s by position, {ratio:.2f} times as long.")
     print(hardware())
 
 
