@@ -6,7 +6,10 @@ import pytest
 
 import polysolve as ps
 from polysolve.cover import tuning
+from polysolve.cover.engines.bitset.search import RowBitsets
+from polysolve.cover.engines.sliced.search import SlicedCounter
 from polysolve.cover.engines.sweep.search import SweepCounter
+from polysolve.cover.search import Price
 
 BRICK = ps.Puzzle("pentominoes", "3x4x5")
 
@@ -66,3 +69,11 @@ def test_trials_leave_a_hopeless_count_time_to_find_some_solutions():
     assert ps.count_details("hexominoes", limit=3).found == 3
     trominoes = ps.Puzzle([ps.Piece("L", "##/#.", 675)], "45x45")
     assert not ps.is_unique(trominoes)
+
+
+def test_an_overdue_search_goes_on_if_no_rival_has_a_price(monkeypatch):
+    monkeypatch.setattr(RowBitsets, "price", staticmethod(lambda *_: Price()))
+    monkeypatch.setattr(SlicedCounter, "price", staticmethod(lambda *_: Price()))
+    for name in ("WORTH_A_RIVAL", "WORTH_TIMING", "OVERDUE"):
+        monkeypatch.setattr(tuning, name, 0)
+    assert ps.count("pentominoes") == 2_339

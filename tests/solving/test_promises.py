@@ -135,7 +135,7 @@ def test_counts_past_64_bits_are_exact():
     assert list(counts.values()) == [ways[x] * ways[199 - x] for x in range(200)]
 
 
-def test_a_diagram_that_outgrows_its_memory_gives_way():
+def test_a_memo_that_outgrows_its_memory_still_counts_by_position():
     pieces = {"T": {"shape": "##/#.", "count": "any"}} | DOMINOES
     tight, ample = (ps.count_by_position("9x9", pieces=pieces, open=1, memory=m) for m in (1, 99))
     assert tight == ample and sum(ample.values()) == ps.count(

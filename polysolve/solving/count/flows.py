@@ -104,19 +104,13 @@ class Flows:
     ) -> tuple[Batch, Batch]:
         """Send each trail's flow to a child. Return the rows that go on, and those that end."""
         trails += self._tags[children.options][child]
-        is_wanted, is_complete = (
-            self._is_wanted[children.options][child],
-            self._trails.are_complete(trails),
-        )
-        ends, goes_on = (
-            (is_wanted & is_complete).nonzero()[0],
-            (is_wanted & ~is_complete).nonzero()[0],
-        )
+        is_wanted = self._is_wanted[children.options][child]
+        is_complete = self._trails.are_complete(trails)
+        ends = np.flatnonzero(is_wanted & is_complete)
+        goes_on = np.flatnonzero(is_wanted & ~is_complete)
         onward = np.empty((len(goes_on), TRAIL + 1), np.int64)
-        onward[:, :TRAIL], onward[:, TRAIL] = (
-            children.nodes.take(child[goes_on], axis=0),
-            trails[goes_on],
-        )
+        onward[:, :TRAIL] = children.nodes.take(child[goes_on], axis=0)
+        onward[:, TRAIL] = trails[goes_on]
         return (onward, flow[goes_on]), (trails[ends], flow[ends] * children.counts[child[ends]])
 
     def _keep_small(self, front: Front, some_trails: Numbers) -> None:

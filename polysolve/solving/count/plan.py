@@ -119,7 +119,7 @@ class Plan:
 
     def changes_its_mind(self, seconds: float, steps: int) -> bool:
         """Say whether a search that has come so far is to give way to another method."""
-        own, *others = self._methods
+        own, others = self.method, [each for each in self._methods[1:] if each.seconds < inf]
         is_overdue = seconds > max(tuning.OVERDUE * own.seconds, tuning.WORTH_TIMING)
         if not (is_overdue and others and steps):
             return False
