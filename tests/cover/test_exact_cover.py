@@ -72,7 +72,7 @@ def test_a_search_split_again_and_again_loses_nothing(engine):
             searches += filter(None, [search, half := search.split()])
             splits += bool(half)
     assert found == 6728
-    assert splits >= 10
+    assert splits >= {"halves": 10}.get(engine, 11)
 
 
 def test_the_sliced_counter_agrees_with_brute_force_wherever_it_fits():
