@@ -71,6 +71,7 @@ from polysolve.results.challenge import DEFAULT_NUMBER, GRADES, Challenge
 from polysolve.results.counts import Count, Estimate
 from polysolve.results.designs import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Designs
 from polysolve.results.disassembly import Disassembly, Slide
+from polysolve.results.hints import Hint
 from polysolve.results.packing import MEASURES, Packing, loosened
 from polysolve.results.report import BadInput, Report
 from polysolve.results.table import Table
@@ -88,6 +89,7 @@ __all__ = [
     "Disassembly",
     "Estimate",
     "ExactCover",
+    "Hint",
     "InputError",
     "LimitReached",
     "Packing",
@@ -122,6 +124,7 @@ __all__ = [
     "estimate",
     "estimate_by_position",
     "graded",
+    "hint",
     "is_unique",
     "load",
     "open_puzzle",
@@ -215,15 +218,20 @@ def verify_array(shapes: ArrayLike, **options: Unpack[ArrayOptions]) -> Table:
 
 @takes(RunOptions)
 def graded(report: Report, **options: Unpack[RunOptions]) -> Report:
-    """Return a report whose picture names its hardest and easiest positions, if that is quick.
+    """Return a report with what a reader wants beside the verdicts, as far as that is quick.
 
-    It takes a few seconds at most, and is for positions of several cells, which no map can show.
+    Failures get their small causes. Positions of several cells, which no map can show, get the
+    counts that name the hardest and the easiest. It takes a few seconds at most.
     """
+    from polysolve.solving.verify.small_causes import with_small_causes
+
+    settings = settings_for_assemblies(options)
+    report = with_small_causes(report, deadline_of(settings))
     if position_size(report.puzzle) == 1 or report.buildable:  # the grades count all assemblies
         return report
     from polysolve.solving.verify.by_position import with_counts
 
-    return with_counts(report, settings_for_assemblies(options))
+    return with_counts(report, settings)
 
 
 @takes(SolveOptions)
@@ -274,6 +282,24 @@ def solve(puzzle: Solvable, **options: Unpack[SolveOptions]) -> Solution | tuple
 
         check_or_warn(verdict, settings)
     return verdict.solution if verdict.options is None else tuple(verdict.options)
+
+
+@takes(SearchOptions)
+def hint(puzzle: PuzzleLike, **options: Unpack[SearchOptions]) -> Hint:
+    """Give the next piece for a half-finished board, or else the fewest pieces to take back.
+
+    The board is `placed`, and any pieces that the puzzle itself has placed then stay where they
+    are. Without that keyword, they are the board. `buildable` is as for `decide`.
+
+    >>> rods = {"A": "#", "B": "##", "C": "###"}
+    >>> hint("6x1", pieces=rods, placed="..A..."), hint("6x1", pieces=rods, placed=".A....")
+    (<Hint: place C, which is forced>, <Hint: take back A>)
+    """
+    with clock.paused():  # the command line times this call
+        from polysolve.solving.hints.advice import find_hint
+
+    settings = settings_of(options)
+    return find_hint(*inputs.open_board(puzzle, settings), settings)
 
 
 @overload

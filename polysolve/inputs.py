@@ -14,10 +14,12 @@ from polysolve.cover.subject import Subject
 from polysolve.formats import files
 from polysolve.formats.contents import NOT_A_PUZZLE, PieceSet, check_one_problem
 from polysolve.model.lookup import as_puzzle, is_built_in
-from polysolve.model.parts import ShapeLike, Target
-from polysolve.model.puzzle import Puzzle
+from polysolve.model.parts import Placement, ShapeLike, Target
+from polysolve.model.placed import box_as_drawn
+from polysolve.model.positions import only_position
+from polysolve.model.puzzle import PlacedLike, Puzzle
 from polysolve.model.reading import read_pieces
-from polysolve.model.single import fixed_at
+from polysolve.model.single import fixed_at, without_promise
 from polysolve.options import PuzzleOptions
 
 PuzzleLike = Puzzle | Target | ShapeLike | PathLike
@@ -51,19 +53,45 @@ def open_subject(given: PuzzleLike | ExactCover, options: PuzzleOptions) -> Subj
     if isinstance(given, Puzzle) and options.get("problem") is None:
         return changed(given, open_pieces(options), options)
     problem, of_pieces = share_problem([given], options)
-    subject = _open(given, partial(files.load, problem=problem), partial(_spelt_out, problem))
+    pieces = open_pieces(options, of_pieces)
+    subject = open_unchanged(given, problem, pieces)
     if isinstance(subject, Puzzle):
-        return changed(subject, open_pieces(options, of_pieces), options)
+        return changed(subject, pieces, options)
     place = f"{given}: " if is_file(given) else ""
     if options.get("pieces") is not None:
         raise InputError(f"{place}an exact cover has no pieces for `pieces=` to replace")
     if asks_for_changes(options):
-        raise InputError(f"{place}an exact cover has no cells for `open=`, `moving=` or `at=`")
+        keywords = "`open=`, `moving=`, `placed=` or `at=`"
+        raise InputError(f"{place}an exact cover has no cells for {keywords}")
     return subject
 
 
 def open_puzzle(given: PuzzleLike | ExactCover, options: PuzzleOptions) -> Puzzle:
-    subject = open_subject(given, options)
+    return as_a_puzzle(open_subject(given, options), given)
+
+
+def open_board(given: PuzzleLike, options: PuzzleOptions) -> tuple[Puzzle, Puzzle]:
+    """Return a puzzle with only the pieces that may not move, and then with all of the board."""
+    puzzle = open_puzzle(given, {**options, "placed": None, "at": None})
+    board = options.get("placed")
+    if board is None:
+        puzzle, board = puzzle.replace(placed=()), puzzle.placed
+    puzzle = changed(puzzle, None, {"at": options.get("at")})
+    if puzzle.moving and only_position(puzzle):
+        puzzle = without_promise(puzzle)
+    whole = with_board(puzzle, board)
+    return whole.replace(placed=puzzle.placed), whole
+
+
+def open_unchanged(
+    given: PuzzleLike | ExactCover, problem: int | None, pieces: PieceSet | None
+) -> Subject:
+    """Open what is given. The pieces that it will get tell a board from a shape in letters."""
+    from_file = partial(files.load, problem=problem, pieces=pieces)
+    return _open(given, from_file, partial(_spelt_out, problem))
+
+
+def as_a_puzzle(subject: Subject, given: object) -> Puzzle:
     if isinstance(subject, Puzzle):
         return subject
     if is_file(given):
@@ -78,8 +106,30 @@ def open_pieces(options: PuzzleOptions, problem: int | None = None) -> PieceSet 
     return _open(given, from_file, lambda spelt: PieceSet(read_pieces(spelt)))
 
 
+def with_board(puzzle: Puzzle, given: PlacedLike | PathLike) -> Puzzle:
+    """Put a board's pieces in a puzzle. The board may also show those that are there already."""
+
+    def on_it(placed: PlacedLike) -> Puzzle:
+        try:
+            return puzzle.replace(placed=placed)
+        except InputError:
+            if not (isinstance(placed, str) and (box := box_as_drawn(puzzle, placed))):
+                raise
+        return puzzle.replace(target=box, placed=placed)
+
+    def from_file(path: PathLike) -> Puzzle:
+        placed = files.load_board(path)
+        with located(path):
+            return on_it(placed)
+
+    board = _open(given, from_file, on_it)
+    there = {*puzzle.placed, Placement(puzzle.moving or "", only_position(puzzle) or ())}
+    added = [placement for placement in board.placed if placement not in there]
+    return board.replace(placed=[*puzzle.placed, *added])
+
+
 def asks_for_changes(options: PuzzleOptions) -> bool:
-    return any(options.get(key) is not None for key in ("pieces", "open", "moving", "at"))
+    return any(options.get(key) is not None for key in ("pieces", "open", "moving", "at", "placed"))
 
 
 def changed(
@@ -88,7 +138,7 @@ def changed(
     options: PuzzleOptions,
     note: Callable[[str], None] = _notes.info,
 ) -> Puzzle:
-    """Give a puzzle other pieces, and the options' promise in place of its own.
+    """Give a puzzle other pieces, the options' promise in place of its own, and their board.
 
     A set of pieces brings its `moves` along, unless the puzzle has chosen its own.
     """
@@ -100,7 +150,10 @@ def changed(
         changes |= {"pieces": pieces.pieces, "moves": moves}
     if changes:
         puzzle = puzzle.replace(**changes)
-    return puzzle if options.get("at") is None else fixed_at(puzzle, options["at"])
+    if options.get("at") is not None:
+        puzzle = fixed_at(puzzle, options["at"])
+    board = options.get("placed")
+    return puzzle if board is None else with_board(puzzle, board)
 
 
 def change_of(options: PuzzleOptions) -> Callable[[Puzzle], Puzzle] | None:

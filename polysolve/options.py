@@ -16,10 +16,10 @@ from polysolve.base.limits import MAX_THREADS
 from polysolve.base.progress import Cancel, Listener, Watch
 from polysolve.base.quotas import all_cores
 from polysolve.base.uses import PathLike
-from polysolve.base.values import one_of, whole
+from polysolve.base.values import is_list, one_of, whole
 from polysolve.cover.registry import AUTO, CHOICES, LISTERS
 from polysolve.model.opening import At, Named
-from polysolve.model.puzzle import PiecesLike
+from polysolve.model.puzzle import PiecesLike, PlacedLike
 from polysolve.results.counts import Convention
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -51,6 +51,10 @@ def _callback(given: Any) -> Any:
     if not (callable(given) or hasattr(given, "is_set")):
         raise InputError(f"expected a function, or for `cancel=` an Event, not {quoted(given)}")
     return given
+
+
+def _board(given: Any) -> Any:
+    return tuple(given) if is_list(given) else given  # a batch goes through it for each puzzle
 
 
 def _engine(given: Any) -> str:
@@ -92,7 +96,13 @@ class PieceOptions(TypedDict, total=False):
     moving: Annotated[str | None, Option("The single cube that takes each position.")]
 
 
-class PuzzleOptions(ShapeOptions, PieceOptions, total=False): ...
+class PuzzleOptions(ShapeOptions, PieceOptions, total=False):
+    placed: Annotated[
+        PlacedLike | PathLike | None,
+        Option(
+            "Begin from a board: the target drawn with pieces' letters, or its file.", read=_board
+        ),
+    ]
 
 
 class SpreadOptions(TypedDict, total=False):

@@ -11,6 +11,6 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def in_words(labels: Sequence[str]) -> str:
+def in_words(labels: Sequence[str], joint: str = "and") -> str:
     *others, last = labels
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joint} {last}" if others else last

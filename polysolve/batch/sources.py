@@ -114,7 +114,7 @@ class Sources:
                 yield _Unread(name, partial(self._open_as, name, given))
 
     def _open(self, given: PuzzleLike) -> Puzzle:
-        return inputs.open_puzzle(given, {"problem": self._problem})
+        return inputs.as_a_puzzle(inputs.open_unchanged(given, self._problem, self._pieces), given)
 
     def _open_as(self, name: str, given: PuzzleLike) -> Puzzle:
         puzzle = self._open(given)

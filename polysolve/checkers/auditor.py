@@ -193,6 +193,7 @@ class _Auditor:
 
     def solved(self, verdict: saved.Solved) -> None:
         """Check the result of solve, or one position that was saved alone."""
+        self._advice(verdict)
         if not (verdict.cell or verdict.cells or verdict.labels):
             self._verdict(verdict)
             return
@@ -252,6 +253,20 @@ class _Auditor:
             self._note(self._audit.faults, "its solution is past its bound")
         elif left_over != 0 and not (packing.most == "cubes" and cubes == room):
             self._note(self._audit.unchecked, "its bound rests on a search")
+
+    def _advice(self, result: saved.Solved) -> None:
+        """Check what a hint adds to its verdict."""
+        audit, placed = self._audit, self._puzzle.placed
+        if result.hint is not None:
+            [place] = read_placements([result.hint])
+            if place in placed or place not in read_placements(result.solution or []):
+                self._note(audit.faults, "its hint is not a next piece of its solution")
+        blockers = read_placements(result.blockers or [])
+        names = tuple(placement.piece for placement in blockers)
+        if names != (result.take_back or ()) or not set(blockers) <= set(placed):
+            self._note(audit.faults, "the pieces to take back are not those of its board")
+        if result.forced in (True, False) or blockers or result.fewest:
+            self._note(audit.unchecked, "its advice rests on a search")
 
     def _verdict(
         self, verdict: saved.Verdict, cells: Cells = (), cube: str | None = None, number: int = 0

@@ -21,7 +21,7 @@ from polysolve.cli.output import standard_streams
 from polysolve.cli.progress import CompilingBar
 
 SECTIONS = {
-    "Solving": ("verify", "solve", "count", "pack", "check"),
+    "Solving": ("verify", "solve", "hint", "count", "pack", "check"),
     "Puzzles and shapes": ("list", "show", "convert", "enumerate", "shapes"),
     "Designing": ("design", "challenges"),
     "Games": ("play", "match"),

@@ -25,6 +25,7 @@ class Flag(NamedTuple):
 _SWITCH = Flag(bool)
 FLAGS = {
     "pieces": Flag(str, "SET"),
+    "placed": Flag(str, "BOARD"),
     "problem": Flag(int, "N"),
     "open": Flag(int, "N"),
     "moving": Flag(str, "PIECE"),

@@ -11,8 +11,14 @@ from polysolve.cli.output import console, say
 from polysolve.cli.progress import duration
 from polysolve.model.opening import position_name
 from polysolve.render.arguments import MOST_WEIGHED, Argument, arguments_in
-from polysolve.render.terminal import STATUS_MARKS, argument_text, solution_text, status_map
-from polysolve.render.words import findings_of, report_summary, title_of
+from polysolve.render.terminal import (
+    STATUS_MARKS,
+    argument_text,
+    pieces_text,
+    solution_text,
+    status_map,
+)
+from polysolve.render.words import MOST_NAMED, findings_of, report_summary, title_of
 from polysolve.results.report import Report, Summary
 
 HEADLINES = {
@@ -37,7 +43,7 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
     for line in [*findings_of(verdicts), ""] if with_map else ():
         say(line)
     for _, argument in islice(arguments_in(verdicts), int(alone)):
-        print_argument(argument, ending="\n\n")
+        print_argument(argument, ending="\n")
     solved = verdicts.having("solvable")
     caption = "With {} left empty" if report.note else "With the single cube on {}"
     held = verdicts.where(lambda verdict: verdict.comes_apart is False)
@@ -50,10 +56,15 @@ def print_report(report: Report, alone: bool, all_solutions: bool, with_map: boo
         say(picking_hint(position_name(verdicts.cells(solved[-1]), labels)))
 
 
-def print_argument(argument: Argument | None, ending: str = "\n") -> None:
+def print_argument(argument: Argument | None, ending: str = "") -> None:
     if argument and len(argument.puzzle.target) <= MOST_WEIGHED:
         say(f"{argument.headline}:")
-        console().print(argument_text(argument, console().width), end=ending)
+        screen = console()
+        screen.print(argument_text(argument, screen.width))
+        for title, pieces in argument.exhibits:
+            if len(pieces) <= MOST_NAMED:
+                screen.print(printable(title), pieces_text(pieces, screen.width), sep="\n")
+        print(end=ending)
 
 
 def picking_hint(example: str) -> str:

@@ -24,6 +24,7 @@ class Contents(NamedTuple):
     name: str
     problem: int | None = None
     data: bytes = b""  # in place of the text, for a binary format
+    pieces: "PieceSet | None" = None  # that are to replace its own
 
     def choose(self, titles: Sequence[str | None]) -> int:
         """Return the index of the problem asked for, or that of the first with a note."""
@@ -50,6 +51,7 @@ class SolutionList(list[Solution]):
 class PieceSet(NamedTuple):
     pieces: tuple[Piece, ...]
     moves: str = "rotate"
+    puzzle: Puzzle | None = None  # if their file holds a whole one
 
 
 def listed(titles: Sequence[str | None]) -> str:

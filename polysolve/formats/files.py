@@ -10,6 +10,7 @@ from typing import Any
 
 from polysolve.base.disk import opened, read_bytes, read_contents
 from polysolve.base.errors import InputError, located, quoted, unknown
+from polysolve.base.limits import MAX_FILE_BYTES
 from polysolve.base.output import claim, write_file
 from polysolve.base.uses import PathLike
 from polysolve.base.values import is_list
@@ -26,7 +27,7 @@ from polysolve.formats.jsonl import is_json_lines
 from polysolve.formats.registry import BY_ENDING, FORMATS, Format
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.parts import Piece, Target
-from polysolve.model.puzzle import Puzzle
+from polysolve.model.puzzle import PlacedLike, Puzzle
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.benchmark import Benchmark
 from polysolve.results.challenge import Challenge
@@ -72,12 +73,12 @@ _MEMBERS: dict[type, tuple[type, ...]] = {  # what a list of each kind may have
 _ONLY_BURRTOOLS = "only a BurrTools file stores solutions beside its puzzle"
 
 
-def load(path: PathLike, problem: int | None = None) -> Subject:
+def load(path: PathLike, problem: int | None = None, pieces: PieceSet | None = None) -> Subject:
     """Read a .dlx file as an ExactCover, and any other format as a Puzzle."""
     with located(path):
         kind, contents = read_file(path, problem)
         assert kind.read is not None
-        return kind.read(contents)
+        return kind.read(contents._replace(pieces=pieces))
 
 
 def load_pieces(path: PathLike, problem: int | None = None) -> PieceSet:
@@ -90,6 +91,18 @@ def load_pieces(path: PathLike, problem: int | None = None) -> PieceSet:
         if not isinstance(puzzle, Puzzle):
             raise InputError(NOT_A_PUZZLE)
         return PieceSet(puzzle.pieces, puzzle.moves)
+
+
+def load_board(path: PathLike) -> PlacedLike:
+    """Return the drawing in a text file, or the pieces that any other file has placed."""
+    with located(path):
+        kind = format_of(path)
+        if kind is None or kind.ending in (".txt", ".csv"):
+            return unicodedata.normalize("NFC", read_contents(path, MAX_FILE_BYTES))
+    puzzle = load(path)
+    if not (isinstance(puzzle, Puzzle) and puzzle.placed):
+        raise InputError(f"{path}: it has no placed pieces; draw the board in a .txt file")
+    return puzzle.placed
 
 
 def stored_solutions(path: PathLike, problem: int | None = None) -> list[Solution]:

@@ -42,7 +42,10 @@ class Syntax(NamedTuple):
         document = self.parse(contents.text)
         if _is_result(document):
             document = document["puzzle"]
-        return PieceSet(*read_piece_set(upgraded_puzzle(document)))
+        if isinstance(document, dict) and "target" in document:
+            puzzle = read_puzzle(upgraded_puzzle(document))
+            return PieceSet(puzzle.pieces, puzzle.moves, puzzle)
+        return PieceSet(*read_piece_set(document))
 
 
 TOML, JSON = Syntax(parse_toml), Syntax(parse_json)

@@ -5,28 +5,37 @@ import re
 
 from polysolve.base.errors import InputError, quoted
 from polysolve.base.parsing import parse_json
+from polysolve.base.words import counted
 from polysolve.formats.contents import Contents, PieceSet
 from polysolve.geometry.cells import check_box
+from polysolve.geometry.drawing.boards import FREE_MARKS, read_board, size_of
 from polysolve.geometry.drawing.letters import is_letter_grid, read_letters
 from polysolve.geometry.drawing.marks import box_name, is_name
 from polysolve.geometry.polycube import Polycube
 from polysolve.model import catalogue
 from polysolve.model.parts import Target
+from polysolve.model.placed import mark_test
 from polysolve.model.positions import names_positions
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.reading import drawn_pieces, read_pieces
+from polysolve.model.single import cells_to_fill
+from polysolve.model.volume import can_have_volume
 from polysolve.results.answers import Solution
 
 _notes = logging.getLogger("polysolve")
 
 
 def read(contents: Contents) -> Puzzle:
-    """Read a target for the 60-cube set, or pieces together with the shape that they make."""
+    """Read a target, a half-finished board, or pieces together with the shape that they make."""
     text, name = contents.text, contents.name
     if box_name(text) or is_name(text):
         return Puzzle(catalogue.DEFAULT_SET, text, name=name)
     if re.match(r"\s*\[\s*\[", text):
         return Puzzle(catalogue.DEFAULT_SET, parse_json(text), name=name)
+    has_names = any(map(str.isalnum, set(text)))
+    if contents.pieces and has_names and (board := _half_finished(text, name, contents.pieces)):
+        _notes.info("note: %r is a board with %s on it", name, counted(len(board.placed), "piece"))
+        return board
     if not is_letter_grid(text):
         return Puzzle(catalogue.DEFAULT_SET, Target(text), name=name)
     if not any(map(str.isalpha, set(text))):
@@ -40,6 +49,35 @@ def read(contents: Contents) -> Puzzle:
     _notes.info("note: read %r as %d pieces and the shape that they make", name, len(grid))
     shapes = {letter: Polycube(cells).at_origin() for letter, cells in grid.items()}
     return Puzzle(shapes, [cell for cells in grid.values() for cell in cells], name=name)
+
+
+def _half_finished(text: str, name: str, given: PieceSet) -> Puzzle | None:
+    """Return the board that a drawing shows, if its letters name too few of some pieces.
+
+    The board is that of their own puzzle, or else the box that the drawing fills.
+    """
+    if given.puzzle and _has_room(text, given.puzzle):
+        return given.puzzle.replace(name=name, placed=text)
+    try:
+        box = "x".join(map(str, size_of(text, mark_test(given.pieces))))
+        boxed = Puzzle(given.pieces, box, moves=given.moves)
+    except InputError:
+        return None
+    return boxed.replace(name=name, placed=text) if _has_room(text, boxed) else None
+
+
+def _has_room(text: str, puzzle: Puzzle) -> bool:
+    """Say whether a drawing has some of a puzzle's pieces on it, and cells for the others."""
+    is_mark = mark_test(puzzle.pieces, dict(puzzle.target.labels).values())
+    try:
+        marks = [mark for _, _, mark in read_board(text, puzzle.target.cells, is_mark)]
+    except InputError:
+        return False
+    cubes = len(list(filter(mark_test(puzzle.pieces), (m for m in marks if m not in FREE_MARKS))))
+    is_partial = cubes > 0 and not can_have_volume(puzzle, cubes)
+    return (
+        is_partial and all(map(is_mark, marks)) and can_have_volume(puzzle, cells_to_fill(puzzle))
+    )
 
 
 def pieces(contents: Contents) -> PieceSet:

@@ -14,11 +14,11 @@ from polysolve.games.blocking.rules import Blocking
 from polysolve.games.computer import Computer
 from polysolve.games.game import Game, IllegalMove, Outcome
 from polysolve.games.moves import Move, Pick, Start, Stone, Stop, TakeBack, move_document, read_move
-from polysolve.games.race.hints import Hint
 from polysolve.games.race.rules import Race
 from polysolve.games.records import load, read_record, record_document, save
 from polysolve.games.rounds import Result
 from polysolve.games.tower.rules import Tower
+from polysolve.results.hints import Hint
 
 __all__ = [
     "Blocking",

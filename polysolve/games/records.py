@@ -17,16 +17,17 @@ from polysolve.games.moves import move_document, read_move
 from polysolve.games.race.rules import Race
 from polysolve.games.tower.rules import Tower
 from polysolve.migrate.puzzles import upgraded_puzzle
+from polysolve.migrate.records import upgraded_record
 from polysolve.model.documents import Document, check_version, puzzle_document, read_puzzle
 from polysolve.model.reading import check_keys
 
-RECORD_VERSION = 2  # it only added the optional key "used", so version 1 is read in the same way
+RECORD_VERSION = 3
 _GAMES: dict[str, Any] = {"race": Race, "blocking": Blocking, "tower": Tower}
 _OPTIONAL_KEYS = ["version", "settings", "shapes", "scores", "outcome", "seats", "used"]
 _SETTINGS = {
     "race": ["players", "rounds", "seconds"],
     "blocking": ["rounds", "first"],
-    "tower": ["players", "pieces", "cover", "touch", "goal", "margin", "stone_weight"],
+    "tower": ["players", "pieces", "stock", "cover", "touch", "goal", "margin", "stone_weight"],
 }
 
 
@@ -58,6 +59,8 @@ def record_document(game: Game[Any]) -> Document:
         "shapes": list(map(puzzle_document, shapes)),
         "moves": list(map(move_document, game.moves)),
     }
+    if isinstance(game, Tower):
+        record["settings"]["stock"] = {name: shape.drawing() for name, shape in game.whole_stock}
     if isinstance(game, Race):
         for move, at in zip(record["moves"], game.times, strict=True):
             move["at"] = at
@@ -72,7 +75,7 @@ def read_record(document: Any) -> Game[Any]:
         raise InputError("this is no game record: the key 'game' is missing")
     check_version(document, RECORD_VERSION)
     check_keys(document, ["game", "moves"], _OPTIONAL_KEYS)
-    game = _new_game(document)
+    game = _new_game(upgraded_record(document))
     for nth, move in enumerate(_listed(document, "moves"), 1):
         with located(f"move {nth}"):
             _replay(game, move)

@@ -42,10 +42,7 @@ def read_puzzle(document: Any, default_name: str | None = None) -> Puzzle:
 
 
 def read_piece_set(document: Any) -> tuple[tuple[Piece, ...], str]:
-    """Return the pieces and the moves of a document, which need have no target."""
-    if isinstance(document, Mapping) and "target" in document:
-        puzzle = read_puzzle(document)
-        return puzzle.pieces, puzzle.moves
+    """Return the pieces and the moves of a document that has no target."""
     _check_document(document, needs="pieces")
     return read_pieces(document["pieces"]), moves_name(document.get("moves", "rotate"))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from polysolve.base.deadline import clock
 from polysolve.base.display import Shown
-from polysolve.base.errors import InputError, WrongAnswer, located, quoted, unknown
+from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.limits import MAX_COLOUR
 from polysolve.base.values import is_list, is_whole, unquoted
 from polysolve.geometry.drawing.marks import box_name, is_name
@@ -27,12 +27,13 @@ from polysolve.model.parts import (
     set_fields,
 )
 from polysolve.model.positions import position_size
-from polysolve.model.reading import read_pieces, read_placement, read_target
+from polysolve.model.reading import meant_piece, read_pieces, read_target
 
 if TYPE_CHECKING:
     from polysolve.cover.exact_cover import ExactCover
 
 PiecesLike = str | Mapping[str, Any] | Iterable[Piece | ShapeLike]
+PlacedLike = str | Iterable[Placement | Mapping[str, Any]]
 EQUAL_COLOURS = frozenset((colour, colour) for colour in range(1, MAX_COLOUR + 1))
 
 
@@ -42,7 +43,8 @@ class Puzzle(Shown):
 
     A coloured cube may lie on a coloured cell only if `colour_pairs` lists (the cube's colour,
     the cell's colour); by default equal colours match. `max_empty` limits how many optional
-    cells stay empty. Pieces `placed` in advance count among their piece's copies.
+    cells stay empty. Pieces `placed` in advance count among their piece's copies. They are a list,
+    or the target drawn with their names, and with dots on the free cells.
 
     `open` makes a promise: that many cells, or one cell of each list, may be left open, except
     for the positions in `skip`. `moving` names the single cube that takes each position instead.
@@ -69,7 +71,7 @@ class Puzzle(Shown):
         *,
         name: str | None = None,
         moves: str = "rotate",
-        placed: Iterable[Placement | Mapping[str, Any]] = (),
+        placed: PlacedLike = (),
         colour_pairs: Iterable[Sequence[int]] | None = None,
         max_empty: int | None = None,
         open: int | Iterable[Named] | None = None,
@@ -100,8 +102,11 @@ class Puzzle(Shown):
         if moving is not None:
             with located("moving"):
                 set_fields(self, moving=self._read_moving(moving))
-        with located("placed"):
-            set_fields(self, placed=self._read_placed(placed))
+        if not (isinstance(placed, tuple | list) and not placed):
+            from polysolve.model.placed import read_placed
+
+            with located("placed"):
+                set_fields(self, placed=read_placed(placed, self))
 
     def __repr__(self) -> str:
         kinds = "1 kind" if len(self.pieces) == 1 else f"{len(self.pieces)} kinds"
@@ -147,44 +152,18 @@ class Puzzle(Shown):
         if not isinstance(moving, str):
             raise InputError(f"expected the name of a piece, not {quoted(moving)}")
         shapes = {piece.name: piece.shape for piece in self.pieces}
-        name = _meant(moving, list(shapes))
+        name = meant_piece(moving, list(shapes))
         if (cubes := len(shapes[name])) > 1:
             raise InputError(f"piece {quoted(name)} has {cubes} cubes; name a single cube")
         if (size := position_size(self)) > 1:
             raise InputError(f"one cube cannot take a position of {size} open cells")
         return name
 
-    def _read_placed(self, placed: Any) -> tuple[Placement, ...]:
-        if not is_list(placed):
-            raise InputError(f"expected a list of pieces with their cells, not {quoted(placed)}")
-        placements = [read_placement(given) for given in placed]
-        if not placements:
-            return ()
-        from polysolve.checkers.solutions import Checker
-
-        names = [piece.name for piece in self.pieces]
-        placements = [each._replace(piece=_meant(each.piece, names)) for each in placements]
-        checker = Checker(self)
-        try:
-            placements = [checker.with_colours(placement) for placement in placements]
-            checker.check_partial(placements)
-        except WrongAnswer as fault:
-            raise InputError(str(fault)) from None
-        return tuple(placements)
-
 
 def _name_of(target: object) -> str:
     if not isinstance(target, str):
         return target.name if isinstance(target, Target | Polycube) else ""
     return catalogue.key(target) if is_name(target) else box_name(target) or ""
-
-
-def _meant(name: str, names: list[str]) -> str:
-    """Return the piece that a name stands for: itself, or the only one like it but for case."""
-    alike = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
-    if len(alike) != 1:
-        raise unknown("piece", name, names)
-    return alike[0]
 
 
 @cache

@@ -140,6 +140,14 @@ def read_placement(given: Any) -> Placement:
     return Placement(piece, tuple(sorted(cells)), numbers)
 
 
+def meant_piece(name: str, names: list[str]) -> str:
+    """Return the piece that a name stands for: itself, or the only one like it but for case."""
+    alike = [name] if name in names else [n for n in names if n.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise unknown("piece", name, names)
+    return alike[0]
+
+
 def _read_piece(name: str, given: Any) -> Piece:
     if isinstance(given, Piece):
         return given

@@ -1,54 +1,61 @@
-"""A proof as a puzzler would give it: a number on each cell, and why the pieces cannot add up."""
+"""A proof as a puzzler would give it: marks on the cells, words, and the pieces in question."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from polysolve.base.errors import InputError
-from polysolve.base.words import in_words
-from polysolve.checkers.proofs import ProofChecker, Weighing
+from polysolve.checkers.proofs import ProofChecker
 from polysolve.geometry.cells import Cell
 from polysolve.model.opening import Cells, position_name
+from polysolve.model.parts import Piece
 from polysolve.model.positions import free_cells, only_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import mover
-from polysolve.model.weighing import can_add_up, extremes_of
-from polysolve.render.palette import grey
-from polysolve.render.words import why
-from polysolve.results.answers import Position, Proof, Verdict
+from polysolve.render.palette import STATUS_COLOURS, grey, solution_colours
+from polysolve.render.sums import Telling, sums_told
+from polysolve.render.words import STATUS_SIGNS, why
+from polysolve.results.answers import Position, Proof, Solution, Verdict
 from polysolve.results.verdicts import Verdicts
 
 MOST_WEIGHED = 2_000  # cells of a target whose pieces are weighed again, for the words
-MOST_LISTED = 4  # sorts of piece, names of one sort, or sums of one piece
-FARTHEST = 30  # from the target's sum, that the nearest sums are looked for
+MOST_SHOWN = 36  # pieces under one title
 
-_OPENINGS = {
-    frozenset({1, -1}): "Count each dark cell as 1 and each light one as -1.",
-    frozenset({1, 0}): "Count each dark cell as 1 and each light one as 0.",
+# A small cause has signs in place of numbers.
+_SIGNS = {1: "!", 0: "", -1: "*"}
+_LEGENDS = {
+    "uncovered": "The cell marked ! has to be filled, but no piece can be put on it.",
+    "region": "The cells marked ! have to be filled, but no choice of pieces covers just so many.",
+    "shortage": "Each cell marked ! needs a piece of its own, and those that fit are too few.",
+    "bottleneck": "A piece on either cell marked ! also covers *, and then none fits the other.",
 }
+
+
+class Mark(NamedTuple):
+    text: str
+    colour: str
 
 
 class Argument(NamedTuple):
     puzzle: Puzzle
     position: Cells
-    weights: dict[Cell, int]  # of every cell that is still to fill
+    marks: dict[Cell, Mark]  # on every cell of the target
+    cause: str | None  # the verdict's own sentence, if the words only explain the signs
     words: str
+    exhibits: list[tuple[str, list[Piece]]]  # the pieces that it speaks of, under their titles
 
     @property
     def headline(self) -> str:
         name = position_name(self.position, dict(self.puzzle.target.labels))
         return f"Why {f'position {name}' if name else 'it'} is impossible"
 
-    def colours(self) -> dict[int, str]:
-        """Give each weight a grey: the heavier, the darker."""
-        ranked = sorted(set(self.weights.values()))
-        return {each: grey(rank / (len(ranked) - 1)) for rank, each in enumerate(ranked)}
+    @property
+    def in_full(self) -> str:
+        return f"The cause: {self.cause}. {self.words}" if self.cause else self.words
 
-
-def _can_be_drawn(verdict: Verdict) -> bool:
-    """A wrong volume or a piece that fits nowhere has nothing to show."""
-    return bool(verdict.proof and verdict.proof.weights and verdict.proof.kind != "volume")
+    @property
+    def has_numbers(self) -> bool:
+        return self.cause is None
 
 
 def argument_of(verdict: Verdict) -> Argument | None:
@@ -59,18 +66,20 @@ def argument_of(verdict: Verdict) -> Argument | None:
     position = verdict.cells if isinstance(verdict, Position) else only_position(puzzle) or ()
     given = dict(proof.weights)
     weights = {cell: given.get(cell, 0) for cell in free_cells(puzzle) if cell not in position}
-    different = frozenset(weights.values())
-    if len(different) < 2:
+    if len(set(weights.values())) < 2:
         return None
-    sentences = [_OPENINGS.get(different, "Give each cell the number shown.")]
-    if proof.kind == "uncovered":
-        sentences = ["The dark cell, marked 1, has to be filled, but no piece can be put on it."]
-    elif len(puzzle.target) > MOST_WEIGHED:
-        sentences.append("The pieces cannot add up to what the cells do.")
-    else:
-        weighing = _checker(puzzle).weigh(proof, position, mover(puzzle) if position else None)
-        sentences += [*_sums(weighing, proof), _conclusion(weighing, proof)]
-    return Argument(puzzle, position, weights, " ".join(sentences))
+    is_small = proof.kind in _LEGENDS and _SIGNS.keys() >= set(weights.values())
+    marks = _signs(puzzle, weights) if is_small else _numbers(weights)
+    marks |= _taken(puzzle, position)
+    cause = why(verdict) if is_small else None
+    words, named = _told(puzzle, position, proof, weights, is_small)
+    pieces = {piece.name: piece for piece in puzzle.pieces}
+    exhibits = [
+        (title, [pieces[name] for name in names])
+        for title, names in named
+        if len(names) <= MOST_SHOWN
+    ]
+    return Argument(puzzle, position, marks, cause, words, exhibits)
 
 
 def argument_for(verdict: Verdict) -> Argument:
@@ -87,60 +96,53 @@ def arguments_in(verdicts: Verdicts) -> Iterator[tuple[int, Argument]]:
             yield number, argument
 
 
+def _can_be_drawn(verdict: Verdict) -> bool:
+    """A wrong volume or a piece that fits nowhere has nothing to show."""
+    return bool(verdict.proof and verdict.proof.weights and verdict.proof.kind != "volume")
+
+
+def _signs(puzzle: Puzzle, weights: dict[Cell, int]) -> dict[Cell, Mark]:
+    labels = dict(puzzle.target.labels)
+    darkness = {1: 1, 0: 0, -1: 0.3}
+    return {
+        cell: Mark(labels.get(cell, "") + _SIGNS[weight], grey(darkness[weight]))
+        for cell, weight in weights.items()
+    }
+
+
+def _numbers(weights: dict[Cell, int]) -> dict[Cell, Mark]:
+    """Write each cell's weight on a grey: the heavier, the darker."""
+    ranked = sorted(set(weights.values()))
+    marks = {each: Mark(str(each), grey(n / (len(ranked) - 1))) for n, each in enumerate(ranked)}
+    return {cell: marks[weight] for cell, weight in weights.items()}
+
+
+def _taken(puzzle: Puzzle, position: Cells) -> dict[Cell, Mark]:
+    """Mark the placed pieces and the position."""
+    labels, placed = dict(puzzle.target.labels), Solution(puzzle, puzzle.placed)
+    looks = map(Mark, placed.labels(), solution_colours(placed))
+    marks = {cell: mark for each, mark in zip(placed, looks, strict=True) for cell in each.cells}
+    for cell in position:
+        text = labels.get(cell, "") + STATUS_SIGNS["unsolvable"]
+        marks[cell] = Mark(text, STATUS_COLOURS["unsolvable"])
+    return marks
+
+
+def _told(
+    puzzle: Puzzle, position: Cells, proof: Proof, weights: dict[Cell, int], is_small: bool
+) -> Telling:
+    is_weighed = len(puzzle.target) <= MOST_WEIGHED
+    if is_small and not (is_weighed and proof.kind in ("region", "shortage")):
+        return Telling(_LEGENDS[proof.kind], [])
+    weighing = None
+    if is_weighed:
+        weighing = _checker(puzzle).weigh(proof, position, mover(puzzle) if position else None)
+    if not (is_small and weighing):
+        return sums_told(weighing, proof, set(weights.values()))
+    fitting = [name for name, (sums, _, most) in weighing.pieces.items() if most and any(sums)]
+    return Telling(_LEGENDS[proof.kind], [("What fits there:", fitting)] if fitting else [])
+
+
 @lru_cache(maxsize=1)  # it keeps the placements, for a report's next position
 def _checker(puzzle: Puzzle) -> ProofChecker:
     return ProofChecker(puzzle)
-
-
-def _sums(weighing: Weighing, proof: Proof) -> list[str]:
-    """Say what the target adds up to, and what each sort of piece can."""
-    total, modulus = weighing.total, proof.modulus
-    sentences = [f"The cells to fill add up to {total}."]
-    if modulus:
-        sentences.append(
-            f"Leave out multiples of {modulus} from every sum, so that this is {total % modulus}."
-        )
-    sorts = defaultdict(list)
-    for name, (weights, _, most) in weighing.pieces.items():
-        if most and weights:
-            sums = {each % modulus for each in weights} if modulus else weights
-            sorts[tuple(sorted(sums))].append(name)
-    if 0 < len(sorts) <= MOST_LISTED:
-        clauses = [f"{_who(names, weighing)} {_values(sums)}" for sums, names in sorts.items()]
-        sentences.append(f"Wherever it lies, {'; '.join(clauses)}.")
-    return sentences
-
-
-def _who(names: list[str], weighing: Weighing) -> str:
-    _, lows, highs = zip(*map(weighing.pieces.__getitem__, names), strict=True)
-    least, most = sum(lows), sum(highs)
-    if least == most == len(names) <= MOST_LISTED:
-        return f"each of {in_words(names)} covers" if most > 1 else f"{names[0]} covers"
-    if most == 1:
-        return f"{names[0]}, if it is used, covers"
-    noun = f"copies of {names[0]}" if len(names) == 1 else "pieces"
-    span = f"{least} to {most}" if least else f"up to {most}"
-    return f"each of {most if least == most else span} {noun} covers"
-
-
-def _values(sums: tuple[int, ...]) -> str:
-    if len(sums) > MOST_LISTED:
-        return f"one of {len(sums)} sums from {sums[0]} to {sums[-1]}"
-    return in_words(list(map(str, sums))).replace(" and ", " or ")
-
-
-def _conclusion(weighing: Weighing, proof: Proof) -> str:
-    total, choices = weighing.total, weighing.choices
-    may_stay_empty = any(most and weights for weights, _, most in weighing.gaps)
-    who = "The pieces and the empty cells" if may_stay_empty else "The pieces"
-    if proof.modulus:
-        return f"{who} together never make {total % proof.modulus}."
-    low, high = extremes_of(choices)
-    if not low <= total <= high:
-        bound = f"at most {high}" if total > high else f"at least {low}"
-        return f"{who} together make {bound}, never {total}."
-    nearby = (range(total + way, total + way * FARTHEST, way) for way in (-1, 1))
-    nearest = [next((s for s in sums if can_add_up(choices, s, None)), None) for sums in nearby]
-    if None in nearest:
-        return f"{who} together never make {total}."
-    return f"{who} together can make {nearest[0]} or {nearest[1]}, but never {total}."

@@ -5,35 +5,36 @@ from string import Template
 from typing import Any
 
 from polysolve.base.words import counted
+from polysolve.model.parts import Target
+from polysolve.render.assets import asset
+from polysolve.render.bodies import drawn_size, lies_better
+from polysolve.render.cards import answer_figure, cell_side, challenge_figure
 from polysolve.render.figures import Figure, as_text, document
 from polysolve.render.look import BOTH, LAYERS, Look
-from polysolve.render.page import MovesOf, page, static
-from polysolve.render.sheets import challenge_figure
-from polysolve.render.views import side_for, solution_figure
+from polysolve.render.page import MovesOf, page
 from polysolve.render.words import title_of
 from polysolve.results.answers import Solution
 from polysolve.results.build_order import build_order
 from polysolve.results.challenge import Challenge
 
 BOOKLET_VERSION = 1
-CARD_WIDTH = 440  # pixels, before the page scales it
-MOST_IN_HALF = 16  # cells along a board, on a card of half the page's width
+# Pixels, 96 to the inch. Cards fit A4 and Letter at this size, so no print is scaled down.
+HALF_WIDTH, FULL_WIDTH = 312, 656
 STARS = {"easy": "★☆☆", "fair": "★★☆", "hard": "★★★"}
 
 
 def booklet(challenges: Sequence[Challenge], look: Look) -> str:
     tasks, answers = [], []
-    is_wide = any(max(each.puzzle.target.shape.size[:2]) > MOST_IN_HALF for each in challenges)
-    width = 2 * CARD_WIDTH if is_wide else CARD_WIDTH
+    is_wide = any(_row_width(each.puzzle.target) > HALF_WIDTH for each in challenges)
+    width = FULL_WIDTH if is_wide else HALF_WIDTH
     answer_view = LAYERS if look.view == BOTH else look.view
     for number, each in enumerate(challenges, 1):
         grade = f"<span>{STARS[each.grade]} {each.grade}</span>"
         figure = challenge_figure(each, width, look.view)
         tasks.append(_card(f"Challenge {number}", figure, width, grade))
-        side = side_for(each.puzzle.target, 24)
-        figure = solution_figure(each.solution, width, answer_view, side, says_axes=False)
+        figure = answer_figure(each, width, answer_view)
         answers.append(_card(f"Answer {number}", figure, width, below=_build_order(each.solution)))
-    return Template(static("booklet.html")).substitute(
+    return Template(asset("saved/booklet.html")).substitute(
         version=BOOKLET_VERSION,
         layout="wide" if is_wide else "narrow",
         title=as_text(look.titled(title_of(challenges[0].puzzle))),
@@ -43,13 +44,18 @@ def booklet(challenges: Sequence[Challenge], look: Look) -> str:
     )
 
 
+def _row_width(target: Target) -> float:
+    columns, rows, _ = drawn_size(target.cells)
+    return cell_side(target) * (rows if lies_better(columns, rows) else columns)
+
+
 def _instructions(challenges: Sequence[Challenge]) -> str:
     task = "fill the white cells with the others"
     if any(each.cells_to_spare for each in challenges):
         task = "fit the others in the free cells"
     words = f"Put the coloured pieces where they are shown, and {task}. There is exactly one way."
     if any(each.puzzle.target.shape.size[2] > 1 for each in challenges):
-        words += " Each layer is drawn from above, and z = 0 is the bottom one."
+        words += " Each layer is drawn from above, the bottom one first."
     return f"{counted(len(challenges), 'challenge')}. {words}"
 
 

@@ -11,6 +11,7 @@ from polysolve.render.palette import DARK_INK
 
 PICTURE_VERSION = 1
 MUTED_INK = "#5b6573"
+FRAME_INK, PADDING = "#c5ccd6", 7
 _LETTER_WIDTH = 0.64  # of the font's size; generous, since the reader's font is not known
 
 
@@ -96,6 +97,14 @@ def flow(figures: Iterable[Figure], width: float, gap: float, align: float = 0) 
         rows[-1].append(figure)
         used += figure.width + gap
     return column([row(each, gap, align) for each in rows], gap)
+
+
+def framed(figure: Figure) -> Figure:
+    """Draw a line round a figure, to show what belongs together."""
+    width, height = figure.width + 2 * PADDING, figure.height + 2 * PADDING
+    size = f'width="{number(width)}" height="{number(height)}"'
+    frame = f'<rect {size} rx="6" fill="none" stroke="{FRAME_INK}"/>'
+    return Figure(width, height, frame + figure.at(PADDING, PADDING))
 
 
 def document(figure: Figure, title: str, margin: float = 20) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from polysolve.geometry.cells import Cell
 from polysolve.render.bodies import Body, central, closed_up
-from polysolve.render.figures import Figure, as_text, label, number
-from polysolve.render.palette import ink_on, shaded
+from polysolve.render.figures import FRAME_INK, Figure, as_text, label, number
+from polysolve.render.palette import AIR, ink_on, shaded
 
 Point = tuple[float, float]
 
@@ -28,14 +28,19 @@ _FACES = (
 )
 
 
-def isometric(bodies: Sequence[Body], edge: float, most: float) -> Figure:
-    """Draw the solid bodies with edges of `edge` pixels, or less to fit a square of `most`."""
+def isometric(bodies: Sequence[Body], edge: float, most: float, mould: bool = False) -> Figure:
+    """Draw the solid bodies with edges of `edge` pixels, or less to fit a square of `most`.
+
+    With `mould`, the floor and the far walls of all the cells stand behind them.
+    """
     drawn = closed_up([cell for body in bodies for cell in body.cells])
-    solids = [body for body in bodies if not body.hollow] or bodies
+    solids = [body for body in bodies if not body.hollow] or ([] if mould else bodies)
     solids = [body._replace(cells=frozenset(map(drawn.__getitem__, body.cells))) for body in solids]
-    view = _View({cell: body for body in solids for cell in body.cells}, edge, most)
+    room = frozenset(drawn.values() if mould else ())
+    view = _View({cell: body for body in solids for cell in body.cells}, edge, most, room)
+    walls = "".join(view.walls(cell, room) for cell in sorted(room, key=_depth))
     cubes = "".join(map(view.cube, sorted(view.nearest.values(), key=lambda c: (_depth(c), c))))
-    return Figure(view.width, view.height, cubes + "".join(map(view.label, solids)))
+    return Figure(view.width, view.height, walls + cubes + "".join(map(view.label, solids)))
 
 
 def cubes_in_sight(cells: frozenset[Cell]) -> int:
@@ -45,11 +50,13 @@ def cubes_in_sight(cells: frozenset[Cell]) -> int:
 
 
 class _View:
-    def __init__(self, bodies: Mapping[Cell, Body], edge: float, most: float) -> None:
+    def __init__(
+        self, bodies: Mapping[Cell, Body], edge: float, most: float, room: Iterable[Cell] = ()
+    ) -> None:
         self._bodies = bodies
         # Cubes on one line of sight hide each other exactly, so only the nearest is drawn.
         self.nearest = {_sight_line(cell): cell for cell in sorted(bodies, key=_depth)}
-        xs, ys = zip(*map(_flatten, self.nearest.values()), strict=True)
+        xs, ys = zip(*map(_flatten, [*self.nearest.values(), *room]), strict=True)
         self._left, self._top = min(xs) - sqrt(3) / 2, min(ys) - 1
         width, height = max(xs) - min(xs) + sqrt(3), max(ys) - min(ys) + 2
         self._edge = min(edge, most / max(width, height))
@@ -75,6 +82,17 @@ class _View:
         paths.append(f'<path d="{"".join(creases)}" fill="none" {ink}/>' if creases else "")
         title = f"<title>{as_text(body.title)}</title>" if body.title else ""
         return f'<g stroke-width="{number(line / 2)}">{title}{"".join(paths)}</g>\n'
+
+    def walls(self, cell: Cell, room: frozenset[Cell]) -> str:
+        """Draw the faces of a cell that part it from what is behind the room."""
+        paths = []
+        for (x, y, z), sides, light in _FACES:
+            if _plus(cell, (-x, -y, -z)) not in room:
+                corners = (self._spot(cell, (-x, -y, -z), sides[i - 1], sides[i]) for i in range(4))
+                outline = "L".join(f"{number(left)} {number(top)}" for left, top in corners)
+                fill = shaded(AIR, (2 + light) / 3)
+                paths.append(f'<path d="M{outline}z" fill="{fill}" stroke="{FRAME_INK}"/>')
+        return "".join(paths)
 
     def label(self, body: Body) -> str:
         """Label a body on a face that is wholly in sight, if it has one."""

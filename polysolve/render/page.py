@@ -1,13 +1,12 @@
 """One HTML file that works offline: reports as maps to click, or one solution or proof, in 3D.
 
-The page is static/page.html. Its scripts, from static/page.js on, read the document built here.
+The page is pages/saved/page.html. Its modules read the document built here, through shapes.js.
 """
 
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -16,17 +15,20 @@ from polysolve.base.words import counted
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.parts import Placement
+from polysolve.model.positions import open_lists
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.arguments import Argument, argument_for, arguments_in
+from polysolve.render.assets import asset, script
 from polysolve.render.bodies import Body, closed_up, drawn_size, lies_better
 from polysolve.render.figures import as_text, document
 from polysolve.render.look import LAYERS, USUAL, Look
-from polysolve.render.palette import PALETTE, ink_on, piece_colours, solution_colours
-from polysolve.render.svg import proof_figure
+from polysolve.render.palette import PALETTE, piece_colours, solution_colours
+from polysolve.render.svg import exhibit_figures, marks_figure
 from polysolve.render.views import LYING, solution_figure, views
 from polysolve.render.words import (
     STATUS_SIGNS,
     assembly_summary,
+    copies_of,
     extremes,
     level_words,
     positions_summary,
@@ -40,7 +42,7 @@ from polysolve.results.disassembly import Disassembly
 from polysolve.results.report import Report
 from polysolve.results.verdicts import Verdicts
 
-PAGE_VERSION = 4
+PAGE_VERSION = 5
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
 MOST_PLACEMENTS = 2_000_000  # of all its solutions together
 MOST_DETAILED = 20_000  # placements, up to which solutions have build orders and own colours
@@ -60,17 +62,14 @@ def page(
         title = look.titled(title_of(puzzle))
         shape = _shape(puzzle) | {"solution": _solution(solution, _numbers(puzzle), moves_of)}
         layers = document(solution_figure(solution, 520, LAYERS), title)
-        return _filled(title, assembly_summary(solution, thing), [shape], look, layers)
+        return _filled("single", title, assembly_summary(solution, thing), [shape], look, layers)
     if isinstance(thing, Verdict):
-        argument = argument_for(thing)
-        title = look.titled(title_of(argument.puzzle))
-        layers = document(proof_figure(argument, 520, LAYERS), title)
-        shape = _shape(argument.puzzle) | {"solution": None}
-        return _filled(title, argument.headline, [shape], look, layers)
+        return _proof_page(argument_for(thing), look)
     reports = [thing] if isinstance(thing, Report) else thing
     title = title_of(reports[0].puzzle) if len(reports) == 1 else counted(len(reports), "shape")
     summary = positions_summary(sum((each.positions.tally for each in reports), Counter()))
-    return _filled(look.titled(title), summary, [_report(each, moves_of) for each in reports], look)
+    shapes = [_report(each, moves_of) for each in reports]
+    return _filled("report", look.titled(title), summary, shapes, look)
 
 
 def shape_page(shape: Polycube, name: str) -> str:
@@ -78,27 +77,30 @@ def shape_page(shape: Polycube, name: str) -> str:
     pieces = [("", PALETTE[1], list(range(len(shape))))]
     told = _shape(Puzzle(["#"], shape)) | {"solution": {"pieces": pieces, "isBare": True}}
     layers = document(views([Body(shape.cells, PALETTE[1])], 26, width=300, view=LAYERS), name)
-    return _filled(name, counted(len(shape), "cube"), [told], USUAL, layers)
+    return _filled("single", name, counted(len(shape), "cube"), [told], USUAL, layers)
+
+
+def _proof_page(argument: Argument, look: Look) -> str:
+    title = look.titled(title_of(argument.puzzle))
+    figures = [marks_figure(argument, 640, look.view), *exhibit_figures(argument, 400)]
+    pictures = "".join(document(figure, title) for figure in figures)
+    return _filled("proof", title, f"{argument.headline}. {argument.in_full}", [], look, pictures)
 
 
 def _filled(
-    title: str, summary: str, shapes: list[dict[str, Any]], look: Look, picture: str = ""
+    kind: str, title: str, summary: str, shapes: list[dict[str, Any]], look: Look, picture: str = ""
 ) -> str:
     data = {"version": PAGE_VERSION, "signs": STATUS_SIGNS, "view": look.view, "shapes": shapes}
-    return Template(static("page.html")).substitute(
+    return Template(asset("saved/page.html")).substitute(
+        kind=kind,
         title=as_text(title),
         summary=as_text(summary),
         picture=picture,
         # With no "<" in it, no name can end the script element.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        style=static("page.css"),
-        viewer=static("viewer.js"),
-        script="".join(map(static, ("motion.js", "stage.js", "layers.js", "page.js"))),
+        style=asset("saved/page.css"),
+        script=script("saved/main.js"),
     )
-
-
-def static(name: str) -> str:
-    return (Path(__file__).parent / "static" / name).read_text(encoding="utf-8")
 
 
 def _numbers(puzzle: Puzzle) -> dict[Cell, int]:
@@ -158,6 +160,8 @@ def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
         "featured": {
             title: [places[number] for number in each] for title, each in featured.items()
         },
+        "lists": [[numbers[cell] for cell in listed] for listed in open_lists(report.puzzle)],
+        "kinds": _kinds(report.puzzle) if any(each["exhibits"] for each in proofs.values()) else [],
         "grounds": list(reasons),
         "proofs": {places[number]: proofs[number] for number in proofs if number in places},
         "pieces": [
@@ -188,12 +192,25 @@ def _reason(verdict: Verdict, is_confirmed: bool, is_left_out: bool) -> str:
     return printable("; ".join(clauses))
 
 
+def _kinds(puzzle: Puzzle) -> list[tuple[str, str, list[Cell]]]:
+    """Describe the pieces, for the proofs that show some."""
+    colours = piece_colours(puzzle)
+    return [
+        (printable(piece.name) + copies_of(piece), colours[piece.name], list(piece.shape))
+        for piece in puzzle.pieces
+    ]
+
+
 def _proof(argument: Argument) -> dict[str, Any]:
-    """Describe a proof. A cell that is not to be filled has no weight."""
+    marks = map(argument.marks.__getitem__, argument.puzzle.target.shape)
+    numbers = {piece.name: number for number, piece in enumerate(argument.puzzle.pieces)}
     return {
-        "weights": list(map(argument.weights.get, argument.puzzle.target.shape)),
-        "colours": {weight: [grey, ink_on(grey)] for weight, grey in argument.colours().items()},
+        "marks": [(printable(text), colour) for text, colour in marks],
         "words": printable(argument.words),
+        "exhibits": [
+            (printable(title), [numbers[piece.name] for piece in pieces])
+            for title, pieces in argument.exhibits
+        ],
     }
 
 

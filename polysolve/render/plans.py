@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from polysolve.geometry.cells import Cell, bounds, regions
 from polysolve.render.bodies import Body, central, closed_up
-from polysolve.render.figures import Figure, as_text, caption, column, label, number
+from polysolve.render.figures import FRAME_INK, Figure, as_text, caption, column, label, number
 from polysolve.render.palette import DARK_INK, ink_on, shaded
 
 Square = tuple[int, int]  # its top left corner, in cells from the top left of the plan
@@ -22,23 +22,31 @@ _SIDES = (
 )
 
 
-def plans(bodies: Sequence[Body], side: float, notes: Mapping[Cell, str] = {}) -> list[Figure]:
-    """Draw the layers from the bottom up, with `notes` written in their cells."""
+def plans(
+    bodies: Sequence[Body], side: float, notes: Mapping[Cell, str] = {}, names_layers: bool = False
+) -> list[Figure]:
+    """Draw the layers from the bottom up, with `notes` written in their cells.
+
+    Each is called by its z, or for a reader who has no use for coordinates, by a name.
+    """
     drawn = closed_up([cell for body in bodies for cell in body.cells])
     right, top, _ = bounds(drawn.values())[1]
     squares = {cell: (x, top - y) for cell, (x, y, _) in drawn.items()}
     layers = _sliced(bodies)
     footprint = set(squares.values())
-    shadow = f'<path d="{_squares(footprint)}" fill="{_SHADOW}"/>'
+    edge = f' stroke="{FRAME_INK}" stroke-width="{0.6 / side:.3f}"' if len(layers) > 1 else ""
+    shadow = f'<path d="{_squares(footprint)}" fill="{_SHADOW}"{edge}/>'
     if len(footprint) * len(layers) > _MOST_SHADOWS:
         shadow = ""
     figures = []
-    for z, slices in sorted(layers.items()):
+    for nth, (z, slices) in enumerate(sorted(layers.items()), 1):
         shapes = "".join(_shape(each, {squares[c] for c in each.cells}, side) for each in slices)
         words = "".join(_words(each, squares, notes, side) for each in slices)
         markup = f'<g transform="scale({number(side)})">{shadow}{shapes}</g>{words}'
         figure = Figure((right + 1) * side, (top + 1) * side, markup)
-        figures.append(column([figure, caption(f"z = {z}", 11)], 5) if len(layers) > 1 else figure)
+        name = {1: "bottom", len(layers): "top"}.get(nth, f"layer {nth}")
+        title = caption(name, 14) if names_layers else caption(f"z = {z}", 11)
+        figures.append(column([figure, title], 5) if len(layers) > 1 else figure)
     return figures
 
 

@@ -1,22 +1,28 @@
 """Sheets: pieces side by side, all at one scale and in one style, and the target that they fill."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from math import inf
 
 from polysolve.base.words import counted
-from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece, Target
-from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.bodies import Body, drawn_size, gap_remarks
-from polysolve.render.figures import Figure, caption, column, flow, heading, row, shortened
-from polysolve.render.isometric import cubes_in_sight, isometric
+from polysolve.render.figures import (
+    PADDING,
+    Figure,
+    caption,
+    column,
+    flow,
+    framed,
+    heading,
+    row,
+    shortened,
+)
+from polysolve.render.isometric import isometric
 from polysolve.render.look import BOTH, LAYERS, SOLID, TURNS, Look
-from polysolve.render.palette import DARK_INK, grey, piece_colours
+from polysolve.render.palette import DARK_INK, piece_colours
 from polysolve.render.plans import plans
 from polysolve.render.views import (
-    AIR,
     WIDTH,
     bodies_of,
     key_to,
@@ -28,9 +34,6 @@ from polysolve.render.views import (
 )
 from polysolve.render.words import copies_of, title_of
 from polysolve.results.answers import Solution
-from polysolve.results.challenge import Challenge
-
-MOST_TURNED = 30  # cubes of a piece for which the clearest orientation is sought
 
 
 def sheet(puzzle: Puzzle, look: Look) -> Figure:
@@ -58,31 +61,6 @@ def target_figure(target: Target, placed: list[Body], view: str) -> Figure:
     return column([caption(about, 13), figure, *key_to(placed, WIDTH)], 10)
 
 
-def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
-    """Draw what is placed, and below it only the pieces that are still to place."""
-    puzzle, target = challenge.puzzle, challenge.puzzle.target
-    placed = bodies_of(Solution(puzzle, puzzle.placed))
-    position = only_position(puzzle) or ()
-    labels = dict(target.labels)
-    bodies = placed + [Body(frozenset([cell]), grey(1), "✕", "stays open") for cell in position]
-    bodies += rest_of(target.cells - target.optional, bodies, AIR)
-    bodies += rest_of(target.optional, bodies, hollow=True)
-    taken = {cell for body in placed for cell in body.cells}
-    notes = {c: n for c, n in notes_of(target.colours, target.labels).items() if c not in taken}
-    board = views(bodies, side_for(target, 24), notes, width=width, view=view, says_axes=False)
-    is_named = position and all(cell in labels for cell in position)
-    named = position_name(position, labels) if is_named else "each dark cell"
-    task = f"Leave {shortened(named, 40)} open, and place:" if position else "Place:"
-    if spare := challenge.cells_to_spare:
-        task = f"{counted(spare, 'cell')} will stay empty. {task}"
-    pieces = [_clearest(piece, puzzle.moves) for piece in challenge.to_place]
-    is_flat = all(piece.shape.size[2] == 1 for piece in pieces)
-    is_clear = all(not p.colours and cubes_in_sight(p.shape.cells) == len(p.shape) for p in pieces)
-    style = SOLID if is_clear and not is_flat else BOTH
-    to_place = pieces_figure(pieces, piece_colours(puzzle), 15, width, style)
-    return column([board, *key_to(placed, width), caption(task, 13), to_place], 10)
-
-
 def pieces_figure(
     pieces: Sequence[Piece], colours: Mapping[str, str], side: float, width: float, view: str
 ) -> Figure:
@@ -105,16 +83,9 @@ def _piece(piece: Piece, colour: str, side: float, width: float, view: str) -> F
         width -= figures[0].width + side
     if view not in TURNS:
         cell = side if view == LAYERS else 0.7 * side
-        figures.append(flow(plans(bodies, cell, notes_of(piece.colours)), width, 8))
-    name = caption(shortened(piece.name, 32) + copies_of(piece), 13, DARK_INK, bold=True)
-    return column([row(figures, 0.5 * side, 0.5), name], 5)
-
-
-def _clearest(piece: Piece, moves: str) -> Piece:
-    """Turn a piece so that most of its cubes show, and it lies low."""
-    if piece.colours or moves not in ("rotate", "mirror") or len(piece.shape) > MOST_TURNED:
-        return piece
-    shape = min(
-        piece.shape.orientations(), key=lambda each: (-cubes_in_sight(each.cells), each.size[::-1])
-    )
-    return replace(piece, shape=shape)
+        layers = plans(bodies, cell, notes_of(piece.colours), names_layers=True)
+        figures.append(flow(layers, width - 2 * PADDING, 8))
+    name = caption(shortened(piece.name, 32) + copies_of(piece), 14, DARK_INK, bold=True)
+    figure = column([row(figures, 0.5 * side, 0.5), name], 5)
+    has_layers = view not in TURNS and piece.shape.size[2] > 1
+    return framed(figure) if has_layers else figure

@@ -12,11 +12,12 @@ from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import Body
+from polysolve.render.cards import challenge_figure
 from polysolve.render.chart import chart
 from polysolve.render.figures import Figure, caption, column, document, flow, heading, shortened
-from polysolve.render.look import USUAL, Look
-from polysolve.render.palette import DARK_INK, PALETTE
-from polysolve.render.sheets import challenge_figure, pieces_figure, sheet, target_figure
+from polysolve.render.look import BOTH, USUAL, Look
+from polysolve.render.palette import DARK_INK, PALETTE, STATUS_COLOURS, piece_colours
+from polysolve.render.sheets import pieces_figure, sheet, target_figure
 from polysolve.render.views import WIDTH, rest_of, side_for, solution_figure, views
 from polysolve.render.words import (
     STATUS_SIGNS,
@@ -32,8 +33,6 @@ from polysolve.results.benchmark import Benchmark
 from polysolve.results.challenge import Challenge
 from polysolve.results.packing import Packing
 from polysolve.results.report import Report, remarks_on
-
-_STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
 
 Drawable = (
     Polycube
@@ -115,18 +114,27 @@ def _under_any_title(figure: Figure, what: str, look: Look) -> tuple[Figure, str
 
 
 def proof_figure(argument: Argument, width: float, view: str) -> Figure:
-    """Draw a proof's numbers on the target, and its words below."""
-    colours = argument.colours()
+    """Draw a proof's marks on the target, and below it its words and the pieces that they name."""
+    words = column([caption(line, 13, DARK_INK) for line in wrap(argument.in_full, 66)], 3)
+    exhibits = exhibit_figures(argument, min(width, 560))
+    return column([marks_figure(argument, width, view), words, *exhibits], 14)
+
+
+def marks_figure(argument: Argument, width: float, view: str) -> Figure:
     cells = defaultdict(list)
-    for cell, weight in argument.weights.items():
-        cells[weight].append(cell)
-    bodies = [Body(frozenset(cells[each]), colours[each], title=str(each)) for each in colours]
-    sign, red = STATUS_SIGNS["unsolvable"], _STATUS_COLOURS["unsolvable"]
-    bodies += [Body(frozenset([cell]), red, sign, "the position") for cell in argument.position]
-    bodies += rest_of(argument.puzzle.target.cells, bodies)
-    notes = {cell: str(weight) for cell, weight in argument.weights.items()}
-    words = column([caption(line, 13, DARK_INK) for line in wrap(argument.words, 66)], 3)
-    return column([views(bodies, 32, notes, width=width, view=view), words], 14)
+    for cell, mark in argument.marks.items():
+        cells[mark.colour].append(cell)
+    bodies = [Body(frozenset(own), colour) for colour, own in cells.items()]
+    notes = {cell: mark.text for cell, mark in argument.marks.items()}
+    return views(bodies, side_for(argument.puzzle.target, 30), notes, width=width, view=view)
+
+
+def exhibit_figures(argument: Argument, width: float) -> list[Figure]:
+    colours = piece_colours(argument.puzzle)
+    return [
+        column([caption(title, 13), pieces_figure(pieces, colours, 14, width, BOTH)], 6)
+        for title, pieces in argument.exhibits
+    ]
 
 
 def _map(report: Report, look: Look) -> Figure:
@@ -140,7 +148,7 @@ def _map(report: Report, look: Look) -> Figure:
             cells, verdict = verdicts.cells(number), verdicts.verdict(number)
             title = f"{position_name(cells, labels)}: {why(verdict)}"
             sign = labels.pop(cells[0], "") + STATUS_SIGNS[verdict.status]
-            bodies.append(Body(frozenset(cells), _STATUS_COLOURS[verdict.status], sign, title))
+            bodies.append(Body(frozenset(cells), STATUS_COLOURS[verdict.status], sign, title))
     else:
         findings = findings_of(verdicts)
     bodies += rest_of(target.cells, bodies)

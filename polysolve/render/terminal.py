@@ -1,19 +1,21 @@
 """Shapes, solutions and reports as coloured text, with their layers side by side."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from math import prod
 from textwrap import fill
 
 from rich.cells import cell_len
+from rich.columns import Columns
 from rich.text import Text
 
 from polysolve.base.values import printable
 from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.drawing.marks import layers
-from polysolve.model.parts import Target
+from polysolve.model.parts import Piece, Placement, Target
 from polysolve.render.arguments import Argument
 from polysolve.render.palette import ink_on, solution_colours
+from polysolve.render.words import STATUS_SIGNS, copies_of
 from polysolve.results.answers import STAYS_EMPTY, Solution
 from polysolve.results.report import Report
 
@@ -34,12 +36,14 @@ def target_text(target: Target, width: int) -> Text:
     return marked_layers(marks | _labels(target), width)
 
 
-def solution_text(solution: Solution, width: int) -> Text:
+def solution_text(solution: Solution, width: int, stressed: Collection[Placement] = ()) -> Text:
+    """Draw each piece in its colour, or if some are `stressed`, only those."""
     marks = dict.fromkeys(solution.puzzle.target.cells, (STAYS_EMPTY, "dim"))
     marks |= _labels(solution.puzzle.target)
     colours = solution_colours(solution)
     for placement, label, colour in zip(solution, solution.labels(), colours, strict=True):
-        mark = printable(label), f"{ink_on(colour)} on {colour}"
+        is_plain = stressed and placement not in stressed
+        mark = printable(label), "dim" if is_plain else _style_on(colour)
         marks.update(dict.fromkeys(placement.cells, mark))
     return marked_layers(marks, width)
 
@@ -53,17 +57,27 @@ def status_map(report: Report, width: int) -> Text:
     return marked_layers(marks, width)
 
 
+def pieces_text(pieces: Iterable[Piece], width: int) -> Columns:
+    def drawn(piece: Piece) -> Text:
+        name = printable(piece.name), "bold"
+        return Text.assemble(name, copies_of(piece), "\n", target_text(Target(piece.shape), width))
+
+    return Columns(map(drawn, pieces), padding=(1, 4))
+
+
 def argument_text(argument: Argument, width: int) -> Text:
-    """Write a proof's numbers on the target, and its words below."""
-    colours = argument.colours()
-    marks = dict.fromkeys(argument.puzzle.target.cells, ("#", "dim"))
-    marks |= dict.fromkeys(argument.position, STATUS_MARKS["unsolvable"])
-    for cell, weight in argument.weights.items():
-        marks[cell] = str(weight), f"{ink_on(colours[weight])} on {colours[weight]}"
-    longest = max(len(text) for text, _ in marks.values())
-    aligned = {cell: (text.rjust(longest), style) for cell, (text, style) in marks.items()}
+    """Write a proof's marks on the target, and its words below."""
+    texts = {
+        cell: printable(mark.text).replace(STATUS_SIGNS["unsolvable"], "X") or STAYS_EMPTY
+        for cell, mark in argument.marks.items()
+    }
+    longest = max(map(len, texts.values())) if argument.has_numbers else 0
+    marks = {
+        cell: (texts[cell].rjust(longest), _style_on(mark.colour))
+        for cell, mark in argument.marks.items()
+    }
     words = fill(printable(argument.words), min(width, 100))
-    return Text.assemble(marked_layers(aligned, width), "\n", words)
+    return Text.assemble(marked_layers(marks, width), "\n", words)
 
 
 def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
@@ -89,6 +103,10 @@ def marked_layers(marks: Mapping[Cell, Mark], width: int) -> Text:
     abreast = max(1, (width + len(_LAYER_GAP)) // (layer_width + len(_LAYER_GAP)))
     bands = [zip(*blocks[i : i + abreast], strict=True) for i in range(0, len(blocks), abreast)]
     return Text("\n\n").join(Text("\n").join(map(Text(_LAYER_GAP).join, band)) for band in bands)
+
+
+def _style_on(colour: str) -> str:
+    return f"{ink_on(colour)} on {colour}"
 
 
 def _labels(target: Target) -> dict[Cell, Mark]:

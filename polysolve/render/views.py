@@ -10,12 +10,11 @@ from polysolve.render.bodies import Body, drawn_size, gap_remarks, lies_better
 from polysolve.render.figures import Figure, caption, column, flow, row, shortened
 from polysolve.render.isometric import isometric
 from polysolve.render.look import BOTH, TURNS
-from polysolve.render.palette import solution_colours
+from polysolve.render.palette import AIR, PLAIN, solution_colours
 from polysolve.render.plans import plans
 from polysolve.results.answers import Solution
 
 WIDTH = 860  # pixels; only a layer too wide for the smallest cells makes a picture wider
-PLAIN, AIR = "#ead9bd", "#ffffff"
 LYING = "It is drawn lying: y runs to the right, and x down the page."
 _HEIGHT = 640  # that many layers shrink toward, while their cells stay legible
 _SMALLEST_CELL, _LEGIBLE_CELL, _LABELLED_CELL = 8, 18, 38
@@ -31,7 +30,6 @@ def views(
     *,
     width: float = WIDTH,
     view: str = BOTH,
-    says_axes: bool = True,
 ) -> Figure:
     """Draw bodies with cells of about `side` pixels. Both views of a flat thing are one plan."""
     cells = [cell for body in bodies for cell in body.cells]
@@ -46,16 +44,18 @@ def views(
         width = width - figures[0].width - side
         side *= 0.8
     if lies_better(columns, rows):
-        bodies = turned(bodies, _CLOCKWISE)
-        notes = {_CLOCKWISE(cell): note for cell, note in notes.items()}
+        bodies, notes = lying(bodies, notes)
         columns, rows = rows, columns
-        if says_axes:
-            remarks.append(LYING)
+        remarks.append(LYING)
     roomy = sqrt(width * _HEIGHT / (layers * (columns + 1) * (rows + 1)))
     cell = max(_SMALLEST_CELL, min(side, width / columns, max(roomy, _LEGIBLE_CELL)))
     figures.append(flow(plans(bodies, cell, notes), width, 15))
     figure = row(figures, 1.1 * side, 0.5 if figures[-1].height < 2 * figures[0].height else 0)
     return column([figure, *map(caption, remarks)], 8)
+
+
+def lying(bodies: Iterable[Body], notes: Mapping[Cell, str]) -> tuple[list[Body], dict[Cell, str]]:
+    return turned(bodies, _CLOCKWISE), {_CLOCKWISE(cell): note for cell, note in notes.items()}
 
 
 def turned(bodies: Iterable[Body], turn: Transform) -> list[Body]:
@@ -84,7 +84,7 @@ def key_to(pieces: Sequence[Body], width: float) -> list[Figure]:
     if all(piece.label == piece.title for piece in pieces):
         return []
     entries = [
-        row([*plans([piece._replace(cells=_ONE_CUBE)], 22), caption(piece.title)], 6, 0.5)
+        row([*plans([piece._replace(cells=_ONE_CUBE)], 22), caption(piece.title, 14)], 6, 0.5)
         for piece in pieces
     ]
     return [flow(entries, min(width, 640), 10)]
@@ -100,12 +100,10 @@ def side_for(target: Target, side: float) -> float:
     return _LABELLED_CELL if target.labels else side
 
 
-def solution_figure(
-    solution: Solution, width: float, view: str, side: float = 38, says_axes: bool = True
-) -> Figure:
+def solution_figure(solution: Solution, width: float, view: str) -> Figure:
     pieces = bodies_of(solution)
     bodies = pieces + rest_of(solution.puzzle.target.cells, pieces, hollow=True)
     filled = {cell for piece in pieces for cell in piece.cells}
     notes = {cell: label for cell, label in solution.puzzle.target.labels if cell not in filled}
-    figure = views(bodies, side, notes, width=width, view=view, says_axes=says_axes)
+    figure = views(bodies, _LABELLED_CELL, notes, width=width, view=view)
     return column([figure, *key_to(pieces, width)], 16)

@@ -83,13 +83,17 @@ def positions_summary(tally: Counter[str]) -> str:
 
 
 def _reason_lines(verdicts: Verdicts, name: Callable[[int], str]) -> list[str]:
-    """Say why positions are not solvable, with a line for each of the first few reasons."""
+    """Say why positions are not solvable, with a line for each of the commonest reasons."""
     failures = verdicts.failures()
     most = MOST_NAMED if verdicts.rows.shape[1] == 1 else FEW
     names = defaultdict(list)
     for number in failures[:MOST_EXPLAINED].tolist():
         names[why(verdicts.verdict(number))].append(name(number))
-    lines = [f"{some_of(each, len(each), most)}: {reason}" for reason, each in names.items()]
+    lines = []
+    for reason, each in sorted(names.items(), key=lambda pair: -len(pair[1])):
+        is_a_share = 1 < len(each) < len(failures) <= MOST_EXPLAINED
+        share = f" ({len(each):,} of the {len(failures):,} failures)" if is_a_share else ""
+        lines.append(f"{some_of(each, len(each), most)}{share}: {reason}")
     if len(failures) > MOST_EXPLAINED:
         among = f"the first {MOST_EXPLAINED:,} of {len(failures):,}"
         lines[MOST_NAMED:] = [f"Those are among {among}; the JSON has all."]

@@ -1,37 +1,113 @@
-"""Proofs in words."""
+"""Why a puzzle has no solution, in its own labels and pieces."""
 
-from polysolve.geometry.cells import Cell
-from polysolve.results.answers import Proof
+from collections.abc import Collection, Sequence
+
+from polysolve.base.words import counted, in_words
+from polysolve.geometry.cells import Cell, neighbours
+from polysolve.model.opening import Cells
+from polysolve.model.positions import free_cells
+from polysolve.model.puzzle import Puzzle
+from polysolve.model.single import mover
+from polysolve.results.answers import Proof, labels_for
 
 SEARCHED = "a finished search found no solution"
 NOT_BUILDABLE = "no assembly comes apart by slides; moves that turn a piece were not tried"
 NO_WAY_FOUND = "the pieces fit, but no way was found to take them apart"
 UNPRINTED = f"{NO_WAY_FOUND}; to print them all the same, solve with `buildable=False`"
 LOCKS_ARE_UNCERTIFIED = "a certificate cannot show that no solution is buildable"
-_WORDS = {
-    "uncovered": "no piece can cover cell {cell}",
-    "region": "no choice of pieces fills the separate region round cell {cell}, of volume {total}",
-    "checkerboard": "on a checkerboard, the target has {surplus}, which the pieces cannot match",
-    "stripes": "on a striped board, the pieces cannot cover exactly the {total} dark cell{s}",
-    "modular": "with the proof's weights on the cells, the pieces cannot weigh {total} modulo "
-    "{modulus}, as the target does",
-    "linear": "with the proof's weights on the cells, the pieces cannot weigh {total}, as the "
-    "target does",
-}
+MOST_NAMED = 6  # cells in one reason
 
 
-def weights_reason(proof: Proof) -> str:
-    total = sum(weight for _, weight in proof.weights)
-    heaviest, _ = max(proof.weights, key=lambda pair: pair[1], default=((), 0))
-    s = "" if total == 1 else "s"
-    surplus = f"{total} more dark cell{s} than" if total else "as many dark cells as"
-    return _WORDS[proof.kind].format(
-        cell=list(heaviest),
-        total=total % proof.modulus if proof.modulus else total,
-        modulus=proof.modulus,
-        surplus=f"{surplus} light ones",
-        s=s,
-    )
+class Wording:
+    """Puts the proofs of one puzzle into words."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        self._free = frozenset(free_cells(puzzle))
+        self._labels = dict(puzzle.target.labels)
+        names = labels_for([placement.piece for placement in puzzle.placed])
+        placed = zip(names, puzzle.placed, strict=True)
+        self._piece_on = {cell: name for name, placement in placed for cell in placement.cells}
+
+    def reason(self, proof: Proof, position: Cells) -> str:
+        """Say what a proof's weights show, at a position or with none."""
+        cells = [cell for cell, _ in proof.weights]
+        total = sum(weight for _, weight in proof.weights)
+        match proof.kind:
+            case "uncovered" if cells:
+                pocket = self._pocket(cells[0], position)
+                bare = f"no piece can cover {self._named(cells)}"
+                return self._walled_off(pocket, position) or bare
+            case "region" if cells:
+                unfilled = f"no choice of pieces covers just {self._named(cells)}"
+                return self._walled_off(cells, position) or unfilled
+            case "checkerboard":
+                more = f"{counted(total, 'more dark cell')} than"
+                dark = more if total else "as many dark cells as"
+                return (
+                    f"on a checkerboard, the target has {dark} light ones, "
+                    "which the pieces cannot match"
+                )
+            case "stripes":
+                dark = counted(total, "dark cell")
+                return f"on a striped board, the pieces cannot cover exactly the {dark}"
+        return "the cells can be numbered so that the pieces never add up to what the target does"
+
+    def shortage(self, cells: Sequence[Cell], pieces: Sequence[str], copies: int) -> str:
+        """Say that some cells need a piece each, and that those which fit them are too few."""
+        those = " of those" if len(pieces) > 1 else ""
+        left = " left" if self._puzzle.placed else ""
+        stock = f"there {'is' if copies == 1 else 'are'} only {copies}{those}{left}"
+        places = f"{len(cells)} places ({self._named(cells)})"
+        return f"{places} take only {in_words(pieces, 'or')}, and {stock}"
+
+    def bottleneck(self, rivals: Sequence[Cell], needed: Cell) -> str:
+        both, through = self._named(rivals), self._named([needed])
+        return f"{both} each need a piece that covers {through}, and no piece covers all three"
+
+    def covered(self, position: Cells) -> str:
+        """Say that a placed piece lies on a position."""
+        cell = next(cell for cell in position if cell in self._piece_on)
+        return f"{self._piece_on[cell]} covers {self._named([cell])}, which is to stay open"
+
+    def _pocket(self, cell: Cell, position: Cells) -> list[Cell]:
+        """Return the free cells that hang together with one, or nothing if they are many."""
+        pocket = [cell]
+        for each in pocket:  # which grows as it goes
+            for beside in neighbours(each):
+                if beside in self._free and beside not in position and beside not in pocket:
+                    pocket.append(beside)
+            if len(pocket) > MOST_NAMED:
+                return []
+        return pocket
+
+    def _walled_off(self, region: Collection[Cell], position: Cells) -> str | None:
+        """Name the open cells and placed pieces that part a region from the other free cells."""
+        around = {beside for cell in region for beside in neighbours(cell)}.difference(region)
+        is_closed = self._free.isdisjoint(around.difference(position))
+        if not (region and is_closed and len(region) + len(position) < len(self._free)):
+            return None
+        walls = [self._wall(cell) for cell in position if cell in around]
+        walls += sorted({self._piece_on[cell] for cell in around if cell in self._piece_on})
+        if not walls:
+            return None
+        verb = "walls" if len(walls) == 1 else "wall"
+        return f"{in_words(walls)} {verb} off {self._named(region)}, which the pieces cannot fill"
+
+    def _wall(self, cell: Cell) -> str:
+        if mover(self._puzzle):
+            return "the single cube"
+        return self._labels.get(cell) or f"the open cell {list(cell)}"
+
+    def _named(self, cells: Collection[Cell]) -> str:
+        """Name cells in the order that they are read, or if they are many, only the first."""
+        ordered = sorted(cells, key=lambda cell: (cell[2], -cell[1], cell[0]))
+        names = [self._labels.get(cell) or str(list(cell)) for cell in ordered[:MOST_NAMED]]
+        if len(ordered) > MOST_NAMED:
+            return f"the {len(ordered):,} cells round {names[0]}"
+        if any(cell in self._labels for cell in ordered):
+            return in_words(names)
+        return f"{'cell' if len(names) == 1 else 'cells'} {in_words(names)}"
 
 
 def without_cells(proof: Proof, taken: tuple[Cell, ...]) -> Proof:

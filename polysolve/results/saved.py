@@ -151,6 +151,12 @@ class Solved(Verdict, tag_field="kind", tag="verdict", kw_only=True):
     version: Version = _written(RESULT_VERSION)
     seconds: Amount | None = None
     puzzle: Document | None = None  # a bare exact cover has none
+    # A hint also has these two, or else the last three.
+    hint: Evidence = None  # a placement
+    forced: bool | UnsetType | None = UNSET
+    take_back: Names | None = None
+    blockers: Evidence = None  # a list of placements
+    fewest: bool | None = None
 
 
 class Solutions(Result, tag="solutions", kw_only=True):

@@ -38,6 +38,7 @@ from polysolve.results.challenge import Challenge
 from polysolve.results.counts import Count, Estimate
 from polysolve.results.designs import Design, Designs
 from polysolve.results.disassembly import Disassembly
+from polysolve.results.hints import Hint
 from polysolve.results.packing import Packing
 from polysolve.results.report import BadInput, Report, difficulties
 from polysolve.results.verdicts import Verdicts
@@ -186,7 +187,18 @@ def _solved(result: Solution | Verdict) -> saved.Solved:
         fields["solution"] = [{"option": n, "items": list(map(str, items))} for n, items in rows]
     if result.certificate:
         fields["certificate"] = certificate_document(result.certificate)
+    if isinstance(result, Hint):
+        fields |= _hint_fields(result)
     return saved.Solved(**fields)
+
+
+def _hint_fields(hint: Hint) -> Document:
+    if hint.place:
+        return {"hint": placement_document(hint.place), "forced": hint.forced}
+    if hint.finishable:
+        return {}
+    blockers = list(map(placement_document, hint.blockers))
+    return {"take_back": hint.take_back, "blockers": blockers, "fewest": hint.fewest}
 
 
 def _design(design: Design, file: str | None) -> saved.Design:

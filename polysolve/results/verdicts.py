@@ -27,7 +27,7 @@ from polysolve.results.answers import (
     shared_fields,
 )
 from polysolve.results.disassembly import Disassembly
-from polysolve.results.reasons import weights_reason, without_cells
+from polysolve.results.reasons import Wording, without_cells
 
 
 class PlacementTable(NamedTuple):
@@ -138,8 +138,9 @@ class Verdicts(Sequence[Position]):
         shared = self.shared_verdicts[int(self.verdict_number[number])]
         if shared.proof is None or shared.reason is not None:
             return shared
-        proof = without_cells(shared.proof, self.cells(number))
-        return replace(shared, reason=weights_reason(proof), proof=proof)
+        cells = self.cells(number)
+        proof = without_cells(shared.proof, cells)
+        return replace(shared, reason=self._wording.reason(proof, cells), proof=proof)
 
     def placement(self, number: int) -> Placement:
         if number not in self._placements:
@@ -191,6 +192,10 @@ class Verdicts(Sequence[Position]):
     @cached_property
     def _placements(self) -> dict[int, Placement]:
         return {}
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self.puzzle)
 
     @cached_property
     def _labels(self) -> dict[Cell, str]:

@@ -26,6 +26,11 @@ def patience(settings: Settings, deadline: Deadline, extra_seconds: float = 0) -
     return Deadline(PATIENCE_SECONDS + extra_seconds, deadline)
 
 
+def is_plain_enough(assembly: Solution, settings: Settings) -> bool:
+    """Say whether an assembly counts as a solution with no search for its moves."""
+    return (is_tiling(assembly) and not settings["buildable"]) or pulls_apart(assembly)
+
+
 def verdict_for_hands(
     instance: Instance, first: Solved, settings: Settings, deadline: Deadline
 ) -> Verdict:

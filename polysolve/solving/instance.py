@@ -31,7 +31,8 @@ from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle, is_flat
 from polysolve.options import Settings
 from polysolve.results.answers import Answer, Solution
-from polysolve.results.reasons import weights_reason, without_cells
+from polysolve.results.reasons import Wording, without_cells
+from polysolve.solving.proofs.causes import SmallCauses
 from polysolve.solving.proofs.prover import Prover
 from polysolve.solving.proofs.weigher import weigher_for
 from polysolve.solving.result import Refuted, Result, Undecided
@@ -89,17 +90,27 @@ class Instance:
         if self._by_weights is None and self._position is not None:
             self._by_weights = Undecided()
             with suppress(OutOfTime), deadline:
-                if found := self._prover.by_weights(self._position, deadline, linear=True):
-                    proof = without_cells(
-                        found.proof(0, self.encoding), only_position(self.puzzle) or ()
-                    )
-                    self._by_weights = self._checked(Refuted("proof", weights_reason(proof), proof))
+                self._by_weights = self._small_cause() or self._weighed(self._position, deadline)
         return self._by_weights or Undecided()
 
+    def _small_cause(self) -> Refuted | None:
+        return SmallCauses(self.puzzle, self.encoding.table).at(only_position(self.puzzle) or ())
+
+    def _weighed(self, position: NDArray[np.int64], deadline: Deadline) -> Result:
+        found = self._prover.by_weights(position, deadline, linear=True)
+        if found is None:
+            return Undecided()
+        proof = without_cells(found.proof(0, self.encoding), only_position(self.puzzle) or ())
+        return self._checked(Refuted("proof", None, proof))
+
     def _checked(self, refutation: Refuted) -> Refuted:
+        """Have a proof checked, and give it its words."""
         assert refutation.proof is not None
         ProofChecker(self.puzzle).check(refutation.proof)
-        return refutation
+        if refutation.reason:
+            return refutation
+        reason = Wording(self.puzzle).reason(refutation.proof, only_position(self.puzzle) or ())
+        return refutation._replace(reason=reason)
 
     @cached_property
     def _position(self) -> NDArray[np.int64] | None:

@@ -23,7 +23,7 @@ class Assembled(NamedTuple):
 
 class Refuted(NamedTuple):
     engine: str
-    reason: str
+    reason: str | None  # None for a proof whose words depend on the position
     proof: Proof | None = None  # None after a finished search
 
 

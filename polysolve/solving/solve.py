@@ -144,9 +144,13 @@ def decide_instance(
         specialists = specialists or Specialists(None, settings, deadline)
         beside = partial(specialists.beside, instance)
         result = find_solution(instance, WHOLE, settings, deadline, prove, beside)
-    if isinstance(result, Refuted) and not result.proof:
+    if isinstance(result, Refuted) and not result.proof and _wants_proof(settings):
         result = first_decided([prove(), result])  # a proof can be checked, and a search cannot
     return result
+
+
+def _wants_proof(settings: Settings) -> bool:
+    return settings["wants_reason"] or settings["certify"]
 
 
 def _decide(

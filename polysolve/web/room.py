@@ -5,17 +5,16 @@ from collections.abc import Iterable
 from secrets import randbits
 from typing import Any
 
-from polysolve.base.errors import InputError, quoted, unknown
+from polysolve.base.errors import InputError, quoted
 from polysolve.base.values import one_of
-from polysolve.games import read_move, read_record
-from polysolve.geometry.drawing.marks import read_box
-from polysolve.model import catalogue
+from polysolve.games import Blocking, Race, read_move, read_record
+from polysolve.games.records import RECORD_VERSION
 from polysolve.model.documents import Document, puzzle_document
-from polysolve.model.lookup import as_puzzle
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.reading import check_keys
+from polysolve.web.menu import Menu
 from polysolve.web.table import Table
-from polysolve.web.views import clock_view, menu_view, refusal_view, table_view
+from polysolve.web.views import clock_view, refusal_view, table_view
 
 ACTIONS = ("new", "open", "move", "advance", "undo", "hint", "judge", "watch", "pause")
 
@@ -28,15 +27,16 @@ class Room:
     """
 
     def __init__(self, shapes: Iterable[Puzzle] = (), seed: int | None = None) -> None:
-        built_in = {name: _built_in(name) for name in catalogue.section("shapes")}
-        self._shapes = built_in | {shape.name or "drawing": shape for shape in shapes}
+        self._menu = Menu(shapes)
         self._seed = seed
         self._table: Table | None = None
+        self._shape: str | None = None  # the name in the menu of the table's first shape
         self._revision = randbits(32)  # so that a page left from an earlier server is out of date
         self._lock = threading.Lock()
 
     def menu(self) -> Document:
-        return menu_view(self._shapes)
+        with self._lock:
+            return self._menu.view()
 
     def view(self) -> Document:
         with self._lock:
@@ -55,8 +55,7 @@ class Room:
             action = one_of("action", action, ACTIONS)
             if action in ("new", "open"):
                 record = self._blank_record(request) if action == "new" else request
-                self._table = Table(read_record(record), record.get("seats"), self._seed)
-                self._revision += 1
+                self._begin(Table(read_record(record), record.get("seats"), self._seed))
                 return self._view()
             check_keys(request, ["revision"], ["move"])
             if action == "pause" and self._table:  # at any revision: a closing page cannot retry
@@ -64,6 +63,14 @@ class Room:
             elif request["revision"] == self._revision:
                 return self._carry_out(self._seated(), action, request)
             return self._view()
+
+    def _begin(self, table: Table) -> None:
+        """Seat a match. The shapes of an opened one join the menu, to be played again."""
+        self._table, self._shape = table, None
+        self._revision += 1
+        if isinstance(table.game, Race | Blocking):
+            menu = self._menu
+            self._shape, *_ = [menu.name_of(each) or menu.add(each) for each in table.game.shapes]
 
     def _carry_out(self, table: Table, action: str, request: Document) -> Document:
         match action:
@@ -92,11 +99,8 @@ class Room:
         names = request.get("shapes", [])
         if not isinstance(names, list):
             raise InputError(f"shapes must be a list, not {quoted(names)}")
-        for name in names:
-            if not isinstance(name, str) or name not in self._shapes:
-                raise unknown("shape", name, self._shapes)
-        shapes = [puzzle_document(self._shapes[name]) for name in names]
-        return {**request, "shapes": shapes, "moves": []}
+        shapes = [puzzle_document(self._menu.shape(name)) for name in names]
+        return {**request, "version": RECORD_VERSION, "shapes": shapes, "moves": []}
 
     def _seated(self) -> Table:
         if self._table is None:
@@ -108,10 +112,5 @@ class Room:
             self._revision += 1
 
     def _view(self) -> Document:
-        return {"revision": self._revision, "table": self._table and table_view(self._table)}
-
-
-def _built_in(name: str) -> Puzzle:
-    """Return a built-in shape; a box lies on its broadest side, as it would on a table."""
-    puzzle = as_puzzle(name)
-    return puzzle.replace(target=puzzle.target.shape.canonical()) if read_box(name) else puzzle
+        table = self._table and table_view(self._table) | {"shape": self._shape}
+        return {"revision": self._revision, "table": table}

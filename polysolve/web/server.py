@@ -5,18 +5,17 @@ import os
 import socket
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from polysolve import render
 from polysolve.base.errors import InputError
 from polysolve.base.parsing import parse_json
 from polysolve.games import Blocking, Computer, Game, Race, Tower
 from polysolve.model.documents import Document
+from polysolve.render.assets import PAGES
 from polysolve.web.guard import Guard
 from polysolve.web.room import Room
 
@@ -24,8 +23,8 @@ LOOPBACK = "127.0.0.1"
 
 # Named here because the registry of Windows can give scripts a type that browsers refuse.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_VIEWER = Path(render.__file__).parent / "static" / "viewer.js"
-_FILES = {file.name: file for file in [_VIEWER, *(Path(__file__).parent / "static").iterdir()]}
+_SERVED = [*(PAGES / "common").iterdir(), *(PAGES / "play").iterdir()]
+_FILES = {file.relative_to(PAGES).as_posix(): file for file in _SERVED}
 
 
 def create_app(room: Room) -> FastAPI:
@@ -53,9 +52,9 @@ def create_app(room: Room) -> FastAPI:
         body = parse_json((await request.body()).decode("utf-8-sig", "replace"))
         return _json(await run_in_threadpool(room.act, action, body))
 
-    @app.get("/")
-    @app.get("/{name}")
-    def page(name: str = "index.html") -> Response:
+    @app.get("/{name:path}")
+    def page(name: str) -> Response:
+        name = name or "play/index.html"
         if name not in _FILES:
             return _json({"detail": "no such page"}, 404)
         return Response(_FILES[name].read_bytes(), media_type=_TYPES.get(_FILES[name].suffix))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from polysolve.games import Blocking, Game, Race, Tower
+from polysolve.games import Blocking, Game, Race, Stone, Tower
+from polysolve.geometry.cells import Cell
 from polysolve.model.documents import Document
 from polysolve.model.lookup import shape_class
 
@@ -49,6 +50,12 @@ def fallen(game: Tower) -> list[Document]:
     ]
 
 
+def fatal_stone(game: Tower) -> Cell | None:
+    """Return the cell of the stone that has toppled the tower, if one has."""
+    last = game.moves[-1] if game.toppled_by is not None else None
+    return last.cell if isinstance(last, Stone) else None
+
+
 def _attempts(game: Race) -> list[Document]:
     return [
         {
@@ -67,4 +74,6 @@ def _tower_turns(game: Tower) -> list[Document]:
         round_, seat = divmod(number, game.players)
         score = sum(game.tiles[seat][round_ : round_ + 1])  # a piece that topples earns no tile
         turns.append({"score": score, "piece": placement.piece, "height": height})
+    if fatal_stone(game):
+        turns[-1]["byStone"] = True
     return turns

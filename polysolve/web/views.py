@@ -9,28 +9,13 @@ from polysolve import games
 from polysolve.games import Blocking, Game, IllegalMove, Move, Pick, Race, Result, Tower
 from polysolve.geometry.polycube import Polycube
 from polysolve.model.documents import Document
-from polysolve.model.lookup import shape_class
 from polysolve.model.parts import Placement
-from polysolve.model.puzzle import Puzzle
 from polysolve.render.palette import PALETTE, ink_on, piece_colours
-from polysolve.web.standings import fallen, history, places
+from polysolve.web.standings import fallen, fatal_stone, history, places
 from polysolve.web.table import Table
 
 SEAT_COLOURS = tuple(PALETTE[number] for number in (0, 4, 2, 6, 5, 1, 8, 12))
 UNOWNED = "#b9c0cc"
-
-
-def menu_view(puzzles: Mapping[str, Puzzle]) -> Document:
-    shapes = {name: puzzle.target.shape for name, puzzle in puzzles.items()}
-    race_players = list(range(1, Race.MAX_PLAYERS + 1))
-    return {
-        "shapes": [
-            {"name": name, "class": shape_class(shape), "cells": list(shape)}
-            for name, shape in shapes.items()
-        ],
-        "seconds": Race.SECONDS,
-        "players": {"race": race_players, "blocking": [2], **Tower.PLAYERS},
-    }
 
 
 def table_view(table: Table) -> Document:
@@ -162,7 +147,7 @@ def _blocking_trays(pieces: list[str], left: list[str], owners: dict[str, int]) 
 
 
 def _tower_view(game: Tower) -> Document:
-    shapes = Tower(pieces=game.pieces).stock  # the whole set
+    shapes = dict(game.whole_stock)
     return {
         "cells": [(x, y, 0) for x, y, _ in game.tops],
         **_pieces_view(shapes, dict(zip(shapes, cycle(PALETTE))), game.placed),
@@ -173,16 +158,36 @@ def _tower_view(game: Tower) -> Document:
         "goal": game.goal,
         "toppledBy": game.toppled_by,
         "fallen": fallen(game),
+        "fatalStone": fatal_stone(game),
+        "set": game.pieces,
     }
 
 
 def _pieces_view(
     shapes: Mapping[str, Polycube], colours: Mapping[str, str], placed: Iterable[Placement]
 ) -> Document:
-    return {
-        "pieces": [
-            {"name": name, "cells": list(shapes[name]), "colour": colour, "ink": ink_on(colour)}
-            for name, colour in colours.items()
-        ],
-        "placed": [{"piece": each.piece, "cells": each.cells} for each in placed],
-    }
+    marks = _marks(list(colours))
+    pieces = [
+        {
+            "name": name,
+            "mark": marks[name],
+            "cells": list(shapes[name]),
+            "colour": colour,
+            "ink": ink_on(colour),
+        }
+        for name, colour in colours.items()
+    ]
+    return {"pieces": pieces, "placed": [{"piece": p.piece, "cells": p.cells} for p in placed]}
+
+
+def _marks(names: list[str]) -> dict[str, str]:
+    """Shorten the names to fit a square of a map, or number them if they would read alike.
+
+    >>> _marks(["Y.1", "Y.12", "hook"]), _marks(["small hook", "small fork"])
+    ({'Y.1': 'Y1', 'Y.12': 'Y12', 'hook': 'hok'}, {'small hook': '1', 'small fork': '2'})
+    """
+    plain = [name.replace(".", "") for name in names]
+    marks = [each if len(each) <= 3 else each[:2] + each[-1] for each in plain]
+    if len(set(marks)) < len(names):
+        marks = [str(number) for number in range(1, len(names) + 1)]
+    return dict(zip(names, marks, strict=True))

@@ -127,8 +127,11 @@ def test_a_shape_that_cannot_be_raced_is_refused(shape, pieces, complaint):
 
 def test_a_hint_names_the_piece_to_place_or_to_take_back():
     game = play(building(), row("two", 2, 3))
-    assert game.hint() == Hint(finishable=False, take_back=("two",))
-    assert play(game, row("two", 4, 5)).hint() == Hint(True, place=row("three", 1, 2, 3))
+    hint = game.hint()
+    assert isinstance(hint, Hint)
+    assert (hint.finishable, hint.place, hint.take_back) == (False, None, ("two",))
+    hint = play(game, row("two", 4, 5)).hint()
+    assert (hint.finishable, hint.place, hint.take_back) == (True, row("three", 1, 2, 3), ())
     with pytest.raises(ps.InputError, match="no hint until"):
         Race("6x10").hint()
 

@@ -20,9 +20,28 @@ def test_a_record_of_version_1_replays_and_saves_as_the_newest(name, tmp_path):
     game, record = games.load(sample(name)), json.loads(sample(name).read_text())
     assert list(game.outcome().winners) == record["outcome"]["winners"]
     games.save(game, tmp_path / "again.json")
-    for document in (record, *record["shapes"]):
-        document["version"] = 2
-    assert json.loads((tmp_path / "again.json").read_text()) == record
+    for shape in record["shapes"]:
+        shape["version"] = 2
+    again = json.loads((tmp_path / "again.json").read_text())
+    assert games.load(tmp_path / "again.json").moves == game.moves
+    assert ("stock" in again["settings"]) == (name == "tower")
+    again["settings"].pop("stock", None)
+    assert again == record | {"version": 3}
+
+
+@pytest.mark.parametrize(("version", "cubes"), [(1, 2), (2, 2), (3, 4)])
+def test_a_record_of_tower_has_the_pieces_of_its_time(version, cubes):
+    game = games.load(SAMPLES / f"tower-record-v{version}.json")
+    assert game.outcome() is not None
+    while game.moves:
+        game.undo()
+    assert len(game.stock["B"]) == cubes
+    game.play(games.Computer("medium").choose(game))
+
+
+def test_a_record_holds_its_pieces():
+    game = play(games.Tower(stock={"hook": "###/#..", "rod": "##"}), row("rod", 0, 1))
+    assert read_record(games.record_document(game)).stock == {"hook": ps.Polycube("###/#..")}
 
 
 def test_a_race_saved_midway_goes_on_from_the_time_used(tmp_path):
@@ -53,7 +72,7 @@ def test_a_time_used_that_cannot_be_is_refused(used):
 @pytest.mark.parametrize(
     ("name", "change", "complaint"),
     [
-        ("tower", {"version": 3}, "version 3 needs a newer polysolve"),
+        ("tower", {"version": 4}, "version 4 needs a newer polysolve"),
         ("race", {"used": 3}, "the key 'used' is for a Race whose clock has been started"),
         ("tower", {"game": "chess"}, "unknown game 'chess'"),
         ("tower", {"scores": [99, 0]}, "but the record says [99, 0]"),

@@ -7,6 +7,8 @@ from polysolve.games import Computer, Pick, Stone, TakeBack, Tower
 from polysolve.games.tower import opponent, sketch
 from tests.games.helpers import play, refused, row
 
+TWO_DOMINOES = "professional"  # A and B
+
 
 def piece(name, *cells):
     return ps.Placement(name, tuple(sorted(cells)))
@@ -34,13 +36,15 @@ def ending_in(reason, **settings):
 
 
 @pytest.mark.parametrize(
-    ("pieces", "count", "cubes", "players"),
-    [("standard", 12, 45, [1, 2, 3, 4]), ("professional", 24, 99, [1, 2, 3, 4, 6, 8])],
+    ("pieces", "count", "cubes", "largest", "players"),
+    [("standard", 12, 45, 5, [1, 2, 3, 4]), ("professional", 24, 99, 6, [1, 2, 3, 4, 6, 8])],
 )
-def test_the_sets_have_the_published_sizes_and_player_counts(pieces, count, cubes, players):
+def test_the_sets_have_the_published_sizes_and_player_counts(
+    pieces, count, cubes, largest, players
+):
     game = Tower(pieces=pieces)
     sizes = [len(shape) for shape in game.stock.values()]
-    assert (len(sizes), sum(sizes), set(sizes)) == (count, cubes, {2, 3, 4, 5, 6})
+    assert (len(sizes), sum(sizes), set(sizes)) == (count, cubes, {*range(2, largest + 1)})
     assert {move.piece for move in game.legal_moves()} == set(game.stock)
     for number in range(10):
         if number in players:
@@ -48,6 +52,25 @@ def test_the_sets_have_the_published_sizes_and_player_counts(pieces, count, cube
         else:
             with pytest.raises(ps.InputError, match=f"players, not {number}"):
                 Tower(pieces=pieces, players=number)
+
+
+def test_the_standard_set_is_every_piece_of_two_to_four_cubes_and_one_of_five():
+    shapes = [shape.canonical() for shape in Tower().stock.values()]
+    small = {shape for size in (2, 3, 4) for shape in ps.polycubes(size)}
+    assert len(set(shapes)) == 12 and [len(each) for each in set(shapes) - small] == [5]
+
+
+@pytest.mark.parametrize(
+    ("stock", "complaint"),
+    [
+        ({}, "stock: expected a table of 1 to 32 shapes"),
+        ({"A": "2x2x2"}, "stock: piece 'A': it does not fit over the ring"),
+        ({"A": "#.#"}, "cubes that hang together"),
+    ],
+)
+def test_a_stock_that_cannot_be_played_is_refused(stock, complaint):
+    with pytest.raises(ps.InputError, match=complaint):
+        Tower(stock=stock)
 
 
 def test_rule_1_nothing_goes_above_the_centre_or_outside_the_ring():
@@ -71,13 +94,21 @@ def test_rule_2_a_turn_is_any_piece_and_then_a_stone_on_any_piece():
 
 
 def test_rule_3_a_player_takes_the_tile_of_the_piece():
-    game = play(opened(), row("A", 0, 1, y=2), Stone((0, 2, 1)), upright("B", 2, 2, 0, 1))
+    game = play(
+        opened(pieces=TWO_DOMINOES), row("A", 0, 1, y=2), Stone((0, 2, 1)), upright("B", 2, 2, 0, 1)
+    )
     assert (game.tiles, game.scores) == (((3, 2), (2,)), (5, 2))
 
 
 def test_rule_4_a_piece_goes_above_the_others_and_may_leave_a_gap():
     arch = piece("J", (0, 0, 0), (0, 0, 1), (0, 1, 1), (0, 2, 1), (0, 2, 0))
-    game = play(Tower(), arch, Stone((0, 0, 2)), upright("A", 0, 1, 2, 3), Stone((0, 2, 2)))
+    game = play(
+        Tower(pieces=TWO_DOMINOES),
+        arch,
+        Stone((0, 0, 2)),
+        upright("A", 0, 1, 2, 3),
+        Stone((0, 2, 2)),
+    )
     refused(game, upright("B", 0, 1, 0, 1), rule=4)
     assert "in the air" in refused(game, row("B", 1, 2, z=1), rule=4)
     roof = piece("D", (1, 0, 0), (1, 0, 1), (2, 0, 1))
@@ -95,7 +126,7 @@ def test_rule_5_by_footprint_more_than_half_of_the_new_piece_lies_over_pieces():
 def test_rule_5_by_top_more_than_half_of_the_lower_piece_is_covered():
     refused(opened(cover="top"), upright("A", 0, 0, 1, 2), rule=5)
     play(opened(cover="top"), row("A", 0, 1, z=1))
-    game = play(Tower(cover="top"), row("A", 0, 1), Stone((1, 0, 1)))
+    game = play(Tower(cover="top", pieces=TWO_DOMINOES), row("A", 0, 1), Stone((1, 0, 1)))
     refused(game, upright("B", 0, 0, 1, 2), rule=5)
 
 
@@ -141,7 +172,7 @@ def test_a_stone_can_topple_the_tower():
 
 
 def test_rule_10_the_toppler_loses_and_the_others_rank_by_score_the_later_first():
-    game = play(opened(players=4), row("A", 0, 1, y=2), Stone((0, 2, 1)))
+    game = play(opened(players=4, pieces=TWO_DOMINOES), row("A", 0, 1, y=2), Stone((0, 2, 1)))
     play(game, upright("B", 2, 2, 0, 1), Stone((2, 2, 2)))
     play(game, piece("D", (0, 0, 1), (0, 0, 2), (1, 0, 1)), Stone((0, 0, 3)))
     game.play(piece("H", (1, 0, 2), (1, 0, 3), (2, 0, 3), (2, 0, 4)))

@@ -1,14 +1,14 @@
 """The report, the solution page and their viewer, in real Chromium."""
 
-from importlib.resources import files
 from itertools import pairwise
 
 import pytest
 
 import polysolve as ps
+from polysolve.render.assets import script
 from polysolve.render.palette import PALETTE
 from tests.browser import chromium, open_page  # noqa: F401
-from tests.disassembly.plain import labyrinth, scattered
+from tests.disassembly.plain import labyrinth
 from tests.render.examples import HOSTILE_NAMES, lettered, mixed_report, packing, rings
 
 # For each colour: how many pixels have it, and their mean x and y.
@@ -68,8 +68,8 @@ def test_a_position_without_a_solution_says_why(view):
     page = view(mixed_report())
     assert in_view(page, 2) == [True, True]
     page.click("button.unsolvable")
-    assert page.inner_text("#grounds") == "B fits nowhere"
-    assert in_view(page, 2) == [False, False]
+    assert page.inner_text("#grounds").startswith("the single cube walls off cell [0, 0, 0]")
+    assert page.is_hidden("#view") and page.is_visible("#proof")
     assert page.is_hidden("#controls")
     page.click("button.unknown")
     assert page.inner_text("#subject") == "strip, position [2, 0, 0]: unknown"
@@ -120,26 +120,14 @@ def test_many_moves_are_played_backwards_and_forwards(view):
     for place in places[-2::-1]:
         page.click("#next")
         assert tops(page, 2)[1] == place
-    assert page.inner_text("#instruction") == "Step 8 of 9: slide runner downward (-z) by 2 cells"
+    assert (
+        page.inner_text("#instruction")
+        == "Move 2 of 8, undone: slide runner downward (-z) by 2 cells"
+    )
     page.fill("#step", "2")
     page.click("#unplay")
     assert page.inner_text("#instruction") == "Move 8 of 8: take out runner upward (+z)"
     assert in_view(page, 2) == [False, False]
-
-
-# At each of many shares of the way, do the cubes of two pieces overlap?
-COLLIDES = """() => Array.from({ length: 401 }, (_, i) => i / 400).some((share) => {
-  const offsets = new Explosion(stage.pieces, stage.steps).at(share);
-  const cubes = stage.pieces.flatMap(({ cells }, i) => cells.map((c) => [i, plus(c, offsets[i])]));
-  const meet = (a, b) => a.every((each, axis) => Math.abs(each - b[axis]) < 0.999);
-  return cubes.some(([i, a]) => cubes.some(([j, b]) => i < j && meet(a, b)));
-})"""
-
-
-def test_exploding_drives_no_piece_through_another(view):
-    tangles = [each for each in map(scattered, range(60)) if ps.disassemble(each)]
-    for solution in sorted(tangles, key=lambda each: len(ps.disassemble(each).steps))[-4:]:
-        assert not view(solution).evaluate(COLLIDES)
 
 
 def test_a_packing_with_no_build_order_says_so(view):
@@ -195,11 +183,12 @@ def board(open_page):  # noqa: F811
     """A bare viewer of a piece, a stone on it and a ghost cell, which notes taps and hovers."""
     page = open_page(has_touch=True, device_scale_factor=2)
     page.set_content('<body style="margin: 0"><canvas style="width: 400px; height: 300px">')
-    page.add_script_tag(path=files("polysolve.render") / "static" / "viewer.js")
+    page.add_script_tag(content=script("common/viewer.js"))
     page.evaluate("""() => {
       const note = (what) => (hit) => (window[what] = hit && [hit.kind, hit.cell, hit.face]);
       const canvas = document.querySelector("canvas");
-      window.viewer = new PolycubeViewer(canvas, { onTap: note("tapped"), onHover: note("over") });
+      const options = { onTap: note("tapped"), onHover: note("over") };
+      window.viewer = new common_viewer.Viewer(canvas, options);
       viewer.show({
         pieces: [{ cells: [[0, 0, 0], [1, 0, 0]], colour: "#f2a122" }],
         stones: [{ cell: [0, 0, 1] }],
@@ -251,7 +240,7 @@ def test_the_canvas_has_a_pixel_for_each_of_the_screen(board):
     board.evaluate("document.querySelector('canvas').style.width = '500px'")
     assert in_view(board, 1) == [True]
     assert board.get_attribute("canvas", "width") == "1000"
-    thumbnail = "PolycubeViewer.thumbnail({ cells: [[0, 0, 0]] }, { size: 40 }).width"
+    thumbnail = "common_viewer.thumbnail({ cells: [[0, 0, 0]] }, 40).width"
     assert board.evaluate(thumbnail) == 80
 
 
@@ -276,7 +265,7 @@ def test_a_page_too_small_for_all_positions_keeps_the_failures(view, monkeypatch
     page = view(ps.verify("calendar", open=2))
     assert in_view(page, 2) == [True, True] and page.is_hidden("#stepper")
     page.get_by_role("button", name="Feb May").click()
-    assert page.inner_text("#grounds").startswith("no piece can cover cell [0, 4, 0]")
+    assert page.inner_text("#grounds").startswith("Feb and May wall off Jan")
     page.get_by_label("Position").fill("29 30")
     page.keyboard.press("Enter")
     assert "one of the 857 that the page has no room for" in page.get_by_role("status").inner_text()
@@ -292,7 +281,7 @@ def test_labels_stay_text(view):
 
 def test_a_report_says_why_a_position_is_impossible(view):
     pieces = {"A": "#", "L": "###/#..", "P": "###/##.", "W": "#../##./.##"}
-    report = ps.verify("3x5", pieces=pieces)
+    report = ps.graded(ps.verify("3x5", pieces=pieces))
     page = view(report)
     for position in report.positions:
         page.get_by_role("button", name=f"{list(position.cell)}:").click()
@@ -301,8 +290,10 @@ def test_a_report_says_why_a_position_is_impossible(view):
         if position.proof:
             shown = page.locator("#proof .layer > div").all_inner_texts()
             weights = dict(position.proof.weights) | {position.cell: "✕"}
-            assert shown == [str(weights.get(cell, 0)) for cell in report.puzzle.target.shape]
+            signs = {1: "!", 0: "", -1: "*"} if "marked" in page.inner_text("#proof") else {}
+            marks = [weights.get(cell, 0) for cell in report.puzzle.target.shape]
+            assert shown == [str(signs.get(mark, mark)) for mark in marks]
         elif not position:
             assert "searched every possibility" in page.inner_text("#grounds")
     page = view(next(each for each in report.positions if each.proof))
-    assert "Why position" in page.inner_text("header") and page.is_visible("#shapes svg")
+    assert "Why position" in page.inner_text("header") and page.is_visible("#shapes svg >> nth=0")

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 import polysolve as ps
 from tests.browser import chromium, open_page  # noqa: F401
 from tests.render.examples import HOSTILE_NAMES
@@ -79,3 +81,36 @@ def test_a_notebooks_frame_shows_the_solid(open_page):  # noqa: F811
     page.set_content(ps.solve("2x1x2", pieces={"A": "##", "B": "##"})._repr_html_())
     page.frames[1].wait_for_selector("#pieces button")
     assert any(in_view(page.frames[1], 2))
+
+
+SMALLEST_POINTS = """(texts) => Math.min(...texts.map((text) =>
+  0.75 * text.getScreenCTM().a * text.getAttribute("font-size")))"""
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "look"),
+    [("3x4x5", "both"), ("soma", "solid"), ("calendar", "both"), ("3x20", "layers")],
+)
+def test_a_booklet_prints_large_and_hides_no_piece(open_page, tmp_path, puzzle, look):  # noqa: F811
+    made = ps.challenges(puzzle, 2)
+    ps.save(made, path := tmp_path / "book.html", view=look)
+    page = open_page(path.as_uri(), viewport={"width": 688, "height": 1017})  # A4, less its margins
+    page.emulate_media(media="print")
+    assert page.eval_on_selector_all("text", SMALLEST_POINTS) > 9.5
+    assert "z =" not in page.inner_text("body")
+    for card, challenge in zip(page.locator("#challenges article").all(), made, strict=True):
+        words = card.locator("text").all_text_contents()
+        assert {each.piece for each in challenge.puzzle.placed} <= set(words)
+
+
+def test_on_a_sheet_the_layers_of_a_piece_share_a_frame(open_page, tmp_path):  # noqa: F811
+    ps.save(ps.open_puzzle("soma"), path := tmp_path / "sheet.svg", view="layers")
+    frames = open_page(path.as_uri()).locator("g:has(> rect)").all()
+    assert [each.locator("text").all_text_contents() for each in frames] == [
+        ["bottom", "top", name] for name in "ABP"
+    ]
+
+
+def test_a_reports_proof_shows_the_pieces_that_it_speaks_of(view):  # noqa: F811
+    page = view(ps.verify("8x8", pieces={"A": "#", "I": {"shape": "###", "count": 21}}))
+    assert page.locator("#proof .exhibit figcaption").all_inner_texts() == ["I × 21"]

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import polysolve as ps
+from polysolve.model.positions import free_cells
 from polysolve.render.arguments import argument_of
 from tests import brute
 
@@ -19,7 +20,10 @@ def test_solve_saves_a_picture_of_its_proof(cli, tmp_path):
     run = cli("solve", "14x15", "--pieces", "hexominoes", "-o", path := tmp_path / "proof.svg")
     assert (run.status, run.err) == (1, "")
     assert texts(path).count("1") == texts(path).count("-1") == 105
-    assert " ".join(texts(path)).endswith("can make -2 or 2, but never 0.")
+    assert "An odd number of them cannot cancel." in " ".join(texts(path))
+    hexominoes = ps.open_puzzle("hexominoes").pieces
+    uneven = [piece.name for piece in hexominoes if sum(sum(cell) % 2 for cell in piece.shape) != 3]
+    assert texts(path)[-11:] == uneven
 
 
 def test_a_map_and_a_position_show_a_proof(tmp_path):
@@ -39,19 +43,24 @@ def test_a_verdict_is_saved_as_its_solution_or_refused_with_its_reason(tmp_path)
 def test_the_words_of_a_proof_are_true():
     """Every sum that they allow a named piece is held to the placements of the brute force."""
     told = 0
-    for seed in range(150):
+    for seed in range(600):
         puzzle = brute.any_puzzle(random.Random(seed))
         verdict = ps.decide(puzzle, threads=1)
-        if not (argument := argument_of(verdict)) or verdict.proof.kind == "uncovered":
+        if not (argument := argument_of(verdict)) or not argument.has_numbers:
             continue
-        assert f"add up to {sum(argument.weights.values())}." in argument.words
+        given = dict(verdict.proof.weights)
+        weights = {cell: given.get(cell, 0) for cell in free_cells(puzzle)}
+        assert all(argument.marks[cell].text == str(weights[cell]) for cell in weights)
+        total = sum(weights.values())
+        is_level = total == 0 and "as many dark cells to fill as light" in argument.words
+        assert is_level or f"add up to {total}." in argument.words
         for name, values in re.findall(
             r"\b([A-D])(?:, if it is used,)? covers ([-\d, or]+)[;.]", argument.words
         ):
             sums = {
-                sum(argument.weights[cell] for cell, _ in cubes)
+                sum(weights[cell] for cell, _ in cubes)
                 for piece, cubes in brute.placements_of(puzzle)
-                if piece.name == name and all(cell in argument.weights for cell, _ in cubes)
+                if piece.name == name and all(cell in weights for cell, _ in cubes)
             }
             if modulus := verdict.proof.modulus:
                 sums = {each % modulus for each in sums}

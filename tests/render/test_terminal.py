@@ -34,8 +34,9 @@ def test_a_proof_is_drawn_and_told(cli):
     run = cli("solve", "14x15", "--pieces", "hexominoes")
     words = " ".join(run.out.split())
     assert run.out.count(" 1 -1") > 90
-    assert "each of 24 pieces covers 0; each of 11 pieces covers -2 or 2." in words
-    assert words.endswith("The pieces together can make -2 or 2, but never 0.")
+    assert "these 11 pieces cover 2 more of one colour than of the other." in words
+    assert "An odd number of them cannot cancel." in words
+    assert (words.count(" H"), words.count("#")) == (11, 66)
 
 
 def test_a_report_draws_its_first_proof_and_names_its_searches(cli):

@@ -33,13 +33,14 @@ def test_hard_first_solutions(puzzle, pieces):
             "piece 'J' fits nowhere",
         ),
         (DOMINOES, "###.#", "uncovered", "no piece can cover cell [4, 0, 0]"),
-        (DOMINOES, "###.###", "region", "of volume 3"),
+        (DOMINOES, "###.###", "region", "covers just cells [0, 0, 0], [1, 0, 0] and [2, 0, 0]"),
         (DOMINOES, ".#######/" + "########/" * 6 + "#######.", "checkerboard", "dark cells"),
         (TETROMINOES, "4x5", "checkerboard", "dark cells"),
         ("hexominoes", "14x15", "checkerboard", "as many dark cells as light ones"),
         ({"I": {"shape": "####", "count": 25}}, "10x10", "stripes", "dark cells"),
         ({"B": {"shape": "1x2x4", "count": 27}}, "6x6x6", "stripes", "dark cells"),
-        (DOMINOES, "#..#/####/#..#", "linear", "cannot weigh"),
+        (DOMINOES, "#..#/####/#..#", "bottleneck", "each need a piece that covers"),
+        (DOMINOES, "##.###/##.##./#####./.#..#.", "linear", "can be numbered"),
     ],
 )
 def test_an_impossible_puzzle_gets_a_proof(pieces, target, kind, words):

@@ -19,19 +19,18 @@ def sit_down(chromium, tabs):  # noqa: F811
 
     An uncaught error in the page, or a request to anywhere else, fails the test.
     """
-    from tests.web.player import DESKTOP, NOTE_THE_SCENE, Player
+    from tests.web.player import DESKTOP, Player
     from tests.web.serving import serving
 
-    def sit_down_(match=None, device=DESKTOP, seats=None):
+    def sit_down_(match=None, device=DESKTOP, seats=None, shapes=()):
         stack.close()
-        room = Room(seed=1)
+        room = Room(shapes, seed=1)
         if match:
             record = match if isinstance(match, dict) else record_document(match)
             room.act("open", record | ({"seats": seats} if seats else {}))
         url = stack.enter_context(serving(room))
         if str(device) not in tabs:
             tabs[str(device)] = chromium.new_page(**device)
-            tabs[str(device)].add_init_script(NOTE_THE_SCENE)
         page = tabs[str(device)]
         for event, listener in {
             "pageerror": lambda error: faults.append(error.stack),

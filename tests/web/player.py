@@ -1,6 +1,7 @@
 """A person at the page, with a mouse or a finger, who sees only what it draws."""
 
 import json
+import math
 import time
 
 import pytest
@@ -13,17 +14,13 @@ PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobil
 SIDEWAYS = PHONE | {"viewport": {"width": 720, "height": 390}}
 GREEN, RED = "#2fd08f", "#e5484d"
 
-NOTE_THE_SCENE = """addEventListener("DOMContentLoaded", () => {
-  if (!window.PolycubeViewer) return;
-  const show = PolycubeViewer.prototype.show;
-  PolycubeViewer.prototype.show = function (scene) {
-    Object.assign(window, { viewer: this, scene });
-    show.call(this, scene);
-  };
-})"""
+STRIDE = 60  # pixels from one event of a travelling mouse to the next
+REST = 260  # milliseconds, after which the page takes a still mouse to be aiming
+
 _ON_SCREEN = """(point) => {
-  const { left, top } = document.getElementById("solid").getBoundingClientRect();
-  const [x, y] = viewer.project(point);
+  const canvas = document.getElementById("solid");
+  const { left, top } = canvas.getBoundingClientRect();
+  const [x, y] = canvas.viewer.project(point);
   return [left + x, top + y];
 }"""
 _MIDDLE = """(selector) => {
@@ -48,6 +45,7 @@ def piece(name):
 class Player:
     def __init__(self, page, room, url, by_touch):
         self.page, self.room, self.by_touch = page, room, by_touch
+        self._mouse_at = 0, 0
         page.goto(url)
         page.wait_for_selector("#menu:visible, #table:visible")
         self.settle()
@@ -60,13 +58,17 @@ class Player:
         self.settle()
 
     def double_click(self, place):
-        """Press twice, 200 ms apart on the events' own clock, however busy the machine is."""
+        self.presses(place, [0, 0.2])
+
+    def presses(self, place, times):
+        """Press at some seconds of the events' own clock, however busy the machine is."""
         self.page.keyboard.press("Shift")
-        (x, y), now = self.where(place), time.time()
-        send = self.page.context.new_cdp_session(self.page).send
+        x, y = self.where(place)
         if not self.by_touch:
-            self.page.mouse.move(x, y)
-        for stamp in (now, now + 0.2):
+            self.travel((x, y))
+        now = time.time()
+        send = self.page.context.new_cdp_session(self.page).send
+        for stamp in (now + each for each in times):
             time.sleep(max(0, stamp - time.time()))
             if self.by_touch:
                 for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
@@ -84,7 +86,15 @@ class Player:
         if self.by_touch:
             self.click(place)
         else:
-            self.page.mouse.move(*self.where(place))
+            self.travel(self.where(place))
+            self.page.wait_for_timeout(REST)
+
+    def travel(self, point):
+        """Move the mouse as a hand does, over all that lies between."""
+        steps = 1 + int(math.dist(self._mouse_at, point) / STRIDE)
+        self.page.mouse.move(*self._mouse_at)
+        self.page.mouse.move(*point, steps=steps)
+        self._mouse_at = point
 
     def press(self, *keys):
         for key in keys:
@@ -111,7 +121,11 @@ class Player:
         self.page.evaluate(_SETTLED)
 
     def _press_at(self, point):
-        (self.page.touchscreen.tap if self.by_touch else self.page.mouse.click)(*point)
+        if self.by_touch:
+            self.page.touchscreen.tap(*point)
+        else:
+            self.travel(point)
+            self.page.mouse.click(*point)
 
     # Seeing
 
@@ -127,7 +141,9 @@ class Player:
 
     @property
     def scene(self):
-        return json.loads(self.page.evaluate("JSON.stringify(scene)"))
+        return json.loads(
+            self.page.evaluate("JSON.stringify(document.getElementById('solid').viewer.scene)")
+        )
 
     @property
     def preview(self):

@@ -162,8 +162,6 @@ def test_in_3d_a_click_on_the_hint_plays_it(sit_down, device):
         _, hinted = player.preview
         player.click(piece(*player.held))
         assert player.preview == (GREEN, hinted)
-        if not player.by_touch:
-            player.page.mouse.move(*player.where(hinted[-1]), steps=4)  # across the board
         player.click(hinted[-1])
         assert (len(player.moves), player.played) == (made, hinted)
 
@@ -206,3 +204,73 @@ def test_the_top_of_a_placed_piece_aims_above_it_until_the_hand_is_emptied(sit_d
     player.click("#put-down")
     player.click(top)
     assert [move["move"] for move in player.moves[3:]] == ["take back"]
+
+
+@pytest.mark.parametrize("match", [race, drafted, Tower])
+def test_place_plays_what_was_aimed_however_the_mouse_gets_there(sit_down, match):
+    player = sit_down(match())
+    player.press("Enter", "2")
+    player.aim(square([0, 1, 0]))
+    if player.preview[0] == RED:
+        player.press("n")
+    aimed = player.preview
+    player.travel(player.where(square([2, 2, 0])))
+    assert player.preview != aimed
+    player.click("#place")
+    assert (GREEN, player.played) == aimed
+
+
+def test_the_way_to_a_button_or_back_to_the_green_keeps_the_aim(sit_down):
+    player = sit_down(race("10x6x1"))
+    player.click("#proceed")
+    player.click(piece("C"))
+    player.aim([1, 4, 0.4])
+    player.click("#turn")
+    assert player.preview == (GREEN, [[1, 3, 0], [1, 4, 0], [1, 5, 0]])
+    player.click([1, 3, 0.4])
+    assert player.played == [[1, 3, 0], [1, 4, 0], [1, 5, 0]]
+
+
+def test_a_mouse_that_only_crosses_the_board_aims_at_nothing(sit_down):
+    player = sit_down(Tower())
+    player.click(piece("C"))
+    player.travel(player.where(square([1, 0, 0])))
+    player.click("#place")
+    assert (player.preview, player.moves) == (None, [])
+
+
+def test_in_tower_a_tap_below_the_preview_plays_nothing(sit_down):
+    player = sit_down(stone_on_a_bar(), PHONE)
+    player.click(piece("A"))
+    player.press("r", "t")
+    player.click(square([0, 0, 0]))
+    for below in [0, -0.5, -1.2], [0, -0.5, -0.3]:
+        player.click(below)
+        assert (player.preview, len(player.moves)) == ((GREEN, [[0, 0, 1], [0, 0, 2]]), 2)
+    ring = player.page.eval_on_selector(".preview", "(node) => getComputedStyle(node).boxShadow")
+    assert "rgb(255, 255, 255)" in ring  # the piece below is green too
+    player.click([0, -0.5, 2])
+    player.click(square([0, 0, 0]))
+    player.click([0, -0.5, -1.2])
+    assert len(player.moves) == 3
+    player.click([0, 0, 3.05])
+    assert player.moves[-1] == {"move": "stone", "cell": [0, 0, 3]}
+
+
+def test_someone_who_goes_on_tapping_is_heard(sit_down):
+    player = sit_down(Tower(), PHONE)
+    player.click(piece("C"))
+    player.presses(square([1, 0, 0]), [0, 0.15, 0.3, 0.45])
+    assert len(player.moves) == 1
+
+
+def test_the_words_speak_of_the_hint_only_while_it_is_the_preview(sit_down):
+    player = sit_down(race())
+    player.click("#proceed")
+    player.click("#hint")
+    hinted = player.preview
+    for cell in [4, 3, 2], [0, 3, 2], [4, 0, 2]:
+        player.aim(square(cell))
+        assert player.preview != hinted and "Hint:" not in player.page.inner_text("#advice")
+    player.aim(square(hinted[1][0]))
+    player.sees("#advice", "Hint:")

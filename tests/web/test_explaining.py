@@ -6,7 +6,7 @@ import re
 import pytest
 
 import polysolve as ps
-from polysolve.games import Blocking, Computer, Pick, Start, Stone, Stop, Tower
+from polysolve.games import Blocking, Computer, Pick, Race, Start, Stone, Stop, Tower
 from tests.games.helpers import play, row
 from tests.web.player import PHONE, RED, piece, square
 from tests.web.positions import at_random, drafted, race, stone_on_a_bar
@@ -59,7 +59,7 @@ def test_a_topple_names_what_fell_and_shows_it_tipping(sit_down):
     base = ps.Placement("D", ((0, 0, 0), (0, 1, 0), (1, 0, 0)))
     moves = base, Stone((0, 1, 1)), row("C", 0, 1, 2, z=1), Stone((1, 0, 2))
     post = ps.Placement("B", ((2, 0, 2), (2, 0, 3)))
-    player = sit_down(play(Tower(players=4), *moves, post, Stone((0, 0, 2))))
+    player = sit_down(play(Tower(players=4, pieces="professional"), *moves, post, Stone((0, 0, 2))))
     player.click(piece("A"))
     player.press("r", "t")
     player.aim(square([2, 0, 0]))
@@ -118,3 +118,34 @@ def test_solo_tower_shows_its_height_and_its_goal(sit_down, goal):
     player = sit_down(game, PHONE)
     player.sees("#headline", f"at {game.height} cubes high.")
     player.sees("#advice", f"as {goal} as possible")
+
+
+def test_what_fell_behind_the_tower_is_in_sight(sit_down):
+    wall = ps.Placement("J", ((0, 0, 0), (0, 0, 1), (1, 0, 0), (2, 0, 0), (2, 0, 1)))
+    hook = ps.Placement("F", ((0, 2, 0), (0, 2, 1), (1, 2, 1), (2, 2, 1)))
+    player = sit_down(play(Tower(), wall, Stone((0, 0, 2)), hook))
+    player.sees("#advice", "Piece F lost its balance.")
+    assert [each.get("opacity", 1) < 1 for each in player.scene["pieces"][:2]] == [True, False]
+    assert 90 < player.page.eval_on_selector("#solid", "(it) => it.viewer.view.yaw") % 360 < 270
+
+
+def test_a_stone_that_topples_the_tower_is_blamed(sit_down):
+    hook = ps.Placement("D", ((0, 2, 0), (0, 2, 1), (1, 2, 1)))
+    player = sit_down(play(stone_on_a_bar(stone_weight=1), hook, Stone((1, 2, 2))))
+    player.sees("#advice", "The last stone, shown in red, tipped piece D.")
+    assert player.results[-1][2] == "3 piece D; the stone toppled it"
+    assert player.scene["stones"][-1]["colour"] == RED
+
+
+def test_the_result_of_blocking_shows_the_hands(sit_down):
+    game = at_random(Blocking(rounds=1))
+    player = sit_down(game)
+    left = {piece.name for piece in game.puzzle.pieces} - {each.piece for each in game.placed}
+    assert set(player.page.locator("#trays button:visible").all_inner_texts()) == left != set()
+
+
+def test_copies_of_a_piece_read_differently_on_the_maps(sit_down):
+    shape = ps.Puzzle({"A": "#", "Y": {"shape": "#", "count": 13}}, "7x1x2")
+    game = play(Race(shape), row("A", 0), Start(), row("Y.1", 1), row("Y.2", 2), row("Y.12", 3))
+    player = sit_down(game)
+    assert [player.page.inner_text(square([x, 0, 0])) for x in range(4)] == ["A", "Y1", "Y2", "Y12"]

@@ -165,3 +165,22 @@ def test_undo_is_heard_while_the_computer_works(sit_down, monkeypatch):
     may_answer.set()
     player.settle()
     assert player.moves == []
+
+
+def test_a_click_meant_for_place_does_not_dismiss_the_result_of_a_timeout(sit_down):
+    player = sit_down(record_document(race(seconds=60)) | {"used": 59.5})
+    player.click("#proceed")
+    player.page.wait_for_function("() => document.getElementById('table').dataset.phase == 'over'")
+    player.click("#proceed")
+    player.press("Enter")
+    assert player.table["waitsFor"] == "next"
+    expect(player.page.locator("#proceed")).to_be_enabled()
+
+
+def test_thinking_better_of_giving_up_leaves_a_paused_clock_paused(sit_down):
+    player = sit_down(race())
+    player.click("#stop")
+    player.press("Escape")
+    expect(player.page.locator("#giving-up")).to_be_hidden()
+    player.page.wait_for_timeout(100)
+    assert is_held(player)

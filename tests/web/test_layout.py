@@ -6,9 +6,10 @@ import pytest
 
 from polysolve.games import Blocking, Race
 from polysolve.web.room import Room
-from tests.web.player import PHONE, SIDEWAYS, expect, piece, square
-from tests.web.positions import PLAYER_AND_COMPUTER, drafted, race, stone_on_a_bar
+from tests.web.player import DESKTOP, PHONE, SIDEWAYS, expect, piece, square
+from tests.web.positions import PLAYER_AND_COMPUTER, drafted, lying, race, stone_on_a_bar
 
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 600}}
 on_a_phone = pytest.mark.parametrize("device", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
 
 
@@ -124,3 +125,20 @@ def test_the_focus_outlasts_a_pick_and_the_computers_answer(sit_down):
         assert len(player.moves) == made
         expect(player.page.locator("#trays section:first-child button:focus")).to_be_visible()
         player.press("Enter")
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE, SIDEWAYS, SMALL_PHONE])
+def test_default_names_are_whole_for_any_number_of_players(sit_down, device):
+    for players in 4, 8:
+        seats = [{"name": f"Computer {n + 1}", "level": "medium"} for n in range(players)]
+        seats[1] = {}  # who is to fix the cube
+        player = sit_down(Race(lying("5x4x3"), players=players), device, seats)
+        cut = "(nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).length"
+        assert player.page.eval_on_selector_all("#seats span", cut) == 0
+
+
+def test_layers_that_are_out_of_sight_have_a_sign(sit_down):
+    player = sit_down(Race("pyramid"), SMALL_PHONE)
+    expect(player.page.locator("#more")).to_be_in_viewport()
+    player.page.eval_on_selector("#board", "(board) => board.scrollTo(0, board.scrollHeight)")
+    expect(player.page.locator("#more")).to_be_hidden()

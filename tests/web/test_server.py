@@ -72,8 +72,9 @@ def test_an_oversized_request_is_refused(client, chunked):
 
 def test_the_page_may_load_nothing_from_elsewhere_and_serves_only_its_own_files(client):
     assert "default-src 'self'" in client.get("").headers["content-security-policy"]
-    assert client.get("main.js").headers["content-type"].startswith("text/javascript")
-    assert {client.get(path).status_code for path in ["server.py", "docs", "..%2Froom.py"]} == {404}
+    assert client.get("play/main.js").headers["content-type"].startswith("text/javascript")
+    others = ["server.py", "docs", "..%2Froom.py", "saved/page.html", "play/..%2F..%2Fapi.py"]
+    assert {client.get(path).status_code for path in others} == {404}
 
 
 @pytest.mark.parametrize(

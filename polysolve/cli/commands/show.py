@@ -4,20 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import click
-from rich.columns import Columns
-from rich.text import Text
 
 from polysolve.api import open_puzzle, save
-from polysolve.base.values import printable
 from polysolve.cli import options
 from polysolve.cli.output import console, print_result, say
 from polysolve.making.measures import CLEARANCE, CUBE_SIZE
 from polysolve.model.opening import position_name
-from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.volume import volumes
-from polysolve.render.terminal import solution_text, target_text
-from polysolve.render.words import MOST_NAMED, copies_of, some_of, title_of
+from polysolve.render.terminal import pieces_text, solution_text, target_text
+from polysolve.render.words import MOST_NAMED, some_of, title_of
 from polysolve.results.answers import Solution
 
 
@@ -64,8 +60,7 @@ def _print_puzzle(puzzle: Puzzle) -> None:
     if puzzle.placed:
         placed = solution_text(Solution(puzzle, puzzle.placed), screen.width)
         screen.print("Placed in advance:", placed, "", sep="\n")
-    pieces = [_piece_text(piece, screen.width) for piece in puzzle.pieces]
-    screen.print(Columns(pieces, padding=(1, 4)))
+    screen.print(pieces_text(puzzle.pieces, screen.width))
 
 
 def _print_promise(puzzle: Puzzle) -> None:
@@ -76,12 +71,3 @@ def _print_promise(puzzle: Puzzle) -> None:
         skipped = (position_name(cells, labels) for cells in puzzle.skip)
         say(f"Not promised: {some_of(skipped, len(puzzle.skip), MOST_NAMED)}")
     say("")
-
-
-def _piece_text(piece: Piece, width: int) -> Text:
-    return Text.assemble(
-        (printable(piece.name), "bold"),
-        copies_of(piece),
-        "\n",
-        target_text(Target(piece.shape), width),
-    )

@@ -1,19 +1,22 @@
 """polysolve solve"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from polysolve.api import check_destination, decide, save
+from polysolve.api import check_destination, decide, save, solutions
 from polysolve.base.deadline import clock
-from polysolve.base.errors import InputError
+from polysolve.base.errors import InputError, LimitReached
+from polysolve.base.words import counted
 from polysolve.cli import options
 from polysolve.cli.exits import EXIT_OF_STATUS, Exit, complain
 from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import progress_bar
 from polysolve.cli.reports import print_argument
+from polysolve.model.puzzle import is_flat
 from polysolve.render.arguments import argument_of
 from polysolve.render.look import read_look
 from polysolve.render.terminal import solution_text
@@ -21,6 +24,8 @@ from polysolve.render.words import level_words, why
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.build_order import build_order
 from polysolve.results.reasons import UNPRINTED
+
+MOST_COMPLETIONS, COUNTING_SECONDS = 100, 0.25
 
 
 @click.command()
@@ -46,6 +51,7 @@ def run(
         print_result(verdict, seconds=clock.now() - began)
     else:
         _print_verdict(verdict)
+        _print_completions(verdict)
     if output and verdict.puzzle is None:
         raise InputError(f"{output}: an exact cover's solution has no shapes to save; use --json")
     if ending and (obstacle := _why_not_saved(verdict, ending)):
@@ -74,6 +80,19 @@ def _print_verdict(verdict: Verdict) -> None:
         if verdict.certificate:
             say("--json prints the certificate, for polysolve check.")
         print_argument(argument_of(verdict))
+
+
+def _print_completions(verdict: Verdict) -> None:
+    """Say how many ways a half-finished board has, if a moment is enough to tell."""
+    board = verdict.puzzle
+    if not (verdict.solution and board and 0 < len(board.placed) < len(verdict.solution)):
+        return
+    with suppress(LimitReached, InputError):  # the matrix may be past its limits
+        listed = solutions(board, raw=True, limit=MOST_COMPLETIONS + 1, time_limit=COUNTING_SECONDS)
+        found = len(list(listed))
+        nouns = ("completion", "completions") if is_flat(board) else ("assembly", "assemblies")
+        ways = "over " * (found > MOST_COMPLETIONS) + counted(min(found, MOST_COMPLETIONS), *nouns)
+        say(f"With the {counted(len(board.placed), 'piece')} on it, the board has {ways}.")
 
 
 def _print_solution(solution: Solution) -> None:

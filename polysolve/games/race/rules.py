@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import ClassVar, Unpack
 
-from polysolve.api import verify
+from polysolve.api import hint, verify
 from polysolve.base.errors import InputError, located, quoted, unknown
 from polysolve.base.values import whole
+from polysolve.games.board import board_of
 from polysolve.games.game import IllegalMove, number
 from polysolve.games.moves import Move, Start, Stop, TakeBack
-from polysolve.games.race.hints import Hint, find_hint
 from polysolve.games.rounds import GameOfRounds, Result, RoundState
 from polysolve.inputs import PuzzleLike
 from polysolve.model.lookup import shape_class
@@ -20,6 +20,7 @@ from polysolve.model.parts import Placement
 from polysolve.model.puzzle import PiecesLike, Puzzle
 from polysolve.model.single import single_cube
 from polysolve.options import WatchOptions, takes
+from polysolve.results.hints import Hint
 
 MAX_SECONDS = 86_400
 VERIFY_SECONDS = 60
@@ -176,7 +177,11 @@ class Race(GameOfRounds[_State]):
         if self.phase not in ("start", "build"):
             raise InputError("there is no hint until the single cube is fixed for an attempt")
         seconds = number("time_limit", time_limit, 0.001, 3_600)
-        return find_hint(self.puzzle, self.placed, seconds, options)
+        cube, *others = self.placed
+        puzzle = self.puzzle.replace(placed=[cube])
+        return hint(
+            puzzle, placed=others, buildable=False, time_limit=seconds, threads=1, **options
+        )
 
     def _run_from(self, used: float) -> None:
         self._started = self._clock() - used
@@ -247,12 +252,20 @@ def _hand(state: _State) -> tuple[str, ...]:
     return tuple(piece for piece in state.board.sizes if piece not in placed)
 
 
-@lru_cache(maxsize=128)
-def _fair_starts(puzzle: Puzzle) -> tuple[Placement, ...]:
-    """Return the places of the single cube from which the shape is proven to be solvable."""
+def cube_to_fix(shape: Puzzle) -> str:
+    """Name the single cube, or refuse a shape that is plainly not one for Race."""
+    puzzle = board_of(shape).puzzle
     with located(f"shape {quoted(puzzle.name)}"):
         if (cube := single_cube(puzzle)) is None:
             raise InputError("Race needs a set with a single cube")
+    return cube
+
+
+@lru_cache(maxsize=128)
+def _fair_starts(puzzle: Puzzle) -> tuple[Placement, ...]:
+    """Return the places of the single cube from which the shape is proven to be solvable."""
+    cube = cube_to_fix(puzzle)
+    with located(f"shape {quoted(puzzle.name)}"):
         positions = verify(puzzle, buildable=False, time_limit=VERIFY_SECONDS).positions
         places = [each.cells for each in positions if each.status == "solvable"]
         if not places:

@@ -7,7 +7,7 @@ from polysolve.games.moves import Move, Pick, Stone
 from polysolve.games.tower.chimney import COLUMN, lowered, poses
 from polysolve.games.tower.rules import Tower
 from polysolve.games.tower.search import grow, new_tree
-from polysolve.games.tower.sets import SETS
+from polysolve.games.tower.sets import Stock
 from polysolve.games.tower.sketch import Sketch, new_sketch
 from polysolve.model.parts import Placement
 
@@ -64,7 +64,7 @@ def _ranked(game: Tower, actions: list[Action], effort: Effort) -> list[Action]:
 
 def sketch_of(game: Tower) -> Sketch:
     """Return the game's board with nothing on it yet."""
-    blank = _blank_sketch(game.pieces, game.margin, game.stone_weight, game.cover)
+    blank = _blank_sketch(game.whole_stock, game.margin, game.stone_weight, game.cover)
     return blank._replace(rows=blank.rows.copy())
 
 
@@ -74,17 +74,16 @@ def move_number(game: Tower, move: Move) -> int:
         return COLUMN[move.cell[:2]]
     assert isinstance(move, Placement)
     cells, _ = lowered(move.cells)
-    return _pose_numbers(game.pieces)[Placement(move.piece, cells)]
+    return _pose_numbers(game.whole_stock)[Placement(move.piece, cells)]
 
 
 @lru_cache(maxsize=8)
-def _blank_sketch(pieces: str, margin: float, stone_weight: float, cover: str) -> Sketch:
-    by_piece = [list(poses(shape).values()) for shape in SETS[pieces].values()]
+def _blank_sketch(stock: Stock, margin: float, stone_weight: float, cover: str) -> Sketch:
+    by_piece = [list(poses(shape).values()) for _, shape in stock]
     return new_sketch(by_piece, margin, stone_weight, cover)
 
 
 @lru_cache
-def _pose_numbers(pieces: str) -> dict[Placement, int]:
-    shapes = SETS[pieces]
-    every = [Placement(name, cells) for name, shape in shapes.items() for cells in poses(shape)]
+def _pose_numbers(stock: Stock) -> dict[Placement, int]:
+    every = [Placement(name, cells) for name, shape in stock for cells in poses(shape)]
     return {placement: number for number, placement in enumerate(every)}

@@ -1,18 +1,19 @@
 """The rules of Tower, numbered as in docs/games.md."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
 from polysolve.base.deadline import clock
-from polysolve.base.errors import InputError, quoted
+from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.values import is_integer, one_of
 from polysolve.games.game import Game, Outcome, number
 from polysolve.games.moves import Move, Pick, Stone
 from polysolve.games.tower.chimney import COLUMN, COVER_RULES, RING, Chimney, lowered, poses
-from polysolve.games.tower.sets import SETS
+from polysolve.games.tower.sets import SETS, read_stock
 from polysolve.geometry.cells import Cell
 from polysolve.geometry.polycube import Polycube
-from polysolve.model.parts import Placement
+from polysolve.model.parts import Placement, ShapeLike
 
 if TYPE_CHECKING:
     from polysolve.games.tower.topple import Motion
@@ -41,9 +42,10 @@ class _State:
 class Tower(Game[_State]):
     """Players in turn add a piece and a stone to a chimney, and score the piece's cubes.
 
-    `pieces` is "standard" or "professional". `cover` is the reading of rule 5, "footprint" or
-    "top". With `touch`, a turn begins with a binding Pick. A solo player's `goal` is a "low" or a
-    "high" tower. Contacts shrink by `margin` cubes, and a stone weighs `stone_weight` cubes.
+    `pieces` is "standard" or "professional", and `stock`, a table of shapes, replaces that set's
+    own. `cover` is the reading of rule 5, "footprint" or "top". With `touch`, a turn begins with a
+    binding Pick. A solo player's `goal` is a "low" or a "high" tower. Contacts shrink by `margin`
+    cubes, and a stone weighs `stone_weight` cubes.
 
     >>> game = Tower(players=3)
     >>> game.play(Placement("C", ((0, 0, 0), (1, 0, 0), (2, 0, 0))))
@@ -61,6 +63,7 @@ class Tower(Game[_State]):
         *,
         players: int = 2,
         pieces: str = "standard",
+        stock: Mapping[str, ShapeLike] | None = None,
         cover: str = "footprint",
         touch: bool = False,
         goal: str = "low",
@@ -75,7 +78,9 @@ class Tower(Game[_State]):
         if not isinstance(touch, bool):
             raise InputError(f"touch must be true or false, not {quoted(touch)}")
         self.touch = touch
-        self._shapes = SETS[self.pieces]
+        with located("stock"):
+            self.whole_stock = read_stock(SETS[self.pieces] if stock is None else stock)
+        self._shapes = dict(self.whole_stock)
         counts = self.PLAYERS[self.pieces]
         if not is_integer(players) or players not in counts:
             raise InputError(

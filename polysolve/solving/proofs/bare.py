@@ -7,19 +7,17 @@ from polysolve.geometry.cells import Cell
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Proof
-from polysolve.results.reasons import weights_reason
 from polysolve.solving.result import Refuted
 
 _FORBIDDEN = {"fixed": "turning it", "one-sided": "turning it over", "rotate": "its mirror image"}
 
 
 def bare_refutation(puzzle: Puzzle, cells: Sequence[Cell], item: int) -> Refuted:
-    """Put into words and data that one of the free `cells` or a piece has no placement."""
+    """Return the proof that one of the free `cells` or a piece has no placement."""
     if item >= len(cells):
         piece = puzzle.pieces[item - len(cells)]
         return Refuted("proof", misfit_reason(puzzle, piece), Proof("misfit", ()))
-    proof = Proof("uncovered", ((cells[item], 1),))
-    return Refuted("proof", weights_reason(proof), proof)
+    return Refuted("proof", None, Proof("uncovered", ((cells[item], 1),)))
 
 
 def misfit_reason(puzzle: Puzzle, piece: Piece) -> str:
