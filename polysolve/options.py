@@ -187,6 +187,7 @@ class Settings(_EveryOption, total=False):
     watch: Watch
     keeps_groups: bool  # assemblies are counted under the symmetries of buildable ones
     wants_reason: bool  # if there is no solution
+    patience: int  # how many quick searches come before the look for a proof
 
 
 OPTIONS: dict[str, Option] = {
@@ -205,6 +206,7 @@ def settings_of(options: Mapping[str, Any], only_counts: bool = False) -> Settin
     settings["watch"] = Watch(settings["progress"], settings["cancel"])
     settings["keeps_groups"] = False
     settings["wants_reason"] = True
+    settings["patience"] = 1
     if settings["hardest"]:
         if settings["buildable"] is False:
             raise InputError("the hardest solution is one that comes apart; drop `buildable=False`")

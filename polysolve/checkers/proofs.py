@@ -79,7 +79,8 @@ class ProofChecker:
             most = max(least, len(free) // len(piece.shape))
             if piece.most is not None:
                 most = min(most, piece.most - used[piece.name])
-            pieces[piece.name] = self._weights_of(piece, weight, free, unusual), least, most
+            weights = self._weights_of(piece, weight, free, unusual) if most else set[int]()
+            pieces[piece.name] = weights, least, most
             spare -= least * len(piece.shape)
         if puzzle.max_empty is not None:
             spare = min(spare, puzzle.max_empty)

@@ -53,7 +53,9 @@ def find_solution(
             yield ask_cpsat(remainder(instance.matrix, branch), settings["seed"], inf, deadline)
             return
         searches = _pruned(instance, branch, settings)
-        yield searches.restart(min(QUICK_STEPS, settings["budget"]), deadline)
+        yield searches.restart(
+            min(QUICK_STEPS * settings["patience"], settings["budget"]), deadline
+        )
         if not deadline.passed:
             yield prove()
             yield searches.on_all_threads(deadline, specialists)

@@ -21,6 +21,7 @@ from polysolve.solving.result import Refuted, verdict_of
 from polysolve.solving.solve import solve_one
 
 PATIENCE_SECONDS = 10  # once the board is decided, if there is no time limit
+QUICK_SEARCHES = 20  # which end sooner than a linear program would load
 
 
 def find_hint(given: Puzzle, board: Puzzle, settings: Settings) -> Hint:
@@ -28,6 +29,7 @@ def find_hint(given: Puzzle, board: Puzzle, settings: Settings) -> Hint:
     deadline = deadline_of(settings)
     limit = settings["time_limit"]
     settings = settings | {"time_limit": limit and limit / 2, "wants_reason": False}
+    settings["patience"] = QUICK_SEARCHES
     verdict = _with_plain_reason(solve_one(board, settings), given, board)
     hint = Hint(**shared_fields(verdict), solution=verdict.solution, puzzle=board)
     if limit is None:
