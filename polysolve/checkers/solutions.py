@@ -6,8 +6,9 @@ afresh from quarter turns.
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import repeat
+from operator import gt
 
 from polysolve.base.errors import WrongAnswer
 from polysolve.checkers.positions import cube_on_position
@@ -104,6 +105,8 @@ class Checker:
         """Yield every placement of a piece, or those `through` some cells, by trying them all."""
         target = self._puzzle.target.cells
         for form in forms(piece, self._puzzle.moves):
+            if any(map(gt, _spans(form), self._room)):
+                continue
             colours = tuple(cube[3] for cube in form) if piece.colours else ()
             near = {(x - a, y - b, z - c) for x, y, z in through or () for a, b, c, _ in form}
             for x0, y0, z0 in target if through is None else near:
@@ -111,6 +114,10 @@ class Checker:
                     cells = tuple([(x0 + x, y0 + y, z0 + z) for x, y, z, _ in form])
                     if not self._clashes(cells, colours):
                         yield Placement(piece.name, cells, colours)
+
+    @cached_property
+    def _room(self) -> list[int]:
+        return _spans(self._puzzle.target.cells)
 
     def _filled(self, placements: Sequence[Placement]) -> set[Cell]:
         if len(self._accepted) > REMEMBERED:
@@ -173,6 +180,11 @@ def position_of(puzzle: Puzzle, placements: Sequence[Placement]) -> tuple[Cell, 
     if not names_positions(puzzle):
         return ()
     return tuple(Checker(puzzle).check(placements, cube_on_position(puzzle)))
+
+
+def _spans(cubes: Iterable[Sequence[int]]) -> list[int]:
+    """Return how far some cubes reach along x, y and z."""
+    return [max(axis) - min(axis) for axis in zip(*cubes, strict=True)][:3]
 
 
 def form_of(cells: Sequence[Cell], colours: Sequence[int]) -> Form:

@@ -73,11 +73,11 @@ def _has_room(text: str, puzzle: Puzzle) -> bool:
         marks = [mark for _, _, mark in read_board(text, puzzle.target.cells, is_mark)]
     except InputError:
         return False
-    cubes = len(list(filter(mark_test(puzzle.pieces), (m for m in marks if m not in FREE_MARKS))))
-    is_partial = cubes > 0 and not can_have_volume(puzzle, cubes)
-    return (
-        is_partial and all(map(is_mark, marks)) and can_have_volume(puzzle, cells_to_fill(puzzle))
-    )
+    names_a_piece = mark_test(puzzle.pieces)
+    cubes = sum(mark not in FREE_MARKS and names_a_piece(mark) for mark in marks)
+    if not (cubes and all(map(is_mark, marks))):
+        return False
+    return can_have_volume(puzzle, cells_to_fill(puzzle)) and not can_have_volume(puzzle, cubes)
 
 
 def pieces(contents: Contents) -> PieceSet:

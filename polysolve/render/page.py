@@ -1,4 +1,4 @@
-"""One HTML file that works offline: reports as maps to click, or one solution or proof, in 3D.
+"""One HTML file that works offline: reports as maps to click, one solution in 3D, or a proof.
 
 The page is pages/saved/page.html. Its modules read the document built here, through shapes.js.
 """

@@ -90,11 +90,17 @@ class Instance:
         if self._by_weights is None and self._position is not None:
             self._by_weights = Undecided()
             with suppress(OutOfTime), deadline:
-                self._by_weights = self._small_cause() or self._weighed(self._position, deadline)
+                self._by_weights = self.small_cause()
+                if isinstance(self._by_weights, Undecided):
+                    self._by_weights = self._weighed(self._position, deadline)
         return self._by_weights or Undecided()
 
-    def _small_cause(self) -> Refuted | None:
-        return SmallCauses(self.puzzle, self.encoding.table).at(only_position(self.puzzle) or ())
+    def small_cause(self) -> Result:
+        """Look for a few cells that cannot be filled."""
+        if self._position is None:
+            return Undecided()
+        causes = SmallCauses(self.puzzle, self.encoding.table)
+        return causes.at(only_position(self.puzzle) or ()) or Undecided()
 
     def _weighed(self, position: NDArray[np.int64], deadline: Deadline) -> Result:
         found = self._prover.by_weights(position, deadline, linear=True)

@@ -72,6 +72,8 @@ def test_a_bare_box_is_turned_to_lie_as_its_board_does():
     turned = ps.open_puzzle(TRAY, placed="LL./L../L../..A")
     assert (turned.target.shape.size, len(turned.placed)) == ((3, 4, 1), 2)
     assert ps.open_puzzle("3x4x5", placed="CCC../...../...../.....").target.shape.size == (5, 4, 3)
+    for board, size in ("A.../..../....", (4, 3, 2)), ("A. ../.. ../.. ..", (2, 3, 4)):
+        assert ps.open_puzzle(TRAY.replace(target="2x3x4"), placed=board).target.shape.size == size
     with pytest.raises(ps.InputError, match="turn the board, to be 4 wide"):
         ps.open_puzzle(TRAY.replace(moves="fixed"), placed="A../.../.../...")
 

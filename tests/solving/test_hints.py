@@ -113,6 +113,11 @@ def test_a_position_is_kept():
         )
 
 
+def test_an_empty_board_that_cannot_be_filled_has_the_plainest_reason():
+    assert ps.hint("4x4", pieces="soma").reason.startswith("the volumes differ")
+    assert ps.hint("3x2", pieces={"I": "####", "B": "##"}).reason == "piece 'I' fits nowhere"
+
+
 def test_at_a_limit_nothing_is_claimed():
     hard = ps.Puzzle({str(n): {"shape": f"{n}x{n}", "count": n} for n in range(1, 9)}, "36x36")
     hint = ps.hint(hard, placed=[ps.Placement("1", ((17, 17, 0),))], time_limit=0)

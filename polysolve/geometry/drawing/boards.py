@@ -35,7 +35,7 @@ def read_board(
             raise InputError(f"{block[0].place}: {_wrong_depth(marks, width, depth)}")
         if not undrawn:
             raise InputError(f"{block[0].place}: the target has only {counted(height, 'layer')}")
-        abreast = max(max(map(len, marks)) // width, 1)
+        abreast = _layers_abreast(block[0], len(marks[0]), width)
         drawn, undrawn = undrawn[:abreast], undrawn[abreast:]
         for row, own, *parts in zip(block, marks, *drawn, strict=True):
             places = _places(row, len(own), list(chain(*parts)), cells)
@@ -64,6 +64,13 @@ def _marks(row: Row, is_mark: Callable[[str], bool]) -> list[str]:
     if all(map(is_mark, words)):
         return words
     return characters if len(words) == 1 or all(map(is_mark, characters)) else words
+
+
+def _layers_abreast(row: Row, marks: int, width: int) -> int:
+    """Count the layers in a row. Without gaps between them, it would just be too long."""
+    abreast = max(marks // width, 1)
+    has_gaps = re.search(r"\S  +\S", row.text) or len(row.text.split()) == abreast
+    return abreast if has_gaps else 1
 
 
 def _places(row: Row, marks: int, box: list[Cell], cells: Collection[Cell]) -> list[Cell]:

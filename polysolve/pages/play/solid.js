@@ -104,7 +104,8 @@ export class Solid {
   #target(hit) {
     const hits = [hit, ...hit.behind];
     const { preview, hint, kept } = this.#picture;
-    const isOn = (cells) => hits.some(({ kind, cell }) => ["preview", "stone"].includes(kind) && includes(cells ?? [], cell));
+    const previewed = hits.filter(({ kind }) => kind === "preview" || kind === "stone");
+    const isOn = (cells) => previewed.some(({ cell }) => includes(cells ?? [], cell));
     const [onPreview, onHint, onKept] = [preview, hint, kept].map(isOn);
     const things = hits.filter(({ kind }) => kind !== "preview");
     const solid = things.find(({ kind }) => kind !== "ghost");

@@ -7,7 +7,14 @@ import { Picker } from "./picker.js";
 import { cellName, hasSeveralCells, signs, unpacked } from "./shapes.js";
 
 // By key: the axis and the way along it.
-const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1], PageDown: [2, -1], PageUp: [2, 1] };
+const STEPS = {
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  ArrowDown: [1, -1],
+  ArrowUp: [1, 1],
+  PageDown: [2, -1],
+  PageUp: [2, 1],
+};
 
 export class Card {
   node = element("section", { className: "card" });
@@ -34,7 +41,7 @@ export class Card {
   }
 
   mark(cells) {
-    for (const tile of document.querySelectorAll('.map [aria-current="true"]')) tile.setAttribute("aria-current", false);
+    for (const tile of document.querySelectorAll('.map [aria-current]')) tile.removeAttribute("aria-current");
     for (const cell of cells) this.#tiles[cell].setAttribute("aria-current", true);
   }
 

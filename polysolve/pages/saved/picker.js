@@ -45,7 +45,8 @@ export class Picker {
   take(cell) {
     const shape = this.#shape;
     const lists = shape.lists.filter((list) => list.includes(cell));
-    const rivals = this.#cells.includes(cell) ? [cell] : this.#cells.filter((each) => lists.some((list) => list.includes(each)));
+    const sharesAList = (other) => lists.some((list) => list.includes(other));
+    const rivals = this.#cells.includes(cell) ? [cell] : this.#cells.filter(sharesAList);
     const choices = rivals.map((gone) => [...this.#cells.filter((each) => each !== gone), cell]);
     this.#cells = choices.find((cells) => positionWith(shape, cells)) ?? choices[0];
     const position = positionWith(shape, this.#cells);

@@ -12,7 +12,8 @@ export const positionName = (shape, cells) => cells.map((cell) => cellName(shape
 export const hasSeveralCells = (shape) => shape.positions[0]?.[0].length > 1;
 
 export function unpackedSolution(solution) {
-  const step = ([moved, direction, distance, group, text, backwards]) => ({ moved, direction, distance, group, text, backwards });
+  const keys = ["moved", "direction", "distance", "group", "text", "backwards"];
+  const step = (values) => Object.fromEntries(keys.map((key, number) => [key, values[number]]));
   return solution && { ...solution, steps: solution.steps?.map(step) };
 }
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, LimitReached
-from polysolve.encode.encoding import Encoding
 from polysolve.model.parts import Placement
-from polysolve.model.positions import names_positions, only_position
+from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution, Verdict, rests_on_search, shared_fields
@@ -15,9 +14,9 @@ from polysolve.results.hints import Hint
 from polysolve.results.reasons import NOT_BUILDABLE, Wording
 from polysolve.solving.hints.blockers import Blockers
 from polysolve.solving.hints.forced import first_forced
-from polysolve.solving.proofs.causes import SmallCauses
+from polysolve.solving.instance import Instance
 from polysolve.solving.proofs.prover import by_volume
-from polysolve.solving.result import Refuted, verdict_of
+from polysolve.solving.result import Refuted, first_decided, verdict_of
 from polysolve.solving.solve import solve_one
 
 PATIENCE_SECONDS = 10  # once the board is decided, if there is no time limit
@@ -30,7 +29,7 @@ def find_hint(given: Puzzle, board: Puzzle, settings: Settings) -> Hint:
     limit = settings["time_limit"]
     settings = settings | {"time_limit": limit and limit / 2, "wants_reason": False}
     settings["patience"] = QUICK_SEARCHES
-    verdict = _with_plain_reason(solve_one(board, settings), given, board)
+    verdict = _with_plain_reason(solve_one(board, settings), given, board, settings)
     hint = Hint(**shared_fields(verdict), solution=verdict.solution, puzzle=board)
     if limit is None:
         deadline = Deadline(PATIENCE_SECONDS, deadline)
@@ -48,17 +47,20 @@ def find_hint(given: Puzzle, board: Puzzle, settings: Settings) -> Hint:
     return replace(hint, blockers=blockers.best, fewest=blockers.are_fewest and is_stuck)
 
 
-def _with_plain_reason(verdict: Verdict, given: Puzzle, board: Puzzle) -> Verdict:
+def _with_plain_reason(
+    verdict: Verdict, given: Puzzle, board: Puzzle, settings: Settings
+) -> Verdict:
     """Where a search has refuted the board, look for a cause that can be seen on it."""
-    position = only_position(given) or ()
-    if not rests_on_search(verdict) or (names_positions(given) and not position):
+    if not rests_on_search(verdict):
         return verdict
-    if only_position(board) is None and position:
+    if (position := only_position(given)) and only_position(board) is None:
         return replace(verdict, reason=Wording(board).covered(position))
-    with suppress(InputError):  # the matrix may be past its limits
-        if cause := SmallCauses(board, Encoding(board).table).at(position):
-            return verdict_of(cause)
-    return verdict
+    cause = by_volume(board)
+    if not isinstance(cause, Refuted):
+        with suppress(InputError):  # the matrix may be past its limits
+            instance = Instance(board, settings)
+            cause = first_decided(look() for look in (instance.at_a_glance, instance.small_cause))
+    return verdict_of(cause) if isinstance(cause, Refuted) else verdict
 
 
 def _with_next_piece(
