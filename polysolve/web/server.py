@@ -84,18 +84,26 @@ def server_for(room: Room) -> uvicorn.Server:
 
 def serve(room: Room, port: int, announce: Callable[[str], object]) -> None:
     """Tell `announce` the address, then serve until interrupted."""
+    has_ended = threading.Event()
     with listen(port) as listener:
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
-        threading.Thread(target=_warm_up, daemon=True).start()
-        server_for(room).run([listener])
+        threading.Thread(target=_warm_up, args=[has_ended], daemon=True).start()
+        try:
+            server_for(room).run([listener])
+        finally:
+            has_ended.set()
 
 
-def _warm_up() -> None:
+def _warm_up(has_ended: threading.Event) -> None:
     """Load or compile the kernels while the menu is open, not while a player's clock runs."""
-    games: list[Game[Any]] = [Race("6x10", players=1, rounds=1), Blocking(rounds=1), Tower()]
-    for game in games:
-        while game.turn is not None:
-            game.play(Computer("hard", seconds=0.001).choose(game))
+    try:
+        games: list[Game[Any]] = [Race("6x10", players=1, rounds=1), Blocking(rounds=1), Tower()]
+        for game in games:
+            while game.turn is not None and not has_ended.is_set():
+                game.play(Computer("hard", seconds=0.001).choose(game))
+    except RuntimeError:  # a Python that is exiting starts no more threads
+        if not has_ended.is_set():
+            raise
 
 
 def _json(document: Document, status: int = 200) -> Response:

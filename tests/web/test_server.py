@@ -191,6 +191,18 @@ def test_the_command_serves_a_record_with_its_clock_held_until_interrupted():
     assert server.returncode == 130
 
 
+def test_a_server_that_ends_while_it_warms_up_says_nothing():
+    script = """
+import atexit, time
+from polysolve.web import server
+atexit.register(time.sleep, 1.5)  # as a slow exit would
+server.uvicorn.Server.run = lambda *_: None
+server.serve(server.Room(), 0, str)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert run.stderr == ""
+
+
 def test_without_the_extra_the_command_says_what_to_install(cli, monkeypatch):
     monkeypatch.setattr(play_command, "find_spec", lambda name: None)
     run = cli("play")
