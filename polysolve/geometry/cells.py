@@ -58,6 +58,12 @@ def bounds(cells: Iterable[Cell]) -> tuple[Cell, Cell]:
     return (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
 
 
+def reading_order(cell: Cell) -> tuple[int, int, int]:
+    """Sort cells as a drawing is read: the layers from the bottom, and the rows from the top."""
+    x, y, z = cell
+    return z, -y, x
+
+
 def neighbours(cell: Cell) -> Iterator[Cell]:
     """Yield the six cells that share a face with `cell`."""
     x, y, z = cell

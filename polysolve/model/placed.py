@@ -48,7 +48,9 @@ def box_as_drawn(puzzle: "Puzzle", drawing: str) -> str | None:
     if is_marked or names_positions(puzzle) or len(target) < prod(size):
         return None
     drawn = size_of(drawing, mark_test(puzzle.pieces))
-    for turned in permutations(size) if puzzle.moves != "fixed" else ():
+    if puzzle.moves == "fixed":
+        return None
+    for turned in permutations(size):
         may_turn = puzzle.moves != "one-sided" or turned[2] == size[2]
         if may_turn and turned[:2] == drawn[:2] and turned != size:
             return "x".join(map(str, turned))
@@ -67,11 +69,15 @@ def _piece_marked(mark: str, pieces: Sequence[Piece]) -> Piece | None:
         if piece.name == mark:
             return piece
     alike = [piece for piece in pieces if piece.name.casefold() == mark.casefold()]
-    for piece in pieces if not alike else ():
-        joint = r"\.+" if piece.name[-1].isdigit() else r"\.*"
-        if piece.most != 1 and re.fullmatch(rf"(?i){re.escape(piece.name)}{joint}\d+", mark):
-            alike.append(piece)
+    if not alike:
+        alike = [piece for piece in pieces if _names_a_copy(mark, piece)]
     return alike[0] if len(alike) == 1 else None
+
+
+def _names_a_copy(mark: str, piece: Piece) -> bool:
+    joint = r"\.+" if piece.name[-1].isdigit() else r"\.*"
+    pattern = rf"(?i){re.escape(piece.name)}{joint}\d+"
+    return piece.most != 1 and re.fullmatch(pattern, mark) is not None
 
 
 def _drawn(drawing: str, puzzle: "Puzzle", checker: Checker) -> list[Placement]:

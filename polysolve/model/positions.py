@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.errors import InputError
 from polysolve.base.limits import MAX_OVERLAPPING, MAX_POSITION_ENTRIES, MAX_POSITIONS
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, reading_order
 from polysolve.model.opening import Cells
 from polysolve.model.parts import Placement
 
@@ -56,7 +56,7 @@ def open_lists(puzzle: "Puzzle") -> dict[Cells, int]:
     if not isinstance(puzzle.open, tuple):
         cells, size = free_cells(puzzle), position_size(puzzle)
         if size > 1 and puzzle.target.labels:  # which are named as they are read
-            cells = tuple(sorted(cells, key=lambda cell: (cell[2], -cell[1], cell[0])))
+            cells = tuple(sorted(cells, key=reading_order))
         return {cells: size}
     taken = {cell for placement in puzzle.placed for cell in placement.cells}
     spelling: dict[frozenset[Cell], Cells] = {}

@@ -1,6 +1,6 @@
 """A challenge and its answer, for the table: with large print, every layer, and no coordinates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from textwrap import wrap
 
@@ -16,7 +16,15 @@ from polysolve.render.look import BOTH, LAYERS, SOLID, TURNS
 from polysolve.render.palette import AIR, DARK_INK, grey, piece_colours
 from polysolve.render.plans import plans
 from polysolve.render.sheets import pieces_figure
-from polysolve.render.views import bodies_of, key_to, lying, notes_of, rest_of, turned
+from polysolve.render.views import (
+    bodies_of,
+    key_to,
+    lying,
+    notes_of,
+    on_free_cells,
+    rest_of,
+    turned,
+)
 from polysolve.results.answers import Solution
 from polysolve.results.challenge import Challenge
 
@@ -39,7 +47,7 @@ def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
     bodies = placed + [Body(frozenset([cell]), grey(1), "✕", "stays open") for cell in position]
     free = rest_of(target.cells - target.optional, bodies, AIR)
     free += rest_of(target.optional, bodies, hollow=True)
-    notes = _on_free_cells(notes_of(target.colours, target.labels), placed)
+    notes = on_free_cells(notes_of(target.colours, target.labels), placed)
     board = _board(bodies, free, notes, cell_side(target), width, view)
     pieces = [_clearest(piece, puzzle.moves) for piece in challenge.to_place]
     is_flat = all(piece.shape.size[2] == 1 for piece in pieces)
@@ -53,7 +61,7 @@ def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
 def answer_figure(challenge: Challenge, width: float, view: str) -> Figure:
     target, pieces = challenge.puzzle.target, bodies_of(challenge.solution)
     empty = rest_of(target.cells, pieces, hollow=True)
-    notes = _on_free_cells(dict(target.labels), pieces)
+    notes = on_free_cells(dict(target.labels), pieces)
     board = _board(pieces, empty, notes, cell_side(target), width, view)
     return column([board, *key_to(pieces, width)], 10)
 
@@ -66,11 +74,6 @@ def _task(challenge: Challenge) -> str:
     task = f"Leave {shortened(named, 40)} open, and place:" if position else "Place:"
     spare = challenge.cells_to_spare
     return f"{counted(spare, 'cell')} will stay empty. {task}" if spare else task
-
-
-def _on_free_cells(notes: Mapping[Cell, str], pieces: Sequence[Body]) -> dict[Cell, str]:
-    taken = {cell for body in pieces for cell in body.cells}
-    return {cell: note for cell, note in notes.items() if cell not in taken}
 
 
 def _board(

@@ -96,6 +96,11 @@ def notes_of(colours: Colouring, labels: Labels = ()) -> dict[Cell, str]:
     return notes | {cell: f"{notes.get(cell, '')}{colon}{colour}" for cell, colour in colours}
 
 
+def on_free_cells(notes: Mapping[Cell, str], pieces: Sequence[Body]) -> dict[Cell, str]:
+    taken = {cell for body in pieces for cell in body.cells}
+    return {cell: note for cell, note in notes.items() if cell not in taken}
+
+
 def side_for(target: Target, side: float) -> float:
     return _LABELLED_CELL if target.labels else side
 
@@ -103,7 +108,6 @@ def side_for(target: Target, side: float) -> float:
 def solution_figure(solution: Solution, width: float, view: str) -> Figure:
     pieces = bodies_of(solution)
     bodies = pieces + rest_of(solution.puzzle.target.cells, pieces, hollow=True)
-    filled = {cell for piece in pieces for cell in piece.cells}
-    notes = {cell: label for cell, label in solution.puzzle.target.labels if cell not in filled}
+    notes = on_free_cells(dict(solution.puzzle.target.labels), pieces)
     figure = views(bodies, _LABELLED_CELL, notes, width=width, view=view)
     return column([figure, *key_to(pieces, width)], 16)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from polysolve.base.words import counted, in_words
-from polysolve.geometry.cells import Cell, neighbours
+from polysolve.geometry.cells import Cell, neighbours, reading_order
 from polysolve.model.opening import Cells
 from polysolve.model.positions import free_cells
 from polysolve.model.puzzle import Puzzle
@@ -101,7 +101,7 @@ class Wording:
 
     def _named(self, cells: Collection[Cell]) -> str:
         """Name cells in the order that they are read, or if they are many, only the first."""
-        ordered = sorted(cells, key=lambda cell: (cell[2], -cell[1], cell[0]))
+        ordered = sorted(cells, key=reading_order)
         names = [self._labels.get(cell) or str(list(cell)) for cell in ordered[:MOST_NAMED]]
         if len(ordered) > MOST_NAMED:
             return f"the {len(ordered):,} cells round {names[0]}"

@@ -27,7 +27,7 @@ from polysolve.disassembly.slides.states import (
     way_out,
 )
 from polysolve.encode.orientations import TURNED
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, reading_order
 from polysolve.geometry.transforms import SYMMETRIES, Transform
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import WAYS, Disassembly, Slide
@@ -230,4 +230,4 @@ class _Dismantler:
 
 def _altitude(cells: Sequence[Cell]) -> tuple[int, int, int]:
     """Rank a piece by its first cube as a drawing is read: from the bottom, back and left."""
-    return min((z, -y, x) for x, y, z in cells)
+    return min(map(reading_order, cells))

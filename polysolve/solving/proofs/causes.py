@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polysolve.base.arrays import starts_of
 from polysolve.base.deadline import check_time
 from polysolve.checkers.proofs import ProofChecker
 from polysolve.geometry.cells import Cell, regions
@@ -144,10 +145,10 @@ class SmallCauses:
         items = self._items[is_wanted.repeat(lengths)].tolist()
         return [
             _Way(items[end - 1] - len(cells), frozenset([cells[n] for n in items[start : end - 1]]))
-            for start, end in pairwise([0, *lengths[is_wanted].cumsum().tolist()])
+            for start, end in pairwise(starts_of(lengths[is_wanted]).tolist())
         ]
 
     def _having_any(self, is_marked: list[bool]) -> NDArray[np.bool_]:
         """Mark the placements that have one of some items."""
-        so_far = np.append(0, np.array(is_marked)[self._items].cumsum())
+        so_far = starts_of(np.array(is_marked)[self._items])
         return np.diff(so_far[self._starts]) > 0
