@@ -33,11 +33,12 @@ from polysolve.inputs import PuzzleLike, open_subject
 from polysolve.making.measures import CLEARANCE, CUBE_SIZE
 from polysolve.model.parts import Piece, Placement, Target
 from polysolve.model.positions import position_keys, position_size
-from polysolve.model.puzzle import Puzzle
+from polysolve.model.puzzle import PiecesLike, Puzzle
 from polysolve.options import (
     ArrayOptions,
     BatchOptions,
     CountOptions,
+    CutOptions,
     DesignOptions,
     EstimateOptions,
     ListOptions,
@@ -69,7 +70,15 @@ from polysolve.results.audit import Audit
 from polysolve.results.benchmark import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
 from polysolve.results.challenge import DEFAULT_NUMBER, GRADES, Challenge
 from polysolve.results.counts import Count, Estimate
-from polysolve.results.designs import DEFAULT_SECONDS, DEFAULT_SETS, LARGEST_PIECE, Design, Designs
+from polysolve.results.cuts import UNIQUE, Cut, Cuts
+from polysolve.results.designs import (
+    DEFAULT_SECONDS,
+    DEFAULT_SETS,
+    DEFAULT_SIZES,
+    Design,
+    Designs,
+    NearMiss,
+)
 from polysolve.results.disassembly import Disassembly, Slide
 from polysolve.results.hints import Hint
 from polysolve.results.packing import MEASURES, Packing, loosened
@@ -84,6 +93,8 @@ __all__ = [
     "Certificate",
     "Challenge",
     "Count",
+    "Cut",
+    "Cuts",
     "Design",
     "Designs",
     "Disassembly",
@@ -92,6 +103,7 @@ __all__ = [
     "Hint",
     "InputError",
     "LimitReached",
+    "NearMiss",
     "Packing",
     "Piece",
     "Placement",
@@ -118,6 +130,7 @@ __all__ = [
     "count",
     "count_by_position",
     "count_details",
+    "cut",
     "decide",
     "design_sets",
     "disassemble",
@@ -528,37 +541,81 @@ def challenges(
     return Gallery(make_challenges(inputs.open_puzzle(puzzle, settings), number, wanted, settings))
 
 
+@takes(CutOptions)
+def cut(
+    target: PuzzleLike,
+    count: int | None = None,
+    *,
+    holes: int | None = None,
+    sizes: Iterable[int] | None = None,
+    goal: str = UNIQUE,
+    keep: str | Iterable[str] | None = None,
+    best: int = 1,
+    rounds: int | None = None,
+    **options: Unpack[CutOptions],
+) -> Cuts:
+    """Cut a target into `count` connected pieces with one assembly, and return the `best` designs.
+
+    The `goal` "unique" prefers a solution that is hard to find. The goal "level" interlocks, with
+    as many moves as can be before anything comes out. `holes` are hidden cells that stay empty.
+    `sizes` are as for `design_sets`; by default no piece has under half the mean. With no `count`,
+    or with the names of pieces to `keep`, the target is a puzzle, whose solution is the start.
+
+    More `rounds` give better designs, and for "level" they go on until any time limit. If none
+    is found, raise LimitReached.
+
+    >>> [design] = cut("3x3x3", 6)
+    >>> len(design.solution), is_unique(design.puzzle)
+    (6, True)
+    """
+    with clock.paused():
+        from polysolve.design.cutting.brief import Wishes, read_brief
+        from polysolve.design.cutting.search import search
+
+    settings = settings_for_assemblies(options)
+    wishes = Wishes(count, holes, sizes, goal, keep)
+    brief = read_brief(inputs.open_puzzle(target, settings), wishes, settings)
+    return search(brief, best, rounds, settings)
+
+
 @takes(DesignOptions, time_limit=DEFAULT_SECONDS)
 def design_sets(
     shapes: Iterable[PuzzleLike] | PuzzleLike,
     *,
-    sizes: Iterable[int] = range(1, LARGEST_PIECE + 1),
+    sizes: Iterable[int] = DEFAULT_SIZES,
     count: int | None = None,
     flat: bool = False,
     all_different: bool = True,
+    single_cube: bool | None = None,
+    keep: PiecesLike | PathLike | None = None,
     sets: int = DEFAULT_SETS,
     **options: Unpack[DesignOptions],
 ) -> Designs:
     """Find up to `sets` sets that keep the promise on every shape, the hardest first.
 
-    A set has `count` pieces, with one single cube unless the shapes leave cells `open`. `sizes`
-    are those that a piece may have or, if one is repeated, those of all the pieces. An empty list
-    proves that no such set keeps the promise; if that is not known, raise LimitReached.
+    A set has `count` pieces, among them those to `keep`. `sizes` are those that another piece may
+    have or, if one is repeated, those of all the pieces. It has one `single_cube` unless the shapes
+    leave cells `open` or the sizes cannot add up so; with none, it only has to fill each shape.
+
+    An empty list proves that no such set keeps the promise, and has the `cause` or the `nearest`
+    miss. If that is not known, raise LimitReached.
 
     >>> [hardest, *_] = design_sets(["3x4", "2x2x3"], count=4)
     >>> len(hardest.pieces), sum(len(piece.shape) for piece in hardest.pieces)
     (4, 12)
     """
     from polysolve.batch.sources import Sources
-    from polysolve.design.search import candidates_for, read_shapes, search
+    from polysolve.design.sets.brief import Wishes, read_brief
+    from polysolve.design.sets.search import search
 
     settings = settings_of(options)
-    targets = read_shapes(Sources(shapes, settings | {"at": None}), settings["at"])
     deadline = deadline_of(settings)
-    candidates = candidates_for(targets, sizes, count, flat, all_different)
-    designs = search(targets, candidates, sets, settings, deadline)
+    wishes = Wishes(sizes, count, flat, all_different, single_cube, keep)
+    brief = read_brief(Sources(shapes, settings | {"at": None}), settings["at"], wishes)
+    designs = search(brief, sets, settings, deadline)
     if not (designs or designs.complete):
-        raise LimitReached(f"none of the {designs.tried:,} sets tried keeps the promise")
+        nearest = f"; {designs.nearest.summary}" if designs.nearest else ""
+        raise LimitReached(f"none of the {designs.tried:,} sets tried keeps the promise{nearest}")
     return designs
 
 
@@ -668,6 +725,7 @@ def save(
     `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
     A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
     A Packing, a Verdict or a Position is a result in .json, and elsewhere its solution or proof.
+    A Cut is its puzzle in .toml, .json and .dlx, and elsewhere its solution.
 
     Three things take a search: a page's moves, the picture of a report that is not yet `graded`,
     and the pieces to print of a puzzle, which are those of a solution.

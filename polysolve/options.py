@@ -61,6 +61,9 @@ def _engine(given: Any) -> str:
     return one_of("engine", given, CHOICES)
 
 
+_PROBLEM = Option("Which problem of a file that has several, from 1.")
+
+
 class WatchOptions(TypedDict, total=False):
     progress: Annotated[Listener | None, Option("Is called with a Progress.", read=_callback)]
     cancel: Annotated[
@@ -81,7 +84,7 @@ class RunOptions(WatchOptions, total=False):
 
 
 class ShapeOptions(TypedDict, total=False):
-    problem: Annotated[int | None, Option("Which problem of a file that has several, from 1.")]
+    problem: Annotated[int | None, _PROBLEM]
     open: Annotated[
         int | Iterable[Named] | None, Option("Promise that any so many cells can stay open.")
     ]
@@ -174,6 +177,10 @@ class ArrayOptions(RunOptions, PieceOptions, SpreadOptions, total=False): ...
 class DesignOptions(RunOptions, ShapeOptions, WorkerOptions, total=False): ...
 
 
+class CutOptions(RunOptions, WorkerOptions, total=False):
+    problem: Annotated[int | None, _PROBLEM]
+
+
 class _EveryOption(SolveOptions, BatchOptions, CountOptions, total=False): ...
 
 
@@ -239,6 +246,11 @@ def deadline_of(settings: Settings, parent: Deadline | None = None, spent: float
     """Start the time limit, or what is left of it once some seconds are `spent`."""
     seconds = None if settings["time_limit"] is None else settings["time_limit"] - spent
     return Deadline(seconds, parent, settings["watch"].is_cancelled)
+
+
+def until(deadline: Deadline, settings: Settings) -> Settings:
+    """Return the settings of a call that reports nothing, and also ends at a deadline."""
+    return settings | {"watch": Watch(cancel=lambda: deadline.passed)}
 
 
 def until_cancelled(settings: Settings) -> Deadline:

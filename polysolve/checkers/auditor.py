@@ -99,7 +99,9 @@ def audit_result(result: saved.AnyResult, inspection: Inspection) -> None:
         case saved.Solutions():
             _audit_list("solution", result.solutions, _Auditor.solved, inspection)
         case saved.Challenges():
-            _audit_list("challenge", result.challenges, _Auditor.challenge, inspection)
+            _audit_list("challenge", result.challenges, _Auditor.only_solution, inspection)
+        case saved.Cuts():
+            _audit_list("design", result.designs, _Auditor.only_solution, inspection)
         case _:
             raise InputError("this result has no solution, proof or count that could be checked")
 
@@ -225,8 +227,8 @@ class _Auditor:
         else:
             raise InputError("a count has a status only if it is 0, and then it is unsolvable")
 
-    def challenge(self, challenge: saved.Challenge) -> None:
-        self._verdict(_as_verdict(challenge))
+    def only_solution(self, assembly: saved.Challenge | saved.Cut) -> None:
+        self._verdict(_as_verdict(assembly))
         self._note(self._audit.unchecked, "that it has no other solution rests on a search")
 
     def packing(self, packing: saved.Packing) -> None:

@@ -61,7 +61,7 @@ def _audit_objects(results: Any, inspection: Inspection) -> None:
         if not isinstance(result, Result):
             raise InputError(
                 f"cannot check {quoted(result)}; give a solution, a verdict, a report, a packing, "
-                "a challenge, a list of those, or a file"
+                "a challenge, a cut, a list of those, or a file"
             )
         check_has_puzzle(result)
         audit_result(table_of(result), inspection)

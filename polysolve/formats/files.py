@@ -31,6 +31,7 @@ from polysolve.model.puzzle import PlacedLike, Puzzle
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.benchmark import Benchmark
 from polysolve.results.challenge import Challenge
+from polysolve.results.cuts import Cut, Cuts
 from polysolve.results.packing import Packing
 from polysolve.results.report import BadInput, Report
 
@@ -47,11 +48,13 @@ Saveable = (
     | Iterable[Report | BadInput]
     | Challenge
     | Iterable[Challenge]
+    | Cut
+    | Cuts
     | Benchmark
     | ExactCover
 )
 
-Result = Solution | Verdict | Report | BadInput | Packing | Challenge
+Result = Solution | Verdict | Report | BadInput | Packing | Challenge | Cut
 Checkable = Result | Iterable[Result] | PathLike
 _KINDS: dict[type, str] = {
     Polycube: "a polycube",
@@ -62,6 +65,7 @@ _KINDS: dict[type, str] = {
     Packing: "a packing",
     Report: "a report",
     Challenge: "a challenge",
+    Cuts: "a list of designs",
     Benchmark: "a benchmark",
     ExactCover: "an exact cover",
 }
@@ -149,6 +153,8 @@ def save(
 
 def check_destination(held: type, path: PathLike) -> Format:
     """Refuse now, before a long search, a file that `save` would refuse for such a thing."""
+    if held is Cut:
+        held = _part_of_cut(format_of(path))
     suitable = [each.ending for each in FORMATS if held in each.holds]
     with located(path):
         if not (kind := format_of(path)):
@@ -214,11 +220,18 @@ def _name_of(path: PathLike) -> str:
     return os.fsencode(unpacked.stem).decode(errors="replace")
 
 
+def _part_of_cut(kind: Format | None) -> type:
+    """A design is saved with its solution, unless the pieces would then be placed in advance."""
+    return Puzzle if kind and kind.ending in (".toml", ".json", ".dlx") else Solution
+
+
 def _sorted_out(thing: Any, kind: Format | None) -> tuple[type, Any]:
     """Return a thing's kind, or that of its members, and what its writer is to be given."""
     if isinstance(thing, Packing | Verdict) and thing.solution:
         own = Packing if isinstance(thing, Packing) else Verdict
         thing = thing if kind and own in kind.holds else thing.solution
+    if isinstance(thing, Cut):
+        thing = thing.puzzle if _part_of_cut(kind) is Puzzle else thing.solution
     if isinstance(thing, Piece | Target):
         thing = thing.shape
     if held := next((each for each in _KINDS if isinstance(thing, each)), None):

@@ -8,17 +8,20 @@ import tomli_w
 
 from polysolve.base.parsing import parse_json, parse_toml
 from polysolve.formats.contents import Contents, PieceSet, with_all_placed
+from polysolve.geometry.polycube import Polycube
 from polysolve.migrate.puzzles import upgraded_puzzle
-from polysolve.model.documents import Document, puzzle_document, read_piece_set, read_puzzle
+from polysolve.model.documents import (
+    Document,
+    is_drawable,
+    puzzle_document,
+    read_piece_set,
+    read_puzzle,
+)
 from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Solution
 
-
-def toml_text(document: Document) -> str:
-    """Write a puzzle as a person would: a line for each key, and one for each piece."""
-    lines = [_toml_pair(key, value) for key, value in document.items() if key != "pieces"]
-    pieces = [_toml_pair(name, piece) for name, piece in document["pieces"].items()]
-    return "\n".join([*lines, "", "[pieces]", *pieces, ""])
+LONGEST_ON_A_LINE = 40  # characters of a drawing
+SPARSEST = 100  # cells of its box for each cube, of a shape that is drawn
 
 
 def json_text(document: Document) -> str:
@@ -61,9 +64,30 @@ def _is_result(document: Any) -> bool:
 
 
 def write_toml(thing: Puzzle | Solution) -> str:
+    """Write a puzzle as a person would: a line for each key and each piece, or a picture."""
     if isinstance(thing, Solution):
         thing = with_all_placed(thing.puzzle, thing.placements)
-    return toml_text(puzzle_document(thing))
+    document = puzzle_document(thing)
+    document["target"] = _pictured(document["target"], thing.target.shape)
+    values = document.pop("pieces")
+    lines = [_toml_pair(key, value) for key, value in document.items()]
+    pieces = [_toml_pair(it.name, _pictured(values[it.name], it.shape)) for it in thing.pieces]
+    return "\n".join([*lines, "", "[pieces]", *pieces, ""])
+
+
+class _Picture(str):
+    """A drawing that gets a line for each row."""
+
+
+def _pictured(value: Any, shape: Polycube) -> Any:
+    """Make a long drawing a picture, and so too the cells of a shape that is only rather sparse."""
+    if isinstance(value, dict) and isinstance(value.get("shape"), str):
+        return value | {"shape": _pictured(value["shape"], shape)}
+    if isinstance(value, list) and is_drawable(shape, SPARSEST):
+        value = shape.drawing()
+    if isinstance(value, str) and len(value) > LONGEST_ON_A_LINE and "/" in value:
+        return _Picture(value.replace("/", "\n"))
+    return value
 
 
 def _toml_pair(key: str, value: Any) -> str:
@@ -78,4 +102,6 @@ def _toml_value(value: Any) -> str:
         return "[" + ", ".join(map(_toml_value, value)) + "]"
     if isinstance(value, int):
         return str(value)
+    if isinstance(value, _Picture):
+        return f'"""\n{value}\n"""'
     return tomli_w.dumps({"_": value}).removeprefix("_ = ").removesuffix("\n")

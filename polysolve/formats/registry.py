@@ -16,6 +16,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.benchmark import Benchmark, write_markdown
 from polysolve.results.challenge import Challenge
+from polysolve.results.cuts import Cuts
 from polysolve.results.packing import Packing
 from polysolve.results.report import Report
 
@@ -85,7 +86,7 @@ FORMATS = (
         ".json",
         _own("native:JSON.read"),
         _own("solved:write_json"),
-        (Puzzle, *_RESULTS, Packing, SolutionList, Benchmark),
+        (Puzzle, *_RESULTS, Packing, SolutionList, Cuts, Benchmark),
         pieces=_own("native:JSON.pieces"),
         stream="JSON",
     ),
@@ -111,6 +112,7 @@ FORMATS = (
     Format(".md", write=write_markdown, holds=(Benchmark,)),
     Format(".txt", _own("bundgaard:read"), several=True, recognises=_own("bundgaard:recognises")),
     Format(".npy", _own("npy:read"), pieces=_own("npy:pieces"), several=True, is_binary=True),
+    Format(".puz", _own("puz:read")),
     Format(".soma", _own("yass:read")),
     Format(".def", _own("busche:read"), several=True, recognises=_own("busche:recognises")),
 )

@@ -25,6 +25,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.results import saved
 from polysolve.results.answers import STATUSES, Position, Solution
 from polysolve.results.challenge import Challenge
+from polysolve.results.cuts import Cut, Cuts
 from polysolve.results.reading import read_certificate, read_placements, read_proof, read_slides
 from polysolve.results.report import BadInput, Report
 from polysolve.results.schema import UNREACHED
@@ -69,11 +70,13 @@ def _objects_of(result: saved.AnyResult) -> Any:
             return _report(result)
         case saved.Challenges():
             return Gallery(map(_challenge, result.challenges))
+        case saved.Cuts():
+            return _cuts(result)
         case saved.Solved() if result.solution is not None:
             return _solution(result, read_puzzle(result.puzzle))
         case saved.Solutions() if all(each.solution is not None for each in result.solutions):
             return Gallery(_solution(each, read_puzzle(each.puzzle)) for each in result.solutions)
-    raise InputError("of saved results, only reports, challenges and solutions can be loaded")
+    raise InputError("of saved results, only reports, challenges, cuts and solutions can be loaded")
 
 
 def _report(shape: saved.Report | saved.BadInput) -> Report | BadInput:
@@ -120,6 +123,17 @@ def _solution(table: saved.Verdict | saved.Assembly, puzzle: Puzzle) -> Solution
 def _challenge(table: saved.Challenge) -> Challenge:
     puzzle = read_puzzle(table.puzzle)
     return Challenge(puzzle, table.grade, _solution(table, puzzle), table.tries, table.comes_apart)
+
+
+def _cuts(table: saved.Cuts) -> Cuts:
+    cuts = Cuts()
+    cuts.rounds = table.rounds
+    for design in table.designs:
+        solution = _solution(design, read_puzzle(design.puzzle))
+        if solution.disassembly is None:
+            raise InputError("a design has no `steps` that take it apart")
+        cuts.append(Cut(solution, design.tries))
+    return cuts
 
 
 def _read_rows(text: str) -> list[Document]:

@@ -128,7 +128,7 @@ def _target_value(target: Target) -> Any:
     shape = target.shape
     if len(shape) == prod(shape.size) and min(shape.cells) == (0, 0, 0) and not target.optional:
         return _with_colours({"shape": "x".join(map(str, shape.size))}, target.colours)
-    if _is_drawable(shape):
+    if is_drawable(shape):
         return _with_colours({"shape": draw(target.marks())}, target.colours)
     table = {"shape": _cell_list(shape)}
     if target.optional:
@@ -138,7 +138,7 @@ def _target_value(target: Target) -> Any:
 
 def _labelled_value(target: Target) -> Document:
     table: Document = {"labels": draw_words(target.marks() | dict(target.labels))}
-    if not _is_drawable(target.shape) or any(label in NO_CELL for _, label in target.labels):
+    if not is_drawable(target.shape) or any(label in NO_CELL for _, label in target.labels):
         labels = {label: list(cell) for cell, label in target.labels}
         table = {"shape": _cell_list(target.shape), "labels": labels}
     if target.optional:
@@ -146,14 +146,14 @@ def _labelled_value(target: Target) -> Document:
     return table | _colour_keys(target.colours)
 
 
-def _is_drawable(shape: Polycube) -> bool:
+def is_drawable(shape: Polycube, cells_per_cube: int = 12) -> bool:
     """A drawing must not lose the shape's coordinates, or be mostly empty."""
-    return bounds(shape.cells)[0] == (0, 0, 0) and prod(shape.size) <= 12 * len(shape)
+    return bounds(shape.cells)[0] == (0, 0, 0) and prod(shape.size) <= cells_per_cube * len(shape)
 
 
 @lru_cache(maxsize=256)  # a batch writes the same pieces for every shape
 def _drawing(shape: Polycube) -> str | None:
-    return shape.drawing() if _is_drawable(shape) else None
+    return shape.drawing() if is_drawable(shape) else None
 
 
 def _cell_list(shape: Polycube) -> list[list[int]]:

@@ -133,6 +133,12 @@ class Challenge(Assembly):
     tries: Whole
 
 
+class Cut(Assembly):
+    puzzle: Document
+    tries: Whole | None = None
+    file: str | None = None
+
+
 class Design(Table):
     pieces: Document
     solutions_per_position: float
@@ -239,8 +245,16 @@ class Challenges(Result, tag="challenges", kw_only=True):
 class Designs(Result, tag="designs", kw_only=True):
     tried: Whole
     undecided: Whole
+    ruled_out: Whole = 0
     complete: bool
     sets: list[Design]
+    cause: Text | None = None
+    nearest: Document | None = None  # with its pieces, solved, positions and fails
+
+
+class Cuts(Result, tag="cuts", kw_only=True):
+    rounds: Whole
+    designs: list[Cut]
 
 
 class Benchmark(Result, tag="benchmark", kw_only=True):
@@ -262,5 +276,6 @@ class Audit(Result, tag="audit", kw_only=True):
     strict: bool
 
 
-Claim = Solved | Solutions | Report | BadInput | Batch | Count | Estimate | Packing | Challenges
+Invention = Challenges | Cuts
+Claim = Solved | Solutions | Report | BadInput | Batch | Count | Estimate | Packing | Invention
 AnyResult = Claim | Designs | Benchmark | Audit  # the last three claim nothing that can be checked

@@ -36,7 +36,8 @@ from polysolve.results.benchmark import Benchmark
 from polysolve.results.build_order import build_order
 from polysolve.results.challenge import Challenge
 from polysolve.results.counts import Count, Estimate
-from polysolve.results.designs import Design, Designs
+from polysolve.results.cuts import Cut, Cuts
+from polysolve.results.designs import Design, Designs, NearMiss
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.hints import Hint
 from polysolve.results.packing import Packing
@@ -103,7 +104,12 @@ def table_of(thing: Any, files: Sequence[PathLike] = ()) -> saved.AnyResult:
             return _filled(saved.Audit, thing)
         case Designs():
             sets = list(map(_design, thing, chain(map(str, files), repeat(None))))
-            return _filled(saved.Designs, thing, sets=sets)
+            return _filled(saved.Designs, thing, sets=sets, nearest=_near_miss(thing.nearest))
+        case Cut():
+            return table_of(Cuts([thing]))
+        case Cuts():
+            cuts = list(map(_cut, thing, chain(map(str, files), repeat(None))))
+            return _filled(saved.Cuts, thing, designs=cuts)
         case [Solution(), *_]:
             return saved.Solutions(solutions=list(map(_solved, thing)))
     tables = [_filled(saved.Challenge, each, **_assembly_fields(each.solution)) for each in thing]
@@ -208,6 +214,22 @@ def _design(design: Design, file: str | None) -> saved.Design:
     ]
     pieces = puzzle_document(design.puzzles[0])["pieces"]
     return saved.Design(pieces, design.solutions_per_position, shapes, file)
+
+
+def _near_miss(miss: NearMiss | None) -> Document | None:
+    if miss is None:
+        return None
+    pieces = puzzle_document(miss.puzzles[0])["pieces"]
+    return {
+        "pieces": pieces,
+        "solved": miss.solved,
+        "positions": miss.positions,
+        "fails": miss.fails,
+    }
+
+
+def _cut(cut: Cut, file: str | None) -> saved.Cut:
+    return saved.Cut(tries=cut.tries, file=file, comes_apart=True, **_assembly_fields(cut.solution))
 
 
 def _count(count: Count) -> saved.Count | saved.Estimate:

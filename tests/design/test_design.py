@@ -3,7 +3,7 @@ from itertools import combinations, combinations_with_replacement
 import pytest
 
 import polysolve as ps
-from polysolve.design.candidates import Candidates
+from polysolve.design.sets.candidates import Candidates
 
 
 def forms(design):
@@ -28,7 +28,7 @@ def test_a_small_search_finds_what_brute_force_finds(all_different):
 def test_sets_drawn_at_random_are_those_that_can_be_listed(monkeypatch, repeats):
     candidates = Candidates({n: ps.polycubes(n) for n in (1, 2, 3, 4)}, 12, {1: 1}, None, repeats)
     listed = list(candidates.in_order(0))
-    monkeypatch.setattr("polysolve.design.candidates.MOST_LISTED", 0)
+    monkeypatch.setattr("polysolve.design.sets.candidates.MOST_LISTED", 0)
     assert len(set(listed)) == len(listed) == candidates.total
     assert set(candidates.in_order(0)) == set(listed)
 
@@ -58,7 +58,7 @@ def test_constraints_are_obeyed():
 
 def test_a_checkpoint_spares_the_judging(tmp_path, monkeypatch):
     first = ps.design_sets("3x4", count=4, sets=999, checkpoint=tmp_path / "work.db")
-    monkeypatch.setattr("polysolve.design.judge.promise_status", None)
+    monkeypatch.setattr("polysolve.design.sets.judge.promise_status", None)
     assert ps.design_sets("3x4", count=4, sets=999, checkpoint=tmp_path / "work.db") == first
 
 

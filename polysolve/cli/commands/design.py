@@ -1,6 +1,5 @@
 """polysolve design"""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,16 +7,18 @@ from typing import Any
 import click
 
 from polysolve.api import check_destination, design_sets, open_puzzle, save
-from polysolve.base.errors import InputError, LimitReached, located, quoted
+from polysolve.base.errors import InputError, LimitReached, located
 from polysolve.base.values import whole
 from polysolve.base.words import counted
 from polysolve.cli import options
+from polysolve.cli.designs import numbered_paths, sizes_in
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import print_result, say
 from polysolve.cli.progress import Latest, progress_bar
+from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.single import without_promise
-from polysolve.results.designs import DEFAULT_SETS, Designs
+from polysolve.results.designs import DEFAULT_SETS, Designs, makes_promise
 
 BURRTOOLS = (".xmpuzzle", ".xml")
 ENDINGS = (".toml", ".json", *BURRTOOLS)
@@ -37,6 +38,15 @@ MOST_LISTED = 5
 @click.option("--flat", is_flag=True, help="Only pieces of one layer.")
 @click.option("--all-different/--repeats", default=True, help="Whether a piece may come twice.")
 @click.option(
+    "--single-cube/--no-single-cube",
+    default=None,
+    help="Whether a set has one.",
+    show_default="if it adds up",
+)
+@click.option(
+    "--keep", metavar="SET", help="Keep these: a set, or names of the shape's own pieces."
+)
+@click.option(
     "--sets", default=DEFAULT_SETS, metavar="N", help="Stop once N sets keep the promise."
 )
 @click.option(
@@ -51,6 +61,8 @@ def run(
     count: int | None,
     flat: bool,
     all_different: bool,
+    single_cube: bool | None,
+    keep: str | None,
     sets: int,
     best: int,
     json: bool,
@@ -68,10 +80,12 @@ def run(
         latest = Latest(bar)
         design_sets(
             shapes,
-            sizes=_sizes(sizes),
+            sizes=sizes_in(sizes),
             count=count,
             flat=flat,
             all_different=all_different,
+            single_cube=single_cube,
+            keep=keep,
             sets=sets,
             progress=latest,
             **keywords,
@@ -103,25 +117,10 @@ def _refuse_a_promise(shape: str, open_cells: int | None, output: Path) -> None:
         without_promise(puzzle)
 
 
-def _sizes(text: str) -> list[int]:
-    """Read a list of sizes and of ranges.
-
-    >>> _sizes("1, 4-6"), _sizes("3 4 4")
-    ([1, 4, 5, 6], [3, 4, 4])
-    """
-    sizes: list[int] = []
-    for part in re.split(r"[,+\s]+", text.strip(" ,")):
-        span = re.fullmatch(r"([0-9]{1,2})(?:(?:-|–|\.\.)([0-9]{1,2}))?", part)
-        if not span or not (within := range(int(span[1]), int(span[2] or span[1]) + 1)):
-            raise InputError(f"--sizes is a list such as 3-5 or 1,3,4,4, not {quoted(text)}")
-        sizes += within
-    return sizes
-
-
 def _paths(output: Path, best: int) -> list[Path]:
     if output.suffix.lower() not in ENDINGS:
         raise InputError(f"{output}: a set is saved as one of {', '.join(ENDINGS)}")
-    paths = [output, *(output.with_stem(f"{output.stem}-{n}") for n in range(2, best + 1))]
+    paths = numbered_paths(output, best)
     for path in paths:
         check_destination(Puzzle, path)
     return paths
@@ -134,8 +133,19 @@ def _print(designs: Designs, most: int, saved: list[Path]) -> None:
     say(f"{designs.summary}{ending}.")
     for rank, design in enumerate(designs[:most], 1):
         pieces = counted(sum(piece.least for piece in design.pieces), "piece")
-        say(f"{rank}. {pieces}, about {design.solutions_per_position:.2g} solutions a position")
-        drawings = [piece.shape.drawing() for piece in design.pieces for _ in range(piece.least)]
-        say("   " + "  ".join(drawings))
+        each = "a position" if makes_promise(design.puzzles[0]) else "a shape"
+        about = float(f"{design.solutions_per_position:.2g}")
+        say(f"{rank}. {pieces}, about {about:,.9g} solutions {each}")
+        _print_pieces(design.pieces)
+    if designs.cause:
+        say(f"None can: {designs.cause}.")
+    if designs.nearest:
+        say(f"T{designs.nearest.summary[1:]}:")
+        _print_pieces(designs.nearest.pieces)
     for path in saved:
         say(f"wrote {path}")
+
+
+def _print_pieces(pieces: tuple[Piece, ...]) -> None:
+    drawings = [piece.shape.drawing() for piece in pieces for _ in range(piece.least)]
+    say("   " + "  ".join(drawings))

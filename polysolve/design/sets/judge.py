@@ -1,21 +1,21 @@
 """Does a set keep the promise on every shape, and how hard is it?"""
 
-from collections import Counter
 from collections.abc import Sequence
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from polysolve.base.deadline import Deadline
-from polysolve.design.candidates import Candidate
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.promise import Promise
-from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
 from polysolve.native.jit import expect
-from polysolve.options import Settings, minds_locks
+from polysolve.options import Settings, minds_locks, until
+from polysolve.results.answers import Status
 from polysolve.results.counts import Estimate
+from polysolve.results.designs import makes_promise, positions_in
+from polysolve.solving.count.driver import count_solutions
 from polysolve.solving.count.estimate import estimate_raw
 from polysolve.solving.kernels import COUNTING
+from polysolve.solving.solve import solve_one
 from polysolve.solving.verify.by_position import quick_counts
 from polysolve.solving.verify.driver import promise_status
 
@@ -32,30 +32,37 @@ class Judgement(NamedTuple):
     by_hand: bool = False  # the solutions come apart, which older checkpoints do not say
 
 
-def pieces_of(candidate: Candidate) -> list[Piece]:
-    """Name the pieces A to Z, then A2 and so on. Equal ones are copies of one piece."""
-    return [
-        Piece(ascii_uppercase[n % 26] + (str(n // 26 + 1) if n >= 26 else ""), shape, copies)
-        for n, (shape, copies) in enumerate(Counter(candidate).items())
-    ]
-
-
 def judge(settings: Settings, puzzles: Sequence[Puzzle], cancel: Deadline) -> Judgement:
     for puzzle in puzzles:
-        if (status := promise_status(puzzle, settings, cancel)) != "solvable":
+        if (status := _status(puzzle, settings, cancel)) != "solvable":
             return Judgement(status)
     expect(COUNTING)
-    promises = (Promise(puzzle, minds_locks(settings)) for puzzle in puzzles)
-    estimates = [_solutions(each, settings, cancel) for each in promises]
+    estimates = [_solutions(puzzle, settings, cancel) for puzzle in puzzles]
     return Judgement("solvable", estimates, by_hand=True)
 
 
-def _solutions(promise: Promise, settings: Settings, cancel: Deadline) -> Estimate:
-    if (counts := quick_counts(promise, settings, COUNT_SECONDS, cancel)) is not None:
-        return Estimate(float(counts.sum()), 0.0)
-    matrix = Encoding(promise.puzzle, tuned=True).matrix
+def _status(puzzle: Puzzle, settings: Settings, cancel: Deadline) -> Status:
+    if makes_promise(puzzle):
+        return promise_status(puzzle, settings, cancel)
+    return solve_one(puzzle, until(cancel, settings) | {"wants_reason": False}).status
+
+
+def _quick_count(puzzle: Puzzle, settings: Settings, cancel: Deadline) -> int | None:
+    if makes_promise(puzzle):
+        promise = Promise(puzzle, minds_locks(settings))
+        counts = quick_counts(promise, settings, COUNT_SECONDS, cancel)
+        return None if counts is None else int(counts.sum())
+    briefly = until(Deadline(COUNT_SECONDS, cancel), settings)
+    count = count_solutions(puzzle, briefly | {"raw": True, "buildable": False})
+    return count.found if count.complete else None
+
+
+def _solutions(puzzle: Puzzle, settings: Settings, cancel: Deadline) -> Estimate:
+    if (count := _quick_count(puzzle, settings, cancel)) is not None:
+        return Estimate(float(count), 0.0)
+    matrix = Encoding(puzzle, tuned=True).matrix
     for seconds in SAMPLE_SECONDS:
         value, error = estimate_raw(matrix, seconds, settings["seed"], cancel, goes_on=False)
         if error < GOOD_ENOUGH * value or cancel.passed:
             break
-    return Estimate(max(value, float(len(promise))), error)  # each position has one
+    return Estimate(max(value, float(positions_in(puzzle))), error)  # each position has one

@@ -4,7 +4,6 @@ A *recipe* says how many pieces of each size a set has. Recipes are drawn with e
 since nearly all sets would otherwise be of the largest pieces alone.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, combinations, combinations_with_replacement, product
@@ -33,7 +32,8 @@ class Candidates:
         count: int | None,
         repeats: bool,
     ) -> None:
-        self._stock, self._quotas, self._repeats = stock, quotas, repeats
+        self.stock, self.quotas, self.repeats = stock, quotas, repeats
+        self._ranks = {kind: (size, n) for size in stock for n, kind in enumerate(stock[size])}
         self._sizes, self._goal = sorted(stock), (volume, count)
         self._ways = cache(self._count_ways)
         self._recipes, self.total = self._ways(0, *self._goal)
@@ -48,38 +48,64 @@ class Candidates:
             return
         seen: set[Candidate] = set()
         while len(seen) < self.total:
-            candidate = self._one_of(self._recipe(random.randrange(self._recipes)), random)
+            candidate = self.draw(random)
             if candidate not in seen:
                 seen.add(candidate)
                 yield candidate
+
+    def draw(self, random: Random) -> Candidate:
+        return self._one_of(self.random_recipe(random), random)
+
+    def random_recipe(self, random: Random) -> Recipe:
+        return self._recipe(random.randrange(self._recipes))
+
+    def most_of(self, size: int) -> int:
+        """Return a bound on the pieces of one size in a set."""
+        return max((number for number, _ in self._choices(size, *self._goal)), default=0)
+
+    def made_of(self, pieces: Sequence[Polycube]) -> Candidate | None:
+        """Return the set of some pieces in their canonical forms, or None if it is not allowed."""
+        volume, count = self._goal
+        sizes = list(map(len, pieces))
+        is_allowed = (
+            sum(sizes) == volume
+            and count in (None, len(pieces))
+            and all(sizes.count(size) == number for size, number in self.quotas.items())
+            and all(piece in self._ranks for piece in pieces)
+            and (self.repeats or len(set(pieces)) == len(pieces))
+        )
+        return tuple(sorted(pieces, key=self._ranks.__getitem__)) if is_allowed else None
+
+    def rank(self, candidate: Candidate) -> list[tuple[int, int]]:
+        """Give sets an order that is the same in every run."""
+        return [self._ranks[piece] for piece in candidate]
 
     def _count_ways(self, turn: int, volume: int, count: int | None) -> tuple[int, int]:
         """Return how many recipes, and how many sets, use the sizes from this turn on."""
         if turn == len(self._sizes):
             return (0, 0) if volume or count else (1, 1)
         recipes = sets = 0
-        kinds = len(self._stock[self._sizes[turn]])
-        for number, rest in self._choices(turn, volume, count):
+        kinds = len(self.stock[self._sizes[turn]])
+        for number, rest in self._choices(self._sizes[turn], volume, count):
             more_recipes, more_sets = self._ways(turn + 1, *rest)
             recipes += more_recipes
-            sets += more_sets * comb(kinds + max(number - 1, 0) * self._repeats, number)
+            sets += more_sets * comb(kinds + max(number - 1, 0) * self.repeats, number)
         return recipes, sets
 
     def _choices(
-        self, turn: int, volume: int, count: int | None
+        self, size: int, volume: int, count: int | None
     ) -> Iterator[tuple[int, tuple[int, int | None]]]:
         """Yield each number of pieces that a size can have, with the volume and count then left."""
-        size = self._sizes[turn]
-        supply = len(self._stock[size]) * (volume if self._repeats else 1)
+        supply = len(self.stock[size]) * (volume if self.repeats else 1)
         most = min(volume // size, supply, volume if count is None else count)
         for number in range(most + 1):
-            if self._quotas.get(size, number) == number:
+            if self.quotas.get(size, number) == number:
                 yield number, (volume - size * number, None if count is None else count - number)
 
     def _recipe(self, rank: int) -> Recipe:
         recipe, goal = {}, self._goal
         for turn, size in enumerate(self._sizes):
-            for number, rest in self._choices(turn, *goal):
+            for number, rest in self._choices(size, *goal):
                 if rank < (recipes := self._ways(turn + 1, *rest)[0]):
                     recipe[size], goal = number, rest
                     break
@@ -87,25 +113,16 @@ class Candidates:
         return recipe
 
     def _all_of(self, recipe: Recipe) -> Iterator[Candidate]:
-        choose = combinations_with_replacement if self._repeats else combinations
-        for parts in product(*(choose(self._stock[size], n) for size, n in recipe.items())):
+        choose = combinations_with_replacement if self.repeats else combinations
+        for parts in product(*(choose(self.stock[size], n) for size, n in recipe.items())):
             yield tuple(chain.from_iterable(parts))
 
     def _one_of(self, recipe: Recipe, random: Random) -> Candidate:
         pieces: list[Polycube] = []
         for size, number in recipe.items():
-            kinds = range(len(self._stock[size]))
+            kinds = range(len(self.stock[size]))
             drawn = (
-                random.choices(kinds, k=number) if self._repeats else random.sample(kinds, number)
+                random.choices(kinds, k=number) if self.repeats else random.sample(kinds, number)
             )
-            pieces += (self._stock[size][kind] for kind in sorted(drawn))
+            pieces += (self.stock[size][kind] for kind in sorted(drawn))
         return tuple(pieces)
-
-
-def quotas_of(sizes: Sequence[int], one_cube: bool = True) -> dict[int, int]:
-    """A list that repeats a size gives the size of every piece.
-
-    >>> quotas_of([4, 5, 6]), quotas_of([3, 4, 4])
-    ({1: 1}, {1: 1, 3: 1, 4: 2})
-    """
-    return ({1: 1} if one_cube else {}) | (Counter(sizes) if len(set(sizes)) < len(sizes) else {})
