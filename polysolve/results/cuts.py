@@ -9,7 +9,7 @@ from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly
 
 UNIQUE, LEVEL = GOALS = ("unique", "level")
-DEFAULT_ROUNDS = {UNIQUE: 4, LEVEL: 40}
+DEFAULT_ROUNDS = {UNIQUE: 4, LEVEL: 20}
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -16,9 +16,9 @@ from polysolve.design.cutting.walks import room_for_finds, walk
 from polysolve.design.cutting.workbench import Workbench
 from polysolve.options import Settings
 
-ROUND_WORK = 40_000_000  # about half a second
-WALK_STEPS = 400
-WEARINESS = 1.0  # levels that a way falls behind, whenever its walks have grown e times as many
+ROUND_WORK = 40_000_000  # of a short round, which takes about half a second
+WALK_STEPS = 800
+WEARINESS = 1.5  # levels that a way falls behind, whenever its walks have grown e times as many
 PLANS, PLANS_WITHOUT_SLIDE = 16, 4  # to try for a start
 MOST_DOUBTED = 12  # dissections that are tried for one assembly
 HANDED_ON = 8
@@ -61,6 +61,11 @@ class Archive:
 
 
 def climb(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -> Outcome:
+    outcome = _climbed(bench, task, settings, cancel)
+    return outcome._replace(effort=float(bench.overlaps.log["work"][0] / ROUND_WORK))
+
+
+def _climbed(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -> Outcome:
     deadline = Deadline(task.seconds, cancel)
     confirming = Deadline(task.seconds + GRACE_SECONDS, cancel)
     archive = Archive(bench)
@@ -69,7 +74,7 @@ def climb(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -
     if not (archive or _begin(bench, archive, deadline)):
         return Outcome()
     first, work = archive.ranked()[0], bench.overlaps.log["work"]
-    last_work = work[0] + ROUND_WORK
+    last_work = work[0] + task.length * ROUND_WORK
     while work[0] < last_work and not deadline.passed:
         archive.walk_on()
 

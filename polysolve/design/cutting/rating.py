@@ -18,8 +18,9 @@ from polysolve.native.jit import helper, inline
 from polysolve.native.lanes import aligned_words, lane_numbers, load, spread, store
 from polysolve.native.signatures import RowsOf
 
-MOST_STATES, MOST_CHOICES = 2_048, 40_000  # of one separation
+MOST_STATES = 16_384  # of one separation
 SLOTS = 2 * MOST_STATES
+CHOICES_PER_STATE = 32  # of its room, after which a search also gives up
 STATE_WORK, CHOICE_WORK = 8, 2
 LAST_STATES = 2  # of a way. Blocking it there may well leave a longer one
 OPEN = 1 << 30  # the gap before a set that can leave
@@ -31,7 +32,9 @@ STATUS = np.dtype(
     [
         ("head", np.int64),  # the state that is being expanded
         ("tail", np.int64),
-        ("choices", np.int64),  # so far
+        ("room", np.int64),  # for states, which the caller may lower
+        ("widest", np.int64),  # the most states that a separation of this rating has had
+        ("choices", np.int64),  # that are left
         ("leaving", np.int64),  # at the last separation
         ("first_out", np.int64),  # the set that leaves at the first
         ("way", np.int64),  # a hash of the states that lead to that
@@ -56,6 +59,8 @@ class Rater(NamedTuple):
 def rater_for(pieces: int) -> Rater:
     salts = np.random.default_rng(0).integers(-(2**63), 2**63, (3, pieces))
     going, staying, parts = np.zeros((3, pieces + 1), np.int64)
+    status = np.zeros(1, STATUS)
+    status["room"] = MOST_STATES
     return Rater(
         states=np.zeros(MOST_STATES, STATE),
         places=np.zeros((MOST_STATES, 3, pieces), np.int64),
@@ -66,7 +71,7 @@ def rater_for(pieces: int) -> Rater:
         going=going,
         staying=staying,
         parts=parts,
-        status=np.zeros(1, STATUS),
+        status=status,
     )
 
 
@@ -75,6 +80,7 @@ def rate(overlaps: Overlaps, rater: Rater, least: int) -> int:
     """Return the first number of the level, or 0 if it is below `least` or a part stays whole."""
     status, everyone = rater.status[0], (1 << len(rater.entry)) - 1
     overlaps.log[0]["rating"] += 1
+    status["widest"] = 0
     for place in range(rater.salts.size):
         poke(rater.places, place, 0)
     level = _separate(overlaps, rater, everyone)
@@ -131,14 +137,15 @@ def _separate(overlaps: Overlaps, rater: Rater, part: int) -> int:
     """Return the fewest moves from the places of state 0 that split a part, or 0."""
     status, first = rater.status[0], rater.states[0]
     first["key"] = first["depth"] = first["slot"] = rater.slots[0] = 0
-    status["head"], status["tail"], status["choices"] = 0, 1, 0
+    status["head"], status["tail"], status["choices"] = 0, 1, CHOICES_PER_STATE * status["room"]
     while status["head"] < status["tail"]:
         _survey(overlaps, rater, part)
         for side in range(6):
             staying = closure(rater.links, PUSHES + (side ^ 1), part & -part, part)
             if staying != part and _can_leave(overlaps, rater, part, side, staying):
+                status["widest"] = max(status["widest"], status["tail"])
                 return int(rater.states[status["head"]]["depth"] + 1)
-        if status["tail"] == MOST_STATES or status["choices"] >= MOST_CHOICES:
+        if status["tail"] == status["room"] or not status["choices"]:
             return 0
         status["head"] += 1
     return 0
@@ -201,8 +208,8 @@ def _can_leave(overlaps: Overlaps, rater: Rater, part: int, side: int, staying: 
     """Try each set that can move toward a side, and keep its states, until one can leave."""
     status, top = rater.status[0], 0
     rater.going[0], rater.staying[0] = 0, staying
-    while top >= 0 and status["choices"] < MOST_CHOICES:
-        status["choices"] += 1
+    while top >= 0 and status["choices"]:
+        status["choices"] -= 1
         overlaps.log[0]["work"] += CHOICE_WORK
         going, staying = peek(rater.going, top), peek(rater.staying, top)
         rest = part & ~(going | staying)
@@ -259,7 +266,7 @@ def _keep_if_new(rater: Rater, side: int, going: int, distance: int) -> None:
         if states[np.uint64(peek(slots, slot))]["key"] == key:
             return
         slot = (slot + 1) & (SLOTS - 1)
-    if tail == MOST_STATES:
+    if tail == status["room"]:
         return
     state = states[np.uint64(tail)]
     state["key"], state["slot"], slots[slot] = key, slot, tail

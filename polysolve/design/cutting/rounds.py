@@ -17,6 +17,7 @@ GRACE_SECONDS = 1  # past the time limit, to confirm what has been found
 
 class Round(NamedTuple):
     seed: int
+    length: int  # a short round has 1
     starts: tuple[bytes, ...]  # the best first
     to_beat: float  # a design of less merit is of no use
     seconds: float  # that the time limit leaves
@@ -26,6 +27,7 @@ class Outcome(NamedTuple):
     merit: float = 0  # of the best dissection: the more, the better
     ends: tuple[bytes, ...] = ()  # for a later round to go on from
     cut: Cut | None = None  # of the first of those, if that beats the others so far
+    effort: float | None = None  # the length that it has had, if that is not the one asked for
 
 
 def confirmed(

@@ -29,10 +29,11 @@ from polysolve.parallel.choice import share_of, workers_for
 from polysolve.parallel.workers import Slot, one_by_one
 from polysolve.results.cuts import DEFAULT_ROUNDS, LEVEL, UNIQUE, Cut, Cuts
 
-FRESH_EVERY = 3  # rounds
+SHORT_ROUNDS, LONG_ROUND = 8, 5  # the first show something soon, but long ones climb higher
+FRESH_SHARE = 1 / 3  # of the effort
 WEARINESS = 0.1  # the power of a line's rounds in vain that its merit is divided by
 MOST_LINES = 64
-PATIENCE = 10  # times the default rounds, while there is no design at all
+MOST_ROUNDS = 40  # by default, while there is no design at all
 
 
 _LACKING = {UNIQUE: "comes apart", LEVEL: "interlocks and comes apart"}
@@ -56,18 +57,24 @@ class Study:
         self.designs = Cuts()
         self._brief, self._best = brief, best
         self._has_begun = False
+        self._owed_to_fresh = 0.0  # in short rounds
         self._lines: list[Line] = []
         self._owners: dict[Cut, bytes] = {}
 
     def next_round(self, number: int, seed: int, seconds: float) -> tuple[Line, Round]:
         line = Line()
-        if self._lines and number % FRESH_EVERY:
+        if self._lines and self._owed_to_fresh <= 0:
             line = max(self._lines, key=lambda each: each.promise)
+        length = 1 if number < SHORT_ROUNDS or self._brief.goal == UNIQUE else LONG_ROUND
+        self._charge(line.ends, length)
         line.in_vain += 1
         to_beat = self.designs[-1].merit[0] if len(self.designs) == self._best else 0
-        return line, Round(Random(f"{seed} {number}").getrandbits(63), line.ends, to_beat, seconds)
+        own_seed = Random(f"{seed} {number}").getrandbits(63)
+        return line, Round(own_seed, length, line.ends, to_beat, seconds)
 
-    def learn(self, line: Line, outcome: Outcome) -> None:
+    def learn(self, line: Line, task: Round, outcome: Outcome) -> None:
+        if outcome.effort is not None:
+            self._charge(task.starts, outcome.effort - task.length)
         self.designs.rounds += 1
         self._has_begun |= outcome.merit > 0
         if outcome.cut:
@@ -87,12 +94,20 @@ class Study:
     def save(self, checkpoint: Checkpoint) -> None:
         lines = [[it.merit, [end.hex() for end in it.ends], it.in_vain] for it in self._lines]
         designs = [[self._owners[cut].hex(), cut.tries] for cut in self.designs]
-        checkpoint.put("cut", {"rounds": self.designs.rounds, "lines": lines, "designs": designs})
+        checkpoint.put(
+            "cut",
+            {
+                "rounds": self.designs.rounds,
+                "owed": self._owed_to_fresh,
+                "lines": lines,
+                "designs": designs,
+            },
+        )
 
     def restore(self, stored: dict[str, Any], settings: Settings, cancel: Deadline) -> None:
         """Go on from a checkpoint, whose designs are confirmed again."""
         self.designs.rounds, self._best = stored["rounds"], max(self._best, len(stored["designs"]))
-        self._has_begun = bool(stored["lines"])
+        self._has_begun, self._owed_to_fresh = bool(stored["lines"]), stored["owed"]
         for merit, ends, in_vain in stored["lines"]:
             self._lines.append(Line(merit, tuple(map(bytes.fromhex, ends)), in_vain))
         bench = Workbench(self._brief, 0)
@@ -101,6 +116,9 @@ class Study:
             if not (cut := confirmed(bench, owners, settings, cancel, tries)):
                 raise LimitReached("a design in the checkpoint could not be confirmed in time")
             self._offer(cut, owners)
+
+    def _charge(self, starts: tuple[bytes, ...], effort: float) -> None:
+        self._owed_to_fresh += FRESH_SHARE * effort - (0 if starts else effort)
 
     def _offer(self, cut: Cut, owners: bytes) -> None:
         if all(cut.puzzle != each.puzzle for each in self.designs):
@@ -143,7 +161,8 @@ def search(brief: Brief, best: int, rounds: int | None, settings: Settings) -> C
                     break
                 else:
                     for slot in workers.finished():
-                        study.learn(line_of.pop(slot.input.seed), slot.output or Outcome())
+                        task = slot.input
+                        study.learn(line_of.pop(task.seed), task, slot.output or Outcome())
                         study.save(checkpoint)
                         watch.show(progress)
     if not designs:
@@ -163,7 +182,7 @@ def _rounds_wanted(brief: Brief, rounds: int | None, settings: Settings) -> tupl
         return (whole("the number of rounds", rounds, 1),) * 2
     usual = DEFAULT_ROUNDS[brief.goal]
     if settings["time_limit"] is None:
-        return usual, PATIENCE * usual
+        return usual, max(usual, MOST_ROUNDS)
     return inf if brief.goal == LEVEL and brief.has_gaps else usual, inf
 
 

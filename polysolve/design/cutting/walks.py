@@ -15,7 +15,7 @@ from polysolve.design.cutting.overlaps import (
     follow_change,
     undo,
 )
-from polysolve.design.cutting.rating import Rater, looseness, rate
+from polysolve.design.cutting.rating import MOST_STATES, Rater, looseness, rate
 from polysolve.native.bits import popcount, random_fraction
 from polysolve.native.jit import helper, inline, kernel
 from polysolve.native.signatures import RowsOf
@@ -23,7 +23,8 @@ from polysolve.native.signatures import RowsOf
 TEMPERATURE = 0.45  # in levels
 DEEPEST_DIP = 2  # levels below a walk's first
 DETOUR_CHANCE = 0.1  # that a change which blocks the way is rated; it nearly always just locks
-SMALLNESS = 60
+SPARE_STATES = 200  # beyond twice those of a walk's first. A locked one would use all it is given
+SMALLNESS = 60  # over its size: what a piece takes from the raggedness
 STEP_WORK, MOST_WORK = 40, 2_000_000  # of one call
 MOST_FINDS = 64  # of a walk
 
@@ -47,12 +48,14 @@ def walk(dissection: Dissection, overlaps: Overlaps, rater: Rater, finds: Finds,
 
     That is 0 if the first does not interlock or does not come apart.
     """
-    last_work = overlaps.log[0]["work"] + MOST_WORK
+    status, last_work = rater.status[0], overlaps.log[0]["work"] + MOST_WORK
     follow_all(overlaps, dissection)
+    status["room"] = MOST_STATES
     level = _rate_interlocking(overlaps, rater, 1)
     if not level:
         return 0
     accept(overlaps)
+    status["room"] = min(SPARE_STATES + 2 * status["widest"], MOST_STATES)
     lowest = max(level - DEEPEST_DIP, min(level, 2))
     row = _row_of(finds, 0, rater, level)
     found = 1
