@@ -573,9 +573,11 @@ def cut(
         from polysolve.design.cutting.search import search
 
     settings = settings_for_assemblies(options)
+    deadline, best = deadline_of(settings), whole("`best=`", best, 1)
+    rounds = None if rounds is None else whole("the number of rounds", rounds, 1)
     wishes = Wishes(count, holes, sizes, goal, keep)
     brief = read_brief(inputs.open_puzzle(target, settings), wishes, settings)
-    return search(brief, best, rounds, settings)
+    return search(brief, best, rounds, settings, deadline)
 
 
 @takes(DesignOptions, time_limit=DEFAULT_SECONDS)

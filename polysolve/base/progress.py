@@ -12,7 +12,7 @@ REPORT_SECONDS = 0.1
 class Progress(NamedTuple):
     """How far a call has come: in words, as a `share` from 0 to 1 if known, and as a result.
 
-    `so_far` is the number found by a count, the best Packing, or the Designs found; else None.
+    `so_far` is the number that a count has found, the best Packing, the Designs, the Cuts or None.
     """
 
     text: str

@@ -100,7 +100,10 @@ class Polycube(Shown):
 
     def canonical(self, moves: str = "rotate") -> Polycube:
         """Return the orientation that stands for all: the lowest, then the widest."""
-        return min(self.orientations(moves), key=lambda shape: (shape.size[::-1], list(shape)))
+        size = self.size
+        boxes = {each: [size[axis] for axis in each.axes[::-1]] for each in transforms_of(moves)}
+        least = min(boxes.values())
+        return min((self._turned(each) for each in boxes if boxes[each] == least), key=list)
 
     def _turned(self, transform: Transform) -> Polycube:
         return _trusted(transform(cell) for cell in self.cells).at_origin()

@@ -1,4 +1,4 @@
-"""What cutting a target gives back, and how far it goes by default."""
+"""What cutting a target gives back."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,6 @@ from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly
 
 UNIQUE, LEVEL = GOALS = ("unique", "level")
-DEFAULT_ROUNDS = {UNIQUE: 4, LEVEL: 20}
 
 
 @dataclass(frozen=True, slots=True, repr=False)

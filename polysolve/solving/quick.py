@@ -47,6 +47,11 @@ def quick_count(subject: Subject, settings: Settings) -> Count | None:
     return Count(found, not limit or found < limit, ENGINE)
 
 
+def quick_steps() -> int:
+    """Return the placements that this thread's last quick count has made."""
+    return int(workshop.tree.state["steps"][0])
+
+
 def quick_verdict(subject: Subject, settings: Settings) -> Verdict | None:
     if not isinstance(subject, Puzzle) or settings["buildable"] or settings["certify"]:
         return None

@@ -170,3 +170,10 @@ def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setattr("polysolve.parallel.choice.find_spec", lambda _: None)
     with pytest.raises(ps.InputError, match=r"\[cluster\]"):
         ps.count("soma", client=object())
+
+
+def test_a_target_is_cut_on_a_cluster(client):
+    before = sum(client.run(tasks_begun).values())
+    designs = ps.cut("4x4x4", 4, holes=1, goal="level", rounds=4, client=client)
+    assert designs.rounds == 4 == sum(client.run(tasks_begun).values()) - before
+    assert ps.solve(designs[0].puzzle, buildable=True).disassembly.level == designs[0].level

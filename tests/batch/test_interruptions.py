@@ -119,3 +119,17 @@ def test_a_terminated_batch_leaves_its_checkpoint_whole(launch, shapes_file, tmp
     assert process.returncode == 130
     (copy := tmp_path / "copy.db").write_bytes(checkpoint.read_bytes())
     assert rows(copy) >= max(len(printed), 1)
+
+
+def test_a_cut_keeps_its_best_at_ctrl_c_and_in_its_checkpoint(cli, launch, tmp_path):
+    checkpoint, output = tmp_path / "work.db", tmp_path / "best.toml"
+    command = ["cut", "4x4x4", "--count", 4, "--holes", 1, "--goal", "level", "--json"]
+    command += ["--checkpoint", checkpoint]
+    process = launch(*command, "--time-limit", 600, "-o", output)
+    wait_for_commits(process, checkpoint, 3, least_bytes=80_000)
+    process.send_signal(signal.SIGINT)
+    printed, complaints = process.communicate()
+    assert (process.returncode, complaints) == (130, "")
+    [best] = json.loads(printed)["designs"]
+    assert ps.solve(output, buildable=True).disassembly.level == best["level"]
+    assert cli(*command, "--rounds", 1).json["designs"][0]["level"] == best["level"]

@@ -99,3 +99,36 @@ BOX = "D:xDim=2:yDim=1:zDim=1\n"
 )
 def test_a_fault_is_named_with_its_line(refusal, name, content, words):
     assert words in refusal(name, content)
+
+
+def test_a_puz_file_has_the_pieces_and_the_level_of_its_design(samples):
+    puzzle = ps.load(samples / "level-9.puz")
+    assert [piece.name for piece in puzzle.pieces] == ["1", "2", "3", "4"]
+    assert len(puzzle.target) == 63
+    assert ps.solve(puzzle, buildable=True).disassembly.level[0] == 9
+
+
+def test_x_runs_fastest_in_a_puz_file_so_that_a_screw_keeps_its_hand(write):
+    puzzle = ps.load(write("screw.puz", "# 1.5\n3 2 2\n0.5 0.5 0.5\n7 7 2\n0 7 2\n\n0 0 0 0 7 0"))
+    assert list(puzzle.pieces[1].shape) == [(0, 0, 0), (1, 0, 0), (1, 1, 0), (1, 1, 1)]
+    assert [piece.name for piece in puzzle.pieces] == ["2", "7"]
+
+
+def test_a_puz_file_of_one_piece_is_a_target(write):
+    assert ps.load(write("bar.puz", "3 1 1\n1\n1 1 0")) == ps.Puzzle("60-cube", "##", name="bar")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("2 2\n1 1 1\n1 1 2 2", "line 1: expected three sizes, not '2 2'"),
+        ("2 2 1\n1 1 2 2\n1", "line 2: expected the size of a cube"),
+        ("2 2 1\n1 1 1\n1 1 2", "a grid of 2x2x1 has 4 cells, and there are 3 numbers from line 3"),
+        ("2 2 1\n1 1 1\n1 1\n2 -2", "line 4: expected a whole number from 0, not '-2'"),
+        ("2 2 1\n1 1 1\n0 0 0 0", "the shape is empty"),
+        ("# nothing", "expected a line of three sizes"),
+    ],
+)
+def test_a_bad_puz_file_is_refused_by_its_line(write, text, words):
+    with pytest.raises(ps.InputError, match=words):
+        ps.load(write("bad.puz", text))

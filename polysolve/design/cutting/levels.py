@@ -5,16 +5,19 @@ One long walk sticks among the many dissections that come apart in much the same
 higher level goes first, but a way falls behind with each walk that it has had.
 """
 
+from collections.abc import Callable
+from functools import partial
 from heapq import heappop, heappush
 from math import log
 from typing import NamedTuple
 
 from polysolve.base.deadline import Deadline
 from polysolve.design.cutting.interlocking import carve
-from polysolve.design.cutting.rounds import GRACE_SECONDS, Outcome, Round, confirmed
-from polysolve.design.cutting.walks import room_for_finds, walk
+from polysolve.design.cutting.rounds import Outcome, Round, confirmed
+from polysolve.design.cutting.walks import first_level, room_for_finds, walk
 from polysolve.design.cutting.workbench import Workbench
 from polysolve.options import Settings
+from polysolve.results.cuts import Cut
 
 ROUND_WORK = 40_000_000  # of a short round, which takes about half a second
 WALK_STEPS = 800
@@ -61,48 +64,49 @@ class Archive:
 
 
 def climb(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -> Outcome:
-    outcome = _climbed(bench, task, settings, cancel)
-    return outcome._replace(effort=float(bench.overlaps.log["work"][0] / ROUND_WORK))
-
-
-def _climbed(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -> Outcome:
-    deadline = Deadline(task.seconds, cancel)
-    confirming = Deadline(task.seconds + GRACE_SECONDS, cancel)
-    archive = Archive(bench)
+    deadline, confirming = task.deadlines(cancel)
+    archive, outcome, work = Archive(bench), Outcome(), bench.overlaps.log["work"]
     for owners in task.starts:
         archive.add(owners)
-    if not (archive or _begin(bench, archive, deadline)):
-        return Outcome()
-    first, work = archive.ranked()[0], bench.overlaps.log["work"]
-    last_work = work[0] + task.length * ROUND_WORK
-    while work[0] < last_work and not deadline.passed:
-        archive.walk_on()
-
-    ranked = archive.ranked()
-    for rank in _doubted(len(ranked)):
-        level, _, owners = ranked[rank]
-        if level < first.level:
-            break
-        cut = confirmed(bench, owners, settings, confirming) if level >= task.to_beat else None
-        if cut or level < task.to_beat:
-            return Outcome(level, tuple(each.owners for each in ranked[rank:][:HANDED_ON]), cut)
-    if cut := confirmed(bench, first.owners, settings, confirming):
-        return Outcome(first.level, (first.owners,), cut)
-    return Outcome(first.level)
+    if archive or _begin(bench, archive, deadline):
+        first, last_work = archive.ranked()[0], work[0] + task.length * ROUND_WORK
+        while work[0] < last_work and not deadline.passed:
+            archive.walk_on()
+        confirm = partial(confirmed, bench, settings=settings, deadline=confirming)
+        outcome = _best_of(archive.ranked(), first, task.to_beat, confirm)
+    return outcome._replace(effort=float(work[0] / ROUND_WORK))
 
 
 def _begin(bench: Workbench, archive: Archive, deadline: Deadline) -> bool:
     """Give an archive its first dissection, and say whether one was found."""
     has_gaps = bench.brief.has_gaps
     for plan in range(PLANS):
+        with_slide = has_gaps and plan < PLANS - PLANS_WITHOUT_SLIDE
         if bench.begin_afresh():
-            archive.add(bench.owners)
-            with_slide = has_gaps and plan < PLANS - PLANS_WITHOUT_SLIDE
+            if first_level(*bench.arrays) >= (2 if with_slide else 1):
+                archive.add(bench.owners)
             if not archive and carve(bench, with_slide, deadline):
                 archive.add(bench.owners)
         if archive or deadline.passed:
             break
     return bool(archive)
+
+
+def _best_of(
+    ranked: list[Find], first: Find, to_beat: float, confirm: Callable[[bytes], Cut | None]
+) -> Outcome:
+    """Take the best find that has one assembly or need not be asked, or else the round's first."""
+    for rank in _doubted(len(ranked)):
+        level, _, owners = ranked[rank]
+        ends = tuple(find.owners for find in ranked[rank : rank + HANDED_ON])
+        if level < first.level:
+            break
+        if level < to_beat:
+            return Outcome(level, ends)
+        if cut := confirm(owners):
+            return Outcome(level, ends, cut)
+    cut = confirm(first.owners)
+    return Outcome(first.level, (first.owners,) if cut else (), cut)
 
 
 def _doubted(finds: int) -> list[int]:

@@ -22,6 +22,10 @@ class Round(NamedTuple):
     to_beat: float  # a design of less merit is of no use
     seconds: float  # that the time limit leaves
 
+    def deadlines(self, cancel: Deadline) -> tuple[Deadline, Deadline]:
+        """Start the time for searching, and that for confirming."""
+        return Deadline(self.seconds, cancel), Deadline(self.seconds + GRACE_SECONDS, cancel)
+
 
 class Outcome(NamedTuple):
     merit: float = 0  # of the best dissection: the more, the better

@@ -14,13 +14,14 @@ from polysolve.cover.group import Mask
 from polysolve.cover.reduction import remainder
 from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Setup
-from polysolve.design.cutting.rounds import GRACE_SECONDS, Outcome, Round, confirmed
+from polysolve.design.cutting.rounds import Outcome, Round, confirmed
 from polysolve.design.cutting.walks import first_level, wander
 from polysolve.design.cutting.workbench import Workbench
 from polysolve.options import Settings
 from polysolve.solving.instance import Instance
+from polysolve.solving.quick import quick_count, quick_steps
 
-CHANGES, ROUND_TRIES = 48, 4_000_000  # of a round
+CHANGES, ROUND_TRIES = 100, 4_000_000  # of a round
 RAGGED_CHANGES = 20  # a cell, while the assemblies are too many to count. Ragged pieces have fewer
 STARTS = 20  # to try for one that comes apart
 MOST_ASSEMBLIES, MOST_TRIES = 30, 2_000_000  # of one search
@@ -44,8 +45,7 @@ _UNKNOWN = Score(MOST_ASSEMBLIES + 1, 0)
 
 
 def harden(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -> Outcome:
-    deadline = Deadline(task.seconds, cancel)
-    confirming = Deadline(task.seconds + GRACE_SECONDS, cancel)
+    deadline, confirming = task.deadlines(cancel)
     best = task.starts[0] if task.starts else _begin(bench)
     if best is None:
         return Outcome()
@@ -56,7 +56,9 @@ def harden(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) 
             is_far = score.assemblies > MOST_ASSEMBLIES
             changes = RAGGED_CHANGES * len(bench.cells) if is_far else 1
             bench.load(best)
-            if spent < ROUND_TRIES and wander(*bench.arrays, changes, is_far):
+            if spent >= ROUND_TRIES or deadline.passed:
+                break
+            if wander(*bench.arrays, changes, is_far):
                 most = min(score.assemblies, MOST_ASSEMBLIES)
                 after, tries = _search(bench, bench.owners, most, settings, deadline)
                 spent += tries
@@ -70,9 +72,9 @@ def harden(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) 
 
 def _begin(bench: Workbench) -> bytes | None:
     for _ in range(STARTS):
-        if bench.begin_afresh() and (
-            first_level(*bench.arrays) or wander(*bench.arrays, len(bench.cells), False)
-        ):
+        if not bench.begin_afresh():
+            continue
+        if first_level(*bench.arrays) or wander(*bench.arrays, len(bench.cells), False):
             return bench.owners
     return None
 
@@ -85,6 +87,9 @@ def _search(
     Also return the tries that this has taken.
     """
     puzzle = bench.solution(owners).puzzle.replace(target=bench.brief.rivals_in)
+    # With a limit below 3, a quick count would search in a random order.
+    if count := quick_count(puzzle, settings | {"limit": max(most + 1, 3), "wants_reason": False}):
+        return Score(min(count.found, most + 1), quick_steps()), quick_steps()
     instance = Instance(puzzle, settings)
     alive = _with_symmetry_broken(instance)
     rest, found = remainder(instance.matrix, alive=alive), 0
@@ -100,7 +105,7 @@ def _search(
 
 
 def _with_symmetry_broken(instance: Instance) -> Mask:
-    """Leave the largest piece that has no copy just one placement of each orbit."""
+    """Leave the last piece that has no copy, a large one, just one placement of each orbit."""
     encoding, pieces = instance.encoding, instance.puzzle.pieces
     alive = np.ones(instance.matrix.option_count, np.bool_)
     if lone := [number for number, piece in enumerate(pieces) if piece.most == 1]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 from operator import le
+from typing import NamedTuple
 
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.uses import PathLike
@@ -48,6 +49,14 @@ class Wishes:
     keep: PiecesLike | PathLike | None
 
 
+class Fillers(NamedTuple):
+    """What fills a shape beside its position, where a single cube may lie."""
+
+    kept: list[Piece]
+    stock: dict[int, Sequence[Polycube]]
+    aside: list[Polycube]  # that cube, if it is a new one
+
+
 @dataclass(frozen=True)
 class Brief:
     shapes: Puzzles  # with any pieces
@@ -74,11 +83,18 @@ class Brief:
         for row in rows[:: 1 + (len(rows) - 1) // most].tolist():
             yield tuple(sites[site] for site in row)
 
-    def fillers(self, shape: Puzzle) -> tuple[list[Piece], dict[int, Sequence[Polycube]]]:
-        """Return the kept pieces and the stock, less a cube that takes the shape's positions."""
-        least = 2 if self.has_cube and volume_of(shape) == len(shape.target) else 1
-        stock = {size: kinds for size, kinds in self.candidates.stock.items() if size >= least}
-        return [piece for piece in self.kept if len(piece.shape) >= least], stock
+    def fillers(self, shape: Puzzle) -> Fillers:
+        kept, stock = list(self.kept), dict(self.candidates.stock)
+        if not (self.has_cube and volume_of(shape) == len(shape.target)):
+            return Fillers(kept, stock, [])
+        aside = [Polycube("#")]
+        if cube := next((piece for piece in kept if len(piece.shape) == 1), None):
+            kept.remove(cube)
+            kept += [Piece(cube.name, cube.shape, cube.least - 1)] if cube.least > 1 else []
+            aside = []
+        if self.candidates.quotas[1] == len(aside):
+            del stock[1]
+        return Fillers(kept, stock, aside)
 
 
 def read_brief(entries: Iterable[Entry], at: At, wishes: Wishes) -> Brief:
@@ -199,12 +215,14 @@ def _candidates(
 ) -> Candidates:
     """Return the ways to make up the rest of a set, and refuse wishes that leave none."""
     kept_sizes = _sizes_of(kept)
-    quotas = {1: 1 - kept_sizes.count(1)} if has_cube else {}
+    quotas = {1: int(1 not in kept_sizes)} if has_cube else {}
     sizes = {*listed, *quotas} - ({1} if wishes.single_cube is False else set())
     if lists_every_piece(listed):
-        listed = [1, *listed] if has_cube and 1 not in listed else listed
+        if has_cube and 1 not in listed and sum(listed) != volume - sum(kept_sizes):
+            listed = [1, *listed]  # which a list may leave out
         others = Counter(without_kept(listed, kept_sizes, volume))
-        quotas = {size: others[size] for size in sizes} | ({} if others[1] > 1 else quotas)
+        cubes = max(others[1], quotas.get(1, 0))
+        quotas = {size: cubes if size == 1 else others[size] for size in sizes}
     count = wishes.count
     if count is not None:
         count = whole("the number of pieces", count, len(kept_sizes) + 1) - len(kept_sizes)

@@ -78,7 +78,7 @@ def _place(shape: Puzzle, position: Cells) -> str:
 
 def _sums_of_sizes(brief: Brief, shape: Puzzle) -> int:
     """Return a bit for each number of cubes that some pieces of some set could have."""
-    kept, stock = brief.fillers(shape)
+    kept, stock, _ = brief.fillers(shape)
     sizes = [len(piece.shape) for piece in kept for _ in range(piece.least)]
     sizes += [size for size in stock for _ in range(brief.candidates.most_of(size))]
     sums = 1

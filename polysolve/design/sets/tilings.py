@@ -6,7 +6,7 @@ Where they cannot, random cuts of a board at least give sets that tile one.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from heapq import nsmallest
 from itertools import chain
@@ -97,7 +97,7 @@ def cut_sets(brief: Brief, settings: Settings, random: Random) -> Iterator[Candi
     """Cut one board at random, for ever. Yield None where that gives no set of the brief."""
     shape = max(brief.shapes, key=is_flat)  # whose pieces are the likeliest to fit the others
     cells = Board(shape, next(brief.positions(shape, 1))).cells
-    kept, stock = brief.fillers(shape)
+    kept, _, aside = brief.fillers(shape)
     while True:
         rest = cells.cells
         if kept:
@@ -105,9 +105,9 @@ def cut_sets(brief: Brief, settings: Settings, random: Random) -> Iterator[Candi
             placed = solve_one(anywhere, settings | {"seed": random.getrandbits(32)}).solution
             rest = rest.difference(*(placement.cells for placement in placed or ()))
         recipe = brief.candidates.random_recipe(random)
-        sizes = sorted(size for size in stock for _ in range(recipe[size]))
+        sizes = sorted(Counter(recipe).elements())[len(aside) :]
         pieces = _cut_into(rest, sizes, random) if sum(sizes) == len(rest) else []
-        yield brief.candidates.made_of([*pieces, *_cubes_beside(brief, stock)])
+        yield brief.candidates.made_of([*pieces, *aside])
 
 
 def _cut_into(cells: frozenset[Cell], sizes: list[int], random: Random) -> list[Polycube]:
@@ -119,12 +119,6 @@ def _cut_into(cells: frozenset[Cell], sizes: list[int], random: Random) -> list[
     bench = Workbench(brief, random.getrandbits(63))
     pieces = bench.solution(bench.owners).puzzle.pieces if bench.begin_afresh() else ()
     return [piece.shape for piece in pieces for _ in range(piece.least)]
-
-
-def _cubes_beside(brief: Brief, stock: dict[int, Sequence[Polycube]]) -> list[Polycube]:
-    """Return the new single cube that takes the position, if there is one."""
-    is_new = 1 not in stock and brief.candidates.quotas.get(1)
-    return [Polycube("#")] if is_new else []
 
 
 def _boards(brief: Brief) -> Iterator[tuple[Board, int]]:
@@ -141,7 +135,7 @@ def _sets_that_tile(
     brief: Brief, board: Board, in_use: set[Polycube] | None, settings: Settings, deadline: Deadline
 ) -> set[Candidate] | None:
     """List the tilings by the stock, or by what is `in_use` of it, if they are not too many."""
-    kept, stock = brief.fillers(board.shape)
+    kept, stock, aside = brief.fillers(board.shape)
     kinds = [kind for kind in chain(*stock.values()) if in_use is None or kind in in_use]
     pieces = len(kinds) + len(kept)
     if not 0 < pieces <= MAX_PIECES or 24 * pieces * len(board.cells) > MOST_PLACEMENTS:
@@ -156,10 +150,10 @@ def _sets_that_tile(
             return None
         kind_of = np.full(instance.matrix.option_count + 1, len(kinds))  # the last for the padding
         kind_of[: instance.encoding.placement_count] = instance.encoding.piece
-        used = set[tuple[int, ...]]()
+        sets = set()
         for batch in list_in_batches(instance, settings, limit):
-            used.update(map(tuple, np.sort(kind_of[batch]).tolist()))
-        cubes = _cubes_beside(brief, stock)
-        lists = ([kinds[n] for n in numbers if n < len(kinds)] + cubes for numbers in used)
-        return set(filter(None, map(brief.candidates.made_of, lists)))
+            for numbers in set(map(tuple, np.sort(kind_of[batch]).tolist())):
+                used = [kinds[number] for number in numbers if number < len(kinds)]
+                sets.add(brief.candidates.made_of(used + aside))
+        return set(filter(None, sets))
     return None
