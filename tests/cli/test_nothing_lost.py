@@ -25,6 +25,9 @@ USES = [
     "match blocking --shape 4x1 --pieces IN -o OUT",
     "verify IN --checkpoint OUT",
     "design IN --checkpoint OUT",
+    "design 3x3 --keep IN -o OUT",
+    "cut IN -o OUT",
+    "cut IN --checkpoint OUT",
     "count IN --checkpoint OUT",
     "count 4x1 --pieces IN --checkpoint OUT",
 ]

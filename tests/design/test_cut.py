@@ -47,7 +47,7 @@ def test_brute_force_finds_one_solution_of_a_unique_cut(target, count):
 
 @pytest.mark.parametrize(("target", "count"), [("3x3x3", 6), ("4x4x4", 10), ("6x10", 9)])
 def test_a_unique_cut_comes_apart_and_has_no_small_piece(target, count):
-    [design] = cut(target, count, rounds=2)
+    [design] = cut(target, count)
     assert ps.count(design.puzzle) == ps.count(design.puzzle, buildable=True) == 1
     assert 2 * count * sizes_of(design)[0] >= len(design.puzzle.target)
     assert all(len(part) == 1 for part in replay(design.solution, design.disassembly))
@@ -59,7 +59,7 @@ def test_more_rounds_give_a_solution_that_is_harder_to_find():
 
 
 def test_too_many_assemblies_are_brought_down_to_one():
-    [design] = cut("8x8", 12, rounds=3)
+    [design] = cut("8x8", 12)
     assert ps.count(design.puzzle) == 1
 
 
@@ -83,6 +83,11 @@ def test_there_is_one_assembly_wherever_the_hidden_hole_may_lie(interlocking):
 def test_a_start_is_built_where_chance_would_find_none():
     [design] = cut("6x6x6", 3, rounds=1, **LEVEL)
     assert design.level[0] > 5 and assemblies_anywhere(design) == 1
+
+
+def test_large_pieces_are_carved_so_as_to_come_apart():
+    [design] = cut("9x9x9", 4, rounds=1)
+    assert all(len(part) == 1 for part in replay(design.solution, design.disassembly))
 
 
 def test_holes_lie_on_optional_cells_if_the_target_has_any():

@@ -7,7 +7,7 @@ import pytest
 import polysolve as ps
 from polysolve.base.deadline import Deadline
 from polysolve.design.cutting.brief import Wishes, read_brief
-from polysolve.design.cutting.interlocking import carve
+from polysolve.design.cutting.interlocking import Grip, carve
 from polysolve.design.cutting.walks import first_level, room_for_finds, walk
 from polysolve.design.cutting.workbench import Workbench
 from polysolve.geometry.cells import is_connected
@@ -68,7 +68,7 @@ def test_scattered_cubes_have_the_plain_level_after_each_change(seed):
 def test_all_that_a_walk_finds_has_the_plain_level(target, count, holes, sizes):
     """A walk rates only the changes that it takes to matter, so this holds it to the others too."""
     bench = bench_for(target, count, holes, 1, sizes)
-    while not (bench.begin_afresh() and carve(bench, True, Deadline())):
+    while not (bench.begin_afresh(Deadline()) and carve(bench, Grip.SLIDE_FIRST, Deadline())):
         pass
     finds, levels = room_for_finds(len(bench.cells)), []
     for _ in range(12):

@@ -89,13 +89,13 @@ def test_sample_heeds_its_time_limit_while_it_draws(monkeypatch):
 
 
 def test_design_counts_its_set_up_against_its_time_limit(monkeypatch):
-    from polysolve.design import search
+    from polysolve.design.sets import brief
 
-    def slow_set_up(*arguments, real=search.candidates_for):
+    def slow_set_up(*arguments, real=brief.read_brief):
         monkeypatch.setattr("polysolve.base.deadline.clock._lost", clock._lost - 100)
         return real(*arguments)
 
-    monkeypatch.setattr(search, "candidates_for", slow_set_up)
+    monkeypatch.setattr(brief, "read_brief", slow_set_up)
     with pytest.raises(ps.LimitReached, match="none of the 0 sets"):
         ps.design_sets("3x4", time_limit=50)
 

@@ -1,10 +1,12 @@
-"""Build an interlocking start, by choosing how it shall come apart and carving it to suit.
+"""Build a start, by choosing how it shall come apart and carving it to suit.
 
-Chance alone next to never finds one in a large target. So a *plan* is drawn: a piece slides by one
-cell, and then the pieces leave in turn, each by a side of its own. Annealing drives two things to
-0: the cubes that are in the plan's way, and the chances to leave before that slide.
+Chance alone next to never finds one that interlocks, or in a large target, one that comes apart.
+So a *plan* is drawn: a piece slides by one cell, and then the pieces leave in turn, each by a side
+of its own. Annealing drives two things to 0: the cubes that are in the plan's way, and the chances
+to leave before that slide.
 """
 
+from enum import Enum, auto
 from math import log
 
 import numpy as np
@@ -22,17 +24,23 @@ STEPS_PER_CELL = 100  # after which a plan is given up
 READINGS_AT_ONCE = 2_000_000
 
 
-def carve(bench: Workbench, with_slide: bool, deadline: Deadline) -> bool:
-    """Change the dissection to suit a random plan, and say whether that has worked.
+class Grip(Enum):
+    """How well the pieces are to hold one another."""
 
-    Without the slide, the first piece to leave is the only one that can.
-    """
+    SLIDE_FIRST = auto()  # nothing can leave at once
+    ONE_KEY = auto()  # just one piece can, and the plan has no slide
+    ANY = auto()
+
+
+def carve(bench: Workbench, grip: Grip, deadline: Deadline) -> bool:
+    """Change the dissection to suit a random plan, and say whether that has worked."""
     order = bench.random.sample(range(bench.brief.count), bench.brief.count)
-    swept = _swept_by_plan(bench, order, with_slide)
-    key = 0 if with_slide else 1 << order[0]
+    swept = _swept_by_plan(bench, order, with_slide=grip is Grip.SLIDE_FIRST)
+    may_leave = {Grip.SLIDE_FIRST: [], Grip.ONE_KEY: order[:1], Grip.ANY: order}[grip]
+    keys = sum(1 << piece for piece in may_leave)
     steps = 1 + READINGS_AT_ONCE // (len(swept) + len(bench.cells) + 20 * len(order) ** 2)
     for _ in range(0, STEPS_PER_CELL * len(bench.cells), steps):
-        if _anneal(*bench.arrays, swept, key, steps):
+        if _anneal(*bench.arrays, swept, keys, steps):
             return True
         if deadline.passed:
             break
@@ -63,10 +71,10 @@ def _swept_by_plan(bench: Workbench, order: list[int], with_slide: bool) -> Numb
 
 @kernel
 def _anneal(
-    dissection: Dissection, overlaps: Overlaps, rater: Rater, swept: Numbers, key: int, steps: int
+    dissection: Dissection, overlaps: Overlaps, rater: Rater, swept: Numbers, keys: int, steps: int
 ) -> bool:
     follow_all(overlaps, dissection)
-    faults = _in_the_way(overlaps, swept) + looseness(overlaps, rater, key)
+    faults = _in_the_way(overlaps, swept) + looseness(overlaps, rater, keys)
     while faults and steps:
         steps -= 1
         if not make_change(dissection):
@@ -75,7 +83,7 @@ def _anneal(
         most = faults - TEMPERATURE * log(1 - random_fraction(dissection.random))
         after = _in_the_way(overlaps, swept)
         if after <= most:
-            after += looseness(overlaps, rater, key)
+            after += looseness(overlaps, rater, keys)
         if after <= most:
             faults = after
         else:

@@ -12,7 +12,7 @@ from math import log
 from typing import NamedTuple
 
 from polysolve.base.deadline import Deadline
-from polysolve.design.cutting.interlocking import carve
+from polysolve.design.cutting.interlocking import Grip, carve
 from polysolve.design.cutting.rounds import Outcome, Round, confirmed
 from polysolve.design.cutting.walks import first_level, room_for_finds, walk
 from polysolve.design.cutting.workbench import Workbench
@@ -82,10 +82,11 @@ def _begin(bench: Workbench, archive: Archive, deadline: Deadline) -> bool:
     has_gaps = bench.brief.has_gaps
     for plan in range(PLANS):
         with_slide = has_gaps and plan < PLANS - PLANS_WITHOUT_SLIDE
-        if bench.begin_afresh():
+        if bench.begin_afresh(deadline):
             if first_level(*bench.arrays) >= (2 if with_slide else 1):
                 archive.add(bench.owners)
-            if not archive and carve(bench, with_slide, deadline):
+            grip = Grip.SLIDE_FIRST if with_slide else Grip.ONE_KEY
+            if not archive and carve(bench, grip, deadline):
                 archive.add(bench.owners)
         if archive or deadline.passed:
             break

@@ -106,10 +106,10 @@ def rate(overlaps: Overlaps, rater: Rater, least: int) -> int:
 
 
 @helper
-def looseness(overlaps: Overlaps, rater: Rater, key: int) -> int:
-    """Count how often a piece could leave without some other, if a `key` piece is not minded.
+def looseness(overlaps: Overlaps, rater: Rater, keys: int) -> int:
+    """Count how often a piece could leave without some other, where neither is among the `keys`.
 
-    It is 0 just if the first move can take out nothing but the key. That is a set, perhaps empty.
+    With no key or one, it is 0 just if the first move can take out nothing else.
     """
     pieces = len(rater.entry)
     for one in range(pieces):
@@ -123,10 +123,10 @@ def looseness(overlaps: Overlaps, rater: Rater, key: int) -> int:
                         sides |= 1 << side
                         break
             _link(rater.links, BARS, one, other, sides)
-    others, unheld = (1 << pieces) - 1 & ~key, 0
+    others, unheld = (1 << pieces) - 1 & ~keys, 0
     for piece in range(pieces):
         for axis in range(3 * (others >> piece & 1)):
-            held = closure(rater.links, BARS + 2 * axis, 1 << piece, others | key)
+            held = closure(rater.links, BARS + 2 * axis, 1 << piece, others | keys)
             unheld += popcount(others & ~held)
     overlaps.log[0]["work"] += 4 * pieces * pieces
     return unheld

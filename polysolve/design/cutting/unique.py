@@ -14,6 +14,7 @@ from polysolve.cover.group import Mask
 from polysolve.cover.reduction import remainder
 from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Setup
+from polysolve.design.cutting.interlocking import Grip, carve
 from polysolve.design.cutting.rounds import Outcome, Round, confirmed
 from polysolve.design.cutting.walks import first_level, wander
 from polysolve.design.cutting.workbench import Workbench
@@ -46,7 +47,7 @@ _UNKNOWN = Score(MOST_ASSEMBLIES + 1, 0)
 
 def harden(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) -> Outcome:
     deadline, confirming = task.deadlines(cancel)
-    best = task.starts[0] if task.starts else _begin(bench)
+    best = task.starts[0] if task.starts else _begin(bench, deadline)
     if best is None:
         return Outcome()
     score = _UNKNOWN
@@ -70,11 +71,11 @@ def harden(bench: Workbench, task: Round, settings: Settings, cancel: Deadline) 
     return Outcome(score.merit, (best,), cut) if cut else Outcome()
 
 
-def _begin(bench: Workbench) -> bytes | None:
+def _begin(bench: Workbench, deadline: Deadline) -> bytes | None:
     for _ in range(STARTS):
-        if not bench.begin_afresh():
+        if deadline.passed or not bench.begin_afresh(deadline):
             continue
-        if first_level(*bench.arrays) or wander(*bench.arrays, len(bench.cells), False):
+        if first_level(*bench.arrays) or carve(bench, Grip.ANY, deadline):
             return bench.owners
     return None
 

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from polysolve.base.deadline import Deadline
 from polysolve.design.cutting.brief import Brief
 from polysolve.design.cutting.dissection import (
     MOST_TRANSFERS,
@@ -79,7 +80,7 @@ class Workbench:
         bounds += [(size, size) for size in fixed]
         dissection.least[:], dissection.most[:] = zip(*bounds, strict=True)
 
-    def begin_afresh(self) -> bool:
+    def begin_afresh(self, deadline: Deadline) -> bool:
         """Take up the brief's start or a random one, and say whether its sizes could be met."""
         brief = self.brief
         cores = [max(map(sorted, regions(piece)), key=_by_size) for piece in brief.start]
@@ -87,10 +88,14 @@ class Workbench:
         for number, placement in enumerate(brief.kept, brief.sizes.pieces):
             owner_of |= dict.fromkeys(placement.cells, number)
         self.load(bytes(owner_of.get(cell, brief.count) for cell in self.cells))
-        calls = 1 + FITTINGS_PER_CELL * len(self.cells) // FITTING_STEPS
-        holes = (cell for cell in self.cells if cell not in owner_of)
-        are_hidden = brief.target.optional.issuperset(holes)
-        return are_hidden and any(fit_sizes(self.dissection, FITTING_STEPS) for _ in range(calls))
+        if not brief.target.optional.issuperset(self._loose.keys() - owner_of.keys()):
+            return False  # some cells were out of every piece's reach
+        for _ in range(0, FITTINGS_PER_CELL * len(self.cells), FITTING_STEPS):
+            if fit_sizes(self.dissection, FITTING_STEPS):
+                return True
+            if deadline.passed:
+                break
+        return False
 
     def solution(self, owners: bytes) -> Solution:
         """Make a dissection a puzzle, whose pieces are turned so as to give nothing away."""

@@ -117,7 +117,7 @@ def _cut_into(cells: frozenset[Cell], sizes: list[int], random: Random) -> list[
     exact = Sizes(tuple(sizes), is_exact=True, pieces=len(sizes), cubes=len(cells))
     brief = cutting.Brief(UNIQUE, exact, target, rivals_in=target)
     bench = Workbench(brief, random.getrandbits(63))
-    pieces = bench.solution(bench.owners).puzzle.pieces if bench.begin_afresh() else ()
+    pieces = bench.solution(bench.owners).puzzle.pieces if bench.begin_afresh(Deadline()) else ()
     return [piece.shape for piece in pieces for _ in range(piece.least)]
 
 
