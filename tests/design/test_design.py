@@ -117,8 +117,9 @@ def checkerboard_holes():
     return ps.Puzzle("60-cube", "5x5", open=[[c for c in ps.Polycube("5x5") if sum(c) % 2 == 0]])
 
 
-def test_listing_tilings_finds_the_one_set_of_46376():
-    found = ps.design_sets(checkerboard_holes(), sizes=[6])
+@pytest.mark.parametrize("options", [{"sizes": [6]}, {"count": 4}], ids=str)
+def test_listing_tilings_finds_the_one_set_of_46376(options):
+    found = ps.design_sets(checkerboard_holes(), **options)
     assert len(found) == 1 and found.complete and ps.verify(found[0].puzzles[0]).ok
     assert found.tried < 200 and found.tried + found.ruled_out == 46_376
 

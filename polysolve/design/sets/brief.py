@@ -84,17 +84,15 @@ class Brief:
             yield tuple(sites[site] for site in row)
 
     def fillers(self, shape: Puzzle) -> Fillers:
-        kept, stock = list(self.kept), dict(self.candidates.stock)
-        if not (self.has_cube and volume_of(shape) == len(shape.target)):
-            return Fillers(kept, stock, [])
-        aside = [Polycube("#")]
-        if cube := next((piece for piece in kept if len(piece.shape) == 1), None):
-            kept.remove(cube)
-            kept += [Piece(cube.name, cube.shape, cube.least - 1)] if cube.least > 1 else []
-            aside = []
-        if self.candidates.quotas[1] == len(aside):
-            del stock[1]
-        return Fillers(kept, stock, aside)
+        kept, aside = list(self.kept), []
+        if self.has_cube and volume_of(shape) == len(shape.target):
+            if cube := next((piece for piece in kept if len(piece.shape) == 1), None):
+                kept.remove(cube)
+                kept += [Piece(cube.name, cube.shape, cube.least - 1)] if cube.least > 1 else []
+            else:
+                aside = [Polycube("#")]
+        in_use = Counter(self.candidates.most) - Counter(map(len, aside))
+        return Fillers(kept, {size: self.candidates.stock[size] for size in in_use}, aside)
 
 
 def read_brief(entries: Iterable[Entry], at: At, wishes: Wishes) -> Brief:

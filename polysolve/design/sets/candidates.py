@@ -5,7 +5,7 @@ since nearly all sets would otherwise be of the largest pieces alone.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, combinations, combinations_with_replacement, product
 from math import comb
 from random import Random
@@ -59,9 +59,16 @@ class Candidates:
     def random_recipe(self, random: Random) -> Recipe:
         return self._recipe(random.randrange(self._recipes))
 
-    def most_of(self, size: int) -> int:
-        """Return a bound on the pieces of one size in a set."""
-        return max((number for number, _ in self._choices(size, *self._goal)), default=0)
+    @cached_property
+    def most(self) -> dict[int, int]:
+        """By size: the most pieces that any set has."""
+        most, goals = {}, {self._goal}
+        for turn, size in enumerate(self._sizes, 1):
+            choices = {choice for goal in goals for choice in self._choices(size, *goal)}
+            possible = [(number, rest) for number, rest in choices if self._ways(turn, *rest)[0]]
+            most[size] = max((number for number, _ in possible), default=0)
+            goals = {rest for _, rest in possible}
+        return most
 
     def made_of(self, pieces: Sequence[Polycube]) -> Candidate | None:
         """Return the set of some pieces in their canonical forms, or None if it is not allowed."""

@@ -80,7 +80,7 @@ def _sums_of_sizes(brief: Brief, shape: Puzzle) -> int:
     """Return a bit for each number of cubes that some pieces of some set could have."""
     kept, stock, _ = brief.fillers(shape)
     sizes = [len(piece.shape) for piece in kept for _ in range(piece.least)]
-    sizes += [size for size in stock for _ in range(brief.candidates.most_of(size))]
+    sizes += [size for size in stock for _ in range(brief.candidates.most[size])]
     sums = 1
     for size in sizes:
         sums |= sums << size
