@@ -61,9 +61,6 @@ def _engine(given: Any) -> str:
     return one_of("engine", given, CHOICES)
 
 
-_PROBLEM = Option("Which problem of a file that has several, from 1.")
-
-
 class WatchOptions(TypedDict, total=False):
     progress: Annotated[Listener | None, Option("Is called with a Progress.", read=_callback)]
     cancel: Annotated[
@@ -83,8 +80,11 @@ class RunOptions(WatchOptions, total=False):
     ]
 
 
-class ShapeOptions(TypedDict, total=False):
-    problem: Annotated[int | None, _PROBLEM]
+class _FileOptions(TypedDict, total=False):
+    problem: Annotated[int | None, Option("Which problem of a file that has several, from 1.")]
+
+
+class ShapeOptions(_FileOptions, total=False):
     open: Annotated[
         int | Iterable[Named] | None, Option("Promise that any so many cells can stay open.")
     ]
@@ -177,8 +177,7 @@ class ArrayOptions(RunOptions, PieceOptions, SpreadOptions, total=False): ...
 class DesignOptions(RunOptions, ShapeOptions, WorkerOptions, total=False): ...
 
 
-class CutOptions(RunOptions, WorkerOptions, total=False):
-    problem: Annotated[int | None, _PROBLEM]
+class CutOptions(RunOptions, WorkerOptions, _FileOptions, total=False): ...
 
 
 class _EveryOption(SolveOptions, BatchOptions, CountOptions, total=False): ...

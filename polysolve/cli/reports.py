@@ -1,7 +1,6 @@
-"""Reports, solutions and proofs, for people at a terminal."""
+"""Reports and proofs, for people at a terminal."""
 
 import shlex
-from collections.abc import Sequence
 from itertools import islice
 
 from rich.text import Text
@@ -19,9 +18,7 @@ from polysolve.render.terminal import (
     solution_text,
     status_map,
 )
-from polysolve.render.words import MOST_NAMED, findings_of, level_words, report_summary, title_of
-from polysolve.results.answers import Solution
-from polysolve.results.build_order import build_order
+from polysolve.render.words import MOST_NAMED, findings_of, report_summary, title_of
 from polysolve.results.report import Report, Summary
 
 HEADLINES = {
@@ -89,18 +86,3 @@ def summary_text(summary: Summary, slowest: tuple[float, str] | None) -> str:
     if shapes["error"]:
         lines.append(f"{counted(shapes['error'], 'input')} could not be verified.")
     return "\n".join(lines)
-
-
-def print_solution(solution: Solution) -> None:
-    console().print(solution_text(solution, console().width))
-    if disassembly := solution.disassembly:
-        say(f"{level_words(disassembly)}.")
-        _print_steps(disassembly.steps)
-        say("To build it:")
-        _print_steps(build_order(disassembly, solution.labels()))
-
-
-def _print_steps(steps: Sequence[object]) -> None:
-    width = max(len(str(len(steps))), 2)
-    for number, step in enumerate(steps, 1):
-        say(f"{number:>{width}}. {step}")

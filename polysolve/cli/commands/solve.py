@@ -1,5 +1,6 @@
 """polysolve solve"""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,16 @@ from polysolve.base.errors import InputError, LimitReached
 from polysolve.base.words import counted
 from polysolve.cli import options
 from polysolve.cli.exits import EXIT_OF_STATUS, Exit, complain
-from polysolve.cli.output import print_result, say
+from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import progress_bar
-from polysolve.cli.reports import print_argument, print_solution
+from polysolve.cli.reports import print_argument
 from polysolve.model.puzzle import is_flat
 from polysolve.render.arguments import argument_of
 from polysolve.render.look import read_look
-from polysolve.render.words import why
+from polysolve.render.terminal import solution_text
+from polysolve.render.words import level_words, why
 from polysolve.results.answers import Solution, Verdict
+from polysolve.results.build_order import build_order
 from polysolve.results.reasons import UNPRINTED
 
 MOST_COMPLETIONS, COUNTING_SECONDS = 100, 0.25
@@ -71,7 +74,7 @@ def _print_verdict(verdict: Verdict) -> None:
     for items in (verdict.options or {}).values():
         say(" ".join(map(str, items)))
     if verdict.solution:
-        print_solution(verdict.solution)
+        _print_solution(verdict.solution)
     if not verdict:
         say(f"{verdict.status.capitalize()}: {why(verdict)}.")
         if verdict.certificate:
@@ -90,3 +93,18 @@ def _print_completions(verdict: Verdict) -> None:
         nouns = ("completion", "completions") if is_flat(board) else ("assembly", "assemblies")
         ways = "over " * (found > MOST_COMPLETIONS) + counted(min(found, MOST_COMPLETIONS), *nouns)
         say(f"With the {counted(len(board.placed), 'piece')} on it, the board has {ways}.")
+
+
+def _print_solution(solution: Solution) -> None:
+    console().print(solution_text(solution, console().width))
+    if disassembly := solution.disassembly:
+        say(f"{level_words(disassembly)}.")
+        _print_steps(disassembly.steps)
+        say("To build it:")
+        _print_steps(build_order(disassembly, solution.labels()))
+
+
+def _print_steps(steps: Sequence[object]) -> None:
+    width = max(len(str(len(steps))), 2)
+    for number, step in enumerate(steps, 1):
+        say(f"{number:>{width}}. {step}")

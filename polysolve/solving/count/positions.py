@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import OutOfTime, TooHard, Unsuited
-from polysolve.base.progress import Progress, Watch
+from polysolve.base.progress import Progress
 from polysolve.cover import tuning
 from polysolve.cover.engines.sweep.memo import MemoCounter
 from polysolve.cover.reduction import WHOLE, Branch, Remainder, remainder
@@ -24,7 +24,7 @@ from polysolve.cover.registry import AUTO
 from polysolve.cover.search import Search, Setup
 from polysolve.encode.promise import NOWHERE, Promise
 from polysolve.model.puzzle import Puzzle
-from polysolve.options import Settings
+from polysolve.options import Settings, until
 from polysolve.parallel.threads import for_each
 from polysolve.solving.count.driver import Runner, count_solutions
 from polysolve.solving.count.flows import Counts, Flows
@@ -182,8 +182,7 @@ class PositionCounter(TaskCounter):
             self._keeper.keep(np.array([orbit]), np.zeros(1, np.int64))
             return None
         puzzle = self._promise.fixed_at(self._promise.leaders[orbit])
-        watch = Watch(None, lambda: deadline.passed)
-        settings = settings | {"time_limit": None, "watch": watch, "wants_reason": False}
+        settings = until(deadline, settings) | {"time_limit": None, "wants_reason": False}
         count = count_solutions(puzzle, settings, self._keeper.runner_for(orbit, puzzle))
         if count.obstacle:
             raise TooHard(count.obstacle)
