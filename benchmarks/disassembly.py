@@ -12,7 +12,7 @@ from benchmarks.interlocking import caged, six_piece_burr
 from polysolve.base.deadline import Deadline
 from polysolve.benchmark.compare import hardware
 from polysolve.benchmark.race import race_calls
-from polysolve.disassembly.slides.dismantler import comes_apart
+from polysolve.disassembly.shortest import comes_apart
 from polysolve.options import OPTIONS
 from polysolve.results.benchmark import digits, markdown
 

@@ -42,6 +42,7 @@ from polysolve.options import (
     DesignOptions,
     EstimateOptions,
     ListOptions,
+    MoveOptions,
     Options,
     PositionOptions,
     PuzzleOptions,
@@ -53,6 +54,7 @@ from polysolve.options import (
     VerifyOptions,
     WatchOptions,
     deadline_of,
+    plays_of,
     settings_for_assemblies,
     settings_of,
     takes,
@@ -70,7 +72,7 @@ from polysolve.results.audit import Audit
 from polysolve.results.benchmark import DEFAULT_LIMIT, DEFAULT_ROUNDS, Benchmark
 from polysolve.results.challenge import DEFAULT_NUMBER, GRADES, Challenge
 from polysolve.results.counts import Count, Estimate
-from polysolve.results.cuts import UNIQUE, Cut, Cuts
+from polysolve.results.cuts import GOALS, OPENING, TURNS, UNIQUE, Cut, Cuts
 from polysolve.results.designs import (
     DEFAULT_SECONDS,
     DEFAULT_SETS,
@@ -79,8 +81,9 @@ from polysolve.results.designs import (
     Designs,
     NearMiss,
 )
-from polysolve.results.disassembly import Disassembly, Slide
+from polysolve.results.disassembly import Disassembly
 from polysolve.results.hints import Hint
+from polysolve.results.moves import Slide, Turn
 from polysolve.results.packing import MEASURES, Packing, loosened
 from polysolve.results.report import BadInput, Report
 from polysolve.results.table import Table
@@ -117,6 +120,7 @@ __all__ = [
     "Solution",
     "Table",
     "Target",
+    "Turn",
     "Unsuited",
     "Verdict",
     "WrongAnswer",
@@ -251,9 +255,10 @@ def graded(report: Report, **options: Unpack[RunOptions]) -> Report:
 def decide(puzzle: Solvable, **options: Unpack[SolveOptions]) -> Verdict:
     """Solve a puzzle, and say why if it has no solution. A limit gives "unknown".
 
-    A solution comes apart by slides. If the pieces fit but no way is found to take them apart, the
-    verdict is "unknown" and has that assembly. With `buildable=True`, a solution has its moves, and
-    it is "unsolvable" if none comes apart. With `buildable=False`, any assembly will do.
+    A solution comes apart by slides, or failing that, with turns. If the pieces fit but no way is
+    found to take them apart, the verdict is "unknown" and has that assembly. With `buildable=True`,
+    a solution has its slides, and it is "unsolvable" if none has any. With `turns=True`, it has the
+    fewest moves of both kinds. With `buildable=False`, any assembly will do.
 
     >>> decide("4x4", pieces="soma").reason
     'the volumes differ: the pieces have 27 cubes and the target has 16 cells'
@@ -274,8 +279,9 @@ def solve(puzzle: Solvable, **options: Unpack[SolveOptions]) -> Solution | tuple
     """Return one solution, or None if there is none. Raise LimitReached if that is not known.
 
     The solution comes apart. If no such one is found, an assembly is returned with no
-    `disassembly`, and a warning is logged; `buildable` is as for `decide`. With `certify`, the
-    checker replays the search behind a None, or else a warning says why it could not.
+    `disassembly`, and a warning is logged; but with `turns=True`, LimitReached is raised.
+    `buildable` is as for `decide`. With `certify`, the checker replays the search behind a None, or
+    else a warning says why it could not.
 
     >>> print(solve("2x2", pieces={"O": "##/##"}))
     O O
@@ -286,7 +292,7 @@ def solve(puzzle: Solvable, **options: Unpack[SolveOptions]) -> Solution | tuple
     settings = settings_of(options)
     settings["wants_reason"] = False
     verdict = solve_one(open_subject(puzzle, settings), settings)
-    if verdict.comes_apart is False:
+    if verdict.comes_apart is False and not settings["turns"]:
         _notes.warning("note: %s", verdict.reason)
     elif verdict.status == "unknown":
         raise LimitReached(str(verdict.reason))
@@ -496,22 +502,23 @@ def pack(puzzle: PuzzleLike, *, most: str = "cubes", **options: Unpack[Options])
     return pack_most(loosened(opened, settings["at"]), one_of("measure", most, MEASURES), settings)
 
 
-@takes(RunOptions)
-def disassemble(solution: Solution, **options: Unpack[RunOptions]) -> Disassembly | None:
+@takes(MoveOptions)
+def disassemble(solution: Solution, **options: Unpack[MoveOptions]) -> Disassembly | None:
     """Take a solution apart by slides, with the fewest moves to the first separation.
 
-    Return None if it does not come apart, and raise LimitReached if that is not known.
+    Return None if it does not come apart, and raise LimitReached if that is not known. With
+    `turns`, pieces may turn too, and None says only that no way was found.
 
     >>> print(disassemble(solve("2x1x1", pieces={"A": "#", "B": "#"})).level)
     [1]
     """
-    from polysolve.checkers.slides import check_assembly
-    from polysolve.disassembly.slides.dismantler import disassembled
+    from polysolve.checkers.moves import check_assembly
+    from polysolve.disassembly.shortest import disassembled
 
-    settings = settings_of(options)
+    settings = settings_of({**options, "buildable": True})
     check_assembly(solution)
     with deadline_of(settings):
-        found = disassembled(solution, settings["memory"])
+        found = disassembled(solution, settings["memory"], plays_of(settings))
     return found.disassembly if found else None
 
 
@@ -557,11 +564,15 @@ def cut(
     """Cut a target into `count` connected pieces with one assembly, and return the `best` designs.
 
     The `goal` "unique" prefers a solution that is hard to find. The goal "level" interlocks, with
-    as many moves as can be before anything comes out. `holes` are hidden cells that stay empty.
+    as many moves as can be before anything comes out, and "turns" needs a piece to turn. The goal
+    "opening" keeps a puzzle's pieces, and finds a box that lets just one solution in. Moves are
+    slides unless `turns` is true, but a design has any `shortcut` that a turn gives.
+
+    `holes` are hidden cells that stay empty.
     `sizes` are as for `design_sets`; by default no piece has under half the mean. With no `count`,
     or with the names of pieces to `keep`, the target is a puzzle, whose solution is the start.
 
-    More `rounds` give better designs, and for "level" they go on until any time limit. If none
+    More `rounds` give better designs, and but for "unique" they use any time limit. If none
     is found, raise LimitReached.
 
     >>> [design] = cut("3x3x3", 6)
@@ -569,14 +580,19 @@ def cut(
     (6, True)
     """
     with clock.paused():
-        from polysolve.design.cutting.brief import Wishes, read_brief
+        from polysolve.design.cutting.brief import Wishes, read_box_brief, read_brief
         from polysolve.design.cutting.search import search
 
-    settings = settings_for_assemblies(options)
+    goal = one_of("goal", goal, GOALS)
+    if goal == TURNS and options.get("turns") is False:
+        raise InputError("the goal 'turns' needs them; drop `turns=False`")
+    settings = settings_of({**options, "turns": True} if goal == TURNS else options)
+    settings["buildable"] = False  # the searches say where they want more than assemblies
     deadline, best = deadline_of(settings), whole("`best=`", best, 1)
     rounds = None if rounds is None else whole("the number of rounds", rounds, 1)
     wishes = Wishes(count, holes, sizes, goal, keep)
-    brief = read_brief(inputs.open_puzzle(target, settings), wishes, settings)
+    read = read_box_brief if goal == OPENING else read_brief
+    brief = read(inputs.open_puzzle(target, settings), wishes, settings)
     return search(brief, best, rounds, settings, deadline)
 
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict, TypeVar, cast, get_typ
 
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import InputError, quoted
-from polysolve.base.limits import MAX_THREADS
+from polysolve.base.limits import MAX_PLAY, MAX_THREADS
 from polysolve.base.progress import Cancel, Listener, Watch
 from polysolve.base.quotas import all_cores
 from polysolve.base.uses import PathLike
@@ -23,6 +23,9 @@ from polysolve.model.puzzle import PiecesLike, PlacedLike
 from polysolve.results.counts import Convention
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Plays = tuple[float | None, ...]  # searches to make in order: with turns at a play, or slides alone
+
+DEFAULT_PLAY = 0.1
 
 
 class Option(NamedTuple):
@@ -45,6 +48,12 @@ def _seconds(given: Any) -> Any:
     if not (isinstance(given, Real) and float(given) >= 0):
         raise InputError(f"the time limit must be seconds from 0, not {quoted(given)}")
     return given
+
+
+def _play(given: Any) -> float:
+    if isinstance(given, bool) or not (isinstance(given, Real) and 0 <= float(given) <= MAX_PLAY):
+        raise InputError(f"the play is a share of a cell from 0 to {MAX_PLAY}, not {quoted(given)}")
+    return float(given)
 
 
 def _callback(given: Any) -> Any:
@@ -131,7 +140,20 @@ class EngineOptions(Options, total=False):
 class PositionOptions(EngineOptions, _CheckpointOptions, total=False): ...
 
 
-class SearchOptions(EngineOptions, total=False):
+class _TurnOptions(TypedDict, total=False):
+    turns: Annotated[
+        bool | None, _switch("Take pieces apart by quarter turns too, or never try those.", None)
+    ]
+    play: Annotated[
+        float | None,
+        Option("For turns: how much smaller a cube is than its cell.", read=_play),
+    ]
+
+
+class MoveOptions(RunOptions, _TurnOptions, total=False): ...
+
+
+class SearchOptions(EngineOptions, _TurnOptions, total=False):
     buildable: Annotated[
         bool | None, _switch("Take only solutions that come apart, or take any assembly.", None)
     ]
@@ -177,7 +199,7 @@ class ArrayOptions(RunOptions, PieceOptions, SpreadOptions, total=False): ...
 class DesignOptions(RunOptions, ShapeOptions, WorkerOptions, total=False): ...
 
 
-class CutOptions(RunOptions, WorkerOptions, _FileOptions, total=False): ...
+class CutOptions(MoveOptions, WorkerOptions, _FileOptions, total=False): ...
 
 
 class _EveryOption(SolveOptions, BatchOptions, CountOptions, total=False): ...
@@ -186,10 +208,11 @@ class _EveryOption(SolveOptions, BatchOptions, CountOptions, total=False): ...
 class Settings(_EveryOption, total=False):
     """Every option, checked, or else with its default. This is what the solvers are given."""
 
-    # These three are no longer None.
+    # These four are no longer None.
     threads: int  # type: ignore[misc]
     memory: int  # type: ignore[misc]
     budget: int  # type: ignore[misc]
+    play: float  # type: ignore[misc]
     watch: Watch
     keeps_groups: bool  # assemblies are counted under the symmetries of buildable ones
     wants_reason: bool  # if there is no solution
@@ -217,6 +240,7 @@ def settings_of(options: Mapping[str, Any], only_counts: bool = False) -> Settin
         if settings["buildable"] is False:
             raise InputError("the hardest solution is one that comes apart; drop `buildable=False`")
         settings["buildable"] = True
+    _settle_turns(settings, given.get("play"))
     if settings["confirm"] and settings["buildable"]:
         raise InputError("CP-SAT cannot confirm what is buildable; ask for one or the other")
     if settings["raw"] and settings["rotations_only"]:
@@ -231,9 +255,20 @@ def settings_of(options: Mapping[str, Any], only_counts: bool = False) -> Settin
     return settings
 
 
+def _settle_turns(settings: Settings, play: float | None) -> None:
+    if settings["turns"]:
+        if settings["buildable"] is False:
+            raise InputError("turns take a solution apart; drop `buildable=False`")
+        settings["buildable"] = True
+    settings["play"] = DEFAULT_PLAY if play is None else play
+    if play is not None and plays_of(settings) == (None,):
+        raise InputError("`play=` is for turns, and none would be tried; add `turns=True`")
+
+
 def settings_for_assemblies(options: Mapping[str, Any], only_counts: bool = False) -> Settings:
     """As `settings_of`, for counts and listings, which by default take any assembly."""
-    return settings_of({**options, "buildable": bool(options.get("buildable"))}, only_counts)
+    buildable = bool(options.get("buildable") or options.get("turns"))
+    return settings_of({**options, "buildable": buildable}, only_counts)
 
 
 def for_worker(settings: Settings) -> Settings:
@@ -266,6 +301,14 @@ def convention_of(settings: Settings) -> Convention:
 def minds_locks(settings: Settings) -> bool:
     """Say whether it matters if an assembly comes apart. By default it does."""
     return settings["buildable"] is not False
+
+
+def plays_of(settings: Settings) -> Plays:
+    """Return the searches for moves. By default, turns are tried only once slides have failed."""
+    if settings["turns"]:
+        return (settings["play"],)
+    is_default = settings["turns"] is None and settings["buildable"] is None
+    return (None, settings["play"]) if is_default else (None,)
 
 
 def takes(table: Any, **defaults: Any) -> Callable[[Function], Function]:

@@ -22,10 +22,11 @@ TASKS = 200  # or so, if the grain allows it
 
 def claim_for_count(checkpoint: Checkpoint, subject: Subject, settings: Settings) -> None:
     buildable, convention = settings["buildable"], convention_of(settings)
+    turns = f" by turns at a play of {settings['play']}" if settings["turns"] else ""
     checkpoint.claim(
         command="count",
         puzzle=content_key(subject, bool(buildable)) if isinstance(subject, Puzzle) else None,
-        convention=f"{convention}, buildable" if buildable else convention,
+        convention=f"{convention}, buildable{turns}" if buildable else convention,
     )
 
 

@@ -59,6 +59,8 @@ def details_of(subject: Subject, estimate: bool, by_position: bool, settings: Se
     if settings["buildable"] and count.complete:
         count = replace(count, assemblies=_assemblies(subject, settings, seconds))
     convention = convention_of(settings) if puzzle and not by_position else "raw"
+    if settings["turns"]:
+        count = replace(count, play=settings["play"])
     buildable = bool(settings["buildable"])
     return replace(
         count, buildable=buildable, convention=convention, seconds=seconds, puzzle=puzzle

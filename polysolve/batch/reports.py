@@ -15,15 +15,14 @@ from polysolve.model.documents import Document
 from polysolve.model.positions import every_position, free_cells
 from polysolve.model.puzzle import Puzzle, is_flat
 from polysolve.model.single import unplaced_cubes
-from polysolve.options import Settings
+from polysolve.options import Settings, minds_locks
 from polysolve.parallel.checkpoint import Checkpoint, content_key
 from polysolve.results.answers import Proof, Verdict, rests_on_search, shared_fields
-from polysolve.results.disassembly import Disassembly
-from polysolve.results.reading import read_certificate, read_slides
-from polysolve.results.reasons import NOT_BUILDABLE
+from polysolve.results.reading import read_certificate, read_steps
 from polysolve.results.report import Entry, Report
-from polysolve.results.schema import certificate_document, slides_document
+from polysolve.results.schema import certificate_document, steps_document
 from polysolve.results.verdicts import PlacementTable, Verdicts
+from polysolve.solving.hands import has_tried_all
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,8 @@ class KeptReports:
         return inf if self.settings["time_limit"] is None else self.settings["time_limit"]
 
     def knows(self, puzzle: Puzzle) -> bool:
-        keys = {self._key(puzzle), _key_of_fit(puzzle), _key_for_hands(puzzle), content_key(puzzle)}
+        for_hands = _key_for_hands(puzzle, self.settings)
+        keys = {self._key(puzzle), _key_of_fit(puzzle), for_hands, content_key(puzzle)}
         return any(map(self.checkpoint.get, keys))
 
     def get(self, puzzle: Puzzle) -> Report | None:
@@ -50,7 +50,7 @@ class KeptReports:
             return self._under(self._key(puzzle), puzzle)
         if self.settings["buildable"] is not None or is_flat(puzzle):
             return self._of_the_fit(puzzle)
-        if (report := self._under(_key_for_hands(puzzle), puzzle)) is not None:
+        if (report := self._under(self._key(puzzle), puzzle)) is not None:
             return report
         fit = self._of_the_fit(puzzle)
         return None if fit is None else _if_all_plain(fit)
@@ -75,27 +75,33 @@ class KeptReports:
         return report
 
     def put(self, report: Report) -> None:
-        is_unfinished = bool(len(report.positions.where(_met_a_limit)))
+        is_unfinished = bool(len(report.positions.where(self._met_a_limit)))
         if is_unfinished and self.time_limit == inf:
             return  # for want of memory or patience, of which the next run may have more
         is_cut_short = is_unfinished or report.seconds >= self.time_limit
         record = _record_of(report) | {"stopped_at": self.time_limit if is_cut_short else None}
         self.checkpoint.put(self._key(report.puzzle), record)
 
+    def _met_a_limit(self, verdict: Verdict) -> bool:
+        return verdict.status == "unknown" and not has_tried_all(verdict, self.settings)
+
     def _key(self, puzzle: Puzzle) -> str:
-        if self.settings["buildable"]:
-            return f"buildable {content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
-        return _key_for_hands(puzzle) if self.settings["buildable"] is None else _key_of_fit(puzzle)
+        settings = self.settings
+        if settings["buildable"]:
+            rule = f"turns {settings['play']}" if settings["turns"] else "buildable"
+            return f"{rule} {content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
+        return _key_for_hands(puzzle, settings) if minds_locks(settings) else _key_of_fit(puzzle)
 
 
 def _key_of_fit(puzzle: Puzzle) -> str:
     return content_key(puzzle) + _cube_in_key(puzzle)
 
 
-def _key_for_hands(puzzle: Puzzle) -> str:
+def _key_for_hands(puzzle: Puzzle, settings: Settings) -> str:
     if is_flat(puzzle):
         return _key_of_fit(puzzle)
-    return f"hands {content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
+    play = "" if settings["turns"] is False else f"{settings['play']} "
+    return f"hands {play}{content_key(puzzle, with_groups=True)}{_cube_in_key(puzzle)}"
 
 
 def _cube_in_key(puzzle: Puzzle) -> str:
@@ -116,10 +122,6 @@ def _if_all_plain(fit: Report) -> Report | None:
     return replace(fit, positions=verdicts.with_pulls_passed(kinds == PLAIN))
 
 
-def _met_a_limit(verdict: Verdict) -> bool:
-    return verdict.status == "unknown" and not str(verdict.reason).endswith(NOT_BUILDABLE)
-
-
 def _was_not_certified(verdict: Verdict) -> bool:
     return rests_on_search(verdict) and not (verdict.certificate or verdict.uncertified)
 
@@ -128,9 +130,10 @@ def _record_of(report: Report) -> Document:
     """Return what to keep. The positions follow from the puzzle, but not its pieces' order."""
     verdicts = report.positions.compact
     arrays = *verdicts.table, verdicts.verdict_number, verdicts.solutions, verdicts.confirmed
-    steps = {number: slides_document(each) for number, each in verdicts.disassemblies.items()}
+    steps = {number: steps_document(each) for number, each in verdicts.disassemblies.items()}
     return {
         "steps" if report.buildable else "needed_steps": steps,
+        "plays": {number: each.play for number, each in verdicts.disassemblies.items()},
         "seconds": report.seconds,
         "pieces": [piece.name for piece in report.puzzle.pieces],
         "grounds": list(map(_stored_verdict, verdicts.shared_verdicts)),
@@ -162,8 +165,9 @@ def _verdicts_in(record: Document, puzzle: Puzzle) -> Verdicts:
     )
     for number, steps in (record.get("steps") or record.get("needed_steps", {})).items():
         pieces = [placement.piece for placement in verdicts.solution(int(number))]
-        moves = relabelled(read_slides(steps).steps, pieces)
-        verdicts.disassemblies[int(number)] = Disassembly(tuple(moves))
+        stored = read_steps(steps, record.get("plays", {}).get(number))
+        moves = tuple(relabelled(stored.steps, pieces))
+        verdicts.disassemblies[int(number)] = replace(stored, steps=moves)
     return verdicts
 
 

@@ -9,11 +9,10 @@ from itertools import islice
 from math import isclose
 from typing import Any, TypeVar
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 
 from polysolve.base.deadline import check_time
 from polysolve.base.errors import InputError, TooHard, WrongAnswer, located, quoted
-from polysolve.base.limits import MAX_HANDLED
 from polysolve.base.values import is_integer, one_of
 from polysolve.checkers.certificates import CertificateChecker
 from polysolve.checkers.levels import check_level
@@ -39,7 +38,7 @@ from polysolve.results.reading import read_certificate, read_placements, read_pr
 
 MOST_MISSING = 100_000  # positions of one result that are named
 SOLUTION_SIZE = 100  # characters of a certificate that take as long to check
-_MOVES = ("level", "steps", "build_order")
+_MOVES = ("level", "play", "steps", "build_order")
 _OF_A_SOLUTION = ("solution", "comes_apart", *_MOVES)
 _OF_A_REFUTATION = ("proof", "certificate", "uncertified")
 _CONTRADICTING = {
@@ -229,6 +228,9 @@ class _Auditor:
 
     def only_solution(self, assembly: saved.Challenge | saved.Cut) -> None:
         self._verdict(_as_verdict(assembly))
+        if isinstance(assembly, saved.Cut) and assembly.shortcut:
+            moves = structs.asdict(assembly.shortcut)
+            self._verdict(saved.Verdict(status="solvable", solution=assembly.solution, **moves))
         self._note(self._audit.unchecked, "that it has no other solution rests on a search")
 
     def packing(self, packing: saved.Packing) -> None:
@@ -308,14 +310,15 @@ class _Auditor:
         else:
             self._checker.check(solution.placements, cube)
         self._audit.solutions += 1
-        if has_moves(verdict) or getattr(self._result, "buildable", False):
+        is_demanded = getattr(self._result, "buildable", False) and verdict.comes_apart is not False
+        if has_moves(verdict) or is_demanded:
             disassembly = check_steps(solution, verdict)
             self._audit.disassemblies += 1
             try:
                 check_level(solution, disassembly)
             except TooHard as limit:
                 self._note(self._audit.unchecked, str(limit), cells)
-        elif verdict.comes_apart and (len(solution) > MAX_HANDLED or not pulls_apart(solution)):
+        elif verdict.comes_apart and not pulls_apart(solution):
             raise WrongAnswer("it is said to come apart, but lacks the moves that would show it")
 
     def _refutation(

@@ -1,7 +1,8 @@
-"""Check that a disassembly has the level that it shows: no separation comes sooner by other moves.
+"""Check that a disassembly has the level that it shows: no separation comes sooner by slides.
 
 A replay proves only that the moves are possible. For a separation after several, this goes through
-every state that fewer reach. It is plain Python, and shares no code with the search for moves.
+every state that fewer slides reach. Turns are not tried, as no search of them is ever complete.
+It is plain Python, and shares no code with the search for moves.
 """
 
 from collections import Counter, defaultdict
@@ -11,6 +12,7 @@ from itertools import combinations
 
 from polysolve.base.deadline import check_time
 from polysolve.base.errors import TooHard, WrongAnswer
+from polysolve.checkers.bodies import Body, bodies_of, moved
 from polysolve.geometry.cells import Cell
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly, parts_moved
@@ -24,17 +26,16 @@ Gap = tuple[int, int, int]  # how far one piece can go up an axis before it meet
 
 def check_level(solution: Solution, disassembly: Disassembly) -> None:
     """Raise WrongAnswer if replayed moves are not the fewest, or TooHard if unsure."""
-    cubes = [placement.cells for placement in solution]
-    at_start = list(cubes)  # of the separation in hand
-    members = {0: set(range(len(solution)))}  # by part
+    bodies = bodies_of(solution)
+    at_start = list(bodies)  # of the separation in hand
+    members = {0: set(range(len(bodies)))}  # by part
     moves = Counter[int]()  # by part, since its last separation
     work = 0
-    for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
+    for move, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
         moves[part] += 1
-        if slide.distance is not None:
-            offset = tuple(slide.distance * each for each in slide.direction)
-            for piece in slide.placements:
-                cubes[piece] = _shifted(cubes[piece], offset)
+        if not move.separates:
+            for piece in move.placements:
+                bodies[piece] = moved(bodies[piece], move)
             continue
         if moves[part] > 1:
             explorer = _Explorer([at_start[piece] for piece in sorted(members[part])], work)
@@ -42,16 +43,16 @@ def check_level(solution: Solution, disassembly: Disassembly) -> None:
                 raise WrongAnswer(f"a separation takes {moves[part]} moves, where {fewer} will do")
             work = explorer.work
             for piece in members[part]:
-                at_start[piece] = cubes[piece]
+                at_start[piece] = bodies[piece]
         moves[part] = 0
-        members[part] -= set(slide.placements)
-        members[len(members)] = set(slide.placements)
+        members[part] -= set(move.placements)
+        members[len(members)] = set(move.placements)
 
 
 class _Explorer:
     """A set of pieces is a number with a bit for each."""
 
-    def __init__(self, pieces: Sequence[Sequence[Cell]], work: int) -> None:
+    def __init__(self, pieces: Sequence[Body], work: int) -> None:
         self._pieces = pieces
         self.work = work
         self._between = cache(self._measure)
@@ -108,11 +109,12 @@ class _Explorer:
     def _measure(self, one: int, other: int, offset: int) -> list[tuple[int, Gap]]:
         """Return the gaps between two pieces, each with its axis, once the second has moved."""
         self._spend(len(self._pieces[one]) + len(self._pieces[other]))
-        moved = _shifted(self._pieces[other], _unpacked(offset))
+        dx, dy, dz = _unpacked(2 * offset)
+        shifted = [(x + dx, y + dy, z + dz) for x, y, z in self._pieces[other]]
         gaps = []
         for axis in range(3):
             lines = defaultdict(list)
-            for cell in moved:
+            for cell in shifted:
                 lines[cell[axis - 1], cell[axis - 2]].append(cell[axis])
             apart = [
                 place - cell[axis]
@@ -121,9 +123,9 @@ class _Explorer:
             ]
             self._spend(len(apart))
             if ahead := [each for each in apart if each > 0]:
-                gaps.append((axis, (min(ahead) - 1, one, other)))
+                gaps.append((axis, ((min(ahead) - 1) // 2, one, other)))
             if behind := [-each for each in apart if each < 0]:
-                gaps.append((axis, (min(behind) - 1, other, one)))
+                gaps.append((axis, ((min(behind) - 1) // 2, other, one)))
         return gaps
 
     def _spend(self, work: int) -> None:
@@ -143,8 +145,3 @@ def _unpacked(offset: int) -> Cell:
     rest, z = divmod(offset + half, STRIDES[1])
     x, y = divmod(rest + half, STRIDES[1])
     return x, y - half, z - half
-
-
-def _shifted(cells: Sequence[Cell], offset: Sequence[int]) -> tuple[Cell, ...]:
-    dx, dy, dz = offset
-    return tuple((x + dx, y + dy, z + dz) for x, y, z in cells)

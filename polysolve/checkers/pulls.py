@@ -6,9 +6,11 @@ search for moves. `compiled_checkers.pulls` is its twin.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from polysolve.base.limits import MAX_HANDLED
+from polysolve.checkers.bodies import bodies_of
+from polysolve.geometry.cells import Cell
 from polysolve.model.puzzle import is_flat
 from polysolve.results.answers import Solution
 
@@ -17,13 +19,17 @@ InTheWay = Mapping[int, set[int]]  # toward one side: by piece, those that lie i
 
 def is_tiling(assembly: Solution) -> bool:
     """Say whether an assembly is left together unless its moves are asked for."""
-    return len(assembly) > MAX_HANDLED or is_flat(assembly.puzzle)
+    puzzle = assembly.puzzle
+    return (len(assembly) > MAX_HANDLED and not puzzle.walls) or is_flat(puzzle)
 
 
 def pulls_apart(assembly: Solution) -> bool:
-    """Say whether straight pulls alone take an assembly apart into single pieces."""
-    sides = _sides_of(assembly)
-    parts = [set(range(len(assembly)))]
+    """Say whether pulls alone leave single pieces and an empty box. Too many are not tried."""
+    if len(assembly) > MAX_HANDLED:
+        return False
+    bodies = bodies_of(assembly) if assembly.puzzle.walls else [each.cells for each in assembly]
+    sides = _sides_of(bodies)
+    parts = [set(range(len(bodies)))]
     while parts:
         part = parts.pop()
         if len(part) < 2:
@@ -37,8 +43,8 @@ def pulls_apart(assembly: Solution) -> bool:
     return True
 
 
-def _sides_of(assembly: Solution) -> list[InTheWay]:
-    cubes = sorted((cell, piece) for piece, each in enumerate(assembly) for cell in each.cells)
+def _sides_of(bodies: Sequence[Sequence[Cell]]) -> list[InTheWay]:
+    cubes = sorted((cell, piece) for piece, body in enumerate(bodies) for cell in body)
     sides: list[InTheWay] = []
     for axis in range(3):
         ahead, behind = defaultdict[int, set[int]](set), defaultdict[int, set[int]](set)

@@ -15,6 +15,7 @@ from polysolve.model.single import empty_cell_note
 from polysolve.render.terminal import marked_layers
 from polysolve.render.words import grading_lines, some_of
 from polysolve.results.counts import Count, Estimate
+from polysolve.results.reasons import none_comes_apart
 from polysolve.results.report import difficulties
 
 CONVENTIONS = {
@@ -35,6 +36,8 @@ def print_count(count: Count) -> None:
         )
     elif count.estimate is None:
         say(_exact_words(count))
+        if count.play is not None and count.verdict is None and count.found != count.assemblies:
+            say(f"More may come apart: {none_comes_apart(count.play)}.")
     elif count.estimate.value:
         say(
             f"About {count.estimate.value:.3g} ± {count.estimate.error:.2g} {many} {_terms(count)}."

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from polysolve.options import OPTIONS
+from polysolve.options import DEFAULT_PLAY, OPTIONS
 from polysolve.render.look import BOTH, VIEWS
 
 Decorator = Callable[[Any], Any]
@@ -33,6 +33,8 @@ FLAGS = {
     "raw": _SWITCH,
     "rotations_only": _SWITCH,
     "buildable": Flag(bool, name="--buildable/--no-buildable"),
+    "turns": Flag(bool, name="--turns/--no-turns"),
+    "play": Flag(float, "SHARE", shown_default=str(DEFAULT_PLAY)),
     "hardest": _SWITCH,
     "confirm": _SWITCH,
     "certify": _SWITCH,

@@ -46,7 +46,12 @@ class Scratch(NamedTuple):
 def sort_by_pulls(
     puzzle: Puzzle, table: PlacementTable, assemblies: NDArray[np.signedinteger[Any]]
 ) -> Numbers:
-    """Return PLAIN, HELD or TILING for each row of placements, which may be padded with -1."""
+    """Return PLAIN, HELD or TILING for each row of placements, which may be padded with -1.
+
+    A box is beyond this test, so all that is in one counts as HELD.
+    """
+    if puzzle.walls:
+        return np.full(len(assemblies), HELD)
     grid = _grid_of(puzzle)
     scratch = scratch_for(len(grid.placed))
     kinds = np.empty(len(assemblies), np.int64)

@@ -60,7 +60,7 @@ class Draws:
         ending = self._ending
         if isinstance(ending, Solved):
             raise LimitReached(OUT_OF_TIME if self._deadline.passed else _ONLY_SPARE_LOCKS)
-        if self._pieces_fit and not self._settings["buildable"]:
+        if self._pieces_fit and (self._settings["turns"] or not self._settings["buildable"]):
             raise LimitReached(str(only_fits(None, ending, self._settings).reason))
         if isinstance(ending, Undecided):
             raise LimitReached(ending.reason)
@@ -93,7 +93,7 @@ class Draws:
         self._pieces_fit = True
         try:
             with patience(settings, self._deadline) as deadline:
-                if self._can_be_built(result.options):
+                if self._can_be_built(result.options, slice(1)):
                     return result
                 return search_for_buildable(self.instance, settings, deadline)
         except OutOfTime:
@@ -109,7 +109,7 @@ class Draws:
                 return Drawn(placements, markers)
             placements = rivals[0]
 
-    def _can_be_built(self, options: list[int]) -> bool:
+    def _can_be_built(self, options: list[int], filters: slice = slice(None)) -> bool:
         if not self.instance.may_lock:
             return True
         assembly = Solution(self.encoding.puzzle, self.encoding.decode(options))
@@ -117,7 +117,7 @@ class Draws:
             return True
         if not is_tiling(assembly) and pulls_apart(assembly):
             return True
-        return self.instance.filter.lets_through(options)
+        return any(each.lets_through(options) for each in self.instance.filters[filters])
 
     def _placements(self, options: list[int]) -> list[int]:
         return sorted(each for each in options if 0 <= each < self.encoding.placement_count)

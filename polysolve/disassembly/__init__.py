@@ -1,1 +1,1 @@
-"""Taking assemblies apart by slides. docs/disassembly.md has the definitions and the method."""
+"""Taking assemblies apart. docs/disassembly.md and docs/turns.md have the terms and the methods."""

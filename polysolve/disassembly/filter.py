@@ -10,12 +10,19 @@ from numpy.typing import NDArray
 from polysolve.base.arrays import entries_of
 from polysolve.base.errors import TooHard
 from polysolve.cover.group import Mask
-from polysolve.disassembly.slides.dismantler import comes_apart
-from polysolve.disassembly.slides.gaps import STRIDES, Numbers, shapes_of, with_empty_cache
+from polysolve.disassembly.shortest import comes_apart, turns_apart
+from polysolve.disassembly.slides.gaps import (
+    STRIDES,
+    Numbers,
+    shapes_of,
+    spots_of,
+    with_empty_cache,
+)
 from polysolve.disassembly.slides.judging import (
     HARD,
     KNOWN,
     LATER,
+    NO_GROUP,
     STUCK,
     Judge,
     group_code,
@@ -25,10 +32,13 @@ from polysolve.disassembly.slides.judging import (
 from polysolve.disassembly.slides.locks import MOST_RECENT, draw_conclusions
 from polysolve.disassembly.slides.states import WORK_AT_ONCE
 from polysolve.encode.encoding import Encoding
+from polysolve.model.opening import Cells
 from polysolve.results.answers import Solution
 
 # The cache of gaps begins small, since clearing the large one would slow a small puzzle.
 SMALL_CACHE, LARGE_CACHE = 1 << 16, 1 << 19  # rows
+
+TURNED_AT_ONCE = 8  # assemblies
 
 Rows = NDArray[np.intp]  # padded with -1
 
@@ -36,19 +46,22 @@ Rows = NDArray[np.intp]  # padded with -1
 class AssemblyFilter:
     """Says which assemblies come apart. Any thread may ask, and gets a judge of its own.
 
-    Its placements are those of the encoding, and then the pieces placed in advance.
+    Its placements are those of the encoding, then the pieces placed in advance, and then any box.
+    With a `play`, turns are tried where slides fail. Locks hold only for slides, so they then save
+    a search of those, and bar nothing.
     """
 
-    def __init__(self, encoding: Encoding, memory: int) -> None:
-        self._encoding, self._memory = encoding, memory
+    def __init__(self, encoding: Encoding, memory: int, play: float | None = None) -> None:
+        self._encoding, self._memory, self.play = encoding, memory, play
         self._own = threading.local()
+        self._gets_out: dict[Cells, bool] = {}
         count, matrix = encoding.placement_count, encoding.matrix
         self._placement = np.full(matrix.option_count + 1, -1)  # by option, and for the padding
         self._placement[:count] = np.arange(count)
         if encoding.single:
             cells = matrix.items[matrix.starts[encoding.first_marker : -1]]
             self._placement[encoding.first_marker : -1] = encoding.filler[cells]
-        self._placed = count + np.arange(len(encoding.puzzle.placed))
+        self._placed = count + np.arange(len(encoding.puzzle.placed) + bool(encoding.puzzle.walls))
 
     def passes(self, rows: Rows) -> tuple[Mask, int]:
         """Say of the first rows whether they come apart, and how many had a lock known already."""
@@ -63,11 +76,14 @@ class AssemblyFilter:
 
     def judge(self, rows: Rows) -> Numbers:
         """Give verdicts on the first rows, none HARD. Raise TooHard if the memory is too small."""
-        verdicts = self.glance(rows)
+        verdicts = self.glance(rows if self.play is None else rows[:TURNED_AT_ONCE])
         for number in np.flatnonzero(verdicts == HARD):
-            placements = self._encoding.decode(rows[number].tolist())
-            is_free = comes_apart(Solution(self._encoding.puzzle, placements), self._memory)
+            is_free = comes_apart(self._assembly(rows[number]), self._memory)
             verdicts[number] = LATER if is_free else STUCK
+        if self.play is not None:
+            for number in np.flatnonzero(verdicts <= STUCK):
+                is_free = self._turns_apart(self._assembly(rows[number]), self.play)
+                verdicts[number] = LATER if is_free else STUCK
         return verdicts
 
     def glance(self, rows: Rows) -> Numbers:
@@ -82,8 +98,23 @@ class AssemblyFilter:
         Return rows' numbers, each beside an option that it must do without, or -1 if it is locked.
         """
         pairs = np.empty((len(rows) * MOST_RECENT + 1, 2), np.int64)
-        count = draw_conclusions(self._own_judge().locks, self._placements_in(rows), pairs)
+        count = 0
+        if self.play is None:
+            count = draw_conclusions(self._own_judge().locks, self._placements_in(rows), pairs)
         return pairs[:count, 0], pairs[:count, 1]
+
+    def _turns_apart(self, assembly: Solution, play: float) -> bool:
+        """In a box, first see that each piece could get out if it were alone."""
+        for placement in assembly if assembly.puzzle.walls else ():
+            if placement.cells not in self._gets_out:
+                alone = Solution(assembly.puzzle, (placement,))
+                self._gets_out[placement.cells] = turns_apart(alone, self._memory, play)
+            if not self._gets_out[placement.cells]:
+                return False
+        return turns_apart(assembly, self._memory, play)
+
+    def _assembly(self, row: Rows) -> Solution:
+        return Solution(self._encoding.puzzle, self._encoding.decode(row.tolist()))
 
     def _placements_in(self, rows: Rows) -> Numbers:
         placed = len(self._placed)
@@ -97,13 +128,13 @@ class AssemblyFilter:
         judge: Judge = self._own.judge
         shapes = judge.shapes
         if 4 * shapes.filled[0] > len(shapes.cache) and len(shapes.cache) < LARGE_CACHE:
-            shapes = with_empty_cache(shapes.starts, shapes.cubes, LARGE_CACHE)
+            shapes = with_empty_cache(shapes.starts, shapes.spots, LARGE_CACHE)
             self._own.judge = judge = judge._replace(shapes=shapes)
         return judge
 
 
 def _new_judge(encoding: Encoding) -> Judge:
-    """Make a judge whose shapes are each orientation's first placement, and the placed pieces."""
+    """Make a judge whose shapes are each orientation's first placement, and what is fixed."""
     matrix, placed = encoding.matrix, encoding.puzzle.placed
     _, firsts, shape = np.unique(encoding.orientation, return_index=True, return_inverse=True)
     items = matrix.items[entries_of(matrix.starts, firsts)]
@@ -117,6 +148,8 @@ def _new_judge(encoding: Encoding) -> Judge:
     groups = np.array(list(codes.values()))[encoding.piece]
     free = np.column_stack((shape, places - places[firsts][shape], groups))
     fixed = [(len(firsts) + n, 0, codes[each.piece]) for n, each in enumerate(placed)]
+    if walls := encoding.puzzle.walls:
+        fixed.append((len(sizes), 0, NO_GROUP))
     placements = np.vstack((free, np.array(fixed, np.int64).reshape(-1, 3)))
-    shapes = shapes_of(cubes, sizes, SMALL_CACHE)
-    return judge_for(placements, shapes, encoding.depth + len(placed))
+    shapes = shapes_of(*spots_of(cubes, sizes, walls), SMALL_CACHE)
+    return judge_for(placements, shapes, encoding.depth + len(fixed))

@@ -1,4 +1,5 @@
-"""The rotations and reflections of a target that keep its marks, colours, placed pieces and groups.
+"""The rotations and reflections of a target that keep its marks, colours, walls, placed pieces and
+groups.
 
 A symmetry gives each piece of a solution an image. If the piece may not be rotated or reflected
 that way, it becomes its *twin*, the piece that may lie there; with no twin, the solution has no
@@ -19,8 +20,10 @@ from polysolve.cover.problem import Matrix
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.orientations import STRIDES, TURNED
 from polysolve.encode.placements import Numbers
-from polysolve.geometry.transforms import ROTATIONS
+from polysolve.geometry.cells import bounds, plus
+from polysolve.geometry.transforms import ROTATIONS, SYMMETRIES, Transform
 from polysolve.model.positions import names_positions
+from polysolve.model.puzzle import Puzzle
 from polysolve.native.bits import place_of
 from polysolve.native.jit import helper, kernel
 from polysolve.native.signatures import RowsOf
@@ -64,6 +67,8 @@ def symmetries(encoding: Encoding) -> list[Symmetry]:
         is_rotation = number < len(ROTATIONS)
         known = found.get(cells.tobytes())
         if (known and (known.is_turn or not is_rotation)) or not _keeps_placed(encoding, number):
+            continue
+        if not _keeps_walls(encoding.puzzle, SYMMETRIES[number]):
             continue
         quotas = _quota_map(encoding, cells)
         if quotas is None or (twins := _twins(encoding, number)) is None:
@@ -231,6 +236,17 @@ def _quota_map(encoding: Encoding, cells: NDArray[np.intp]) -> list[int] | None:
     image = dict(zip(encoding.cells, [encoding.cells[n] for n in cells.tolist()], strict=True))
     images = [quota._replace(cells=frozenset(image[c] for c in quota.cells)) for quota in numbers]
     return [numbers[each] for each in images] if numbers.keys() >= set(images) else None
+
+
+def _keeps_walls(puzzle: Puzzle, transform: Transform) -> bool:
+    """Say whether a symmetry of the target takes the walls of its box to one another."""
+    if not puzzle.walls:
+        return True
+    low, high = bounds(puzzle.target.cells)
+    middle = plus(low, high)  # as a spot, which the symmetry leaves where it is
+    x, y, z = transform(middle)
+    slide = plus(middle, (-x, -y, -z))
+    return all(plus(transform(wall), slide) in puzzle.walls for wall in puzzle.walls)
 
 
 def _keeps_placed(encoding: Encoding, number: int) -> bool:

@@ -80,6 +80,7 @@ def _puzzle_text(puzzle: Puzzle) -> str:
     comments = [f"puzzle {puzzle.name!a}: an option is the cells x,y,z of one piece, and the piece"]
     comments += [f"placed in advance: {p.piece!a} on {list(p.cells)}" for p in puzzle.placed]
     comments += [f"label {label!a} on {list(cell)}" for cell, label in puzzle.target.labels]
+    comments += [f"box, open on side {side} at {list(at)}" for side, at in puzzle.openings or ()]
     comments += [f"piece {p.name!a} is in group {_group(p)}" for p in puzzle.pieces if p.group]
     matrix, kept = _without_idle_items(unwrap(cover))
     return _text(matrix, [cover.items[item] for item in kept], comments)

@@ -98,6 +98,7 @@ def _target_text(puzzle: Puzzle) -> str:
         "placed pieces": puzzle.placed,
         "labels": puzzle.target.labels,
         "a promise's positions": names_positions(puzzle) or puzzle.moving,
+        "a box's openings": puzzle.walls,
         "max_empty": puzzle.max_empty is not None,
     }
     if lost := [what for what, present in extras.items() if present]:

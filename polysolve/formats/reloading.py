@@ -26,7 +26,7 @@ from polysolve.results import saved
 from polysolve.results.answers import STATUSES, Position, Solution
 from polysolve.results.challenge import Challenge
 from polysolve.results.cuts import Cut, Cuts
-from polysolve.results.reading import read_certificate, read_placements, read_proof, read_slides
+from polysolve.results.reading import read_certificate, read_placements, read_proof, read_steps
 from polysolve.results.report import BadInput, Report
 from polysolve.results.schema import UNREACHED
 from polysolve.results.streams import COLUMNS, from_text
@@ -116,7 +116,7 @@ def _position(table: saved.Position, puzzle: Puzzle, earlier: list[Position]) ->
 
 
 def _solution(table: saved.Verdict | saved.Assembly, puzzle: Puzzle) -> Solution:
-    disassembly = None if table.steps is None else read_slides(table.steps)
+    disassembly = None if table.steps is None else read_steps(table.steps, table.play)
     return Solution(puzzle, read_placements(table.solution), disassembly)
 
 
@@ -132,7 +132,9 @@ def _cuts(table: saved.Cuts) -> Cuts:
         solution = _solution(design, read_puzzle(design.puzzle))
         if solution.disassembly is None:
             raise InputError("a design has no `steps` that take it apart")
-        cuts.append(Cut(solution, design.tries))
+        stored = design.shortcut
+        shortcut = read_steps(stored.steps, stored.play) if stored else None
+        cuts.append(Cut(solution, design.tries, shortcut))
     return cuts
 
 

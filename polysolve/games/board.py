@@ -63,6 +63,8 @@ def board_of(puzzle: Puzzle) -> Board:
     with located(f"shape {quoted(puzzle.name)}"):
         if puzzle.placed or puzzle.target.optional:
             raise InputError("a game's shape has no placed pieces and no optional cells")
+        if puzzle.walls:
+            raise InputError("a game's shape has no walls, so it has no `openings`")
         if names_positions(puzzle):
             raise InputError("a game's shape is filled whole, so it has no `open` or `skip`")
         if puzzle.target.colours or any(piece.colours for piece in puzzle.pieces):

@@ -64,6 +64,10 @@ def reading_order(cell: Cell) -> tuple[int, int, int]:
     return z, -y, x
 
 
+def plus(cell: Cell, offset: Cell) -> Cell:
+    return cell[0] + offset[0], cell[1] + offset[1], cell[2] + offset[2]
+
+
 def neighbours(cell: Cell) -> Iterator[Cell]:
     """Yield the six cells that share a face with `cell`."""
     x, y, z = cell

@@ -12,8 +12,8 @@ from polysolve.migrate.puzzles import upgraded_puzzle
 from polysolve.model.documents import Document, check_version
 from polysolve.results.answers import labels_for
 from polysolve.results.build_order import BuildStep
-from polysolve.results.disassembly import WAYS, Slide
-from polysolve.results.reading import read_build_order, read_placements, read_slides
+from polysolve.results.moves import WAYS, Move, Slide
+from polysolve.results.reading import read_build_order, read_placements, read_steps
 from polysolve.results.saved import RESULT_VERSION
 
 # The first of these keys that a result has tells its kind.
@@ -29,7 +29,7 @@ _KINDS = {
     "error": "error",
 }
 
-Move = TypeVar("Move", Slide, BuildStep)
+Step = TypeVar("Step", Move, BuildStep)
 
 
 def kind_of(document: Any) -> Any:
@@ -60,7 +60,7 @@ def upgrade_result(document: Any) -> None:
                     _upgrade_moves(verdict)
 
 
-def relabelled(moves: Sequence[Move], pieces: Sequence[str]) -> list[Move]:
+def relabelled(moves: Sequence[Step], pieces: Sequence[str]) -> list[Step]:
     """Give the moves of a solution with those pieces today's labels.
 
     Up to release 0.2, a copy of A was labelled A1 even beside a piece A1.
@@ -73,7 +73,7 @@ def relabelled(moves: Sequence[Move], pieces: Sequence[str]) -> list[Move]:
         if copies[piece] > 1:
             new_labels[number, f"{piece}{joint}{seen[piece]}"] = label
 
-    def renewed(move: Move) -> Move:
+    def renewed(move: Step) -> Step:
         if len(move.placements) != len(move.labels):
             return move
         pairs = zip(move.placements, move.labels, strict=True)
@@ -87,19 +87,21 @@ def _upgrade_moves(verdict: Document) -> None:
     if not all(pieces):
         return
     if "steps" in verdict:
-        disassembly = read_slides(verdict["steps"])
+        disassembly = read_steps(verdict["steps"], None)
         _relabel(verdict["steps"], disassembly.steps, pieces)
         # Release 0.2 gave the numbers of a level in the order of the steps.
-        ends = [number for number, step in enumerate(disassembly.steps, 1) if step.distance is None]
+        ends = [number for number, step in enumerate(disassembly.steps, 1) if step.separates]
         if verdict.get("level") == [end - start for start, end in pairwise([0, *ends])]:
             verdict["level"] = disassembly.level
     if "build_order" in verdict:
         _relabel(verdict["build_order"], read_build_order(verdict["build_order"]), pieces)
 
 
-def _relabel(tables: list[Document], moves: Sequence[Move], pieces: Sequence[str]) -> None:
+def _relabel(tables: list[Document], moves: Sequence[Step], pieces: Sequence[str]) -> None:
     for table, old, new in zip(tables, moves, relabelled(moves, pieces), strict=True):
-        if new != old and (old.direction is None or old.direction in WAYS):
+        move = old.undoes if isinstance(old, BuildStep) else old
+        has_words = move is None or (isinstance(move, Slide) and move.direction in WAYS)
+        if new != old and has_words:
             table["pieces"] = new.labels
             if str(table.get("text")).split() == str(old).split():
                 table["text"] = str(new)

@@ -13,6 +13,7 @@ from polysolve.geometry.drawing.marks import draw
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
 from polysolve.model import catalogue
+from polysolve.model.box import WHOLE_SIDE, Openings, outer_cells
 from polysolve.model.opening import Cells
 from polysolve.model.parts import Colouring, Piece, Placement, Target
 from polysolve.model.puzzle import EQUAL_COLOURS, Puzzle
@@ -20,7 +21,8 @@ from polysolve.model.reading import check_keys, read_pieces
 
 Document = dict[str, Any]
 PUZZLE_VERSION = 2
-_RULES = ("name", "moves", "placed", "colour_pairs", "max_empty", "open", "skip", "moving")
+_PROMISE = ("open", "skip", "moving")
+_RULES = ("name", "moves", "placed", "colour_pairs", "max_empty", *_PROMISE, "openings")
 _KEYS = ("version", "target", "pieces", *_RULES)
 
 
@@ -56,6 +58,8 @@ def puzzle_document(puzzle: Puzzle) -> Document:
         "target": _target_value(puzzle.target),
         **_promise_keys(puzzle),
     }
+    if puzzle.openings is not None:
+        document["openings"] = _openings_value(puzzle.openings, puzzle.target)
     if puzzle.placed:
         document["placed"] = [placement_document(placement) for placement in puzzle.placed]
     if puzzle.colour_pairs != EQUAL_COLOURS:
@@ -109,6 +113,13 @@ def _promise_keys(puzzle: Puzzle) -> Document:
     opened = named(puzzle.open) if isinstance(puzzle.open, tuple) else puzzle.open
     keys = {"open": opened, "skip": named(puzzle.skip), "moving": puzzle.moving}
     return {key: value for key, value in keys.items() if value}
+
+
+def _openings_value(openings: Openings, target: Target) -> Document:
+    return {
+        side: WHOLE_SIDE if cells == outer_cells(target.cells, side) else list(map(list, cells))
+        for side, cells in openings
+    }
 
 
 def _piece_value(piece: Piece) -> Any:

@@ -106,7 +106,7 @@ class Target(Shown):
         shape = _looked_up(shape)
         with located("optional"):
             is_default = isinstance(optional, tuple) and not optional
-            loose = set(() if is_default else _cells_of(_looked_up(optional)))
+            loose = set(() if is_default else cells_of(_looked_up(optional)))
         dots = count_empty(shape)
         if not isinstance(shape, Polycube):
             marks = read_marks(shape)
@@ -171,7 +171,7 @@ def _looked_up(shape: ShapeLike) -> ShapeLike:
     return catalogue.shape(shape) if isinstance(shape, str) and is_name(shape) else shape
 
 
-def _cells_of(shape: Any) -> Iterable[Cell]:
+def cells_of(shape: Any) -> Iterable[Cell]:
     """Read some cells of a shape, in any form of shape. A table of numbers lists them."""
     is_array = isinstance(shape, np.ndarray)
     if is_array and shape.dtype != np.bool_ and shape.shape[1:] in ((), (2,), (3,)):
@@ -189,7 +189,7 @@ def _read_colouring(colours: Any, shape: Polycube) -> Colouring:
     colouring: dict[Cell, int] = {}
     for key, value in table.items():
         colour = read_colour(value if is_list(key) else unquoted(key))
-        for cell in [as_cell(key)] if is_list(key) else _cells_of(value):
+        for cell in [as_cell(key)] if is_list(key) else cells_of(value):
             if cell in colouring:
                 raise InputError(f"cell {list(cell)} has two colours")
             colouring[cell] = colour

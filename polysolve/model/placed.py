@@ -44,7 +44,7 @@ def read_placed(given: Any, puzzle: "Puzzle") -> tuple[Placement, ...]:
 def box_as_drawn(puzzle: "Puzzle", drawing: str) -> str | None:
     """Return a bare box turned to lie as a board is drawn, if that leaves the puzzle the same."""
     target, size = puzzle.target, puzzle.target.shape.size
-    is_marked = target.optional or target.colours or target.labels or puzzle.placed
+    is_marked = target.optional or target.colours or target.labels or puzzle.placed or puzzle.walls
     if is_marked or names_positions(puzzle) or len(target) < prod(size):
         return None
     drawn = size_of(drawing, mark_test(puzzle.pieces))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from polysolve.base.deadline import clock
@@ -12,10 +12,12 @@ from polysolve.base.display import Shown
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.limits import MAX_COLOUR
 from polysolve.base.values import is_list, is_whole, unquoted
+from polysolve.geometry.cells import Cell
 from polysolve.geometry.drawing.marks import box_name, is_name
 from polysolve.geometry.polycube import Polycube
 from polysolve.geometry.transforms import moves_name
 from polysolve.model import catalogue
+from polysolve.model.box import SIDES, Openings, OpeningsLike, read_openings, walls_of
 from polysolve.model.opening import Cells, Named, Open, check_skip, read_open, read_skip
 from polysolve.model.parts import (
     Piece,
@@ -49,6 +51,8 @@ class Puzzle(Shown):
     `open` makes a promise: that many cells, or one cell of each list, may be left open, except
     for the positions in `skip`. `moving` names the single cube that takes each position instead.
 
+    `openings` make the target a box with thin walls. By side, they name the cells with no wall.
+
     >>> Puzzle({"L": {"shape": "##/#.", "count": 2}}, "2x3")
     <Puzzle '2x3': 1 kind of piece, 6 cells>
     """
@@ -63,6 +67,7 @@ class Puzzle(Shown):
     open: Open
     skip: tuple[Cells, ...]
     moving: str | None
+    openings: Openings | None
 
     def __init__(
         self,
@@ -77,6 +82,7 @@ class Puzzle(Shown):
         open: int | Iterable[Named] | None = None,
         skip: Iterable[Named] = (),
         moving: str | None = None,
+        openings: OpeningsLike | None = None,
     ) -> None:
         if name is None:
             name = _name_of(target)
@@ -94,7 +100,11 @@ class Puzzle(Shown):
             colour_pairs=_read_pairs(colour_pairs),
             max_empty=None if max_empty is None else int(max_empty),
             placed=(),
+            openings=None,
         )
+        if openings is not None:
+            with located("openings"):
+                set_fields(self, openings=read_openings(openings, self.target.cells))
         set_fields(self, open=read_open(open, self.target), skip=(), moving=None)
         if skip != ():
             set_fields(self, skip=read_skip(skip, self.target, position_size(self)))
@@ -111,6 +121,11 @@ class Puzzle(Shown):
     def __repr__(self) -> str:
         kinds = "1 kind" if len(self.pieces) == 1 else f"{len(self.pieces)} kinds"
         return f"<Puzzle {self.name!r}: {kinds} of piece, {len(self.target)} cells>"
+
+    @cached_property
+    def walls(self) -> frozenset[Cell]:
+        """The walls of its box, if it has one. Each is the sum of the two cells that it parts."""
+        return frozenset() if self.openings is None else walls_of(self.target.cells, self.openings)
 
     def replace(self, **changes: Any) -> Puzzle:
         """Return a copy with some of the constructor's arguments changed."""
@@ -183,7 +198,11 @@ def _read_pairs(pairs: Any) -> frozenset[tuple[int, int]]:
 
 
 def is_flat(puzzle: Puzzle) -> bool:
-    """Say whether the target lies in one plane, so that every piece lifts out."""
+    """Say whether every piece lifts out: the target lies in one plane, with no wall on one side."""
     cells = puzzle.target.cells
     first = next(iter(cells))
-    return any(all(cell[axis] == first[axis] for cell in cells) for axis in range(3))
+    thin = [axis for axis in range(3) if all(cell[axis] == first[axis] for cell in cells)]
+    if puzzle.openings is None:
+        return bool(thin)
+    whole_sides = (SIDES[side] for side, opened in puzzle.openings if len(opened) == len(cells))
+    return any(way[axis] for way in whole_sides for axis in thin)

@@ -10,6 +10,7 @@ from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece, Target
 from polysolve.model.positions import only_position
 from polysolve.render.bodies import Body, drawn_size, gap_remarks, lies_better
+from polysolve.render.box import box_figures
 from polysolve.render.figures import Figure, caption, column, flow, shortened
 from polysolve.render.isometric import cubes_in_sight, isometric
 from polysolve.render.look import BOTH, LAYERS, SOLID, TURNS
@@ -55,7 +56,7 @@ def challenge_figure(challenge: Challenge, width: float, view: str) -> Figure:
     style = SOLID if is_clear and not is_flat else BOTH
     to_place = pieces_figure(pieces, piece_colours(puzzle), 16, width, style)
     task = column([caption(line, 15, DARK_INK) for line in wrap(_task(challenge), 35)], 0)
-    return column([board, *key_to(placed, width), task, to_place], 10)
+    return column([board, *key_to(placed, width), *box_figures(puzzle, width), task, to_place], 10)
 
 
 def answer_figure(challenge: Challenge, width: float, view: str) -> Figure:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, plus
 from polysolve.render.bodies import Body, central, closed_up
 from polysolve.render.figures import FRAME_INK, Figure, as_text, label, number
-from polysolve.render.palette import AIR, ink_on, shaded
+from polysolve.render.palette import AIR, OPENING, ink_on, shaded
 
 Point = tuple[float, float]
 
@@ -28,16 +28,27 @@ _FACES = (
 )
 
 
-def isometric(bodies: Sequence[Body], edge: float, most: float, mould: bool = False) -> Figure:
+SEEN_NORMALS = [face.normal for face in _FACES]
+
+
+def isometric(
+    bodies: Sequence[Body],
+    edge: float,
+    most: float,
+    mould: bool = False,
+    opened: Iterable[tuple[Cell, Cell]] = (),
+) -> Figure:
     """Draw the solid bodies with edges of `edge` pixels, or less to fit a square of `most`.
 
-    With `mould`, the floor and the far walls of all the cells stand behind them.
+    With `mould`, the floor and the far walls of all the cells stand behind them. The faces that
+    are `opened`, each a cell and a normal, are dark.
     """
     drawn = closed_up([cell for body in bodies for cell in body.cells])
     solids = [body for body in bodies if not body.hollow] or ([] if mould else bodies)
     solids = [body._replace(cells=frozenset(map(drawn.__getitem__, body.cells))) for body in solids]
     room = frozenset(drawn.values() if mould else ())
     view = _View({cell: body for body in solids for cell in body.cells}, edge, most, room)
+    view.opened = {(drawn[cell], normal) for cell, normal in opened}
     walls = "".join(view.walls(cell, room) for cell in sorted(room, key=_depth))
     cubes = "".join(map(view.cube, sorted(view.nearest.values(), key=lambda c: (_depth(c), c))))
     return Figure(view.width, view.height, walls + cubes + "".join(map(view.label, solids)))
@@ -54,6 +65,7 @@ class _View:
         self, bodies: Mapping[Cell, Body], edge: float, most: float, room: Iterable[Cell] = ()
     ) -> None:
         self._bodies = bodies
+        self.opened = set[tuple[Cell, Cell]]()
         # Cubes on one line of sight hide each other exactly, so only the nearest is drawn.
         self.nearest = {_sight_line(cell): cell for cell in sorted(bodies, key=_depth)}
         xs, ys = zip(*map(_flatten, [*self.nearest.values(), *room]), strict=True)
@@ -64,7 +76,7 @@ class _View:
 
     def cube(self, cell: Cell) -> str:
         body = self._bodies[cell]
-        faces = [face for face in _FACES if _plus(cell, face.normal) not in self._bodies]
+        faces = [face for face in _FACES if plus(cell, face.normal) not in self._bodies]
         if not faces:
             return ""
         line = min(1.5, self._edge / 14)
@@ -72,11 +84,12 @@ class _View:
         for normal, sides, light in faces:
             corners = [self._spot(cell, normal, sides[i - 1], sides[i]) for i in range(4)]
             texts = [f"{number(x)} {number(y)}" for x, y in corners]
-            fill, grid = shaded(body.colour, light), shaded(body.colour, 0.86 * light)
+            colour = OPENING if (cell, normal) in self.opened else body.colour
+            fill, grid = shaded(colour, light), shaded(colour, 0.86 * light)
             paths.append(f'<path d="M{"L".join(texts)}z" fill="{fill}" stroke="{grid}"/>')
             for i, side in enumerate(sides):
-                beside = _plus(cell, side)
-                if beside not in body.cells or _plus(beside, normal) in self._bodies:
+                beside = plus(cell, side)
+                if beside not in body.cells or plus(beside, normal) in self._bodies:
                     creases.append(f"M{texts[i]}L{texts[(i + 1) % 4]}")
         ink = f'stroke="{shaded(body.colour, 0.22)}" stroke-width="{number(line)}"'
         paths.append(f'<path d="{"".join(creases)}" fill="none" {ink}/>' if creases else "")
@@ -87,7 +100,7 @@ class _View:
         """Draw the faces of a cell that part it from what is behind the room."""
         paths = []
         for (x, y, z), sides, light in _FACES:
-            if _plus(cell, (-x, -y, -z)) not in room:
+            if plus(cell, (-x, -y, -z)) not in room:
                 corners = (self._spot(cell, (-x, -y, -z), sides[i - 1], sides[i]) for i in range(4))
                 outline = "L".join(f"{number(left)} {number(top)}" for left, top in corners)
                 fill = shaded(AIR, (2 + light) / 3)
@@ -105,9 +118,9 @@ class _View:
         return ""
 
     def in_sight(self, cell: Cell, face: _Face) -> bool:
-        ahead = _plus(cell, face.normal)
+        ahead = plus(cell, face.normal)
         forward = [other.normal for other in _FACES if other is not face]
-        screens = [ahead, *(_plus(ahead, normal) for normal in forward), _plus(cell, _TOWARD_EYE)]
+        screens = [ahead, *(plus(ahead, normal) for normal in forward), plus(cell, _TOWARD_EYE)]
         nearest = (self.nearest.get(_sight_line(screen), cell) for screen in screens)
         return all(_depth(other) <= _depth(cell) for other in nearest)
 
@@ -120,10 +133,6 @@ class _View:
 def _flatten(point: Iterable[float]) -> Point:
     x, y, z = point
     return (x + y) * sqrt(3) / 2, (x - y) / 2 - z
-
-
-def _plus(cell: Cell, offset: Cell) -> Cell:
-    return cell[0] + offset[0], cell[1] + offset[1], cell[2] + offset[2]
 
 
 def _depth(cell: Cell) -> int:

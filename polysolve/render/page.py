@@ -12,8 +12,9 @@ from typing import Any
 
 from polysolve.base.values import printable
 from polysolve.base.words import counted
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, bounds, plus
 from polysolve.geometry.polycube import Polycube
+from polysolve.model.box import SIDES
 from polysolve.model.parts import Placement
 from polysolve.model.positions import open_lists
 from polysolve.model.puzzle import Puzzle
@@ -37,12 +38,13 @@ from polysolve.render.words import (
     why,
 )
 from polysolve.results.answers import Solution, Verdict, pieces_fit
-from polysolve.results.build_order import build_order
+from polysolve.results.build_order import BuildStep, build_order
 from polysolve.results.disassembly import Disassembly
+from polysolve.results.moves import Slide, Turn
 from polysolve.results.report import Report
 from polysolve.results.verdicts import Verdicts
 
-PAGE_VERSION = 5
+PAGE_VERSION = 6
 MOST_POSITIONS, MOST_FEATURED = 100_000, 200  # of a report: in the page, and in a list of failures
 MOST_PLACEMENTS = 2_000_000  # of all its solutions together
 MOST_DETAILED = 20_000  # placements, up to which solutions have build orders and own colours
@@ -118,7 +120,14 @@ def _shape(puzzle: Puzzle) -> dict[str, Any]:
         "drawn": list(closed_up(cells).values()),
         "lying": LYING if lies_better(columns, rows) else None,
         "labels": [printable(labels.get(cell, "")) for cell in cells] if labels else [],
+        "walls": _walls(puzzle) if puzzle.walls else [],
     }
+
+
+def _walls(puzzle: Puzzle) -> list[tuple[int, Cell]]:
+    """List the walls, each as a cell's number and the way out through it."""
+    faces = ((n, cell, way) for cell, n in _numbers(puzzle).items() for way in SIDES.values())
+    return [(n, way) for n, cell, way in faces if plus(cell, plus(cell, way)) in puzzle.walls]
 
 
 def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:
@@ -222,11 +231,18 @@ def _solution(solution: Solution, numbers: Mapping[Cell, int], moves_of: MovesOf
     pieces = list(zip(map(printable, labels), solution_colours(solution), cells, strict=True))
     if isinstance(disassembly, str):
         return {"pieces": pieces, "whyNoSteps": disassembly}
-    steps = []
-    for step in build_order(disassembly, labels):
-        words = printable(str(step))
-        undoing = step.undoes and printable(str(step.undoes))
-        steps.append(
-            (step.placements, step.direction, step.distance, step.subassembly, words, undoing)
-        )
+    corner, _ = bounds(numbers)
+    steps = [_step(step, corner) for step in build_order(disassembly, labels)]
     return {"pieces": pieces, "steps": steps, "level": level_words(disassembly)}
+
+
+def _step(step: BuildStep, corner: Cell) -> list[Any]:
+    """Pack a step. A turn is told as it is made in taking apart, among the cells as drawn."""
+    move, undoes = step.move, step.undoes
+    slide = (move.direction, move.distance) if isinstance(move, Slide) else (None, None)
+    words = printable(str(step)), undoes and printable(str(undoes))
+    packed = [step.placements, *slide, step.subassembly, *words]
+    if isinstance(undoes, Turn):
+        pivot = [at - least for at, least in zip(undoes.pivot, corner, strict=True)]
+        packed.append({"axis": undoes.axis, "pivot": pivot, "path": undoes.path})
+    return packed

@@ -26,6 +26,7 @@ PALETTE = (
     "#99c75c",  # leaf
     "#1b6370",  # teal
 )
+WALL, OPENING = "#dfe5ec", "#39424e"  # of a box
 PLAIN, AIR = "#ead9bd", "#ffffff"  # a cell with no piece on it, and one that is to fill
 STATUS_COLOURS = {"solvable": "#b2ead9", "unsolvable": "#a12f43", "unknown": "#f2a122"}
 DARK_INK, LIGHT_INK = "#14181f", "#ffffff"

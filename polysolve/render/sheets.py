@@ -7,6 +7,7 @@ from polysolve.base.words import counted
 from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.bodies import Body, drawn_size, gap_remarks
+from polysolve.render.box import box_figures
 from polysolve.render.figures import (
     PADDING,
     Figure,
@@ -44,6 +45,7 @@ def sheet(puzzle: Puzzle, look: Look) -> Figure:
         heading(look.titled(title_of(puzzle)), detail),
         pieces_figure(puzzle.pieces, piece_colours(puzzle), 22, WIDTH, look.view),
         target_figure(target, bodies_of(Solution(puzzle, puzzle.placed)), look.view),
+        *box_figures(puzzle, WIDTH),
     ]
     if target.colours or any(piece.colours for piece in puzzle.pieces):
         meaning = "after a colon is a colour" if target.labels else "in a cell is its colour"

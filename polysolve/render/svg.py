@@ -12,6 +12,7 @@ from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
 from polysolve.render.arguments import Argument, argument_for, arguments_in
 from polysolve.render.bodies import Body
+from polysolve.render.box import box_figures
 from polysolve.render.cards import challenge_figure
 from polysolve.render.chart import chart
 from polysolve.render.figures import Figure, caption, column, document, flow, heading, shortened
@@ -156,7 +157,9 @@ def _map(report: Report, look: Look) -> Figure:
     remarks = (caption(line) for each in remarks_on(report) for line in wrap(each, 50))
     board = views(bodies, side_for(target, 26), labels, view=look.view)
     below = [column([caption(line) for line in wrap(finding, 70)], 3) for finding in findings]
-    return column([column([head, *remarks], 3), board, *below], 14)
+    return column(
+        [column([head, *remarks], 3), board, *box_figures(report.puzzle, WIDTH), *below], 14
+    )
 
 
 def _map_with_proof(report: Report, look: Look) -> Figure:

@@ -7,6 +7,7 @@ from polysolve.geometry.cells import Cell
 from polysolve.geometry.transforms import Transform
 from polysolve.model.parts import Colouring, Labels, Target
 from polysolve.render.bodies import Body, drawn_size, gap_remarks, lies_better
+from polysolve.render.box import box_figures
 from polysolve.render.figures import Figure, caption, column, flow, row, shortened
 from polysolve.render.isometric import isometric
 from polysolve.render.look import BOTH, TURNS
@@ -110,4 +111,4 @@ def solution_figure(solution: Solution, width: float, view: str) -> Figure:
     bodies = pieces + rest_of(solution.puzzle.target.cells, pieces, hollow=True)
     notes = on_free_cells(dict(solution.puzzle.target.labels), pieces)
     figure = views(bodies, _LABELLED_CELL, notes, width=width, view=view)
-    return column([figure, *key_to(pieces, width)], 16)
+    return column([figure, *key_to(pieces, width), *box_figures(solution.puzzle, width)], 16)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polysolve.base.words import counted
+from polysolve.model.box import outer_cells
 from polysolve.model.opening import position_name
 from polysolve.model.parts import Piece
 from polysolve.model.puzzle import Puzzle
@@ -28,6 +29,18 @@ UNGRADED = (
 
 def title_of(puzzle: Puzzle) -> str:
     return puzzle.name.strip() or "Puzzle"
+
+
+def box_lines(puzzle: Puzzle) -> list[str]:
+    """Say where a puzzle's box is open, if it has one."""
+    if not puzzle.walls:
+        return []
+    lines = [] if puzzle.openings else ["The box has no opening."]
+    for side, cells in puzzle.openings or ():
+        where = f"at {some_of((str(list(cell)) for cell in cells), len(cells), MOST_NAMED)}"
+        is_whole = cells == outer_cells(puzzle.target.cells, side)
+        lines.append(f"The {side} of the box is open{'' if is_whole else f' {where}'}.")
+    return lines
 
 
 def copies_of(piece: Piece) -> str:
@@ -58,6 +71,9 @@ def level_words(disassembly: Disassembly) -> str:
     if not disassembly.steps:
         return "Nothing has to come apart"
     moves = counted(len(disassembly.steps), "move")
+    if turns := len(disassembly.turns):
+        need = "is a turn that needs" if turns == 1 else "are turns that need"
+        moves += f", of which {turns} {need} a play of {disassembly.play:g}"
     return f"Level {disassembly.level_text}: it comes apart in {moves}"
 
 

@@ -31,6 +31,7 @@ class Count:
     by_position: list[int | None] | list[Estimate] | None = field(default=None, repr=False)
     buildable: bool = False
     assemblies: int | None = None  # beside a count of the buildable ones, if they came quickly
+    play: float | None = None  # at which turns were tried. Other moves might free more
     convention: Convention = "raw"
     seconds: float = 0.0
     puzzle: Puzzle | None = field(default=None, repr=False)  # None for a bare exact cover

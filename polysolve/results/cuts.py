@@ -1,6 +1,6 @@
 """What cutting a target gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from polysolve.base.display import Gallery
 from polysolve.base.words import counted
@@ -8,7 +8,7 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly
 
-UNIQUE, LEVEL = GOALS = ("unique", "level")
+UNIQUE, LEVEL, TURNS, OPENING = GOALS = ("unique", "level", "turns", "opening")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -16,10 +16,12 @@ class Cut:
     """A puzzle with one assembly, and that `solution`, which has the moves that take it apart.
 
     Under the goal "unique", `tries` are the placements that a complete search of it makes.
+    `shortcut` is a way with turns that has a lower level, if one was found.
     """
 
     solution: Solution
     tries: int | None = None
+    shortcut: Disassembly | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return f"<Cut {self.puzzle.name!r}: {self.summary}>"

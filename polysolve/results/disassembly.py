@@ -1,54 +1,32 @@
-"""A disassembly: the slides that take a solution apart. docs/disassembly.md defines its terms."""
+"""A disassembly: the moves that take a solution apart. docs/disassembly.md defines its terms."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from polysolve.base.words import in_words
-from polysolve.geometry.cells import Cell
-
-WAYS: dict[Cell, str] = {
-    (1, 0, 0): "to the right (+x)",
-    (-1, 0, 0): "to the left (-x)",
-    (0, 1, 0): "to the back (+y)",
-    (0, -1, 0): "to the front (-y)",
-    (0, 0, 1): "upward (+z)",
-    (0, 0, -1): "downward (-z)",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Slide:
-    """One move. `placements` count in the solution, and `labels` name them.
-
-    With no `distance` it is a separation: the pieces leave the others for good.
-    """
-
-    placements: tuple[int, ...]
-    labels: tuple[str, ...]
-    direction: Cell
-    distance: int | None
-
-    def __str__(self) -> str:
-        what = in_words(self.labels)
-        way = WAYS[self.direction]
-        if self.distance is None:
-            return f"take out {what} {way}"
-        return f"slide {what} {way} by {self.distance} {'cell' if self.distance == 1 else 'cells'}"
+from polysolve.results.moves import Move, Turn
 
 
 @dataclass(frozen=True, slots=True)
 class Disassembly:
-    """The `steps` that take a solution apart, and their `level`: the moves of each separation."""
+    """The `steps` that take a solution apart, and their `level`: the moves of each separation.
 
-    steps: tuple[Slide, ...]
+    Its `turns` are clear if the side of each cube is less than a cell's by the `play`.
+    """
+
+    steps: tuple[Move, ...]
+    play: float = 0
 
     def __repr__(self) -> str:
         return f"<Disassembly: level {self.level_text}>"
 
     def __str__(self) -> str:
         return "\n".join(f"{number:>2}. {step}" for number, step in enumerate(self.steps, 1))
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [step for step in self.steps if isinstance(step, Turn)]
 
     @property
     def level(self) -> list[int]:
@@ -71,9 +49,9 @@ class _Separation(NamedTuple):
 def _in_order(disassembly: Disassembly) -> Iterator[_Separation]:
     ends = []  # by separation: its part, and its moves
     made = Counter[int]()
-    for slide, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
+    for move, part in zip(disassembly.steps, parts_moved(disassembly), strict=True):
         made[part] += 1
-        if slide.distance is None:
+        if move.separates:
             ends.append((part, made.pop(part)))
     first: dict[int, _Separation] = {}  # by part, of those from here to the end
     for number, (part, moves) in reversed(list(enumerate(ends, 1))):
@@ -92,14 +70,9 @@ def parts_moved(disassembly: Disassembly) -> list[int]:
     part_of = defaultdict[int, int](int)
     parts = []
     separations = 0
-    for slide in disassembly.steps:
-        parts.append(part_of[slide.placements[0]])
-        if slide.distance is None:
+    for move in disassembly.steps:
+        parts.append(part_of[move.placements[0]])
+        if move.separates:
             separations += 1
-            part_of.update(dict.fromkeys(slide.placements, separations))
+            part_of.update(dict.fromkeys(move.placements, separations))
     return parts
-
-
-def opposite(direction: Cell) -> Cell:
-    x, y, z = direction
-    return -x, -y, -z

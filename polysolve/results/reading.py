@@ -1,20 +1,21 @@
 """Plain documents into the tables of `saved`, and saved evidence into the values that it holds."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
 from polysolve.base.errors import InputError, located, quoted, unknown
+from polysolve.base.words import in_words
 from polysolve.model.documents import check_version
 from polysolve.model.parts import Placement
 from polysolve.model.reading import check_keys, read_placement
 from polysolve.results import saved
 from polysolve.results.answers import Certificate, Proof
 from polysolve.results.build_order import BuildStep
-from polysolve.results.disassembly import Disassembly, Slide, opposite
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.moves import Move, Slide, Turn
 
 _REFUSALS = (msgspec.ValidationError, UnicodeError)  # the second for half of a surrogate pair
 _SORTS = {
@@ -27,7 +28,10 @@ _SORTS = {
     tuple: "a list of names",
 }
 
-Step = TypeVar("Step", saved.Slide, saved.BuildStep)
+_TURN_KEYS = {"axis", "pivot", "path"}
+
+Straight = TypeVar("Straight", saved.Slide, saved.BuildStep)
+Turning = TypeVar("Turning", bound=saved.Turn)
 
 
 def read_result(document: Mapping[str, Any]) -> saved.AnyResult:
@@ -56,35 +60,41 @@ def read_certificate(document: Any) -> Certificate:
     return Certificate(certificate.open, certificate.steps)
 
 
-def read_slides(steps: Any) -> Disassembly:
+def read_steps(steps: Any, play: float | None) -> Disassembly:
     """Read `steps`. Only the checker can say if they are right."""
-    return Disassembly(tuple(map(_slide, _read_steps("steps", steps, saved.Slide))))
+    tables = _read_moves("steps", steps, saved.Slide, saved.Turn)
+    return Disassembly(tuple(map(_move, tables)), play or 0)
 
 
 def read_build_order(steps: Any) -> list[BuildStep]:
     order = []
-    for step in _read_steps("build_order", steps, saved.BuildStep):
-        undoes = None
-        if step.direction or step.distance is not None:
-            slide = _slide(step)
-            undoes = replace(slide, direction=opposite(slide.direction))
+    for step in _read_moves("build_order", steps, saved.BuildStep, saved.BuildTurn):
+        is_move = isinstance(step, saved.Turn) or step.direction or step.distance is not None
+        undoes = _move(step).backwards() if is_move else None
         order.append(BuildStep(step.placements, step.pieces, step.group, undoes))
     return order
 
 
-def _slide(step: saved.Slide | saved.BuildStep) -> Slide:
+def _move(step: saved.Slide | saved.BuildStep | saved.Turn) -> Move:
+    if isinstance(step, saved.Turn):
+        if any(step.path[0]):  # which the turn that undoes it would not show
+            raise InputError(f"a path must begin with all zeros, not {quoted(list(step.path[0]))}")
+        return Turn(step.placements, step.pieces, step.axis, step.pivot, step.path)
     if step.direction is None:
         raise InputError("a move must have a direction")
     return Slide(step.placements, step.pieces, step.direction, step.distance)
 
 
-def _read_steps(key: str, steps: Any, kind: type[Step]) -> list[Step]:
+def _read_moves(
+    key: str, steps: Any, straight: type[Straight], turning: type[Turning]
+) -> list[Straight | Turning]:
     if not isinstance(steps, list):
         raise InputError(f"{key} must be a list of tables, not {quoted(steps)}")
     tables = []
     for number, step in enumerate(steps, 1):
+        is_turn = isinstance(step, Mapping) and not _TURN_KEYS.isdisjoint(step)
         with located(f"{key}, step {number}"):
-            tables.append(_read(step, kind))
+            tables.append(_read(step, turning if is_turn else straight))
     return tables
 
 
@@ -133,4 +143,6 @@ def _described(sort: Any) -> str:
     if get_origin(sort) is Literal:
         *others, last = map(str, get_args(sort))
         return f"{', '.join(others)} or {last}" if others else last
-    return _SORTS[get_origin(sort) or sort]
+    return (
+        _SORTS.get(get_origin(sort) or sort) or f"a table with {in_words(sort.__struct_fields__)}"
+    )

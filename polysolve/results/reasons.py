@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from polysolve.base.limits import MAX_TURNED_AT_ONCE
 from polysolve.base.words import counted, in_words
 from polysolve.geometry.cells import Cell, neighbours, reading_order
 from polysolve.model.opening import Cells
@@ -11,11 +12,20 @@ from polysolve.model.single import mover
 from polysolve.results.answers import Proof, labels_for
 
 SEARCHED = "a finished search found no solution"
-NOT_BUILDABLE = "no assembly comes apart by slides; moves that turn a piece were not tried"
 NO_WAY_FOUND = "the pieces fit, but no way was found to take them apart"
 UNPRINTED = f"{NO_WAY_FOUND}; to print them all the same, solve with `buildable=False`"
 LOCKS_ARE_UNCERTIFIED = "a certificate cannot show that no solution is buildable"
 MOST_NAMED = 6  # cells in one reason
+
+
+def none_comes_apart(play: float | None) -> str:
+    """Say what a finished search for moves has shown. With a play, it has tried turns."""
+    if play is None:
+        return "no assembly comes apart by slides; moves that turn a piece were not tried"
+    return (
+        f"slides and quarter turns were searched at a play of {play:g}; tilts, slides of part of a "
+        f"cell, and turns of over {MAX_TURNED_AT_ONCE} pieces or with a wide drift were not tried"
+    )
 
 
 class Wording:

@@ -30,6 +30,11 @@ Cell = Annotated[
 Cells = Annotated[tuple[Cell, ...], Meta(min_length=1, description="a list of cells [x, y, z]")]
 Names = Annotated[tuple[str, ...], Meta(description="a list of names")]
 Numbers = Annotated[tuple[int, ...], Meta(min_length=1, description="a list of numbers")]
+Point = Annotated[tuple[float, float, float], Meta(description="three numbers [x, y, z]")]
+Path = Annotated[
+    tuple[tuple[float, float, float, float], ...],
+    Meta(min_length=1, description="a list of poses [degrees, x, y, z]"),
+]
 Evidence = Any
 
 
@@ -68,6 +73,19 @@ class Slide(Table):
     text: str | None = None
 
 
+class Turn(Table):
+    pieces: Names
+    placements: Numbers
+    axis: Cell
+    pivot: Point
+    path: Path
+    text: str | None = None
+
+
+class BuildTurn(Turn):
+    group: int = _written(0)
+
+
 class BuildStep(Table):
     pieces: Names
     placements: Numbers
@@ -94,8 +112,9 @@ class Verdict(Place, kw_only=True):
     comes_apart: bool | None = None
     solution: Evidence = None  # a list of placements
     level: Evidence = None
-    steps: Evidence = None  # a list of Slide
-    build_order: Evidence = None  # a list of BuildStep
+    play: Amount | None = None  # that its turns need
+    steps: Evidence = None  # a list of Slide and Turn
+    build_order: Evidence = None  # a list of BuildStep and BuildTurn
     reason: Text | None = None
     proof: Evidence = None
     certificate: Evidence = None  # or {"same_as": n}, for that of the report's nth position
@@ -122,6 +141,7 @@ class Assembly(Table, kw_only=True):
 
     solution: Evidence
     level: Evidence = None
+    play: Amount | None = None
     steps: Evidence = None
     build_order: Evidence = None
     comes_apart: bool | None = None
@@ -133,9 +153,16 @@ class Challenge(Assembly):
     tries: Whole
 
 
+class Shortcut(Table):
+    level: Evidence
+    play: Amount
+    steps: Evidence
+
+
 class Cut(Assembly):
     puzzle: Document
     tries: Whole | None = None
+    shortcut: Shortcut | None = None  # a way with turns that has a lower level
     file: str | None = None
 
 
@@ -212,6 +239,8 @@ class Count(Counted, tag="count", kw_only=True):
     count: Whole
     engine: Text | None = _written(None)
     assemblies: Whole | UnsetType | None = UNSET
+    play: Amount | None = None  # at which turns were tried
+    untried: Text | None = None  # and what that leaves out
     status: Status | None = None  # with the next two, why the count is 0
     reason: Text | None = None
     proof: Evidence = None

@@ -33,14 +33,16 @@ from polysolve.results.answers import (
 )
 from polysolve.results.audit import Audit
 from polysolve.results.benchmark import Benchmark
-from polysolve.results.build_order import build_order
+from polysolve.results.build_order import BuildStep, build_order
 from polysolve.results.challenge import Challenge
 from polysolve.results.counts import Count, Estimate
 from polysolve.results.cuts import Cut, Cuts
 from polysolve.results.designs import Design, Designs, NearMiss
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.hints import Hint
+from polysolve.results.moves import Move, Turn
 from polysolve.results.packing import Packing
+from polysolve.results.reasons import none_comes_apart
 from polysolve.results.report import BadInput, Report, difficulties
 from polysolve.results.verdicts import Verdicts
 
@@ -120,12 +122,26 @@ def certificate_document(certificate: Certificate) -> Any:
     return _plain(saved.Certificate(saved.CERTIFICATE_VERSION, certificate.open, certificate.steps))
 
 
-def slides_document(disassembly: Disassembly) -> Any:
-    slides = [
-        saved.Slide(slide.labels, slide.placements, slide.direction, slide.distance, str(slide))
-        for slide in disassembly.steps
-    ]
-    return _plain(slides)
+def steps_document(disassembly: Disassembly) -> Any:
+    return _plain(list(map(_move_table, disassembly.steps)))
+
+
+def _move_table(move: Move) -> saved.Slide | saved.Turn:
+    if isinstance(move, Turn):
+        return _filled(saved.Turn, move, pieces=move.labels, text=str(move))
+    return saved.Slide(move.labels, move.placements, move.direction, move.distance, str(move))
+
+
+def _build_table(step: BuildStep) -> saved.BuildStep | saved.BuildTurn:
+    move, group, text = step.move, step.subassembly, str(step)
+    if isinstance(move, Turn):
+        return _filled(saved.BuildTurn, move, pieces=step.labels, group=group, text=text)
+    direction, distance = (move.direction, move.distance) if move else (None, None)
+    return saved.BuildStep(step.labels, step.placements, direction, distance, group, text)
+
+
+def _play_of(disassembly: Disassembly) -> float | None:
+    return disassembly.play if disassembly.turns else None
 
 
 def _filled(kind: type[Table], source: object, /, **fields: Any) -> Table:
@@ -157,13 +173,11 @@ def _assembly_fields(solution: Solution) -> Document:
     fields: Document = {"puzzle": puzzle_document(solution.puzzle)}
     fields["solution"] = list(map(placement_document, solution))
     if disassembly := solution.disassembly:
-        order = [
-            saved.BuildStep(s.labels, s.placements, s.direction, s.distance, s.subassembly, str(s))
-            for s in build_order(disassembly, solution.labels())
-        ]
+        order = build_order(disassembly, solution.labels())
         fields["level"] = disassembly.level
-        fields["steps"] = slides_document(disassembly)
-        fields["build_order"] = _plain(order)
+        fields["play"] = _play_of(disassembly)
+        fields["steps"] = steps_document(disassembly)
+        fields["build_order"] = _plain(list(map(_build_table, order)))
     return fields
 
 
@@ -229,7 +243,12 @@ def _near_miss(miss: NearMiss | None) -> Document | None:
 
 
 def _cut(cut: Cut, file: str | None) -> saved.Cut:
-    return saved.Cut(tries=cut.tries, file=file, comes_apart=True, **_assembly_fields(cut.solution))
+    table = saved.Cut(
+        tries=cut.tries, file=file, comes_apart=True, **_assembly_fields(cut.solution)
+    )
+    if shortcut := cut.shortcut:
+        table.shortcut = saved.Shortcut(shortcut.level, shortcut.play, steps_document(shortcut))
+    return table
 
 
 def _count(count: Count) -> saved.Count | saved.Estimate:
@@ -245,6 +264,8 @@ def _count(count: Count) -> saved.Count | saved.Estimate:
     table = saved.Count(count=count.found, complete=count.complete, engine=count.engine, **fields)
     if count.buildable:
         table.assemblies = count.assemblies
+    if count.play is not None:
+        table.play, table.untried = count.play, none_comes_apart(count.play)
     if count.verdict is not None:
         table.status = count.verdict.status
         table.engine = count.verdict.engine
@@ -327,7 +348,8 @@ def _positions(
                 position.solution = [*placed, *map(placements.__getitem__, own)]
                 if disassembly := verdicts.disassemblies.get(number):
                     position.level = disassembly.level
-                    position.steps = slides_document(disassembly)
+                    position.play = _play_of(disassembly)
+                    position.steps = steps_document(disassembly)
             elif certificate := shared[which].certificate:
                 if holders.setdefault(certificate, nth) == nth:
                     position.certificate = certificate_document(certificate)

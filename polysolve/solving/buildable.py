@@ -1,7 +1,7 @@
 """Find a solution that comes apart: any one, or that of the highest level."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -15,20 +15,21 @@ from polysolve.cover.registry import engine_for
 from polysolve.cover.search import Search, Setup
 from polysolve.disassembly.filter import AssemblyFilter, Rows
 from polysolve.disassembly.filtered_search import FilteredSearch
-from polysolve.disassembly.slides.dismantler import checked, disassembled, shortest_disassembly
+from polysolve.disassembly.shortest import checked, disassembled, shortest_disassembly
 from polysolve.disassembly.slides.gaps import Numbers
 from polysolve.disassembly.slides.judging import AT_ONCE, STUCK
 from polysolve.options import Settings
 from polysolve.parallel.threads import Job, affordable_threads, run_jobs
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly
-from polysolve.results.reasons import NOT_BUILDABLE
+from polysolve.results.reasons import none_comes_apart
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.instance import Instance
 from polysolve.solving.listing import out_of_time, survivors_of
 from polysolve.solving.result import Refuted, Result, Solved, Undecided
 
 FILTERED_AT_ONCE = 512
+SLIDES_SHARE = 0.8  # of the time, if turns are to follow
 FRESH_ASSEMBLIES, FRESH_SHARE = 16, 1 / 3  # and of the time that is left
 
 Ending = tuple[Result, Solution | None]
@@ -38,19 +39,49 @@ def solve_buildable(
     instance: Instance, first: Solved, settings: Settings, deadline: Deadline
 ) -> Ending:
     """Go on from a first solution, which may well be locked."""
+    found: list[Solution] = []
+
+    def attempt(assembly_filter: AssemblyFilter, share: Deadline) -> Result:
+        with suppress(TooHard):  # another may be easier
+            assembly = instance.solution(first.options)
+            if solution := disassembled(assembly, instance.memory, (assembly_filter.play,)):
+                found.append(solution)
+                return first
+        return _search(instance, settings, assembly_filter, share)
+
     try:
         with deadline:
             if settings["hardest"] and instance.may_lock:
                 return _find_hardest(instance, settings, deadline)
-            with suppress(TooHard):  # another may be easier
-                if solution := disassembled(instance.solution(first.options), instance.memory):
-                    return first, solution
-            result = search_for_buildable(instance, settings, deadline)
-            if isinstance(result, Solved):
+            result = until_solved(instance, deadline, attempt)
+            if isinstance(result, Solved) and not found:
                 return result, with_moves(instance, instance.solution(result.options))
-            return result, None
+            return result, next(iter(found), None)
     except LimitReached as limit:
         return Undecided(str(limit)), None
+
+
+def filters_in_time(
+    instance: Instance, deadline: Deadline
+) -> Iterator[tuple[AssemblyFilter, Deadline]]:
+    """Yield each filter with its deadline. Slides leave some of the time to any turns."""
+    *earlier, last = instance.filters
+    for assembly_filter in earlier:
+        yield assembly_filter, Deadline(SLIDES_SHARE * deadline.seconds_left, deadline)
+    yield last, deadline
+
+
+def until_solved(
+    instance: Instance, deadline: Deadline, attempt: Callable[[AssemblyFilter, Deadline], Result]
+) -> Result:
+    """Make an attempt with each filter in order. Return the first solution, or the last failure."""
+    for assembly_filter, share in filters_in_time(instance, deadline):
+        result: Result = Undecided()
+        with suppress(OutOfTime), share:
+            result = attempt(assembly_filter, share)
+        if isinstance(result, Solved):
+            break
+    return result
 
 
 def with_disassemblies(
@@ -75,23 +106,31 @@ def with_moves(instance: Instance, passed: Solution) -> Solution:
 
 
 def _moves_of(instance: Instance, passed: Solution) -> Disassembly:
-    disassembly = shortest_disassembly(passed, instance.memory)
+    disassembly = shortest_disassembly(passed, instance.memory, instance.plays)
     if disassembly is None:
         raise WrongAnswer("two searches disagree on whether an assembly comes apart")
     return disassembly
 
 
 def search_for_buildable(instance: Instance, settings: Settings, deadline: Deadline) -> Result:
-    result = try_fresh_assemblies(instance, WHOLE, settings, deadline)
-    return (
-        result
-        if isinstance(result, Solved)
-        else find_buildable(instance, WHOLE, settings, deadline)
-    )
+    return until_solved(instance, deadline, partial(_search, instance, settings))
+
+
+def _search(
+    instance: Instance, settings: Settings, assembly_filter: AssemblyFilter, deadline: Deadline
+) -> Result:
+    result = try_fresh_assemblies(instance, WHOLE, settings, assembly_filter, deadline)
+    if isinstance(result, Solved):
+        return result
+    return find_buildable(instance, WHOLE, settings, assembly_filter, deadline)
 
 
 def try_fresh_assemblies(
-    instance: Instance, branch: Branch, settings: Settings, deadline: Deadline
+    instance: Instance,
+    branch: Branch,
+    settings: Settings,
+    assembly_filter: AssemblyFilter,
+    deadline: Deadline,
 ) -> Result:
     """Try a few assemblies from other seeds, as a search through all can be slow to reach one."""
     random, seen = Random(settings["seed"]), set[frozenset[int]]()
@@ -102,7 +141,7 @@ def try_fresh_assemblies(
             if not isinstance(result, Solved) or frozenset(result.options) in seen:
                 break
             seen.add(frozenset(result.options))
-            if instance.filter.lets_through(result.options):
+            if assembly_filter.lets_through(result.options):
                 return result
     return Undecided()
 
@@ -111,10 +150,13 @@ def find_buildable(
     instance: Instance,
     branch: Branch,
     settings: Settings,
+    assembly_filter: AssemblyFilter,
     deadline: Deadline,
-    contest: AssemblyFilter | None = None,
 ) -> Result:
-    """Search a branch, or else one solution of each orbit, until the filter passes one."""
+    """Search a branch, or else one solution of each orbit, until the filter passes one.
+
+    A search that ends is Refuted, though with turns that proves nothing.
+    """
     matrix, settled = instance.matrix, Deadline(parent=deadline)
     found: list[list[int]] = []
     alive = leads = None
@@ -126,7 +168,6 @@ def find_buildable(
         order = Random(settings["seed"]).sample(range(len(rest.options)), len(rest.options))
         rest = rest.reordered(np.array(order, np.intp))
     engine = engine_for(rest.matrix, settings["engine"])
-    assembly_filter = contest or instance.filter  # before several threads ask for it
 
     def start() -> Search:
         search = engine.factory(rest.matrix, Setup(FILTERED_AT_ONCE, settings["seed"]))
@@ -140,7 +181,8 @@ def find_buildable(
     threads = affordable_threads(matrix, settings["threads"])
     try:
         ended = run_jobs([Job(start, collect)], threads, settled)
-        failure = Refuted(engine.name, NOT_BUILDABLE) if ended else Undecided()
+        reason = none_comes_apart(assembly_filter.play)
+        failure = Refuted(engine.name, reason) if ended else Undecided()
     except TooHard as limit:
         failure = Undecided(str(limit))
     return Solved(engine.name, found[0]) if found else failure
@@ -148,7 +190,7 @@ def find_buildable(
 
 def _find_hardest(instance: Instance, settings: Settings, deadline: Deadline) -> Ending:
     contest = _Contest(instance)
-    result = find_buildable(instance, WHOLE, settings, deadline, contest)
+    result = find_buildable(instance, WHOLE, settings, contest, deadline)
     if isinstance(result, Undecided) and contest.level:
         return Undecided(f"{result.reason}, with level {contest.level[0]} the highest so far"), None
     if isinstance(result, Refuted) and contest.leader:
@@ -160,7 +202,7 @@ class _Contest(AssemblyFilter):
     """Passes nothing, so that the search goes on to its end, and keeps the hardest solution."""
 
     def __init__(self, instance: Instance) -> None:
-        super().__init__(instance.encoding, instance.memory)
+        super().__init__(instance.encoding, instance.memory, *instance.plays)
         self._instance, self._lock = instance, threading.Lock()
         self.leader: Solution | None = None
         self.level: list[int] = []

@@ -1,7 +1,8 @@
 """The default rule: a solution is an assembly that hands can take apart, and so build.
 
 Nearly every assembly is a plain packing, which the checker sees at once. Only for another is the
-search for moves loaded. Where that finds no way, the answer is "unknown", as turns are not tried.
+search for moves loaded. Slides are tried, and then turns. Where neither finds a way, the answer
+is "unknown", as hands have other moves too.
 """
 
 from dataclasses import replace
@@ -9,9 +10,9 @@ from dataclasses import replace
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import OUT_OF_TIME, LimitReached
 from polysolve.checkers.pulls import is_tiling, pulls_apart
-from polysolve.options import Settings
+from polysolve.options import Settings, plays_of
 from polysolve.results.answers import Solution, Verdict
-from polysolve.results.reasons import NO_WAY_FOUND
+from polysolve.results.reasons import NO_WAY_FOUND, none_comes_apart
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Refuted, Result, Solved, Undecided, verdict_of
 
@@ -61,6 +62,11 @@ def only_fits(engine: str | None, search: Result, settings: Settings) -> Verdict
     return Verdict(status="unknown", engine=engine, reason=reason, comes_apart=False)
 
 
+def has_tried_all(verdict: Verdict, settings: Settings) -> bool:
+    """Say whether a verdict that no way was found comes from searches that have ended."""
+    return str(verdict.reason).endswith(none_comes_apart(plays_of(settings)[-1]))
+
+
 def with_moves_needed(solution: Solution) -> Solution:
     """Keep a solution's moves only if the checker could not do without them."""
     return replace(solution, disassembly=None) if pulls_apart(solution) else solution
@@ -71,10 +77,10 @@ def taken_apart(assembly: Solution, settings: Settings, deadline: Deadline) -> S
     if pulls_apart(assembly):
         return assembly
     with clock.paused():
-        from polysolve.disassembly.slides.dismantler import disassembled
+        from polysolve.disassembly.shortest import disassembled
 
     try:
         with patience(settings, deadline):
-            return disassembled(assembly, settings["memory"])
+            return disassembled(assembly, settings["memory"], plays_of(settings))
     except LimitReached:
         return None

@@ -29,7 +29,7 @@ from polysolve.encode.symmetry import (
 )
 from polysolve.model.positions import only_position
 from polysolve.model.puzzle import Puzzle, is_flat
-from polysolve.options import Settings
+from polysolve.options import Settings, plays_of
 from polysolve.results.answers import Answer, Solution
 from polysolve.results.reasons import Wording, without_cells
 from polysolve.solving.proofs.causes import SmallCauses
@@ -60,7 +60,7 @@ class Instance:
                 Encoding(subject, tuned=True) if isinstance(subject, Puzzle) else subject
             )
             self.puzzle, self.matrix = self.encoding.puzzle, self.encoding.matrix
-        self.memory = settings["memory"]
+        self.memory, self.plays = settings["memory"], plays_of(settings)
         self.may_lock = buildable and not is_flat(self.puzzle)
         self._rotations_only = settings["rotations_only"]
         self._by_weights: Result | None = None
@@ -129,10 +129,11 @@ class Instance:
         return np.array([cells], np.int64)
 
     @cached_property
-    def filter(self) -> "AssemblyFilter":
+    def filters(self) -> list["AssemblyFilter"]:
+        """One for each search for moves, in the order to try them."""
         with clock.paused():
             from polysolve.disassembly.filter import AssemblyFilter
-        return AssemblyFilter(self.encoding, self.memory)
+        return [AssemblyFilter(self.encoding, self.memory, play) for play in self.plays]
 
     @cached_property
     def _checker(self) -> Checker:

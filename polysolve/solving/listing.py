@@ -38,7 +38,8 @@ def list_in_batches(instance: Instance, settings: Settings, deadline: Deadline) 
         engine = engine_for(rest.matrix, settings["engine"])
         search = engine.factory(rest.matrix, Setup(_batch_size(instance, rest), settings["seed"]))
         if instance.may_lock:
-            search = FilteredSearch(search, rest, instance.filter, partial(orbits.leads, alive))
+            [assembly_filter] = instance.filters
+            search = FilteredSearch(search, rest, assembly_filter, partial(orbits.leads, alive))
     listed = 0
     with closing(search):
         for _ in search.slices(deadline):

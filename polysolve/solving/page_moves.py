@@ -2,11 +2,13 @@
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import LimitReached
+from polysolve.options import DEFAULT_PLAY
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly
+from polysolve.results.reasons import none_comes_apart
 
 MEGABYTES = 256
-LOCKED = "No build order was found: it does not come apart by slides, and no piece was turned."
+LOCKED = f"No build order was found: {none_comes_apart(DEFAULT_PLAY)}."
 UNTRIED = "The search for a build order was cut short; ask for a buildable solution."
 
 
@@ -19,14 +21,14 @@ class MoveFinder:
 
     def __call__(self, solution: Solution) -> Disassembly | str:
         with clock.paused():
-            from polysolve.disassembly.slides.dismantler import disassembled
+            from polysolve.disassembly.shortest import disassembled
 
         self._deadline = self._deadline or Deadline(self._seconds, self._parent)
         if self._deadline.passed:
             return UNTRIED
         try:
             with self._deadline:
-                found = disassembled(solution, MEGABYTES)
+                found = disassembled(solution, MEGABYTES, (None, DEFAULT_PLAY))
         except LimitReached:
             return UNTRIED
         return (found and found.disassembly) or LOCKED

@@ -36,7 +36,7 @@ def quick_count(subject: Subject, settings: Settings) -> Count | None:
     if not isinstance(subject, Puzzle) or settings["buildable"] or settings["keeps_groups"]:
         return None
     turns = IDENTITY
-    if subject.moves in ("rotate", "mirror"):
+    if subject.moves in ("rotate", "mirror") and not subject.walls:
         turns = ROTATIONS if settings["raw"] or settings["rotations_only"] else ALL_TURNS
     elif not settings["raw"]:
         return None

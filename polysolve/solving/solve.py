@@ -22,7 +22,7 @@ from polysolve.results.answers import Answer, Solution, Verdict, rests_on_search
 from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED
 from polysolve.solving.first_solution import find_solution
 from polysolve.solving.greedy import pack_greedily
-from polysolve.solving.hands import verdict_for_hands
+from polysolve.solving.hands import only_fits, verdict_for_hands
 from polysolve.solving.instance import Instance
 from polysolve.solving.kernels import SOLVING
 from polysolve.solving.listing import list_solutions
@@ -98,6 +98,9 @@ def _verdict_on_assembly(
     result, solution = solve_buildable(instance, first, settings, deadline)
     if solution:
         return verdict_of(result, solution=solution, comes_apart=True)
+    if settings["turns"]:
+        assembly = instance.solution(first.options)
+        return replace(only_fits(first.engine, result, settings), solution=assembly)
     wants_certificate = settings["certify"] and isinstance(result, Refuted)
     return verdict_of(result, uncertified=LOCKS_ARE_UNCERTIFIED if wants_certificate else None)
 

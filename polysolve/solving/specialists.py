@@ -41,7 +41,9 @@ class Specialists:
         is_free_to_choose = settings["engine"] == AUTO and settings["budget"]
         self._puzzle = subject if isinstance(subject, Puzzle) and is_free_to_choose else None
         self._blocks = self._puzzle and blocks_of(self._puzzle)
-        self._needs_matrix = bool(settings["buildable"] or settings["certify"])
+        self._needs_matrix = bool(
+            settings["buildable"] or settings["certify"] or (self._puzzle and self._puzzle.walls)
+        )
         self._moments: Moments = self._in_turns()
 
     def before_the_matrix(self) -> Finding:

@@ -55,15 +55,15 @@ def test_every_group_is_started_joined_aside_and_then_added():
         groups = {}
         for step in (steps := order_of(solution)):
             pieces = set(step.placements)
-            assert (step.direction is None) == (step.subassembly not in groups)
-            if step.distance:
+            assert (step.move is None) == (step.subassembly not in groups)
+            if step.move and not step.move.separates:
                 assert pieces < groups[step.subassembly]
                 continue
             if len(pieces) > 1:
                 [number] = (number for number in groups if groups[number] == pieces)
                 assert str(step).startswith("add the group of ")
                 del groups[number]
-            elif step.subassembly and not step.direction:
+            elif step.subassembly and not step.move:
                 assert str(step) == f"start group {step.subassembly} aside with {step.labels[0]}"
                 aside += 1
             assert not any(pieces & others for others in groups.values())

@@ -13,7 +13,7 @@ import polysolve as ps
 from benchmarks.interlocking import caged, six_piece_burr
 from polysolve.batch import count as batch_count
 from polysolve.disassembly import filter as filtering
-from polysolve.disassembly.slides.dismantler import comes_apart
+from polysolve.disassembly.shortest import comes_apart
 from tests.disassembly import plain
 from tests.render.examples import SCREW, rings
 

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 import polysolve as ps
-from polysolve.checkers.slides import check_disassembly
+from polysolve.checkers.moves import check_disassembly
 from tests.disassembly import plain
 from tests.render.examples import lettered, packing, rings
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import polysolve as ps
+from polysolve.checkers.moves import groups_allow
 from polysolve.checkers.positions import Positions, cube_on_position, expected_note
-from polysolve.checkers.slides import groups_allow
 from polysolve.checkers.sums import can_weigh
 from polysolve.disassembly.groups import may_stay_together
 from polysolve.model.positions import every_position
@@ -82,7 +82,7 @@ def test_a_fault_in_the_groups_is_caught(plant):
     pieces = [ps.Piece(each.name, each.shape, group=n) for n, each in enumerate(shut.pieces, 1)]
     plant(may_stay_together, lambda _: True)
     verdict = unchecked(
-        "polysolve.disassembly.slides.dismantler.check_disassembly",
+        "polysolve.disassembly.shortest.check_disassembly",
         lambda: ps.decide(shut.replace(pieces=pieces), buildable=True),
     )
     assert verdict and "which no group allows" in first_fault(verdict)

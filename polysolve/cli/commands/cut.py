@@ -16,7 +16,7 @@ from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import Latest, progress_bar
 from polysolve.model.puzzle import is_flat
 from polysolve.render.terminal import pieces_text, solution_text
-from polysolve.render.words import level_words
+from polysolve.render.words import box_lines, level_words
 from polysolve.results.cuts import GOALS, UNIQUE, Cut, Cuts
 
 
@@ -34,7 +34,7 @@ from polysolve.results.cuts import GOALS, UNIQUE, Cut, Cuts
     "--goal",
     default=UNIQUE,
     metavar="|".join(GOALS),
-    help="A solution that is hard to find, or many moves to take it apart.",
+    help="A solution that is hard to find, many moves, a need to turn, or a box for a puzzle.",
 )
 @click.option("--keep", metavar="NAMES", help="Leave these of the puzzle's pieces as they are.")
 @click.option("--rounds", type=int, metavar="N", help="Search for so many rounds.")
@@ -103,8 +103,13 @@ def _print(designs: Cuts, saved: list[Path]) -> None:
             if design.tries
             else ""
         )
-        say(f"{design.puzzle.name}: one assembly{tries}.")
+        boxed = " that goes in the box" if design.puzzle.walls else ""
+        say(f"{design.puzzle.name}: one assembly{boxed}{tries}.")
+        for line in box_lines(design.puzzle):
+            say(line)
         if not is_flat(design.puzzle):
             say(f"{level_words(design.disassembly)}.")
+        if design.shortcut:
+            say(f"A turn shortens that. {level_words(design.shortcut)}.")
     for path in saved:
         say(f"wrote {path}")

@@ -13,7 +13,7 @@ from polysolve.model.opening import position_name
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.volume import volumes
 from polysolve.render.terminal import pieces_text, solution_text, target_text
-from polysolve.render.words import MOST_NAMED, some_of, title_of
+from polysolve.render.words import MOST_NAMED, box_lines, some_of, title_of
 from polysolve.results.answers import Solution
 
 
@@ -55,6 +55,8 @@ def _print_puzzle(puzzle: Puzzle) -> None:
     screen = console()
     say(f"{title_of(puzzle)}: {volumes(puzzle)} (moves: {puzzle.moves}).")
     screen.print("", target_text(puzzle.target, screen.width), "", sep="\n")
+    for line in box_lines(puzzle):
+        say(line)
     if isinstance(puzzle.open, tuple) or puzzle.skip:
         _print_promise(puzzle)
     if puzzle.placed:

@@ -20,7 +20,7 @@ from polysolve.model.puzzle import is_flat
 from polysolve.render.arguments import argument_of
 from polysolve.render.look import read_look
 from polysolve.render.terminal import solution_text
-from polysolve.render.words import level_words, why
+from polysolve.render.words import box_lines, level_words, why
 from polysolve.results.answers import Solution, Verdict
 from polysolve.results.build_order import build_order
 from polysolve.results.reasons import UNPRINTED
@@ -97,6 +97,8 @@ def _print_completions(verdict: Verdict) -> None:
 
 def _print_solution(solution: Solution) -> None:
     console().print(solution_text(solution, console().width))
+    for line in box_lines(solution.puzzle):
+        say(line)
     if disassembly := solution.disassembly:
         say(f"{level_words(disassembly)}.")
         _print_steps(disassembly.steps)

@@ -4,23 +4,32 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from math import ceil
 
 from polysolve.base.errors import InputError
 from polysolve.base.limits import MAX_CUT_CELLS, MAX_CUT_OFFSETS, MAX_HANDLED
-from polysolve.base.values import one_of, whole
+from polysolve.base.values import whole
 from polysolve.base.words import counted
 from polysolve.design.cutting.overlaps import entries_needed
 from polysolve.design.cutting.sizes import Sizes
-from polysolve.design.cutting.stock import Stock, hidden_cells, stock_of_puzzle, stock_of_target
+from polysolve.design.cutting.stock import (
+    Stock,
+    first_assembly,
+    hidden_cells,
+    stock_of_puzzle,
+    stock_of_target,
+)
 from polysolve.design.pieces import lists_every_piece, read_sizes, without_kept
 from polysolve.geometry.cells import Cell, regions
 from polysolve.geometry.polycube import Polycube
+from polysolve.model.box import SIDES, Openings, outer_cells
 from polysolve.model.opening import Cells
 from polysolve.model.parts import Placement, Target
 from polysolve.model.puzzle import Puzzle, is_flat
 from polysolve.options import Settings
-from polysolve.results.cuts import GOALS, LEVEL
+from polysolve.results.cuts import LEVEL, OPENING, UNIQUE
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,8 @@ class Brief:
     start: tuple[Cells, ...] = ()  # the other pieces, if the search begins with a puzzle's own
     name: str = ""
     moves: str = "rotate"
+    openings: Openings | None = None
+    is_flat: bool = False  # so that every piece lifts out
 
     @property
     def count(self) -> int:
@@ -56,17 +67,46 @@ class Brief:
     def has_gaps(self) -> bool:
         """Say whether a piece could slide and yet not leave."""
         lines = (line for axis in range(3) for line in _lines(self.target.cells, axis))
-        return self.holes > 0 or any(max(line) - min(line) >= len(line) for line in lines)
+        is_hollow = self.holes > 0 or any(max(line) - min(line) >= len(line) for line in lines)
+        return is_hollow or self.openings is not None
+
+
+@dataclass(frozen=True)
+class BoxBrief:
+    """A puzzle whose pieces stay as they are, and which is to be given a box."""
+
+    puzzle: Puzzle
+    goal: str = OPENING
+
+    @cached_property
+    def faces(self) -> list[tuple[str, Cell]]:
+        cells = self.puzzle.target.cells
+        return [(side, cell) for side in SIDES for cell in outer_cells(cells, side)]
+
+    def boxed(self, is_open: bytes | bytearray) -> Puzzle:
+        opened = list(compress(self.faces, is_open))
+        openings = {side: [cell for each, cell in opened if each == side] for side in SIDES}
+        return self.puzzle.replace(openings=openings)
+
+
+def read_box_brief(puzzle: Puzzle, wishes: Wishes, settings: Settings) -> BoxBrief:
+    for name in ("count", "holes", "sizes", "keep"):
+        if getattr(wishes, name) is not None:
+            raise InputError(f"the goal 'opening' keeps a puzzle's own pieces; drop `{name}=`")
+    bare = puzzle.replace(openings=None)
+    first_assembly(bare, settings)
+    return BoxBrief(bare)
 
 
 def read_brief(puzzle: Puzzle, wishes: Wishes, settings: Settings) -> Brief:
-    goal = one_of("goal", wishes.goal, GOALS)
+    goal = wishes.goal
     listed = [] if wishes.sizes is None else read_sizes(wishes.sizes, MAX_CUT_CELLS)
     if len(puzzle.target) > MAX_CUT_CELLS:
         raise InputError(f"{len(puzzle.target):,} cells are past the limit of {MAX_CUT_CELLS:,}")
-    stock = stock_of_target(puzzle.target)
     if wishes.keep or (wishes.count is None and not lists_every_piece(listed)):
         stock = stock_of_puzzle(puzzle, wishes.keep or (), settings)
+    else:
+        stock = stock_of_target(puzzle)
     if wishes.holes is None:
         holes = len(stock.empty)
     else:
@@ -83,6 +123,8 @@ def read_brief(puzzle: Puzzle, wishes: Wishes, settings: Settings) -> Brief:
         goal=goal,
         name=f"{puzzle.name} in {count} pieces" if puzzle.name else f"{count} pieces",
         moves=puzzle.moves,
+        openings=stock.openings,
+        is_flat=is_flat(puzzle),
         target=Target(stock.shape, optional=sites if holes else ()),
         holes=holes,
         rivals_in=Target(stock.shape, optional=anywhere if holes else ()),
@@ -90,8 +132,8 @@ def read_brief(puzzle: Puzzle, wishes: Wishes, settings: Settings) -> Brief:
         kept=stock.kept,
         start=stock.others if len(stock.others) == sizes.pieces else (),
     )
-    if goal == LEVEL:
-        _check_interlocking(puzzle, brief)
+    if goal != UNIQUE:
+        _check_interlocking(brief)
     return brief
 
 
@@ -150,10 +192,12 @@ def _check_offsets(shape: Polycube, count: int) -> None:
         )
 
 
-def _check_interlocking(puzzle: Puzzle, brief: Brief) -> None:
+def _check_interlocking(brief: Brief) -> None:
     """Along each axis, every piece but one must have a cube of another next in some line."""
-    if is_flat(puzzle):
+    if brief.is_flat:
         raise InputError("a flat target cannot interlock, as every piece lifts out")
+    if brief.openings is not None:
+        return
     cells, held = brief.target.cells, brief.count - 1
     pairs = [len(cells) - len(_lines(cells, axis)) for axis in range(3)]  # of cells, next in line
     within_pieces = brief.sizes.cubes - brief.sizes.pieces
@@ -162,7 +206,7 @@ def _check_interlocking(puzzle: Puzzle, brief: Brief) -> None:
             f"the target is too thin for {brief.count} pieces to interlock: too few of its cubes "
             "stand behind others for each piece to be held along x, y and z"
         )
-    if not brief.has_gaps:
+    if brief.goal == LEVEL and not brief.has_gaps:
         logging.getLogger("polysolve").warning(
             "note: with no hole, whatever moves comes out, so the level is 1; see `holes=`"
         )

@@ -56,6 +56,14 @@ def make_change(dissection: Dissection) -> bool:
     return False
 
 
+@kernel
+def change(dissection: Dissection) -> None:
+    """Make a random change, if one can be found."""
+    for _ in range(MOST_DRAWS):
+        if make_change(dissection):
+            break
+
+
 @helper
 def take_back(dissection: Dissection) -> None:
     """Undo the last change. It stays on record, for whoever has to follow."""

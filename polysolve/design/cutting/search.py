@@ -8,18 +8,21 @@ from math import inf
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import LimitReached
 from polysolve.base.progress import Progress
-from polysolve.design.cutting.brief import Brief
+from polysolve.design.cutting.brief import BoxBrief, Brief
 from polysolve.design.cutting.levels import climb
+from polysolve.design.cutting.openings import narrow
 from polysolve.design.cutting.rounds import GRACE_SECONDS, Outcome, Round
+from polysolve.design.cutting.shortcuts import with_shortcut
 from polysolve.design.cutting.study import Line, Study
+from polysolve.design.cutting.tinkering import tinker
 from polysolve.design.cutting.unique import harden
 from polysolve.design.cutting.workbench import Workbench
 from polysolve.geometry.polycube import Polycube
 from polysolve.options import Settings, until_cancelled
-from polysolve.parallel.checkpoint import Checkpoint, open_checkpoint
+from polysolve.parallel.checkpoint import Checkpoint, content_key, open_checkpoint
 from polysolve.parallel.choice import share_of, workers_for
 from polysolve.parallel.workers import Slot, Workers, one_by_one
-from polysolve.results.cuts import LEVEL, Cuts
+from polysolve.results.cuts import LEVEL, TURNS, Cuts
 
 FEW_ROUNDS, ROUNDS_PER_THREAD = 4, 10  # by default; the second is for a level that can rise
 MOST_ROUNDS = 40  # by default, while there is no design at all
@@ -27,7 +30,12 @@ MOST_ROUNDS = 40  # by default, while there is no design at all
 
 class _Search:
     def __init__(
-        self, brief: Brief, best: int, rounds: int | None, settings: Settings, deadline: Deadline
+        self,
+        brief: Brief | BoxBrief,
+        best: int,
+        rounds: int | None,
+        settings: Settings,
+        deadline: Deadline,
     ) -> None:
         self.study = Study(brief, best)
         self.share = share_of(settings, settings["threads"]) | {"threads": 1, "time_limit": None}
@@ -75,16 +83,22 @@ class _Search:
 
     @cached_property
     def _can_climb(self) -> bool:
-        return self._brief.goal == LEVEL and self._brief.has_gaps
+        brief = self._brief
+        if isinstance(brief, BoxBrief):
+            return True
+        return brief.goal == TURNS or (brief.goal == LEVEL and brief.has_gaps)
 
 
 def search(
-    brief: Brief, best: int, rounds: int | None, settings: Settings, deadline: Deadline
+    brief: Brief | BoxBrief, best: int, rounds: int | None, settings: Settings, deadline: Deadline
 ) -> Cuts:
     searching = _Search(brief, best, rounds, settings, deadline)
     study = searching.study
     with open_checkpoint(settings["checkpoint"]) as checkpoint:
-        checkpoint.claim(command="cut", goal=brief.goal, target_or_pieces=_content_key(brief))
+        turns = f", with turns at a play of {settings['play']}" if settings["turns"] else ""
+        checkpoint.claim(
+            command="cut", goal=brief.goal + turns, target_or_pieces=_content_key(brief)
+        )
         study.restore(checkpoint, searching.share, until_cancelled(settings))
         settings["watch"].show(searching.progress)
         with workers_for(settings) as workers:
@@ -92,18 +106,29 @@ def search(
     if not study.designs:
         raise LimitReached(study.why_none())
     del study.designs[best:]  # a checkpoint may hold more
+    if settings["turns"] is None:
+        study.designs[:] = [
+            with_shortcut(it, brief.goal, settings, deadline) for it in study.designs
+        ]
     return study.designs
 
 
-def _play(brief: Brief, settings: Settings, task: Round, cancel: Deadline) -> Outcome:
+def _play(brief: Brief | BoxBrief, settings: Settings, task: Round, cancel: Deadline) -> Outcome:
+    if isinstance(brief, BoxBrief):
+        return narrow(brief, task, settings, cancel)
     improve = climb if brief.goal == LEVEL else harden
+    if brief.goal == TURNS or (brief.openings is not None and not brief.is_flat):
+        improve = tinker
     return improve(Workbench(brief, task.seed), task, settings, cancel)
 
 
-def _content_key(brief: Brief) -> str:
+def _content_key(brief: Brief | BoxBrief) -> str:
+    if isinstance(brief, BoxBrief):
+        return content_key(brief.puzzle, with_groups=True)
     cells = [sorted(each) for each in (brief.target.cells, brief.target.optional)]
     sizes = brief.sizes.listed, brief.sizes.is_exact, brief.count, brief.holes
     kept = [placement.cells for placement in brief.kept]
     start = sorted(list(Polycube(piece).canonical()) for piece in brief.start)
     content = [*cells, sorted(brief.rivals_in.optional), sizes, kept, start, brief.moves]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    box = [] if brief.openings is None else [brief.openings]
+    return hashlib.sha256(json.dumps([*content, *box]).encode()).hexdigest()

@@ -9,8 +9,9 @@ from polysolve.design.pieces import read_names
 from polysolve.geometry.cells import Cell, bounds, check_box, neighbours, regions
 from polysolve.geometry.polycube import Polycube
 from polysolve.model import catalogue
+from polysolve.model.box import Openings
 from polysolve.model.opening import Cells
-from polysolve.model.parts import Placement, Target
+from polysolve.model.parts import Placement
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.reading import read_pieces
 from polysolve.options import Settings
@@ -23,6 +24,7 @@ class Stock(NamedTuple):
 
     shape: Polycube
     optional: frozenset[Cell]  # the cells that the user has marked so
+    openings: Openings | None
     kept: tuple[Placement, ...] = ()
     others: tuple[Cells, ...] = ()  # the pieces that may change
     empty: frozenset[Cell] = frozenset()  # its holes so far
@@ -32,30 +34,48 @@ class Stock(NamedTuple):
         return self.shape.cells.difference(*(placement.cells for placement in self.kept))
 
 
-def stock_of_target(target: Target) -> Stock:
+def stock_of_target(puzzle: Puzzle) -> Stock:
+    target = puzzle.target
     corner, _ = bounds(target.cells)
-    return Stock(target.shape.at_origin(), frozenset(_shifted(target.optional, corner)))
+    optional = frozenset(_shifted(target.optional, corner))
+    return Stock(target.shape.at_origin(), optional, _openings_of(puzzle, corner))
 
 
 def stock_of_puzzle(puzzle: Puzzle, keep: str | Iterable[str], settings: Settings) -> Stock:
     """Solve a puzzle. Its optional cells that stay empty are holes, and so are its cavities."""
     if not keep and puzzle.pieces == read_pieces(catalogue.DEFAULT_SET):
         raise InputError("say with `count=` how many pieces to cut, or give a puzzle to begin with")
-    verdict = solve_one(puzzle, settings | {"buildable": None})
-    if not verdict.solution:
-        failure = InputError if verdict.status == "unsolvable" else LimitReached
-        raise failure(f"the puzzle has no solution to begin with: {verdict.reason}")
-    filled = {cell for placement in verdict.solution for cell in placement.cells}
-    empty = puzzle.target.optional.difference(filled) | _cavities(filled)
+    solution = first_assembly(puzzle, settings)
+    filled = {cell for placement in solution for cell in placement.cells}
+    empty = puzzle.target.cells.difference(filled) if puzzle.walls else _holes(puzzle, filled)
     corner, _ = bounds(filled | empty)
-    kept, others = _parted(verdict.solution, keep)
+    kept, others = _parted(solution, keep)
     return Stock(
         shape=Polycube(filled | empty).at_origin(),
         optional=frozenset(_shifted(puzzle.target.optional, corner)),
+        openings=_openings_of(puzzle, corner),
         kept=tuple(Placement(each.piece, _shifted(each.cells, corner)) for each in kept),
         others=tuple(_shifted(each.cells, corner) for each in others),
         empty=frozenset(_shifted(empty, corner)),
     )
+
+
+def first_assembly(puzzle: Puzzle, settings: Settings) -> Solution:
+    verdict = solve_one(puzzle, settings | {"buildable": None})
+    if not verdict.solution:
+        failure = InputError if verdict.status == "unsolvable" else LimitReached
+        raise failure(f"the puzzle has no solution to begin with: {verdict.reason}")
+    return verdict.solution
+
+
+def _holes(puzzle: Puzzle, filled: set[Cell]) -> frozenset[Cell]:
+    return puzzle.target.optional.difference(filled) | _cavities(filled)
+
+
+def _openings_of(puzzle: Puzzle, corner: Cell) -> Openings | None:
+    if not puzzle.walls:
+        return None
+    return tuple((side, _shifted(cells, corner)) for side, cells in puzzle.openings or ())
 
 
 def _shifted(cells: Iterable[Cell], corner: Cell) -> Cells:

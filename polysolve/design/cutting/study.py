@@ -10,12 +10,13 @@ from random import Random
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import LimitReached
 from polysolve.base.words import counted
-from polysolve.design.cutting.brief import Brief
+from polysolve.design.cutting.brief import BoxBrief, Brief
+from polysolve.design.cutting.openings import confirmed_box
 from polysolve.design.cutting.rounds import Outcome, Round, confirmed
 from polysolve.design.cutting.workbench import Workbench
 from polysolve.options import Settings
 from polysolve.parallel.checkpoint import Checkpoint
-from polysolve.results.cuts import LEVEL, UNIQUE, Cut, Cuts
+from polysolve.results.cuts import LEVEL, TURNS, UNIQUE, Cut, Cuts
 
 SHORT_ROUNDS, LONG_ROUND = 8, 5  # the first show something soon, but long ones climb higher
 FRESH_SHARE = 1 / 3  # of the effort
@@ -36,7 +37,7 @@ class Line:
 
 
 class Study:
-    def __init__(self, brief: Brief, best: int) -> None:
+    def __init__(self, brief: Brief | BoxBrief, best: int) -> None:
         self.designs = Cuts()
         self._brief, self._best = brief, best
         self._has_begun = False
@@ -70,8 +71,14 @@ class Study:
             self._lines = sorted([*others, line], key=lambda each: -each.promise)[:MOST_LINES]
 
     def why_none(self) -> str:
-        lacking = "has just one assembly" if self._has_begun else _LACKING[self._brief.goal]
-        rounds = counted(self.designs.rounds, "round")
+        brief, rounds = self._brief, counted(self.designs.rounds, "round")
+        if isinstance(brief, BoxBrief):
+            return f"no opening was found in {rounds} that leaves just one solution"
+        lacking = "has just one assembly" if self._has_begun else _LACKING[brief.goal]
+        if brief.openings is not None:
+            lacking = "has just one assembly that goes in the box"
+        if brief.goal == TURNS:
+            lacking = "has just one assembly, and needs a turn"
         return f"no cut with those sizes was found in {rounds} that {lacking}"
 
     def save(self, checkpoint: Checkpoint) -> None:
@@ -88,12 +95,18 @@ class Study:
         self._has_begun, self._owed_to_fresh = bool(stored["lines"]), stored["owed"]
         for merit, ends, in_vain in stored["lines"]:
             self._lines.append(Line(merit, tuple(map(bytes.fromhex, ends)), in_vain))
-        bench = Workbench(self._brief, 0)
         for text, tries in stored["designs"]:
             owners = bytes.fromhex(text)
-            if not (cut := confirmed(bench, owners, settings, cancel, tries)):
+            if not (cut := self._confirmed(owners, settings, cancel, tries)):
                 raise LimitReached("a design in the checkpoint could not be confirmed in time")
             self._offer(cut, owners)
+
+    def _confirmed(
+        self, owners: bytes, settings: Settings, cancel: Deadline, tries: int | None
+    ) -> Cut | None:
+        if isinstance(self._brief, BoxBrief):
+            return confirmed_box(self._brief, owners, settings, cancel)
+        return confirmed(Workbench(self._brief, 0), owners, settings, cancel, tries)
 
     def _charge(self, starts: tuple[bytes, ...], effort: float) -> None:
         self._owed_to_fresh += FRESH_SHARE * effort - (0 if starts else effort)

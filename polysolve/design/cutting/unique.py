@@ -87,7 +87,7 @@ def _search(
 
     Also return the tries that this has taken.
     """
-    puzzle = bench.solution(owners).puzzle.replace(target=bench.brief.rivals_in)
+    puzzle = bench.solution(owners).puzzle.replace(target=bench.brief.rivals_in, openings=None)
     # With a limit below 3, a quick count would search in a random order.
     if count := quick_count(puzzle, settings | {"limit": max(most + 1, 3), "wants_reason": False}):
         return Score(min(count.found, most + 1), quick_steps()), quick_steps()

@@ -115,7 +115,9 @@ class Workbench:
             placements.append(Placement(name_of[shape], cells))
         names = [placement.piece for placement in placements]
         pieces = [Piece(name, shape, names.count(name)) for shape, name in name_of.items()]
-        puzzle = Puzzle(pieces, brief.target, name=brief.name, moves=brief.moves)
+        puzzle = Puzzle(
+            pieces, brief.target, name=brief.name, moves=brief.moves, openings=brief.openings
+        )
         return Solution(puzzle, tuple(placements))
 
     def _seeds(self) -> list[list[Cell]]:

@@ -146,8 +146,8 @@ def _read_shapes(entries: Iterable[Entry], at: At) -> tuple[Puzzles, tuple[Piece
 
 
 def _with_any_pieces(puzzle: Puzzle, at: At) -> Puzzle:
-    """Keep a shape's promise. The default set stands in, with its single cube."""
-    shape = Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name)
+    """Keep a shape's promise and its box. The default set stands in, with its single cube."""
+    shape = Puzzle(catalogue.DEFAULT_SET, puzzle.target, name=puzzle.name, openings=puzzle.openings)
     has_cube = bool(puzzle.moving) if puzzle.open is not None else at is not None
     shape = shape.replace(open=puzzle.open, skip=puzzle.skip, moving="A" if has_cube else None)
     return shape if at is None else fixed_at(shape, at)

@@ -1,7 +1,8 @@
 """The breadth-first search for the first separation of some pieces.
 
 A *state* is the place of each piece. The largest piece is FIXED, since the others may as
-well go the opposite way. So states that differ by a shift of the whole are one.
+well go the opposite way. So states that differ by a shift of the whole are one. After the places
+may come some CARRIED words, which are part of a state, and which slides leave as they are.
 """
 
 from typing import Any, NamedTuple
@@ -44,7 +45,7 @@ from polysolve.native.lanes import (
 )
 from polysolve.native.signatures import RowsOf
 
-PIECES, FIXED, HEAD, TAIL, ROOM, CHOICES, WORK = range(7)  # the fields of a search's status
+PIECES, CARRIED, FIXED, HEAD, TAIL, ROOM, CHOICES, WORK = range(8)  # the fields of its status
 PARENT, SLOT, PLACES = range(3)  # where a state has each
 FREE, LOCKED, FULL, PAUSED = range(4)  # how a search ends
 RECENT = 128  # states whose links are kept
@@ -67,18 +68,20 @@ class Bfs(NamedTuple):
     status: Numbers
 
 
-def state_bytes(pieces: int) -> int:
-    return 8 * (PLACES + pieces) + 16
+def state_bytes(words: int) -> int:
+    return 8 * (PLACES + words) + 16
 
 
-def bfs_for(pieces: int, states: int) -> Bfs:
+def bfs_for(pieces: int, states: int, carried: int = 0) -> Bfs:
+    status = np.zeros(WORK + 1, np.int64)
+    status[CARRIED] = carried
     return Bfs(
         shapes=np.empty(pieces, np.int64),
         links=aligned_words((RECENT,), pieces * ROW)[0].view(np.int64),
         choices=np.empty((pieces + 3, 3), np.int64),
-        states=np.empty((states, PLACES + pieces), np.int64),
+        states=np.empty((states, PLACES + pieces + carried), np.int64),
         slots=np.zeros(2 << (states - 1).bit_length(), np.int32),
-        status=np.zeros(WORK + 1, np.int64),
+        status=status,
     )
 
 
@@ -92,10 +95,14 @@ def way_out(shapes: Shapes, bfs: Bfs, places: Numbers, shortest: bool) -> tuple[
         outcome, leaving, side = _advance(shapes, bfs, 0, shortest)
     if outcome != FREE:
         return outcome, None
+    return outcome, (bfs.states[path_to_head(bfs), columns], leaving, side)
+
+
+def path_to_head(bfs: Bfs) -> list[int]:
     path = [int(bfs.status[HEAD])]
     while path[-1]:
         path.append(int(bfs.states[path[-1], PARENT]))
-    return outcome, (bfs.states[path[::-1], columns], leaving, side)
+    return path[::-1]
 
 
 @inline
@@ -128,10 +135,17 @@ def start(shapes: Shapes, bfs: Bfs, count: int, room: int) -> None:
         size = shapes.starts[bfs.shapes[piece] + 1] - shapes.starts[bfs.shapes[piece]]
         if size > largest:
             status[FIXED], largest = 1 << piece, size
-        store(bfs.links[0], piece * ROW + PUSHES, spread(0))
-        store(bfs.links[0], piece * ROW + BARS, spread(0))
-    _keep_if_new(bfs)
-    _survey(shapes, bfs, 0, (1 << count) - 1)
+    keep_if_new(bfs)
+    survey_all(shapes, bfs, 0)
+
+
+@inline
+def survey_all(shapes: Shapes, bfs: Bfs, state: int) -> None:
+    """Link the pieces of a state, with no help from another."""
+    for piece in range(bfs.status[PIECES]):
+        store(bfs.links[state & (RECENT - 1)], piece * ROW + PUSHES, spread(0))
+        store(bfs.links[state & (RECENT - 1)], piece * ROW + BARS, spread(0))
+    _survey(shapes, bfs, state, (1 << bfs.status[PIECES]) - 1)
 
 
 @helper
@@ -146,7 +160,7 @@ def explore(shapes: Shapes, bfs: Bfs, shortest: bool, most_work: int) -> int:
     while status[WORK] < most_work:
         has_room = status[TAIL] < status[ROOM]
         if status[CHOICES] and has_room:
-            _choose(shapes, bfs, everyone)
+            choose(shapes, bfs, everyone)
             continue
         if status[HEAD] + 1 == status[TAIL]:
             return LOCKED if has_room else FULL
@@ -157,9 +171,7 @@ def explore(shapes: Shapes, bfs: Bfs, shortest: bool, most_work: int) -> int:
         if not holds_together(bfs.links[at_head(bfs)], everyone):
             return FREE
         if shortest:
-            for axis in range(3):
-                bfs.choices[axis, 0], bfs.choices[axis, 1], bfs.choices[axis, 2] = axis, 0, 0
-            status[CHOICES] = 3
+            begin_choosing(bfs)
         else:
             _make_least_moves(bfs, everyone)
     return PAUSED
@@ -226,8 +238,16 @@ def _make_least_moves(bfs: Bfs, everyone: int) -> None:
             _move(bfs, side, going, 1)
 
 
+@inline
+def begin_choosing(bfs: Bfs) -> None:
+    """Have `choose` go through every slide from the HEAD, until there are no CHOICES left."""
+    for axis in range(3):
+        bfs.choices[axis, 0], bfs.choices[axis, 1], bfs.choices[axis, 2] = axis, 0, 0
+    bfs.status[CHOICES] = 3
+
+
 @helper
-def _choose(shapes: Shapes, bfs: Bfs, everyone: int) -> None:
+def choose(shapes: Shapes, bfs: Bfs, everyone: int) -> None:
     """Let one more piece go up an axis with all that it pushes, or stay with all that push it.
 
     Once all have chosen, make the move, by every distance.
@@ -269,14 +289,25 @@ def _move(bfs: Bfs, side: int, going: int, distance: int) -> None:
         for piece in range(bfs.status[PIECES]):
             place = peek(before, PLACES + piece) + offset * (going >> piece & 1)
             poke(after, PLACES + piece, place)
-        _keep_if_new(bfs)
+        for word in range(bfs.status[PIECES], bfs.status[PIECES] + bfs.status[CARRIED]):
+            poke(after, PLACES + word, peek(before, PLACES + word))
+        keep_if_new(bfs)
 
 
 @inline
-def _keep_if_new(bfs: Bfs) -> None:
+def keep_if_new(bfs: Bfs) -> None:
     """Keep the state that has been written at the TAIL, unless it is known."""
+    slot = slot_if_new(bfs)
+    if slot >= 0:
+        bfs.slots[slot], bfs.states[bfs.status[TAIL], SLOT] = bfs.status[TAIL], slot
+        bfs.status[TAIL] += 1
+
+
+@inline
+def slot_if_new(bfs: Bfs) -> int:
+    """Return the free slot for the state at the TAIL, or -1 if that state is known."""
     states, slots, tail = bfs.states, bfs.slots, bfs.status[TAIL]
-    end, key = PLACES + bfs.status[PIECES], 0
+    end, key = PLACES + bfs.status[PIECES] + bfs.status[CARRIED], 0
     bfs.status[WORK] += 1 + (bfs.status[PIECES] >> 3)
     for field in range(PLACES, end):
         key = key * 0x2545F4914F6CDD1D + peek(states[tail], field)
@@ -286,7 +317,6 @@ def _keep_if_new(bfs: Bfs) -> None:
         for field in range(PLACES, end):
             difference |= peek(states[slots[slot]], field) ^ peek(states[tail], field)
         if not difference:
-            return
+            return -1
         slot = (slot + 1) & (len(slots) - 1)
-    slots[slot], states[tail, SLOT] = tail, slot
-    bfs.status[TAIL] = tail + 1
+    return slot

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from polysolve.base.errors import InputError, WrongAnswer, located, quoted
 from polysolve.base.limits import MAX_COLOUR
-from polysolve.checkers.slides import check_disassembly
+from polysolve.checkers.moves import check_disassembly
 from polysolve.checkers.solutions import Checker
 from polysolve.formats.burrtools.markup import number, parse_xml, xml_text
 from polysolve.formats.burrtools.separations import Slots, read_separation

@@ -14,7 +14,8 @@ from polysolve.base.errors import InputError, quoted
 from polysolve.base.limits import MAX_XML_NESTING
 from polysolve.formats.burrtools.voxels import shifted
 from polysolve.geometry.cells import Cell
-from polysolve.results.disassembly import Disassembly, Slide
+from polysolve.results.disassembly import Disassembly
+from polysolve.results.moves import Slide
 
 FAR = 10_000  # a piece that is past this has left
 AWAY = 20_000  # how far one that leaves is sent
@@ -48,14 +49,14 @@ def read_separation(root: Element, slots: Slots, labels: Sequence[str]) -> Disas
     return Disassembly(tuple(steps))
 
 
-def separation_element(disassembly: Disassembly, slots: Slots) -> Element | None:
+def separation_element(slides: Sequence[Slide], slots: Slots) -> Element | None:
     """Return None where BurrTools has no way to say it."""
     places = {n: position for n, (_, position) in enumerate(slots)}
     holder = Element("solution")
     # By piece, for its part: the element to put the next separation in, its type, depth and pieces.
     homes = dict.fromkeys(places, (holder, "", OUTER_LEVELS, sorted(places)))
     element = None
-    for slide in disassembly.steps:
+    for slide in slides:
         parent, kind, depth, part = homes[slide.placements[0]]
         if depth > MAX_XML_NESTING or max(abs(c) for p in part for c in places[p]) >= FAR:
             return None

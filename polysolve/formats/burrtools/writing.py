@@ -8,10 +8,11 @@ from itertools import accumulate, chain, count
 from xml.etree.ElementTree import Element, SubElement, indent
 
 from polysolve.base.errors import InputError, WrongAnswer, located, quoted
-from polysolve.checkers.slides import check_disassembly
+from polysolve.checkers.moves import check_disassembly
 from polysolve.checkers.solutions import Checker, Form, form_of, forms, position_of
 from polysolve.formats.burrtools.markup import checked_name, xml_text
 from polysolve.formats.burrtools.separations import Slots, separation_element
+from polysolve.formats.burrtools.shell import with_shell
 from polysolve.formats.burrtools.voxels import (
     FILLED,
     TURNS,
@@ -29,6 +30,7 @@ from polysolve.model.puzzle import EQUAL_COLOURS, Puzzle
 from polysolve.model.single import without_promise
 from polysolve.results.answers import Solution
 from polysolve.results.disassembly import Disassembly
+from polysolve.results.moves import Slide
 
 MAX_COPIES = 2**16 - 1
 NOT_SEARCHED, NOT_FINAL = "0", "3"  # states; the second shows solutions but claims no total
@@ -47,7 +49,10 @@ def write(thing: Puzzle | Solution | SolutionList, solutions: Sequence[Solution]
     if isinstance(thing, Solution):
         solutions = [thing, *solutions]
         position = position_of(puzzle, thing.placements) if thing.placements else None
-    puzzle = without_promise(puzzle, position)
+    if puzzle.walls:
+        puzzle, shell = with_shell(puzzle)
+        solutions = [_in_shell(solution, puzzle, shell) for solution in solutions]
+    puzzle = without_promise(puzzle.replace(openings=None), position)
     root = Element("puzzle", version="2")
     SubElement(root, "gridType", type="0")
     colours, shapes, listed = (SubElement(root, tag) for tag in ("colors", "shapes", "problems"))
@@ -58,6 +63,19 @@ def write(thing: Puzzle | Solution | SolutionList, solutions: Sequence[Solution]
     SubElement(root, "comment").text = "\n".join(labels) or None
     indent(root, space=" ")
     return xml_text(root)
+
+
+def _in_shell(solution: Solution, puzzle: Puzzle, shell: Placement) -> Solution:
+    """Add the box as a piece. Moves that pass close by a thin wall may not pass a thick one."""
+    shelled = Solution(puzzle, (*solution.placements, shell))
+    if solution.disassembly is None:
+        return shelled
+    try:
+        check_disassembly(shelled, solution.disassembly)
+    except WrongAnswer:
+        _leave_out("does not clear thick walls")
+        return shelled
+    return replace(shelled, disassembly=solution.disassembly)
 
 
 def _problem_element(
@@ -205,11 +223,17 @@ def _solutions_element(
 
 
 def _add_separation(stored: Element, disassembly: Disassembly, slots: Slots) -> None:
-    if (separation := separation_element(disassembly, slots)) is not None:
-        stored.append(separation)
+    slides = [step for step in disassembly.steps if isinstance(step, Slide)]
+    if disassembly.turns:
+        _leave_out("has turns, which BurrTools lacks")
+    elif (separation := separation_element(slides, slots)) is None:
+        _leave_out("is too large for a BurrTools file")
     else:
-        note = "note: a disassembly is too large for a BurrTools file, so it is left out"
-        logging.getLogger("polysolve").warning(note)
+        stored.append(separation)
+
+
+def _leave_out(why: str) -> None:
+    logging.getLogger("polysolve").warning("note: a disassembly %s, so it is left out", why)
 
 
 def _turns(piece: Piece) -> dict[Form, tuple[int, Cell]]:

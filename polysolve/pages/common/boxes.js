@@ -1,9 +1,10 @@
-// From a scene to boxes: one for each cube, ghost cell and stone.
+// From a scene to boxes: one for each cube, ghost cell, wall and stone.
 //
 // Every key of a scene is optional, and colours are "#rrggbb":
 //   pieces      [{cells, colour, label, opacity = 1, offset = [0, 0, 0], tilt}], offsets in cells.
 //               A tilt is {pivot, spin}: a turn about the axis `spin`, by its length in radians.
-//               It is for looks, so keep it small: cubes are ordered and picked as if upright.
+//               Tilted cubes are picked as if upright.
+//   walls       [{cell, normal}]: a translucent pane on that face of the cell
 //   ghost       the target's cells, drawn as an open mould where no piece fills them
 //   stones      [{cell, colour, opacity, offset, tilt}]: a small block on the floor of `cell`, so
 //               a stone that stands on the cube [x, y, z] has the cell [x, y, z + 1]
@@ -11,22 +12,11 @@
 //   highlights  [{cell, colour}]: glowing cells, seen through the rest and never picked
 //   frame       cells whose box is kept in view; by default the pieces, ghost and stones
 
-import { AXES, ORIGIN, boxRound, plus, unit } from "./cells.js";
+import { AXES, ORIGIN, boxRound, plus, same, spun, spunAbout, unit } from "./cells.js";
 
 const STONE_SIZE = 0.56;
 
 const keys = (cells) => new Set(cells.map(String));
-const crossProduct = (a, b) => [1, 2, 3].map((i) => a[i % 3] * b[(i + 1) % 3] - a[(i + 1) % 3] * b[i % 3]);
-
-/** Turn a vector about `spin`, by Rodrigues' formula. */
-function spun(vector, spin) {
-  const angle = Math.hypot(...spin);
-  if (angle < 1e-6) return vector;
-  const across = crossProduct(spin, vector);
-  const inward = crossProduct(spin, across);
-  const swung = plus(vector, across, Math.sin(angle) / angle);
-  return plus(swung, inward, (1 - Math.cos(angle)) / angle ** 2);
-}
 
 // Side i of a face leads to the cell `sides[i]` away, and runs from corner i to corner i + 1.
 const FACES = AXES.flatMap((axis) =>
@@ -51,10 +41,11 @@ function surface(cell, body) {
   }));
 }
 
-function tilted({ centre, faces }, { pivot, spin }) {
-  const turn = (vector) => spun(vector, spin);
+function tilted({ centre, faces }, tilt) {
+  const turn = (vector) => spun(vector, tilt.spin);
   return {
-    centre: plus(pivot, turn(plus(centre, pivot, -1))),
+    centre: spunAbout(centre, tilt),
+    edges: AXES.map((axis) => turn(unit(axis))),
     faces: faces.map((f) => ({ ...f, normal: turn(f.normal), corners: f.corners.map(turn) })),
   };
 }
@@ -64,8 +55,8 @@ function bodyBoxes(kind, look, index, size = 1) {
   const body = keys(cells);
   return cells.map((cell, number) => {
     const upright = { centre: plus(cell, [0, 0, (size - 1) / 2]), faces: surface(cell, body) };
-    const { centre, faces } = tilt ? tilted(upright, tilt) : upright;
-    const place = { centre: plus(centre, offset), size, faces };
+    const { centre, faces, edges } = tilt ? tilted(upright, tilt) : upright;
+    const place = { centre: plus(centre, offset), size, faces, edges };
     return { kind, index: index ?? number, cell, colour, opacity, ...place };
   });
 }
@@ -73,8 +64,20 @@ function bodyBoxes(kind, look, index, size = 1) {
 const stoneBoxes = ({ cell, colour = "#f4f1ea", ...look }, index) =>
   bodyBoxes("stone", { ...look, cells: [cell], colour }, index, STONE_SIZE);
 
+/** A wall is a box with two edges, whose creases are where it ends or bends. */
+function wallBoxes(walls) {
+  const all = keys(walls.map(({ cell, normal }) => [cell, normal]));
+  return walls.map(({ cell, normal }, index) => {
+    const { sides, corners } = FACES.find((face) => same(face.normal, normal));
+    const creases = sides.map((side) => !all.has(String([plus(cell, side), normal])));
+    const faces = [{ normal, creases, corners: corners.map((corner) => plus(corner, normal, -0.5)) }];
+    const edges = sides.slice(0, 2);
+    return { kind: "wall", index, cell, opacity: 0, centre: plus(cell, normal, 0.5), size: 1, faces, edges };
+  });
+}
+
 export function boxesOf(scene) {
-  const { pieces = [], ghost = [], stones = [], highlights = [], previews = [] } = scene;
+  const { pieces = [], ghost = [], walls = [], stones = [], highlights = [], previews = [] } = scene;
   const cubes = pieces.flatMap((piece, i) =>
     piece.opacity === 0 ? [] : bodyBoxes("piece", piece, i),
   );
@@ -85,7 +88,7 @@ export function boxesOf(scene) {
   const open = bodyBoxes("ghost", { cells: ghost }).filter(
     (box) => !filled.has(String(box.cell)),
   );
-  const boxes = [...open, ...cubes, ...stones.flatMap(stoneBoxes)];
+  const boxes = [...open, ...cubes, ...wallBoxes(walls), ...stones.flatMap(stoneBoxes)];
   return {
     boxes,
     previews: previews.flatMap((preview, i) => bodyBoxes("preview", preview, i)),
@@ -93,7 +96,7 @@ export function boxesOf(scene) {
       bodyBoxes("glow", { cells: [cell], colour }),
     ),
     labels: pieces.map((piece) => piece.label),
-    offGrid: cubes.some((box) => !box.centre.every(Number.isInteger)),
+    offGrid: walls.length > 0 || cubes.some((box) => box.edges || !box.centre.every(Number.isInteger)),
     frame: cornersRound(scene.frame ?? boxes.map((box) => box.centre)),
   };
 }

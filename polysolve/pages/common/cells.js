@@ -12,6 +12,20 @@ export const clamp = (value, least, most) => Math.min(most, Math.max(least, valu
 export const same = (a, b) => String(a) === String(b);
 export const includes = (cells, cell) => cells.some((each) => same(each, cell));
 
+const crossProduct = (a, b) => [1, 2, 3].map((i) => a[i % 3] * b[(i + 1) % 3] - a[(i + 1) % 3] * b[i % 3]);
+
+/** Turn a vector about `spin`, by its length in radians. This is Rodrigues' formula. */
+export function spun(vector, spin) {
+  const angle = Math.hypot(...spin);
+  if (angle < 1e-6) return vector;
+  const across = crossProduct(spin, vector);
+  const inward = crossProduct(spin, across);
+  const swung = plus(vector, across, Math.sin(angle) / angle);
+  return plus(swung, inward, (1 - Math.cos(angle)) / angle ** 2);
+}
+
+export const spunAbout = (point, { pivot, spin }) => plus(pivot, spun(plus(point, pivot, -1), spin));
+
 const corner = (pick) => (cells) =>
   AXES.map((axis) => cells.reduce((far, cell) => pick(far, cell[axis]), cells[0]?.[axis] ?? 0));
 export const lowest = corner(Math.min);

@@ -1,9 +1,10 @@
 // Boxes onto a 2D canvas, from the back to the front.
 
 import { EPSILON } from "./camera.js";
-import { ORIGIN, clamp, dot, plus } from "./cells.js";
+import { AXES, ORIGIN, clamp, dot, least, plus, unit } from "./cells.js";
 
 const MAX_UNTANGLED = 3000; // past this many cubes, sliding ones are ordered by depth alone
+const UPRIGHT = AXES.map((axis) => unit(axis));
 const LABEL_TRIES = 12;
 const LEAST_LABELLED = 7; // pixels of a cube
 
@@ -30,12 +31,12 @@ function untangled(boxes, camera) {
   }));
   spots.sort((a, b) => a.x - b.x);
   spots.forEach(({ box, x, y }, i) => {
-    for (let j = i + 1; j < spots.length && spots[j].x - x < Math.SQRT2; j++) {
+    for (let j = i + 1; j < spots.length && spots[j].x - x < Math.sqrt(3); j++) {
       if (Math.abs(spots[j].y - y) > Math.sqrt(3)) continue;
       const other = spots[j].box;
-      const crossing = camera.cross(box.centre, other.centre, box.size + other.size);
-      if (crossing && crossing.near + crossing.far > 0) hides.get(other).push(box);
-      else if (crossing) hides.get(box).push(other);
+      const ahead = box.edges || other.edges ? aheadOfAny(box, other, camera) : aheadOfUpright(box, other, camera);
+      if (ahead > 0) hides.get(other).push(box);
+      else if (ahead < 0) hides.get(box).push(other);
     }
   });
   const order = [];
@@ -47,6 +48,24 @@ function untangled(boxes, camera) {
   };
   boxes.forEach(visit);
   return order;
+}
+
+/** Return over 0 if the other cube hides some of this one, under 0 for the reverse, or else 0. */
+function aheadOfUpright(box, other, camera) {
+  const crossing = camera.cross(box.centre, other.centre, box.size + other.size);
+  return crossing ? crossing.near + crossing.far : 0;
+}
+
+/** The same for tilted cubes and walls: see if their outlines overlap, and what plane parts them. */
+function aheadOfAny(box, other, camera) {
+  const edges = [box, other].flatMap((each) => (each.edges ?? UPRIGHT).map((edge) => plus(ORIGIN, edge, each.size)));
+  const offset = plus(other.centre, box.centre, -1);
+  const gapAlong = (way) => Math.abs(dot(offset, way)) - edges.reduce((sum, edge) => sum + Math.abs(dot(edge, way)) / 2, 0);
+  const acrossOnScreen = (edge) => plus(plus(ORIGIN, camera.right, dot(edge, camera.up)), camera.up, -dot(edge, camera.right));
+  const ways = edges.map(acrossOnScreen).filter((way) => Math.hypot(...way) > EPSILON);
+  if (ways.some((way) => gapAlong(way) > -EPSILON)) return 0;
+  const parting = least([...UPRIGHT, ...(box.edges ?? []), ...(other.edges ?? [])], (way) => -gapAlong(way));
+  return dot(offset, parting) * dot(camera.eye, parting);
 }
 
 export class Painter {
@@ -71,6 +90,7 @@ export class Painter {
     const boxes = backToFront(model.boxes, this.camera, model.offGrid);
     for (const box of boxes) {
       if (box.kind === "ghost") this.ghost(box);
+      else if (box.kind === "wall") this.wall(box);
       else this.solid(box);
     }
     for (const glows of [model.previews, model.glows]) {
@@ -103,6 +123,11 @@ export class Painter {
     }
     for (const face of this.facing(box))
       this.face(box, face, ink(0), ink(0.07), ink(0.25));
+  }
+
+  wall(box) {
+    const ink = (alpha) => [this.ghostColour, alpha];
+    this.face(box, box.faces[0], ink(0.17), ink(0.1), ink(0.9));
   }
 
   glow(box) {

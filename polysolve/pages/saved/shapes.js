@@ -12,8 +12,11 @@ export const positionName = (shape, cells) => cells.map((cell) => cellName(shape
 export const hasSeveralCells = (shape) => shape.positions[0]?.[0].length > 1;
 
 export function unpackedSolution(solution) {
-  const keys = ["moved", "direction", "distance", "group", "text", "backwards"];
-  const step = (values) => Object.fromEntries(keys.map((key, number) => [key, values[number]]));
+  const keys = ["moved", "direction", "distance", "group", "text", "backwards", "turn"];
+  const step = (values) => {
+    const named = Object.fromEntries(keys.map((key, number) => [key, values[number]]));
+    return { ...named, isMove: Boolean(named.backwards), isWithin: Boolean(named.distance || named.turn) };
+  };
   return solution && { ...solution, steps: solution.steps?.map(step) };
 }
 

@@ -1,13 +1,14 @@
 // The stage: one solution in 3D, with the controls that build it and take it apart.
 
-import { boxRound, plus, sizeOf } from "../common/cells.js";
+import { boxRound, sizeOf } from "../common/cells.js";
 import { $, element, isCalm } from "../common/dom.js";
 import { Viewer } from "../common/viewer.js";
-import { Motion, shifted, sideBySide } from "./motion.js";
+import { Motion, centresOf, sideBySide } from "./motion.js";
 import { Stepper } from "./stepper.js";
 
 const SLIDE_TIME = 650; // milliseconds
-const STEP_TIME = 900; // from one step to the next, while playing
+const TURN_TIME = 2400;
+const REST_TIME = 250; // between two steps, while playing
 const FLAT_VIEW = { yaw: 12, pitch: 58 };
 const VIEWS = { layers: { yaw: 0, pitch: 90 }, back: { yaw: 210 }, below: { pitch: -32 } };
 const MARKS = { solvable: "#ffffff", unsolvable: "#d6334f", unknown: "#f2a122" };
@@ -55,7 +56,7 @@ export class Stage {
     [this.#shape, this.#position, this.#whyNoSteps] = [shape, position, solution?.whyNoSteps];
     this.#pieces = (solution?.pieces ?? []).map(([label, colour, numbers]) => {
       const cells = numbers.map((number) => shape.drawn[number]);
-      return { label, colour, cells, isMarked: numbers.includes(position?.cells[0]), look: "solid" };
+      return { label, colour, cells, markedCube: numbers.indexOf(position?.cells[0]), look: "solid" };
     });
     const steps = solution?.steps ?? [];
     [this.#stepper, this.#motion] = [new Stepper(steps), null];
@@ -101,17 +102,17 @@ export class Stage {
     const advance = () => {
       this.#step((stepper) => (button === "play" ? stepper.forward() : stepper.back()));
       if (this.#stepper.done === end) this.#pause();
+      else this.#playing = { button, timer: setTimeout(advance, this.#timeOfLast + REST_TIME) };
     };
     this.#pause();
     if (wasPlaying) return;
     $(button).textContent = "Pause";
-    this.#playing = { button, timer: setInterval(advance, STEP_TIME) };
     this.#stepper.restart();
     advance();
   }
 
   #pause() {
-    clearInterval(this.#playing?.timer);
+    clearTimeout(this.#playing?.timer);
     this.#playing = null;
     for (const [id, words] of Object.entries(PLAYERS)) $(id).textContent = words;
   }
@@ -139,22 +140,27 @@ export class Stage {
 
   // The picture
 
+  get #timeOfLast() {
+    return this.#stepper.last?.step.turn ? TURN_TIME : SLIDE_TIME;
+  }
+
   #draw() {
     cancelAnimationFrame(this.#request);
     const { steps, done, last } = this.#stepper;
-    const gone = last ? Math.min((performance.now() - this.#movedAt) / SLIDE_TIME, 1) : 1;
+    const gone = last ? Math.min((performance.now() - this.#movedAt) / this.#timeOfLast, 1) : 1;
     if (gone < 1) this.#request = requestAnimationFrame(() => this.#draw());
     const exploded = steps.length ? $("explode").valueAsNumber / 100 : 0;
     const pieces = this.#pieces.map((piece) => ({ ...piece, opacity: LOOKS[piece.look] }));
     const mould = this.#shape.drawn;
+    const walls = this.#shape.walls.map(([cell, normal]) => ({ cell: mould[cell], normal }));
     let scene;
     if (done === steps.length && gone === 1 && !exploded) {
-      scene = { pieces, ghost: pieces.length ? [] : mould, frame: mould };
-    } else if (done === 0) {
+      scene = { pieces, walls, ghost: pieces.length || walls.length ? [] : mould, frame: mould };
+    } else if (done === 0 && !(walls.length && gone < 1)) {
       const offsets = sideBySide(pieces);
       scene = { pieces: pieces.map((piece, number) => ({ ...piece, offset: offsets[number] })) };
     } else {
-      scene = this.#underWay(pieces, gone, exploded);
+      scene = { ...this.#underWay(pieces, gone, exploded), walls };
     }
     this.#viewer.show({ ...scene, highlights: done || !steps.length ? this.#mark(scene.pieces) : [] });
   }
@@ -162,7 +168,8 @@ export class Stage {
   /** Return the pieces of the steps begun, with the last `gone` a share of its way. */
   #underWay(all, gone, exploded) {
     const { steps, done, last } = this.#stepper;
-    const motion = (this.#motion ??= new Motion(all, steps));
+    const box = this.#shape.walls.length ? this.#shape.drawn : [];
+    const motion = (this.#motion ??= new Motion(all, steps, box));
     const isLeaving = last?.isBack && gone < 1;
     const begun = isLeaving ? done + 1 : done;
     const [earlier, current] = [steps.slice(0, begun - 1), steps[begun - 1]];
@@ -170,16 +177,16 @@ export class Stage {
     // A loose piece comes from just out of sight, and the camera does not follow it.
     const isLoose = Boolean(current.direction) && gone < 1 && !present.has(current.moved[0]);
     const sight = current.direction && sizeOf(this.#shape.drawn)[current.direction.findIndex(Boolean)] + 2;
-    const reach = isLoose ? Math.min(sight / motion.lengthOf(current), 1) : Number(Boolean(current.direction));
-    const made = this.#stepper.movesTo(begun) + reach * (isLeaving ? gone : 1 - gone) ** 2;
-    const offsets = motion.offsetsAfter(made + exploded * (motion.moves.length - made));
+    const reach = isLoose ? Math.min(sight / motion.lengthOf(current), 1) : Number(current.isMove);
+    const made = this.#stepper.movesTo(begun) + reach * (isLeaving ? gone : 1 - gone) ** (current.turn ? 1 : 2);
+    const poses = motion.posesAfter(made + exploded * (motion.moves.length - made));
     const framed = isLoose ? [...present] : [...present, ...current.moved];
     const pieces = all.map((piece, number) => {
       const isOnStage = present.has(number) || current.moved.includes(number);
-      return { ...piece, offset: offsets[number], opacity: isOnStage ? piece.opacity : 0 };
+      return { ...piece, ...poses[number], opacity: isOnStage ? piece.opacity : 0 };
     });
-    const boxes = framed.flatMap((number) => shifted(boxRound(all[number].cells), offsets[number]));
-    const hasMould = !exploded && !steps.some(({ distance }) => distance); // slides would leave it
+    const boxes = framed.flatMap((number) => boxRound(centresOf(poses[number])));
+    const hasMould = !exploded && !box.length && !steps.some(({ isWithin }) => isWithin); // moves would leave it
     return { pieces, ghost: hasMould ? this.#shape.drawn : [], frame: this.#shape.drawn.concat(boxes) };
   }
 
@@ -187,9 +194,9 @@ export class Stage {
   #mark(pieces) {
     if (!this.#position) return [];
     const cells = this.#position.cells.map((number) => this.#shape.drawn[number]);
-    const piece = pieces.find(({ isMarked }) => isMarked);
+    const piece = pieces.find(({ markedCube }) => markedCube >= 0);
     if (!piece) return cells.map((cell) => ({ cell, colour: MARKS[this.#position.status] }));
-    const cell = piece.offset && piece.opacity ? plus(cells[0], piece.offset) : cells[0];
+    const cell = piece.offset && piece.opacity ? centresOf(piece)[piece.markedCube] : cells[0];
     return [{ cell, colour: piece.colour }];
   }
 }

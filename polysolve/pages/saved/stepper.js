@@ -17,7 +17,7 @@ export class Stepper {
 
   /** Return how many moves it takes to get from the whole solution to so many steps. */
   movesTo(done) {
-    return this.steps.slice(done).filter(({ direction }) => direction).length;
+    return this.steps.slice(done).filter(({ isMove }) => isMove).length;
   }
 
   /** Make the next step, or begin again. */
@@ -59,11 +59,11 @@ export class Stepper {
     }
     const [made, total] = [this.movesTo(done), this.movesTo(0)];
     if (isBack) return `Move ${made} of ${total}: ${step.backwards}`;
-    return step.direction ? `Move ${made + 1} of ${total}, undone: ${step.text}` : `After move ${made} of ${total}`;
+    return step.isMove ? `Move ${made + 1} of ${total}, undone: ${step.text}` : `After move ${made} of ${total}`;
   }
 
   /** Starting a group is a step, but no move. */
   #isSkipped(step) {
-    return this.#counts === "moves" && step && !step.direction;
+    return this.#counts === "moves" && step && !step.isMove;
   }
 }

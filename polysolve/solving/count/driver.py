@@ -11,7 +11,7 @@ from polysolve.cover.subject import Subject
 from polysolve.native.jit import expect
 from polysolve.options import Settings, deadline_of
 from polysolve.results.counts import Count
-from polysolve.results.reasons import NOT_BUILDABLE
+from polysolve.results.reasons import none_comes_apart
 from polysolve.solving.count.tasks import Tally, TaskCounter, root_tasks
 from polysolve.solving.count.terms import Terms
 from polysolve.solving.kernels import COUNTING
@@ -76,8 +76,11 @@ def _count(
     if tally.found or not complete:
         return Count(tally.found, complete, tally.engine)
     engine = tally.engine or engine_for(terms.instance.matrix, settings["engine"]).name
-    searched = Refuted(engine, NOT_BUILDABLE) if terms.is_filtered else exhausted(engine)
-    return _none(first_decided([terms.instance.by_weights(deadline), searched]))
+    proof = terms.instance.by_weights(deadline)
+    if terms.is_filtered and settings["turns"] and isinstance(proof, Undecided):
+        return Count(0, True, engine)  # which is no proof that there is none
+    searched = Refuted(engine, none_comes_apart(None)) if terms.is_filtered else exhausted(engine)
+    return _none(first_decided([proof, searched]))
 
 
 def _none(refutation: Result) -> Count:

@@ -103,7 +103,8 @@ class Terms:
         if not self.is_filtered:
             return search
         leads = partial(self.instance.orbits.leads, self.plan(0).survivors())
-        return FilteredSearch(search, rest, self.instance.filter, leads)
+        [assembly_filter] = self.instance.filters
+        return FilteredSearch(search, rest, assembly_filter, leads)
 
     def weigh(self, solutions: NDArray[np.intp]) -> int:
         """Return what some listed solutions count for."""

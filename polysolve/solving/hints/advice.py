@@ -11,7 +11,8 @@ from polysolve.model.puzzle import Puzzle
 from polysolve.options import Settings, deadline_of
 from polysolve.results.answers import Solution, Verdict, rests_on_search, shared_fields
 from polysolve.results.hints import Hint
-from polysolve.results.reasons import NOT_BUILDABLE, Wording
+from polysolve.results.reasons import Wording
+from polysolve.solving.hands import has_tried_all
 from polysolve.solving.hints.blockers import Blockers
 from polysolve.solving.hints.forced import first_forced
 from polysolve.solving.instance import Instance
@@ -43,7 +44,7 @@ def find_hint(given: Puzzle, board: Puzzle, settings: Settings) -> Hint:
     blockers = Blockers(given, movable, settings)
     with suppress(LimitReached, InputError), deadline:  # the matrix may be past its limits
         blockers.search(deadline)
-    is_stuck = verdict.status == "unsolvable" or str(verdict.reason).endswith(NOT_BUILDABLE)
+    is_stuck = verdict.status == "unsolvable" or has_tried_all(verdict, settings)
     return replace(hint, blockers=blockers.best, fewest=blockers.are_fewest and is_stuck)
 
 

@@ -109,8 +109,8 @@ class Blockers:
         instance = self._instance
         if not instance.may_lock or is_plain_enough(solution, self._settings):
             return True
-        passes, _ = instance.filter.passes(np.array([options], np.intp))
-        return bool(passes.all())
+        rows = np.array([options], np.intp)
+        return any(each.passes(rows)[0].all() for each in instance.filters)
 
     def _start(self, lifts: int) -> tuple[Search, Remainder]:
         matrix, ease = self._with_lifts, self._instance.ease

@@ -1,6 +1,7 @@
 """A placement is *forced* if every completion has it."""
 
 from contextlib import suppress
+from functools import partial
 
 from polysolve.base.deadline import Deadline, clock
 from polysolve.base.errors import InputError, LimitReached
@@ -50,6 +51,6 @@ def _completion_without(
     if is_plain_enough(instance.solution(result.options), settings):
         return result
     with clock.paused():
-        from polysolve.solving.buildable import find_buildable
+        from polysolve.solving.buildable import find_buildable, until_solved
 
-    return find_buildable(instance, branch, settings, deadline)
+    return until_solved(instance, deadline, partial(find_buildable, instance, branch, settings))

@@ -11,18 +11,24 @@ import numpy as np
 from polysolve.base.deadline import Deadline
 from polysolve.base.errors import TooHard
 from polysolve.cover.reduction import Branch
+from polysolve.disassembly.filter import AssemblyFilter
 from polysolve.encode.promise import Promise
 from polysolve.options import Settings
 from polysolve.parallel.threads import for_each
 from polysolve.results.answers import Verdict
 from polysolve.results.disassembly import Disassembly
 from polysolve.results.verdicts import Verdicts
-from polysolve.solving.buildable import find_buildable, try_fresh_assemblies, with_moves
+from polysolve.solving.buildable import (
+    filters_in_time,
+    find_buildable,
+    try_fresh_assemblies,
+    with_moves,
+)
 from polysolve.solving.hands import DISMANTLING_SECONDS, only_fits, patience, with_moves_needed
 from polysolve.solving.instance import Instance
 from polysolve.solving.result import Result, Solved, Undecided, verdict_of
 
-Finder = Callable[[Instance, Branch, Settings, Deadline], Result]
+Finder = Callable[[Instance, Branch, Settings, AssemblyFilter, Deadline], Result]
 
 
 def taken_apart(
@@ -32,12 +38,13 @@ def taken_apart(
     builder = _Builder(promise, fits, orbits, settings)
     pieces = len(orbits) * len(promise.symmetries) * promise.encoding.depth
     deadline = patience(settings, deadline, extra_seconds=pieces * DISMANTLING_SECONDS)
-    for_each(builder.try_known, orbits, 1, deadline)
-    for find in (try_fresh_assemblies, find_buildable):
-        locked = sorted(builder.locked)
-        threads = min(settings["threads"], len(locked)) or 1
-        each = settings | {"threads": settings["threads"] // threads}
-        for_each(partial(builder.search, find, each), locked, threads, deadline)
+    for assembly_filter, share in filters_in_time(builder.instance, deadline):
+        for_each(partial(builder.try_known, assembly_filter), sorted(builder.locked), 1, share)
+        for find in (try_fresh_assemblies, find_buildable):
+            locked = sorted(builder.locked)
+            threads = min(settings["threads"], len(locked)) or 1
+            each = settings | {"threads": settings["threads"] // threads}
+            for_each(partial(builder.search, find, each, assembly_filter), locked, threads, share)
     return builder.verdicts
 
 
@@ -48,7 +55,7 @@ class _Builder:
         self, promise: Promise, fits: Verdicts, orbits: list[int], settings: Settings
     ) -> None:
         self._promise, self._fits, self._settings = promise, fits, settings
-        self._instance = Instance(promise.encoding, settings)
+        self.instance = Instance(promise.encoding, settings)
         self._lock, self.locked = threading.Lock(), set(orbits)
         self.verdicts = replace(
             fits,
@@ -60,15 +67,22 @@ class _Builder:
         for orbit in orbits:
             self._give_up(orbit, Undecided())
 
-    def try_known(self, orbit: int, _: Deadline) -> None:
+    def try_known(self, assembly_filter: AssemblyFilter, orbit: int, _: Deadline) -> None:
         options = self._fits.solutions[self._promise.leaders[orbit]].tolist()
-        if self._instance.filter.lets_through(options):
+        if assembly_filter.lets_through(options):
             with suppress(TooHard):
                 self._spread(orbit, Solved(self._engine_of(orbit), options))
 
-    def search(self, find: Finder, settings: Settings, orbit: int, deadline: Deadline) -> None:
+    def search(
+        self,
+        find: Finder,
+        settings: Settings,
+        assembly_filter: AssemblyFilter,
+        orbit: int,
+        deadline: Deadline,
+    ) -> None:
         branch = self._promise.encoding.branch_at(self._promise.cells(self._promise.leaders[orbit]))
-        result = find(self._instance, branch, settings, deadline)
+        result = find(self.instance, branch, settings, assembly_filter, deadline)
         try:
             if isinstance(result, Solved):
                 return self._spread(orbit, result)
@@ -77,10 +91,10 @@ class _Builder:
         return self._give_up(orbit, result)
 
     def _give_up(self, orbit: int, search: Result) -> None:
-        """Unless moves were demanded, the orbit keeps its assemblies, to be shown."""
+        """Unless slides were demanded, the orbit keeps its assemblies, to be shown."""
         members = self._promise.members(orbit)
         members = members[[not self.verdicts.verdict(each).comes_apart for each in members]]
-        if self._settings["buildable"]:
+        if self._settings["buildable"] and not self._settings["turns"]:
             verdict = verdict_of(search)
             self.verdicts.solutions[members] = -1
         else:
@@ -97,7 +111,7 @@ class _Builder:
         symmetry_to = dict(zip(images.tolist(), promise.symmetries, strict=True))
         for position, symmetry in symmetry_to.items():
             image = symmetry.options(options).tolist()
-            solution = with_moves(self._instance, self._instance.solution(image))
+            solution = with_moves(self.instance, self.instance.solution(image))
             if not self._settings["buildable"]:
                 solution = with_moves_needed(solution)
             if solution.disassembly:

@@ -15,7 +15,7 @@ from polysolve.encode.promise import Promise
 from polysolve.model.opening import Cells
 from polysolve.parallel.threads import for_each
 from polysolve.results.answers import rests_on_search
-from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED, NOT_BUILDABLE
+from polysolve.results.reasons import LOCKS_ARE_UNCERTIFIED, none_comes_apart
 from polysolve.results.verdicts import Verdicts
 from polysolve.solving.certifier import (
     OUT_OF_TIME,
@@ -30,7 +30,8 @@ def certified(promise: Promise, verdicts: Verdicts, threads: int, deadline: Dead
     """Give each such position a certificate, or the reason that it has none."""
     searched, certifier = verdicts.where(rests_on_search), Certifier(promise.encoding)
     by_first_cells: dict[Cells, list[int]] = defaultdict(list)
-    locked = promise.orbit[verdicts.where(lambda verdict: verdict.reason == NOT_BUILDABLE)]
+    by_slides = none_comes_apart(None)
+    locked = promise.orbit[verdicts.where(lambda verdict: verdict.reason == by_slides)]
     for orbit in np.setdiff1d(promise.orbit[searched], locked).tolist():
         by_first_cells[promise.position(promise.leaders[orbit])[:-1]].append(orbit)
     outcomes: dict[int, Outcome] = dict.fromkeys(locked.tolist(), LOCKS_ARE_UNCERTIFIED)

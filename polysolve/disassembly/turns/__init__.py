@@ -1,0 +1,1 @@
+"""Taking assemblies apart by quarter turns as well as slides."""
