@@ -32,7 +32,6 @@ from polysolve.disassembly.slides.judging import (
 from polysolve.disassembly.slides.locks import MOST_RECENT, draw_conclusions
 from polysolve.disassembly.slides.states import WORK_AT_ONCE
 from polysolve.encode.encoding import Encoding
-from polysolve.model.opening import Cells
 from polysolve.results.answers import Solution
 
 # The cache of gaps begins small, since clearing the large one would slow a small puzzle.
@@ -54,7 +53,6 @@ class AssemblyFilter:
     def __init__(self, encoding: Encoding, memory: int, play: float | None = None) -> None:
         self._encoding, self._memory, self.play = encoding, memory, play
         self._own = threading.local()
-        self._gets_out: dict[Cells, bool] = {}
         count, matrix = encoding.placement_count, encoding.matrix
         self._placement = np.full(matrix.option_count + 1, -1)  # by option, and for the padding
         self._placement[:count] = np.arange(count)
@@ -82,7 +80,7 @@ class AssemblyFilter:
             verdicts[number] = LATER if is_free else STUCK
         if self.play is not None:
             for number in np.flatnonzero(verdicts <= STUCK):
-                is_free = self._turns_apart(self._assembly(rows[number]), self.play)
+                is_free = turns_apart(self._assembly(rows[number]), self._memory, self.play)
                 verdicts[number] = LATER if is_free else STUCK
         return verdicts
 
@@ -102,16 +100,6 @@ class AssemblyFilter:
         if self.play is None:
             count = draw_conclusions(self._own_judge().locks, self._placements_in(rows), pairs)
         return pairs[:count, 0], pairs[:count, 1]
-
-    def _turns_apart(self, assembly: Solution, play: float) -> bool:
-        """In a box, first see that each piece could get out if it were alone."""
-        for placement in assembly if assembly.puzzle.walls else ():
-            if placement.cells not in self._gets_out:
-                alone = Solution(assembly.puzzle, (placement,))
-                self._gets_out[placement.cells] = turns_apart(alone, self._memory, play)
-            if not self._gets_out[placement.cells]:
-                return False
-        return turns_apart(assembly, self._memory, play)
 
     def _assembly(self, row: Rows) -> Solution:
         return Solution(self._encoding.puzzle, self._encoding.decode(row.tolist()))

@@ -1,9 +1,11 @@
 """Find the moves that take one solution apart, and have the checker replay them.
 
-`memory` is in megabytes. The search of turns is not complete, so slides have the last word.
+`memory` is in megabytes. If the `plays` have slides alone first, turns are used only for the
+separations that need them.
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -33,19 +35,20 @@ def checked(solution: Solution, disassembly: Disassembly) -> Solution:
 
 def shortest_disassembly(solution: Solution, memory: int, plays: Plays) -> Disassembly | None:
     """Find the moves, which are still to be `checked`."""
-    return next(filter(None, (_shortest(solution, memory, play) for play in plays)), None)
-
-
-def _shortest(solution: Solution, memory: int, play: float | None) -> Disassembly | None:
+    play, prefers_slides = plays[-1], None in plays
     if len(solution) > MAX_HANDLED or pulls_apart(solution):
         upright = Dismantler(solution, memory).take_apart()
         if upright and all(move.separates for move in upright.steps):
             return upright  # so it keeps its handiest moves
         if not upright and play is None:
             return None
-    if play is not None and (turning := _by_turns(solution, memory, play, least_play=True)):
-        return turning
-    return Dismantler(solution, memory, _canonical_turn(solution)).take_apart()
+    image = _canonical_turn(solution)
+    by_slides = Dismantler(solution, memory, image).take_apart() if prefers_slides else None
+    if by_slides or play is None:
+        return by_slides
+    by_turns = partial(_by_turns, solution, memory, image, play, least_play=True)
+    # The search of turns is not complete, so the second way may succeed where the first fails.
+    return (None if prefers_slides else by_turns(slides_first=False)) or by_turns(slides_first=True)
 
 
 def comes_apart(solution: Solution, memory: int) -> bool:
@@ -54,16 +57,26 @@ def comes_apart(solution: Solution, memory: int) -> bool:
 
 
 def turns_apart(solution: Solution, memory: int, play: float) -> bool:
-    """Say whether the search of slides and turns finds a way."""
-    return _by_turns(solution, memory, play, least_play=False) is not None
+    """Say whether a way is found with turns, which is quicker than finding the shortest."""
+    image = _canonical_turn(solution)
+    return bool(_by_turns(solution, memory, image, play, least_play=False, slides_first=True))
 
 
-def _by_turns(solution: Solution, memory: int, play: float, least_play: bool) -> Disassembly | None:
+def _by_turns(
+    solution: Solution,
+    memory: int,
+    image: Transform,
+    play: float,
+    least_play: bool,
+    slides_first: bool,
+) -> Disassembly | None:
     with clock.paused():
         from polysolve.disassembly.turns.dismantler import TurningDismantler
+        from polysolve.disassembly.turns.holders import has_trapped_piece
 
-    image = _canonical_turn(solution)
-    return TurningDismantler(solution, memory, image, play, least_play).take_apart()
+    if has_trapped_piece(solution, memory, play):
+        return None
+    return TurningDismantler(solution, memory, image, play, least_play, slides_first).take_apart()
 
 
 def _canonical_turn(assembly: Solution) -> Transform:

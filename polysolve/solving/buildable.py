@@ -44,7 +44,8 @@ def solve_buildable(
     def attempt(assembly_filter: AssemblyFilter, share: Deadline) -> Result:
         with suppress(TooHard):  # another may be easier
             assembly = instance.solution(first.options)
-            if solution := disassembled(assembly, instance.memory, (assembly_filter.play,)):
+            plays = (None,) if assembly_filter.play is None else instance.plays
+            if solution := disassembled(assembly, instance.memory, plays):
                 found.append(solution)
                 return first
         return _search(instance, settings, assembly_filter, share)

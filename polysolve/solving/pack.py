@@ -46,7 +46,7 @@ def pack_most(puzzle: Puzzle, most: Most, settings: Settings) -> Packing:
         raise OutOfTime("the time limit was reached before any packing was found")
     if is_tiling(packer.solution):
         return Packing(packer.solution, most, packer.bound)
-    loose = taken_apart(packer.solution, settings, deadline)
+    loose = taken_apart(packer.solution, settings | {"buildable": None}, deadline)
     return Packing(loose or packer.solution, most, packer.bound, comes_apart=bool(loose))
 
 

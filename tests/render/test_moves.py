@@ -1,12 +1,17 @@
 """A page's moves, frame by frame, in real Chromium."""
 
 import re
+from itertools import chain, product
+from math import degrees, dist, hypot
 
 import pytest
 
 import polysolve as ps
+from benchmarks.turning import CUBES, cube_of
 from tests.browser import chromium, open_page  # noqa: F401
 from tests.disassembly.plain import labyrinth, scattered
+from tests.disassembly.sampling import posed
+from tests.disassembly.test_turns import IN_A_BOX
 from tests.render.examples import packing
 from tests.render.test_pages import view  # noqa: F401
 
@@ -131,3 +136,55 @@ def test_a_print_has_the_level_and_the_moves(view):  # noqa: F811
     moves = list(map(str, ps.disassemble(solution).steps))
     assert page.locator(".printed ol").first.inner_text().splitlines() == moves
     assert page.locator(".printed").get_by_text("Level 8").is_visible()
+
+
+# As WATCH, but return the scenes.
+FILM = """(presses) => {
+  const { viewer } = document.getElementById("view");
+  const film = [];
+  let [now, waiting] = [1e6, new Map()];
+  performance.now = () => now;
+  window.requestAnimationFrame = (draw) => (waiting.set(now, draw), now);
+  window.cancelAnimationFrame = (time) => waiting.delete(time);
+  viewer.show = (scene) => scene.frame && film.push(scene);
+  for (const id of presses) {
+    document.getElementById(id).click();
+    while (waiting.size) {
+      const due = [...waiting.values()];
+      [now, waiting] = [now + 16, new Map()];
+      due.forEach((draw) => draw());
+    }
+  }
+  return film;
+}"""
+
+
+def middles_in(scene):
+    """Return the middles of the cubes of each piece that is on the stage, and how it is tilted."""
+    for number, piece in enumerate(scene["pieces"]):
+        tilt = piece.get("tilt") or {"pivot": (0, 0, 0), "spin": (0, 0, 0)}
+        angle = hypot(*tilt["spin"])
+        turn = ps.Turn((), (), [each / (angle or 1) for each in tilt["spin"]], tilt["pivot"], ())
+        pose = degrees(angle), *piece.get("offset", (0, 0, 0))
+        if piece["opacity"]:
+            yield number, [posed(cell, turn, pose) for cell in piece["cells"]], degrees(angle)
+
+
+@pytest.mark.parametrize("puzzle", [cube_of(CUBES["4x4x4 in 4"]), IN_A_BOX])
+def test_a_turn_is_played_along_its_path_with_no_leap_and_no_cube_in_another(moving, puzzle):
+    solution = ps.solve(puzzle)
+    page, moves = moving(solution), solution.disassembly
+    steps = int(page.get_attribute("#step", "max"))
+    film = page.evaluate(FILM, ["back"] * (len(moves.steps) + 1) + ["next"] * steps)
+    before, angles = {}, set()
+    for scene in film:
+        assert len(scene["walls"]) == len(puzzle.walls)
+        now = {}
+        for piece, middles, angle in middles_in(scene):
+            angles.add(round(angle / 5))
+            assert max(map(dist, middles, before.get(piece, middles))) < 0.6
+            others = chain(*now.values())
+            assert all(dist(*pair) > 1 - moves.play for pair in product(middles, others))
+            now[piece] = middles
+        before = now
+    assert angles == set(range(19))

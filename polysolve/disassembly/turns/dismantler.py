@@ -1,9 +1,11 @@
 """Take one solution apart by slides and turns, and find the least play for those turns."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, pairwise
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +24,9 @@ from polysolve.disassembly.slides.gaps import Numbers
 from polysolve.disassembly.slides.states import (
     FIXED,
     FULL,
-    LOCKED,
     PAUSED,
     PLACES,
+    TAIL,
     bfs_for,
     path_to_head,
     state_bytes,
@@ -35,38 +37,62 @@ from polysolve.disassembly.turns.paths import NONE, planner_for, poses_to
 from polysolve.disassembly.turns.scene import NO_BOX
 from polysolve.disassembly.turns.states import CURSOR, TURN, Search, advance, retrace
 from polysolve.geometry.transforms import Transform
+from polysolve.model.opening import Cells
 from polysolve.results.answers import Solution
 from polysolve.results.moves import Pose, Turn
 
 FEW_STATES = 1_024  # the first search has room for some times more
 PLAY_STEPS, LEAST_PLAY_STEPS = 1_000, 10  # a play is told in thousandths, and from 0.01
+_NO_SETS = np.empty(0, np.int64)
+
+
+class _End(NamedTuple):
+    search: Search
+    leaving: int  # a set, which is empty if the part is locked
+    side: int
 
 
 class TurningDismantler(Dismantler):
-    """Tries turns at a `play`. Unless the `least_play` is wanted, they are said to need it all."""
+    """Tries turns at a `play`. Unless the `least_play` is wanted, they are said to need it all.
+
+    With `slides_first`, turns are tried only on a part that no slides separate.
+    """
 
     def __init__(
-        self, solution: Solution, memory: int, image: Transform, play: float, least_play: bool
+        self,
+        solution: Solution,
+        memory: int,
+        image: Transform,
+        play: float,
+        least_play: bool = False,
+        slides_first: bool = True,
     ) -> None:
         super().__init__(solution, memory, image)
-        self._most_play = play
+        self._most_play, self._slides_first = play, slides_first
         steps = range(LEAST_PLAY_STEPS, ceil(play * PLAY_STEPS) if least_play else 0)
         self._plays = [*(step / PLAY_STEPS for step in steps), play]  # that may yet do for all
         self._planner = planner_for(len(self._spots))
 
+    def places_of_trapped(self, piece: int) -> Iterator[Cells]:
+        """Yield the cells that a piece could reach in the last locked part, with the rest still."""
+        part, bodies, search = self._last_locked
+        states = search.bfs.states[: search.bfs.status[TAIL], PLACES:].reshape(-1, 2, len(part))
+        own = part.index(piece)
+        others = np.delete(states, own, axis=2)
+        for place, shape in states[(others == others[0]).all(axis=(1, 2)), :, own].tolist():
+            spots = bodies.spots(shape, place)
+            yield tuple(map(tuple, (spots[~(spots & 1).any(axis=1)] // 2).tolist()))
+
     def _split(self, part: Part) -> tuple[list[Part], int]:
         self._check_size(part)
         bodies = Bodies([self._bodies[piece] for piece in part])
-        size = state_bytes(2 * len(part)) + TURN.itemsize
-        for states in growing_rooms(size, self._memory, FEW_STATES):
-            search = self._new_search(part, bodies, states)
-            outcome, going, side = advance(search, self._most_play)
-            while outcome == PAUSED:
-                check_time()
-                outcome, going, side = advance(search, self._most_play)
-            if outcome != FULL:
-                break
-        if outcome == LOCKED:
+        end = self._explore(part, bodies, _NO_SETS) if self._slides_first else None
+        if not (end and end.leaving):
+            sets = _sets_to_turn(tuple(self._weights[piece] for piece in part))
+            end = self._explore(part, bodies, sets)
+        search, going, side = end
+        if not going:
+            self._last_locked = part, bodies, search
             return [part], 0
         path = path_to_head(search.bfs)
         for before, after in pairwise(path):
@@ -76,6 +102,17 @@ class TurningDismantler(Dismantler):
             self._bodies[piece] = bodies.spots(shape, place)
         return self._parted(part, going, side)
 
+    def _explore(self, part: Part, bodies: Bodies, sets: Numbers) -> _End:
+        size = state_bytes(2 * len(part)) + TURN.itemsize
+        for states in growing_rooms(size, self._memory, FEW_STATES):
+            search, outcome = self._new_search(part, bodies, sets, states), PAUSED
+            while outcome == PAUSED:
+                check_time()
+                outcome, leaving, side = advance(search, self._most_play)
+            if outcome != FULL:
+                break
+        return _End(search, leaving, side)
+
     def _check_size(self, part: Part) -> None:
         cubes = sum(self._sizes[n] if n == self._box else self._weights[n] for n in part)
         if cubes > MAX_TURNED:
@@ -84,7 +121,7 @@ class TurningDismantler(Dismantler):
                 f"{MAX_TURNED:,}"
             )
 
-    def _new_search(self, part: Part, bodies: Bodies, states: int) -> Search:
+    def _new_search(self, part: Part, bodies: Bodies, sets: Numbers, states: int) -> Search:
         bfs = bfs_for(len(part), states, carried=len(part))
         bfs.shapes[:] = bodies.shapes
         bfs.states[0, PLACES:] = [*bodies.places, *bodies.shapes]
@@ -95,7 +132,7 @@ class TurningDismantler(Dismantler):
             cursor=np.zeros(1, CURSOR),
             contacts=contacts_for(len(part)),
             planner=self._planner,
-            sets=_sets_to_turn(tuple(self._weights[piece] for piece in part)),
+            sets=sets,
             box=part.index(self._box) if self._box in part else NO_BOX,
         )
 
@@ -145,12 +182,12 @@ class TurningDismantler(Dismantler):
 @lru_cache(maxsize=256)
 def _sets_to_turn(weights: tuple[int, ...]) -> Numbers:
     """Return the ways to part a few pieces from the others, each as its lighter side."""
-    pieces, everyone = range(len(weights)), (1 << len(weights)) - 1
+    pieces, everyone, whole = range(len(weights)), (1 << len(weights)) - 1, sum(weights)
     sets: dict[int, int] = {}  # by the lesser of the two sides, as numbers
     for size in range(1, min(MAX_TURNED_AT_ONCE, len(weights) // 2) + 1):
         for few in combinations(pieces, size):
             chosen = sum(1 << piece for piece in few)
-            is_lighter = 2 * sum(weights[piece] for piece in few) <= sum(weights)
+            is_lighter = 2 * sum(weights[piece] for piece in few) <= whole
             sets.setdefault(
                 min(chosen, everyone ^ chosen), chosen if is_lighter else everyone ^ chosen
             )

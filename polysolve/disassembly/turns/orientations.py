@@ -65,8 +65,9 @@ class Bodies:
         )
 
     def spots(self, shape: int, place: int) -> Numbers:
-        corner = (place + FAR * int(STRIDES.sum())) // STRIDES.astype(object) % (2 * FAR) - FAR
-        spots: Numbers = self._spots[shape] + 2 * corner.astype(np.int64)
+        rest, z = divmod(place + FAR, 2 * FAR)
+        x, y = divmod(rest + FAR, 2 * FAR)
+        spots: Numbers = self._spots[shape] + 2 * np.array([x, y - FAR, z - FAR])
         return spots
 
 

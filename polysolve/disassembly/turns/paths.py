@@ -34,13 +34,14 @@ LEEWAY = 0.25  # cells of drift, for a step of a bin's angle
 HOMEWARD = 0.05  # cells by which such a step tries to lessen the drift
 SIDE_STEPS, LEAST_GAIN = 4, 0.01  # of a push to one side
 PUSHES = np.array([[1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1], [-1, 0, 0]])
-MOST_NODES = 1 << 14
+MOST_NODES, SURVEYED_NODES = 1 << 14, 1 << 12
 NONE = -1
 
 # A pose that has been reached, the one before it, and the next that waits at the same angle.
 _LINKS = [(name, np.int64) for name in ("parent", "next", "pushes")]
 NODE = np.dtype([("tick", np.int64), ("u", np.float64), ("v", np.float64), *_LINKS])
-TALLY = np.dtype([("nodes", np.int64), ("floods", np.int64)])
+_COUNTS = [(name, np.int64) for name in ("nodes", "floods", "farthest")]
+TALLY = np.dtype([*_COUNTS, ("middle_u", np.float64), ("middle_v", np.float64)])  # of a survey
 FIRST, LAST = range(2)
 
 
@@ -48,6 +49,7 @@ class Planner(NamedTuple):
     scene: Scene
     nodes: Annotated[NDArray[np.void], NODE]
     reached: Numbers  # by bin: the last flood that reached it
+    ends: NDArray[np.bool_]  # by bin of drift: whether the last survey may have ended there
     waiting: RowsOf[Numbers]  # by angle: the FIRST and the LAST node that has pushes left
     tally: Annotated[NDArray[np.void], TALLY]  # one element
 
@@ -57,6 +59,7 @@ def planner_for(spots: int) -> Planner:
         scene=scene_for(spots),
         nodes=np.empty(MOST_NODES, NODE),
         reached=np.zeros(ANGLES * BINS_ACROSS**2, np.int64),
+        ends=np.empty(BINS_ACROSS**2, np.bool_),
         waiting=np.empty((ANGLES, 2), np.int64),
         tally=np.zeros(1, TALLY),
     )
@@ -78,25 +81,46 @@ def poses_to(planner: Planner, last: int) -> list[tuple[float, float, float]]:
 @inline
 def find_path(planner: Planner) -> int:
     """Return the last node of a path for the whole turn, or NONE. It ends next to no drift."""
-    return _flood(planner, QUARTER, 0.0)
+    return _flood(planner, 0.0, False)
 
 
 @inline
-def gets_under_way(planner: Planner, spread: float) -> bool:
-    """Say whether a turn could begin about any pivot within so many cells of the scene's."""
-    return _flood(planner, UNDER_WAY, spread) != NONE or planner.tally[0]["nodes"] == MOST_NODES
+def survey(planner: Planner, spread: float) -> bool:
+    """Flood the poses of all pivots within so many cells, and say whether a turn gets under way.
+
+    One such flood costs far less than one for each pivot that leads nowhere.
+    """
+    tally, setting = planner.tally[0], planner.scene.setting[0]
+    _flood(planner, spread, True)
+    is_cut_short = tally["nodes"] >= SURVEYED_NODES
+    tally["middle_u"], tally["middle_v"] = setting["pivot_u"], setting["pivot_v"]
+    if tally["farthest"] < UNDER_WAY and not is_cut_short:
+        return False
+    for number, last_flood in enumerate(planner.reached[-len(planner.ends) :]):
+        planner.ends[number] = is_cut_short or last_flood == tally["floods"]
+    return True
+
+
+@inline
+def may_end(planner: Planner) -> bool:
+    """Say whether the last survey allows for the end of the turn about the scene's pivot."""
+    tally, setting = planner.tally[0], planner.scene.setting[0]
+    u, v = setting["pivot_u"] - tally["middle_u"], setting["pivot_v"] - tally["middle_v"]
+    if abs(u) + abs(v) > BIN_SIDE * (MOST_BINS - DRIFT_BINS):
+        return True  # the survey did not go so far
+    return bool(planner.ends[_bin_number(Pose(0, u + v, v - u))])
 
 
 @helper
-def _flood(planner: Planner, goal: int, spread: float) -> int:
+def _flood(planner: Planner, spread: float, is_survey: bool) -> int:
     tally, nodes, waiting = planner.tally[0], planner.nodes, planner.waiting
-    tally["nodes"] = 0
+    tally["nodes"] = tally["farthest"] = 0
     tally["floods"] += 1
     for angle in range(ANGLES):
         waiting[angle, FIRST] = NONE
     _claim_bin(planner, _add_node(planner, NONE, Pose(0, 0.0, 0.0)))
     angle = 0
-    while angle >= 0 and tally["nodes"] < MOST_NODES:
+    while angle >= 0 and tally["nodes"] < (SURVEYED_NODES if is_survey else MOST_NODES):
         start = waiting[angle, FIRST]
         if start == NONE:
             angle -= 1
@@ -111,7 +135,8 @@ def _flood(planner: Planner, goal: int, spread: float) -> int:
             tally["nodes"] = before
             continue
         tick, u, v = _pose_of(planner, end)
-        if tick == goal and (goal < QUARTER or _bin_of(u) == _bin_of(v) == 0):
+        tally["farthest"] = max(tally["farthest"], tick)
+        if tick == QUARTER and _bin_of(u) == _bin_of(v) == 0 and not is_survey:
             return end
         _claim_bin(planner, end)
         angle = max(angle, tick // BIN_TICKS)

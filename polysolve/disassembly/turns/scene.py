@@ -25,7 +25,6 @@ TICK = np.pi / 2 / QUARTER  # radians
 SINES = np.sin(TICK * np.arange(QUARTER + 1)).clip(1e-9)  # which may be divided by
 MARGIN = 0.0005  # cells: the least gap on any path, which rounding cannot use up
 COMFORT = 0.04  # the gap that a step keeps where it can
-TOUCHING = 0.5 + 0.5**0.5  # the most that the middles of a mover and a block are apart on an axis
 NO_BOX = -1
 U, V, ALONG, ASIDE = 0, 2, 4, 6  # a room's sides: by each axis, that behind and then that ahead
 
@@ -168,16 +167,16 @@ def _make_room(scene: Scene, now: Pose, wanted: Pose, leeway: float) -> bool:
     for mover in scene.movers[: setting["movers"]]:
         u, v = mover["u"] - pivot_u, mover["v"] - pivot_v
         radius = (u * u + v * v) ** 0.5
-        near = TOUCHING + MARGIN + radius * angle + leeway
+        near = half * 2**0.5 + MARGIN + radius * angle + leeway  # of a block, on both its axes
         # An eighth of the greatest second derivative that a gap can have along the step.
-        sag = ((radius + 1.5 * near + 1) * angle + 3 * leeway) * angle / 8
+        sag = ((radius + 1.5 * near + 1.5) * angle + 3 * leeway) * angle / 8
         u0, v0 = pivot_u + c0 * u - s0 * v + now.u, pivot_v + s0 * u + c0 * v + now.v
         u1, v1 = pivot_u + c1 * u - s1 * v + wanted.u, pivot_v + s1 * u + c1 * v + wanted.v
         setting["work"] += mover["end"] - mover["first"]
         for block in scene.blocks[mover["first"] : mover["end"]]:
-            if max(abs(u0 - block["u"]), abs(v0 - block["v"])) > near:
-                continue
             before = _offsets(u0 - block["u"], v0 - block["v"], c0, s0)
+            if max(abs(before[0]) - block["half_u"], abs(before[1]) - block["half_v"]) > near:
+                continue
             after = _offsets(u1 - block["u"], v1 - block["v"], c1, s1)
             needed_before = _extents(half, block["half_u"], block["half_v"], c0, s0)
             needed_after = _extents(half, block["half_u"], block["half_v"], c1, s1)

@@ -5,7 +5,7 @@ depth all slide before any turns. So of two ways that are as short, it finds tha
 and the last depth often needs no turn tried at all.
 
 A turn is a set of pieces, a spin and a pivot. Cheap tests come first: whether the set is jammed,
-whether it ends in a free place and a new state, and whether it gets under way about any pivot.
+whether a survey of all its pivots gets there, and whether it ends in a free place and a new state.
 """
 
 from typing import Annotated, NamedTuple
@@ -41,14 +41,14 @@ from polysolve.disassembly.slides.states import (
 )
 from polysolve.disassembly.turns.jams import Contacts, find_contacts, loose_spins
 from polysolve.disassembly.turns.orientations import Orientations, across, turned_place
-from polysolve.disassembly.turns.paths import NONE, Planner, find_path, gets_under_way
+from polysolve.disassembly.turns.paths import NONE, Planner, find_path, may_end, survey
 from polysolve.disassembly.turns.scene import Lying, ends_free, set_up
 from polysolve.native.bits import trailing_zeros
 from polysolve.native.jit import helper, inline, kernel
 
 PIVOT_REACH = 3  # half cells, past the middles of the last cubes of both sides
 PAIRS_PER_WORK = 4  # of a mover and a block, which take as long as a unit of the slides' work
-EXTRA_PLAY = 0.03  # for getting under way, since a tight passage may be missed about a wrong pivot
+EXTRA_PLAY = 0.03  # for a search that rules others out, lest it miss a tight passage that they find
 FAR_OFF = 1 << 40
 
 TURN = np.dtype([(name, np.int64) for name in ("going", "spin", "pivot_u", "pivot_v")])
@@ -169,7 +169,7 @@ def _try_pivots(search: Search, lying: Lying, going: int, play: float, most_work
     if not cursor["pivot"]:
         set_up(planner.scene, search.orientations.shapes, lying, going, spin, play + EXTRA_PLAY)
         _set_pivot(search, spin, middle_u, middle_v)
-        if not gets_under_way(planner, rings / 2):
+        if not survey(planner, rings / 2):
             return True
     set_up(planner.scene, search.orientations.shapes, lying, going, spin, play)
     while cursor["pivot"] < (2 * rings + 1) ** 2:
@@ -179,12 +179,8 @@ def _try_pivots(search: Search, lying: Lying, going: int, play: float, most_work
         bfs.status[WORK] += 1
         _set_pivot(search, spin, u, v)
         is_on_the_grid = (u - v) & 1 == 0  # at the middle or a corner of a cell
-        if (
-            is_on_the_grid
-            and low_u <= u <= high_u
-            and low_v <= v <= high_v
-            and ends_free(planner.scene)
-        ):
+        is_near = low_u <= u <= high_u and low_v <= v <= high_v
+        if is_on_the_grid and is_near and may_end(planner) and ends_free(planner.scene):
             is_new = _write_state(search, lying, going, u, v) and slot_if_new(bfs) >= 0
             if is_new and find_path(planner) != NONE:
                 turn = search.turns[bfs.status[TAIL]]

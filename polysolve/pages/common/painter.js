@@ -127,7 +127,7 @@ export class Painter {
 
   wall(box) {
     const ink = (alpha) => [this.ghostColour, alpha];
-    this.face(box, box.faces[0], ink(0.17), ink(0.1), ink(0.9));
+    this.face(box, box.faces[0], ink(0.28), ink(0.15), ink(0.9));
   }
 
   glow(box) {
