@@ -216,9 +216,10 @@ def test_a_report_keeps_its_turns_in_a_file_and_in_a_checkpoint(tmp_path):
 
 
 def test_time_and_memory_are_limited():
-    caged = plain.shut_in({"o": {"shape": "##", "count": 6}}, (4, 4, 3))
-    caged = caged.replace(target=ps.Target(caged.target.shape, optional=caged.target.shape))
-    solution = ps.solve(caged, buildable=False)
+    """Beside a rod as large as itself, a cage is not seen to trap its many loose pieces."""
+    cage = sorted(ps.Polycube("6x6x5").cells - set(product(range(1, 5), range(1, 5), range(1, 4))))
+    loose = {f"p{y}{z}": [(1, y, z), (2, y, z)] for y, z in product((1, 2, 3), (1, 2))}
+    solution = packing({"cage": cage, "rod": [(x, 0, 9) for x in range(len(cage))], **loose})
     with pytest.raises(ps.LimitReached, match="1 MB of memory"):
         ps.disassemble(solution, turns=True, memory=1)
     began = time.monotonic()
