@@ -76,13 +76,17 @@ def until_solved(
     instance: Instance, deadline: Deadline, attempt: Callable[[AssemblyFilter, Deadline], Result]
 ) -> Result:
     """Make an attempt with each filter in order. Return the first solution, or the last failure."""
+    results: list[Result] = []
     for assembly_filter, share in filters_in_time(instance, deadline):
-        result: Result = Undecided()
+        results.append(Undecided())
         with suppress(OutOfTime), share:
-            result = attempt(assembly_filter, share)
-        if isinstance(result, Solved):
+            results[-1] = attempt(assembly_filter, share)
+        if isinstance(results[-1], Solved):
             break
-    return result
+    match results:
+        case [Refuted(), Undecided(reason)]:
+            return Undecided(f"no assembly comes apart by slides, and as for turns, {reason}")
+    return results[-1]
 
 
 def with_disassemblies(

@@ -54,10 +54,13 @@ def verdict_for_hands(
 def only_fits(engine: str | None, search: Result, settings: Settings) -> Verdict:
     """Return the verdict on an assembly for which a search has found no better one."""
     assert isinstance(search, Refuted | Undecided)
-    why = search.reason
+    why = str(search.reason)
     has_no_limit = settings["time_limit"] is None and not settings["watch"].is_cancelled()
-    if why == OUT_OF_TIME and has_no_limit:
-        why = f"the search ended after {PATIENCE_SECONDS} seconds, and a time limit gives it longer"
+    if has_no_limit:
+        ended = (
+            f"the search ended after {PATIENCE_SECONDS} seconds, and a time limit gives it longer"
+        )
+        why = why.replace(OUT_OF_TIME, ended)
     reason = f"{NO_WAY_FOUND}: {why}"
     return Verdict(status="unknown", engine=engine, reason=reason, comes_apart=False)
 

@@ -1,8 +1,8 @@
 """The breadth-first search for the first separation, by slides and turns.
 
 It extends the search of slides, whose states here CARRY the shape of each piece. The states at one
-depth all slide before any turns. So of two ways that are as short, it finds that with fewer turns,
-and the last depth often needs no turn tried at all.
+depth all slide before any turns. So it favours slides among ways that are as short, and the last
+depth often needs no turn tried at all.
 
 A turn is a set of pieces, a spin and a pivot. Cheap tests come first: whether the set is jammed,
 whether a survey of all its pivots gets there, and whether it ends in a free place and a new state.
