@@ -10,6 +10,7 @@ import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any, Unpack, cast, overload
 
 import numpy as np
@@ -30,7 +31,7 @@ from polysolve.formats.files import Checkable, Saveable, stored_solutions
 from polysolve.geometry import enumeration
 from polysolve.geometry.polycube import Polycube
 from polysolve.inputs import PuzzleLike, open_subject
-from polysolve.making.measures import CLEARANCE, CUBE_SIZE
+from polysolve.making.measures import BEVEL, CLEARANCE, CUBE_SIZE, JOINT_GAP, KERF, PlateLike
 from polysolve.model.parts import Piece, Placement, Target
 from polysolve.model.positions import position_keys, position_size
 from polysolve.model.puzzle import PiecesLike, Puzzle
@@ -144,6 +145,7 @@ __all__ = [
     "hint",
     "is_unique",
     "load",
+    "make",
     "open_puzzle",
     "pack",
     "polycubes",
@@ -740,7 +742,8 @@ def save(
     """Write a picture (.svg), a page (.html), pieces to print (.stl), a puzzle file or results.
 
     A picture's `view` is "both", "layers", or the solid alone: "solid", "back" or "below".
-    `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl.
+    `cube_size` and `clearance`, the gap between neighbouring pieces, are millimetres in an .stl
+    or a .scad; `make` does more for printing.
     A BurrTools file stores a puzzle's `solutions` with it. The file is written whole or not at all.
     A Packing, a Verdict or a Position is a result in .json, and elsewhere its solution or proof.
     A Cut is its puzzle in .toml, .json and .dlx, and elsewhere its solution.
@@ -757,7 +760,7 @@ def save(
         if isinstance(thing, Puzzle) and check_destination(Puzzle, path) == ".stl":
             from polysolve.solving.printing import pieces_to_print
 
-            thing = pieces_to_print(thing, settings)
+            thing, _ = pieces_to_print(thing, settings)
         files.save(
             thing,
             path,
@@ -767,6 +770,79 @@ def save(
             cube_size=cube_size,
             clearance=clearance,
         )
+
+
+@takes(SearchOptions)
+def make(
+    puzzle: PuzzleLike | Solution | Cut | None,
+    path: PathLike,
+    *,
+    cube_size: float = CUBE_SIZE,
+    clearance: float = CLEARANCE,
+    bevel: float = BEVEL,
+    plate: PlateLike | None = None,
+    joints: bool = True,
+    joint_gap: float = JOINT_GAP,
+    box: bool | None = None,
+    wall: float | None = None,
+    kerf: float = KERF,
+    title: str | None = None,
+    font: PathLike | None = None,
+    test_fit: bool = False,
+    **options: Unpack[SearchOptions],
+) -> list[Path]:
+    """Write the files to print a puzzle (.3mf, .stl) or cut it (.svg, .dxf), or a .scad model.
+
+    Return them: one for each `plate`, as x.3mf, x-2.3mf and so on. Sizes are millimetres. A piece
+    that would need support is split into parts with `joints`. A puzzle gets its `box` if it is flat
+    or has openings. The pieces are those of a solution, as for `save`, or all those of a set.
+
+    `test_fit` makes a few small parts in place of a puzzle, to try the sizes with.
+    """
+    from polysolve.formats.making import (
+        TEST_OF_FIT,
+        Order,
+        ending_to_make,
+        measures_for,
+        write_plates,
+    )
+    from polysolve.making.measures import read_plate
+    from polysolve.solving.printing import pieces_to_print, warn_of_tight_moves
+
+    settings = settings_of(options)
+    if puzzle is None and not test_fit:
+        raise InputError("name a puzzle to make, or pass `test_fit=` to try the sizes")
+    with guarding_inputs():
+        reserve(path)
+        given = TEST_OF_FIT if test_fit or puzzle is None else puzzle
+        given = given.solution if isinstance(given, Cut) else given
+        if isinstance(given, Solution):
+            opened, has_target = given.puzzle, True
+        else:
+            opened, has_target = inputs.open_puzzle_or_set(given, {} if test_fit else settings)
+        measures = measures_for(
+            ending_to_make(path), cube_size, clearance, bevel, joint_gap, wall, kerf
+        )
+        order = Order(
+            measures=measures,
+            plate=None if plate is None else read_plate(plate),
+            has_joints=joints,
+            has_box=box,
+            title=read_look(USUAL.view, title).title,
+            font=font,
+            has_target=has_target,
+            is_a_test=test_fit,
+        )
+        thing: Puzzle | Solution = opened
+        solution: Solution | None = None
+        if isinstance(given, Solution):
+            thing = solution = given
+        elif has_target:
+            thing, solution = pieces_to_print(opened, settings)
+        written = write_plates(thing, order, path)
+    if solution:
+        warn_of_tight_moves(solution, measures.play, order.gives_a_box(opened))
+    return written
 
 
 def check_destination(kind: type, path: PathLike) -> str:

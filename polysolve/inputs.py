@@ -4,7 +4,9 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeGuard, TypeVar
 
 from polysolve.base.errors import InputError, located
@@ -104,6 +106,22 @@ def open_pieces(options: PuzzleOptions, problem: int | None = None) -> PieceSet 
         return None
     from_file = partial(files.load_pieces, problem=problem)
     return _open(given, from_file, lambda spelt: PieceSet(read_pieces(spelt)))
+
+
+def open_puzzle_or_set(given: PuzzleLike, options: PuzzleOptions) -> tuple[Puzzle, bool]:
+    """Return a puzzle, and whether it has a target. One without stands for a set of pieces."""
+    try:
+        return open_puzzle(given, options), True
+    except InputError as refusal:
+        if asks_for_changes(options) or not isinstance(given, str | os.PathLike):
+            raise
+        try:
+            own = open_pieces({"pieces": given}, options.get("problem"))
+        except InputError:
+            raise refusal from None
+    assert own is not None
+    pieces = [replace(piece, least=piece.least or int(piece.most != 0)) for piece in own.pieces]
+    return Puzzle(pieces, "1x1", name=Path(given).stem), False
 
 
 def with_board(puzzle: Puzzle, given: PlacedLike | PathLike) -> Puzzle:

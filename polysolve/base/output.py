@@ -35,6 +35,14 @@ def claim(path: PathLike) -> None:
         raise InputError(f"{path}: cannot be written: {obstacle}")
 
 
+def numbered_paths(output: Path, files: int) -> list[Path]:
+    """
+    >>> [path.name for path in numbered_paths(Path("new.toml"), 3)]
+    ['new.toml', 'new-2.toml', 'new-3.toml']
+    """
+    return [output, *(output.with_stem(f"{output.stem}-{n}") for n in range(2, files + 1))]
+
+
 def write_file(path: PathLike, content: str | bytes) -> None:
     with writing(path) as write:
         write(content)

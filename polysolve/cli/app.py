@@ -23,7 +23,7 @@ from polysolve.cli.progress import CompilingBar
 SECTIONS = {
     "Solving": ("verify", "solve", "hint", "count", "pack", "check"),
     "Puzzles and shapes": ("list", "show", "convert", "enumerate", "shapes"),
-    "Designing": ("cut", "design", "challenges"),
+    "Designing": ("cut", "design", "challenges", "make"),
     "Games": ("play", "match"),
     "This machine": ("bench", "compile"),
 }

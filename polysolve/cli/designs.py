@@ -1,7 +1,6 @@
-"""What the commands `cut` and `design` share: lists of sizes, and numbered files."""
+"""What the commands `cut` and `design` share: lists of sizes."""
 
 import re
-from pathlib import Path
 
 from polysolve.base.errors import InputError, quoted
 
@@ -19,11 +18,3 @@ def sizes_in(text: str) -> list[int]:
             raise InputError(f"--sizes is a list such as 3-5 or 1,3,4,4, not {quoted(text)}")
         sizes += within
     return sizes
-
-
-def numbered_paths(output: Path, files: int) -> list[Path]:
-    """
-    >>> [path.name for path in numbered_paths(Path("new.toml"), 3)]
-    ['new.toml', 'new-2.toml', 'new-3.toml']
-    """
-    return [output, *(output.with_stem(f"{output.stem}-{n}") for n in range(2, files + 1))]

@@ -180,7 +180,7 @@ def is_readable(path: PathLike) -> bool:
 
 
 def holds_a_puzzle(path: PathLike) -> bool:
-    return bool((kind := format_of(path)) and kind.read and kind.shapes)
+    return bool((kind := format_of(path)) and kind.read and kind.shapes and kind.in_folders)
 
 
 def is_burrtools(path: PathLike) -> bool:

@@ -34,6 +34,7 @@ class Format(NamedTuple):
     is_binary: bool = False  # `read` wants the bytes, and not their text
     shapes: bool = True  # `read` gives a puzzle, and not a bare exact cover
     recognises: Callable[[str], bool] | None = None  # a .txt file that is in this format
+    in_folders: bool = True  # a folder or a glob stands for such a file, if that has `shapes`
     stream: str | None = None  # the Framing in which it takes a batch's reports as they come
 
 
@@ -113,6 +114,16 @@ FORMATS = (
     Format(".txt", _own("bundgaard:read"), several=True, recognises=_own("bundgaard:recognises")),
     Format(".npy", _own("npy:read"), pieces=_own("npy:pieces"), several=True, is_binary=True),
     Format(".puz", _own("puz:read")),
+    Format(
+        ".scad",
+        _own("puzzlecad.reading:read"),
+        _own("puzzlecad.writing:write"),
+        _PUZZLES,
+        takes=("cube_size", "clearance"),
+        pieces=_own("puzzlecad.reading:pieces"),
+        several=True,
+        in_folders=False,
+    ),
     Format(".soma", _own("yass:read")),
     Format(".def", _own("busche:read"), several=True, recognises=_own("busche:recognises")),
 )

@@ -45,6 +45,12 @@ def walls_of(cells: Collection[Cell], openings: Openings) -> frozenset[Cell]:
     )
 
 
+def cells_behind(walls: Collection[Cell], cells: Collection[Cell]) -> set[Cell]:
+    """Return the cells just outside some walls, which thick ones would fill."""
+    sides = ((plus(cell, way), cell) for cell in cells for way in SIDES.values())
+    return {beside for beside, cell in sides if plus(beside, cell) in walls}
+
+
 def read_openings(given: Any, cells: frozenset[Cell]) -> Openings:
     is_pairs = isinstance(given, tuple) and all(isinstance(p, tuple) and len(p) == 2 for p in given)
     if not (is_pairs or isinstance(given, Mapping)):

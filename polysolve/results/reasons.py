@@ -13,7 +13,7 @@ from polysolve.results.answers import Proof, labels_for
 
 SEARCHED = "a finished search found no solution"
 NO_WAY_FOUND = "the pieces fit, but no way was found to take them apart"
-UNPRINTED = f"{NO_WAY_FOUND}; to print them all the same, solve with `buildable=False`"
+UNPRINTED = f"{NO_WAY_FOUND}; to print them all the same, solve or make with `buildable=False`"
 LOCKS_ARE_UNCERTIFIED = "a certificate cannot show that no solution is buildable"
 MOST_NAMED = 6  # cells in one reason
 

@@ -7,10 +7,11 @@ import click
 
 from polysolve.api import check_destination, cut, save
 from polysolve.base.errors import LimitReached
+from polysolve.base.output import numbered_paths
 from polysolve.base.values import whole
 from polysolve.base.words import counted
 from polysolve.cli import options
-from polysolve.cli.designs import numbered_paths, sizes_in
+from polysolve.cli.designs import sizes_in
 from polysolve.cli.exits import Exit, complain
 from polysolve.cli.output import console, print_result, say
 from polysolve.cli.progress import Latest, progress_bar

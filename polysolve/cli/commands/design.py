@@ -8,10 +8,11 @@ import click
 
 from polysolve.api import check_destination, design_sets, open_puzzle, save
 from polysolve.base.errors import InputError, LimitReached, located
+from polysolve.base.output import numbered_paths
 from polysolve.base.values import whole
 from polysolve.base.words import counted
 from polysolve.cli import options
-from polysolve.cli.designs import numbered_paths, sizes_in
+from polysolve.cli.designs import sizes_in
 from polysolve.cli.exits import Exit
 from polysolve.cli.output import print_result, say
 from polysolve.cli.progress import Latest, progress_bar

@@ -10,19 +10,16 @@ from itertools import count
 from polysolve.base.errors import InputError
 from polysolve.geometry.cells import Cell, plus
 from polysolve.geometry.polycube import Polycube
-from polysolve.model.box import SIDES, outer_cells
+from polysolve.model.box import SIDES, cells_behind
 from polysolve.model.parts import Piece, Placement, Target
 from polysolve.model.puzzle import Puzzle
 
 
 def with_shell(puzzle: Puzzle) -> tuple[Puzzle, Placement]:
     """Return the same puzzle with a piece in place of its box, and where that piece lies."""
-    target, opened = puzzle.target, dict(puzzle.openings or ())
-    shell, doorways = set[Cell](), set[Cell]()
-    for side, way in SIDES.items():
-        own = set(opened.get(side, ()))
-        for cell in outer_cells(target.cells, side):
-            (doorways if cell in own else shell).add(plus(cell, way))
+    target = puzzle.target
+    shell = cells_behind(puzzle.walls, target.cells)
+    doorways = {plus(cell, SIDES[side]) for side, cells in puzzle.openings or () for cell in cells}
     taken = {piece.name for piece in puzzle.pieces}
     names = (f"box {number}" if number > 1 else "box" for number in count(1))
     piece = Piece(next(name for name in names if name not in taken), Polycube(shell).at_origin())

@@ -1,0 +1,1 @@
+"""Models for puzzlecad, Aaron Siegel's OpenSCAD library of printable puzzles."""
