@@ -837,7 +837,7 @@ def make(
         solution: Solution | None = None
         if isinstance(given, Solution):
             thing = solution = given
-        elif has_target:
+        elif has_target and not test_fit:
             thing, solution = pieces_to_print(opened, settings)
         written = write_plates(thing, order, path)
     if solution:

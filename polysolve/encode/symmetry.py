@@ -20,7 +20,7 @@ from polysolve.cover.problem import Matrix
 from polysolve.encode.encoding import Encoding
 from polysolve.encode.orientations import STRIDES, TURNED
 from polysolve.encode.placements import Numbers
-from polysolve.geometry.cells import bounds, plus
+from polysolve.geometry.cells import bounds, opposite, plus
 from polysolve.geometry.transforms import ROTATIONS, SYMMETRIES, Transform
 from polysolve.model.positions import names_positions
 from polysolve.model.puzzle import Puzzle
@@ -244,8 +244,7 @@ def _keeps_walls(puzzle: Puzzle, transform: Transform) -> bool:
         return True
     low, high = bounds(puzzle.target.cells)
     middle = plus(low, high)  # as a spot, which the symmetry leaves where it is
-    x, y, z = transform(middle)
-    slide = plus(middle, (-x, -y, -z))
+    slide = plus(middle, opposite(transform(middle)))
     return all(plus(transform(wall), slide) in puzzle.walls for wall in puzzle.walls)
 
 

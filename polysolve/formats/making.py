@@ -1,5 +1,6 @@
 """Write what is to be made: a file for each plate, in the format that its ending names."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -77,11 +78,14 @@ def measures_for(
 def write_plates(thing: Puzzle | Solution, order: Order, path: PathLike) -> list[Path]:
     """Write nothing until all is made, and every file is known to be writable."""
     contents = _contents(thing, order, ending_to_make(path))
-    paths = numbered_paths(Path(path), len(contents))
+    *paths, following = numbered_paths(Path(path), len(contents) + 1)
     for each in paths:
         claim(each)
     for each, content in zip(paths, contents, strict=True):
         write_file(each, content)
+    if following.exists():
+        note = "note: %s was there before, and is no plate of this puzzle"
+        logging.getLogger("polysolve").warning(note, following)
     return paths
 
 
@@ -91,7 +95,7 @@ def _contents(thing: Puzzle | Solution, order: Order, ending: str) -> list[str |
         return [write_scad(thing, order.measures, plate, order.has_joints, order.has_target)]
     puzzle = thing if isinstance(thing, Puzzle) else thing.puzzle
     title = puzzle.name if order.title is None else order.title
-    tray = tray_of(puzzle) if order.gives_a_box(puzzle) else None
+    tray = tray_of(puzzle, ending in CUT) if order.gives_a_box(puzzle) else None
     pieces = pieces_of(thing)
     if ending in CUT:
         return _sheets(pieces, tray, title, order, imported(CUT[ending]))

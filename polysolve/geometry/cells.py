@@ -68,6 +68,10 @@ def plus(cell: Cell, offset: Cell) -> Cell:
     return cell[0] + offset[0], cell[1] + offset[1], cell[2] + offset[2]
 
 
+def opposite(offset: Cell) -> Cell:
+    return -offset[0], -offset[1], -offset[2]
+
+
 def neighbours(cell: Cell) -> Iterator[Cell]:
     """Yield the six cells that share a face with `cell`."""
     x, y, z = cell

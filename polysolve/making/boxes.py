@@ -6,11 +6,11 @@ import numpy as np
 from manifold3d import Manifold
 
 from polysolve.base.errors import InputError
-from polysolve.geometry.cells import Cell, bounds, regions
+from polysolve.geometry.cells import Cell, bounds, opposite, regions
 from polysolve.making.lettering import LABEL_HEIGHT, LABEL_WIDTH, Font, engraving
 from polysolve.making.measures import HAIRLINE, Measures
 from polysolve.making.pieces import DOWN, UP
-from polysolve.making.solids import SLIVER, bodies_in, brick, set_on, union
+from polysolve.making.solids import SLIVER, bodies_in, brick, union
 from polysolve.making.trays import Face, Tray
 from polysolve.model.box import SIDES
 
@@ -59,39 +59,37 @@ class _Mason:
         is_lid = wall in self._lid
         beside = [side for side in SIDES.values() if (cell, side) in self._tray.walls]
         reaches = {side: self._outer for side in beside if is_lid or (cell, side) not in self._lid}
-        return self._brick(cell, reaches | {_opposite(way): -self._size - self._inner})
+        return self._brick(cell, reaches | {opposite(way): -self._size - self._inner})
 
     def tab(self, wall: Face, more: float) -> Manifold:
         cell, way = wall
         reaches = dict.fromkeys(SIDES.values(), more - (1 - TAB) / 2 * self._size)
-        reaches |= {way: self._outer + more, _opposite(way): more - self._size - self._inner}
+        reaches |= {way: self._outer + more, opposite(way): more - self._size - self._inner}
         return self._brick(cell, reaches | {UP: self._outer + more, DOWN: -self._size / 2})
 
     def inscriptions(self, title: str, font: Font) -> list[Manifold]:
         """Engrave the floor: with the labels, or if none is there, with the title."""
         floor = {cell for cell, way in self._tray.walls if way == DOWN}
-        texts = [([cell], label) for cell, label in self._tray.labels if cell in floor]
-        if floor and not texts:
-            texts = [(_longest_row(floor), title)]
-        engravings = []
-        for cells, text in texts:
-            width = (len(cells) - 1 + LABEL_WIDTH) * self._size
-            outline = font.outline(text, width, LABEL_HEIGHT * self._size)
-            middle = (np.mean(cells, axis=0) + np.array([0.5, 0.5, 0])) * self._size
-            middle[2] -= self._inner
-            engravings.append(set_on(engraving(outline), middle, UP, (0, 1, 0)))
-        return engravings
+        labels = tuple(each for each in self._tray.labels if each[0] in floor)
+        outlines = font.labels(labels, self._size)
+        if floor and not labels:
+            row = _longest_row(floor)
+            width = (len(row) - 1 + LABEL_WIDTH) * self._size
+            x, y, _ = (np.mean(row, axis=0) + 0.5) * self._size
+            outlines[row[0]] = font.outline(title, width, LABEL_HEIGHT * self._size).translate(
+                (x, y)
+            )
+        return [
+            engraving(outline).translate((0, 0, z * self._size - self._inner))
+            for (_, _, z), outline in outlines.items()
+        ]
 
     def _brick(self, cell: Cell, reaches: dict[Cell, float]) -> Manifold:
         low, high = [], []
         for at, way in zip(cell, ((1, 0, 0), (0, 1, 0), (0, 0, 1)), strict=True):
-            low.append(round(at * self._size - reaches.get(_opposite(way), self._inner), 9))
+            low.append(round(at * self._size - reaches.get(opposite(way), self._inner), 9))
             high.append(round((at + 1) * self._size + reaches.get(way, self._inner), 9))
         return brick(low, high)
-
-
-def _opposite(way: Cell) -> Cell:
-    return -way[0], -way[1], -way[2]
 
 
 def _longest_row(cells: set[Cell]) -> list[Cell]:

@@ -11,7 +11,7 @@ from manifold3d import CrossSection
 
 from polysolve.base.errors import InputError, quoted
 from polysolve.geometry.cells import Cell, bounds
-from polysolve.making.lettering import LABEL_HEIGHT, LABEL_WIDTH, Font
+from polysolve.making.lettering import LABEL_HEIGHT, Font
 from polysolve.making.measures import HAIRLINE, Measures, Size
 from polysolve.making.pieces import DOWN, UP, UPRIGHTING, Wanted, best_way_up
 from polysolve.making.plates import Spot, laid_out
@@ -44,12 +44,12 @@ def piece_cutouts(pieces: Sequence[Wanted], measures: Measures) -> list[Cutout]:
 
 def tray_cutouts(tray: Tray, title: str, font: Font, measures: Measures) -> list[Cutout]:
     """All three have the same outer edge, so that they can be glued one on another."""
-    (left, front, bottom), (right, back, top) = bounds(tray.cells)
-    if top > bottom:
+    if tray.layers > 1:
         raise InputError(
-            f"a box of {top - bottom + 1} layers cannot be cut from a sheet; for the pieces alone, "
+            f"a box of {tray.layers} layers cannot be cut from a sheet; for the pieces alone, "
             "pass `box=False`"
         )
+    (left, front, _), (right, back, _) = bounds(tray.cells)
     size, border = measures.cube_size, measures.wall
     corners = (left * size, front * size), ((right + 1) * size, (back + 1) * size)
     board = grown(rectangle(*corners), _half_gap(measures) + border)
@@ -64,10 +64,8 @@ def tray_cutouts(tray: Tray, title: str, font: Font, measures: Measures) -> list
     heading = font.outline(title, (right - left + 1) * size, LABEL_HEIGHT * border)
     heading = heading.translate(((left + right + 1) / 2 * size, front * size - border / 2))
     frame = board_without([*tray.cells, *passages])
-    labels = []
-    for (x, y, _), text in tray.labels:
-        outline = font.outline(text, LABEL_WIDTH * size, LABEL_HEIGHT * size)
-        labels.append((text, outline.translate(((x + 0.5) * size, (y + 0.5) * size))))
+    outlines = font.labels(tray.labels, size)
+    labels = [(text, outlines[cell]) for cell, text in tray.labels]
     cutouts = [Cutout("frame", frame, ((title, heading ^ frame),))]
     for name, side, inscriptions in ("base", DOWN, labels), ("lid", UP, []):
         opened = [cell for cell, way in tray.doors if way == side]

@@ -13,6 +13,8 @@ from polysolve.base.disk import read_bytes
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.base.limits import MAX_FILE_BYTES
 from polysolve.base.uses import PathLike
+from polysolve.geometry.cells import Cell
+from polysolve.model.parts import Labels
 
 DEPTH = 0.4  # of an engraving: two layers of a print
 LABEL_WIDTH, LABEL_HEIGHT = 0.8, 0.4  # of a cell
@@ -32,6 +34,24 @@ class Font:
 
     def outline(self, text: str, width: float, height: float) -> CrossSection:
         """Return a line of text round the origin, as large as fits, with capitals up to so high."""
+        line = self._line(text)
+        scale = _scale_for(line, width, height)
+        return line.scale((scale, scale))
+
+    def labels(self, labels: Labels, cube_size: float) -> dict[Cell, CrossSection]:
+        """Return each label in the middle of its cell. Those of as many letters are of one size."""
+        lines = {cell: self._line(text) for cell, text in labels}
+        scales: dict[int, float] = {}
+        for cell, text in labels:
+            scale = _scale_for(lines[cell], LABEL_WIDTH * cube_size, LABEL_HEIGHT * cube_size)
+            scales[len(text)] = min(scale, scales.get(len(text), scale))
+        outlines = {}
+        for cell, text in labels:
+            middle = (cell[0] + 0.5) * cube_size, (cell[1] + 0.5) * cube_size
+            outlines[cell] = lines[cell].scale((scales[len(text)],) * 2).translate(middle)
+        return outlines
+
+    def _line(self, text: str) -> CrossSection:
         contours, pen = [], 0.0
         for letter in " ".join(text.split()):
             if not self._face.get_char_index(ord(letter)):
@@ -47,8 +67,14 @@ class Font:
         if line.is_empty():
             return line
         left, _, right, _ = line.bounds()
-        scale = min(width / (right - left), height / _CAPITAL)
-        return line.translate((-(left + right) / 2, -_CAPITAL / 2)).scale((scale, scale))
+        return line.translate((-(left + right) / 2, -_CAPITAL / 2))
+
+
+def _scale_for(line: CrossSection, width: float, height: float) -> float:
+    if line.is_empty():
+        return 1
+    left, _, right, _ = line.bounds()
+    return float(min(width / (right - left), height / _CAPITAL))
 
 
 def engraving(outline: CrossSection) -> Manifold:

@@ -50,7 +50,15 @@ def laid_out(names: Sequence[str], sizes: Sequence[Size], plate: Size) -> list[l
         row.x += across + GAP
         if row.x >= width:
             rows.remove(row)
-    return [sorted(spots) for spots in plates]
+    return [_off_the_edge(sorted(spots), lying, plate) for spots in plates]
+
+
+def _off_the_edge(spots: list[Spot], sizes: Sequence[Size], plate: Size) -> list[Spot]:
+    """Leave a margin at the front and the left, as far as there is room."""
+    spare_x = plate[0] - max(spot.x + sizes[spot.part][0] for spot in spots)
+    spare_y = plate[1] - max(spot.y + sizes[spot.part][1] for spot in spots)
+    right, back = (min(max(spare / 2, 0), GAP) for spare in (spare_x, spare_y))
+    return [spot._replace(x=spot.x + right, y=spot.y + back) for spot in spots]
 
 
 def endless_plate(sizes: Sequence[Size]) -> Size:

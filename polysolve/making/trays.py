@@ -27,6 +27,11 @@ class Tray(NamedTuple):
         top = bounds(self.cells)[1][2]
         return frozenset((cell, way) for cell, way in self.walls if way == UP and cell[2] == top)
 
+    @property
+    def layers(self) -> int:
+        (_, _, bottom), (_, _, top) = bounds(self.cells)
+        return top - bottom + 1
+
     def turned(self, turn: Transform) -> "Tray":
         def faces(given: frozenset[Face]) -> frozenset[Face]:
             return frozenset((turn(cell), turn(way)) for cell, way in given)
@@ -40,14 +45,18 @@ def wants_a_box(puzzle: Puzzle) -> bool:
     return bool(puzzle.walls) or is_flat(puzzle)
 
 
-def tray_of(puzzle: Puzzle) -> Tray:
-    """Return a puzzle's own box, or else one that is open above and takes its whole target."""
+def tray_of(puzzle: Puzzle, is_cut: bool = False) -> Tray:
+    """Return a puzzle's own box, or else one that is open above and takes its whole target.
+
+    One that `is_cut` from sheets lies as low as it can, even if its walls then hang in the air.
+    """
     cells = puzzle.target.cells
     if puzzle.walls:
         outer = _outer_faces(cells)
         walls = {(cell, way) for cell, way in outer if plus(cell, plus(cell, way)) in puzzle.walls}
         tray = Tray(cells, frozenset(walls), outer - walls, puzzle.target.labels)
-        return min((tray.turned(turn) for turn in UPRIGHTING.values()), key=_awkwardness)
+        ways_up = (tray.turned(turn) for turn in UPRIGHTING.values())
+        return min(ways_up, key=lambda each: (is_cut * each.layers, _awkwardness(each)))
     size = puzzle.target.shape.size
     turn = UPRIGHTING[next((way for way in UPRIGHTING if _is_thin(size, way)), UP)]
     bare = Tray(cells, frozenset(), frozenset(), puzzle.target.labels).turned(turn)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from polysolve.geometry.cells import Cell, plus
+from polysolve.geometry.cells import Cell, opposite, plus
 from polysolve.render.bodies import Body, central, closed_up
 from polysolve.render.figures import FRAME_INK, Figure, as_text, label, number
 from polysolve.render.palette import AIR, OPENING, ink_on, shaded
@@ -99,9 +99,10 @@ class _View:
     def walls(self, cell: Cell, room: frozenset[Cell]) -> str:
         """Draw the faces of a cell that part it from what is behind the room."""
         paths = []
-        for (x, y, z), sides, light in _FACES:
-            if plus(cell, (-x, -y, -z)) not in room:
-                corners = (self._spot(cell, (-x, -y, -z), sides[i - 1], sides[i]) for i in range(4))
+        for front, sides, light in _FACES:
+            back = opposite(front)
+            if plus(cell, back) not in room:
+                corners = (self._spot(cell, back, sides[i - 1], sides[i]) for i in range(4))
                 outline = "L".join(f"{number(left)} {number(top)}" for left, top in corners)
                 fill = shaded(AIR, (2 + light) / 3)
                 paths.append(f'<path d="M{outline}z" fill="{fill}" stroke="{FRAME_INK}"/>')

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import hypot
 
 from polysolve.base.words import in_words
-from polysolve.geometry.cells import Cell
+from polysolve.geometry.cells import Cell, opposite
 
 WAYS: dict[Cell, str] = {
     (1, 0, 0): "to the right (+x)",
@@ -46,8 +46,7 @@ class Slide:
         return self.distance is None
 
     def backwards(self) -> "Slide":
-        x, y, z = self.direction
-        return replace(self, direction=(-x, -y, -z))
+        return replace(self, direction=opposite(self.direction))
 
 
 @dataclass(frozen=True, slots=True)

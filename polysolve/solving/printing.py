@@ -14,6 +14,7 @@ from polysolve.results.reasons import UNPRINTED
 from polysolve.solving.hands import PATIENCE_SECONDS
 from polysolve.solving.solve import solve_one
 
+_GLANCE_SECONDS = 2  # for a search that could only tell that the puzzle is not worth making
 _notes = logging.getLogger("polysolve")
 
 
@@ -22,13 +23,14 @@ def pieces_to_print(
 ) -> tuple[Puzzle | Solution, Solution | None]:
     """Return a solution, or the puzzle if all have the same pieces; and any that was found."""
     is_fixed = all(piece.least == piece.most for piece in puzzle.pieces) and not _may_mirror(puzzle)
-    if is_fixed and is_flat(puzzle):
-        return puzzle, None
-    seconds = PATIENCE_SECONDS if settings["time_limit"] is None else settings["time_limit"]
+    usual = _GLANCE_SECONDS if is_fixed and is_flat(puzzle) else PATIENCE_SECONDS
+    seconds = usual if settings["time_limit"] is None else settings["time_limit"]
     verdict = solve_one(puzzle, settings | {"time_limit": seconds})
     if verdict.comes_apart is False:
         raise LimitReached(f"nothing was written, as {UNPRINTED}")
     if is_fixed:
+        if verdict.status == "unsolvable":
+            _notes.warning("note: this puzzle has no solution: %s", verdict.reason)
         return puzzle, verdict.solution
     if verdict.solution:
         return verdict.solution, verdict.solution

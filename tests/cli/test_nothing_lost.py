@@ -27,6 +27,8 @@ USES = [
     "design IN --checkpoint OUT",
     "design 3x3 --keep IN -o OUT",
     "cut IN -o OUT",
+    "make IN -o OUT",
+    "make 4x1 --pieces IN -o OUT",
     "cut IN --checkpoint OUT",
     "count IN --checkpoint OUT",
     "count 4x1 --pieces IN --checkpoint OUT",

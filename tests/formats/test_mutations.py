@@ -12,7 +12,14 @@ from hypothesis import strategies as st
 import polysolve as ps
 
 NAMES = ["typed.toml", "version-1.json", "target.txt", "letters.txt", "typed.dlx", "typed.xml"]
-NAMES += ["figures.txt", "figure.soma", "puzzles.def", "level-9.puz", "box-v2.toml"]
+NAMES += [
+    "figures.txt",
+    "figure.soma",
+    "puzzles.def",
+    "level-9.puz",
+    "box-v2.toml",
+    "version-1.scad",
+]
 ENDINGS = [".toml", ".json", ".txt", ".dlx", ".xmpuzzle", ".xml"]
 SCRAPS = [
     *(bytes([each]) for each in b" \t\n\r\0\xff#.?+_/|,:=\"'[]{}<>&x019"),

@@ -19,8 +19,8 @@ from polysolve.results.saved import RESULT_VERSION
 def run(source: str, output: str, json: bool, **keywords: Any) -> None:
     """Write a puzzle in another format. What that format cannot hold is an error.
 
-    IN is a file, a built-in puzzle or shape, or a box. OUT is a .toml, .json, .txt, .dlx, .xmpuzzle
-    or .xml file.
+    IN is a file, a built-in puzzle or shape, or a box. OUT is a .toml, .json, .txt, .dlx, .scad,
+    .xmpuzzle or .xml file.
     """
     convert(source, output, **keywords)
     if json:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from polysolve.base.errors import InputError, located, quoted
 from polysolve.formats.puzzlecad.drawings import Connector, read_drawing
 from polysolve.formats.puzzlecad.plates import Drawn
-from polysolve.geometry.cells import Cell, plus
+from polysolve.geometry.cells import Cell, opposite, plus
 from polysolve.geometry.transforms import ROTATIONS, Transform
 
 
@@ -113,8 +113,7 @@ def _best_fit(body: _Body, joint: _Joint, partner: _Body) -> _Body:
 
 def _ways_to_mate(part: _Body, own: Connector, other: Connector) -> Iterator[_Body]:
     for turn in ROTATIONS:
-        x, y, z = turn(own.cell)
-        offset = plus(plus(other.cell, other.face), (-x, -y, -z))
+        offset = plus(plus(other.cell, other.face), opposite(turn(own.cell)))
         if _are_facing(_moved(own, turn, offset), other):
             cells = frozenset(plus(turn(cell), offset) for cell in part.cells)
             joints = (_Joint(_moved(each, turn, offset), drawn) for each, drawn in part.joints)

@@ -23,9 +23,7 @@ from polysolve.model.parts import Piece, Target
 from polysolve.model.puzzle import Puzzle
 from polysolve.model.reading import check_keys, read_pieces
 
-FULLEST_GUESS = (
-    0.8  # the least share of a cube that some pieces must fill, for it to be their target
-)
+LEAST_FILL = 0.8  # the share of a cube that some pieces must fill, for it to be their target
 _notes = logging.getLogger("polysolve")
 
 
@@ -100,7 +98,7 @@ def _cube_for(own: tuple[Piece, ...]) -> Target:
     cubes = sum(len(piece.shape) * piece.least for piece in own)
     side = max(max(piece.shape.size) for piece in own)
     side = max(side, round(cubes ** (1 / 3)))
-    if not FULLEST_GUESS * side**3 <= cubes <= side**3:
+    if not LEAST_FILL * side**3 <= cubes <= side**3:
         raise InputError(
             f"it has pieces of {cubes:,} cubes and no target; name one, and give this as `pieces=`"
         )

@@ -82,7 +82,10 @@ def test_measures_are_millimetres_and_each_face_gives_half_the_clearance():
 def test_stored_normals_point_outward():
     record = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
     triangles = np.frombuffer(stl(ps.Polycube("#"), 2, 0), record, offset=84)
-    assert np.vecdot(triangles["normal"], triangles["corners"][:, 0] - 1).tolist() == [1] * 12
+    middle = triangles["corners"].min(axis=(0, 1)) + 1
+    assert np.vecdot(triangles["normal"], triangles["corners"][:, 0] - middle) == pytest.approx(
+        [1] * 12
+    )
 
 
 def test_a_set_lies_flat_and_apart_with_its_copies():
@@ -97,7 +100,7 @@ def test_a_set_lies_flat_and_apart_with_its_copies():
     assert all(body.bounds[:, 2] == pytest.approx([0, 9.8]) for body in printed)
     for i, a in enumerate(printed):
         for b in printed[:i]:
-            assert max(*(a.bounds[0] - b.bounds[1]), *(b.bounds[0] - a.bounds[1])) > 5
+            assert max(*(a.bounds[0] - b.bounds[1]), *(b.bounds[0] - a.bounds[1])) > 4.99
 
 
 @pytest.mark.parametrize(
