@@ -49,9 +49,9 @@ def pieces_of(thing: Makeable) -> list[Wanted]:
     first_alike: dict[Polycube, Polycube] = {}
     for name, shape, copies in kinds:
         if copies and (parts := len(regions(shape.cells))) > 1:
+            what = "the shape" if isinstance(thing, Polycube) else f"piece {quoted(name)}"
             raise InputError(
-                f"piece {quoted(name)} cannot be printed as one body: it has {parts} parts that "
-                "share no face"
+                f"{what} cannot be printed as one body: it has {parts} parts that share no face"
             )
         names += [name] * copies
         shapes += [first_alike.setdefault(shape.canonical(), shape.at_origin())] * copies

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
 from polysolve.base.errors import InputError, quoted
@@ -54,7 +54,9 @@ def laid_out(names: Sequence[str], sizes: Sequence[Size], plate: Size) -> list[l
 
 
 def _off_the_edge(spots: list[Spot], sizes: Sequence[Size], plate: Size) -> list[Spot]:
-    """Leave a margin at the front and the left, as far as there is room."""
+    """Leave a margin at the front and the left of a real plate, as far as there is room."""
+    if plate[1] == inf:
+        return spots
     spare_x = plate[0] - max(spot.x + sizes[spot.part][0] for spot in spots)
     spare_y = plate[1] - max(spot.y + sizes[spot.part][1] for spot in spots)
     right, back = (min(max(spare / 2, 0), GAP) for spare in (spare_x, spare_y))
@@ -64,7 +66,7 @@ def _off_the_edge(spots: list[Spot], sizes: Sequence[Size], plate: Size) -> list
 def endless_plate(sizes: Sequence[Size]) -> Size:
     """Return a plate that takes all the parts in a rough square."""
     area = sum((width + GAP) * (depth + GAP) for width, depth in sizes)
-    return max(sqrt(area), *map(max, sizes)), float("inf")
+    return max(sqrt(area), *map(max, sizes)), inf
 
 
 def _lying(name: str, size: Size, plate: Size) -> Size:
