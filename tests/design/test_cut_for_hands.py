@@ -3,6 +3,7 @@
 import pytest
 
 import polysolve as ps
+from polysolve.results.cuts import GOALS
 from tests.disassembly.plain_box import walls_of
 from tests.disassembly.test_boxes import bodies_of, is_buildable
 
@@ -53,6 +54,15 @@ def test_a_cut_of_a_box_comes_out_of_it():
     assert is_buildable(bodies_of(design.solution), walls_of(box))
     bare = design.puzzle.replace(openings=None)
     assert 1 in (ps.count(bare), ps.count(design.puzzle, buildable=True))
+
+
+@pytest.mark.parametrize("goal", GOALS)
+@pytest.mark.parametrize("openings", [None, {"top": "all"}])
+def test_with_no_time_every_goal_says_that_it_found_nothing(goal, openings):
+    count = None if goal == "opening" else 3
+    puzzle = ps.Puzzle("soma", "3x3x3", openings=openings)
+    with pytest.raises(ps.LimitReached):
+        ps.cut(puzzle, count, goal=goal, time_limit=0)
 
 
 @pytest.mark.parametrize(

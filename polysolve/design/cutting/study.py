@@ -74,11 +74,12 @@ class Study:
         brief, rounds = self._brief, counted(self.designs.rounds, "round")
         if isinstance(brief, BoxBrief):
             return f"no opening was found in {rounds} that leaves just one solution"
-        lacking = "has just one assembly" if self._has_begun else _LACKING[brief.goal]
-        if brief.openings is not None:
-            lacking = "has just one assembly that goes in the box"
         if brief.goal == TURNS:
             lacking = "has just one assembly, and needs a turn"
+        elif brief.openings is not None:
+            lacking = "has just one assembly that goes in the box"
+        else:
+            lacking = "has just one assembly" if self._has_begun else _LACKING[brief.goal]
         return f"no cut with those sizes was found in {rounds} that {lacking}"
 
     def save(self, checkpoint: Checkpoint) -> None:
