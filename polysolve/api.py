@@ -820,10 +820,10 @@ def make(
             opened, has_target = given.puzzle, True
         else:
             opened, has_target = inputs.open_puzzle_or_set(given, {} if test_fit else settings)
-        measures = measures_for(
-            ending_to_make(path), cube_size, clearance, bevel, joint_gap, wall, kerf
-        )
+        ending = ending_to_make(path)
+        measures = measures_for(ending, cube_size, clearance, bevel, joint_gap, wall, kerf)
         order = Order(
+            ending=ending,
             measures=measures,
             plate=None if plate is None else read_plate(plate),
             has_joints=joints,

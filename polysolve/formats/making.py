@@ -29,6 +29,7 @@ _LIBRARIES = ("manifold3d", "matplotlib", "ezdxf")
 class Order:
     """How a puzzle is to be made. None leaves a choice to the puzzle or the machine."""
 
+    ending: str
     measures: Measures
     plate: Size | None
     has_joints: bool
@@ -77,7 +78,7 @@ def measures_for(
 
 def write_plates(thing: Puzzle | Solution, order: Order, path: PathLike) -> list[Path]:
     """Write nothing until all is made, and every file is known to be writable."""
-    contents = _contents(thing, order, ending_to_make(path))
+    contents = _contents(thing, order)
     *paths, following = numbered_paths(Path(path), len(contents) + 1)
     for each in paths:
         claim(each)
@@ -89,7 +90,8 @@ def write_plates(thing: Puzzle | Solution, order: Order, path: PathLike) -> list
     return paths
 
 
-def _contents(thing: Puzzle | Solution, order: Order, ending: str) -> list[str | bytes]:
+def _contents(thing: Puzzle | Solution, order: Order) -> list[str | bytes]:
+    ending = order.ending
     if ending == ".scad":
         plate = order.plate or PRINTER_PLATE
         return [write_scad(thing, order.measures, plate, order.has_joints, order.has_target)]

@@ -11,8 +11,8 @@ from polysolve.making.lettering import LABEL_HEIGHT, LABEL_WIDTH, Font, engravin
 from polysolve.making.measures import HAIRLINE, Measures
 from polysolve.making.pieces import DOWN, UP
 from polysolve.making.solids import SLIVER, bodies_in, brick, union
-from polysolve.making.trays import Face, Tray
-from polysolve.model.box import SIDES
+from polysolve.making.trays import Tray
+from polysolve.model.box import SIDES, Face
 
 TAB = 0.5  # of a cell's side
 

@@ -5,11 +5,10 @@ from typing import NamedTuple
 from polysolve.geometry.cells import Cell, bounds, plus
 from polysolve.geometry.transforms import Transform
 from polysolve.making.pieces import DOWN, UP, UPRIGHTING
-from polysolve.model.box import SIDES
+from polysolve.model.box import SIDES, Face, walled_faces
 from polysolve.model.parts import Labels
 from polysolve.model.puzzle import Puzzle, is_flat
 
-Face = tuple[Cell, Cell]  # a cell, and the way out through it
 LINTEL = 0.2  # of the harm that a wall does by hanging in the air, if it is upright
 
 
@@ -52,9 +51,8 @@ def tray_of(puzzle: Puzzle, is_cut: bool = False) -> Tray:
     """
     cells = puzzle.target.cells
     if puzzle.walls:
-        outer = _outer_faces(cells)
-        walls = {(cell, way) for cell, way in outer if plus(cell, plus(cell, way)) in puzzle.walls}
-        tray = Tray(cells, frozenset(walls), outer - walls, puzzle.target.labels)
+        walls = frozenset(walled_faces(puzzle.walls, cells))
+        tray = Tray(cells, walls, _outer_faces(cells) - walls, puzzle.target.labels)
         ways_up = (tray.turned(turn) for turn in UPRIGHTING.values())
         return min(ways_up, key=lambda each: (is_cut * each.layers, _awkwardness(each)))
     size = puzzle.target.shape.size

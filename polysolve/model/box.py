@@ -23,6 +23,7 @@ SIDES: dict[str, Cell] = {
 }
 WHOLE_SIDE = "all"
 
+Face = tuple[Cell, Cell]  # a cell, and the way out through it
 Openings = tuple[tuple[str, Cells], ...]  # in the order of SIDES, each with its sorted cells
 OpeningsLike = Mapping[str, ShapeLike] | Openings
 
@@ -45,10 +46,14 @@ def walls_of(cells: Collection[Cell], openings: Openings) -> frozenset[Cell]:
     )
 
 
+def walled_faces(walls: Collection[Cell], cells: Collection[Cell]) -> list[Face]:
+    faces = ((cell, way) for cell in cells for way in SIDES.values())
+    return [(cell, way) for cell, way in faces if plus(cell, plus(cell, way)) in walls]
+
+
 def cells_behind(walls: Collection[Cell], cells: Collection[Cell]) -> set[Cell]:
     """Return the cells just outside some walls, which thick ones would fill."""
-    sides = ((plus(cell, way), cell) for cell in cells for way in SIDES.values())
-    return {beside for beside, cell in sides if plus(beside, cell) in walls}
+    return {plus(cell, way) for cell, way in walled_faces(walls, cells)}
 
 
 def read_openings(given: Any, cells: frozenset[Cell]) -> Openings:

@@ -12,9 +12,9 @@ from typing import Any
 
 from polysolve.base.values import printable
 from polysolve.base.words import counted
-from polysolve.geometry.cells import Cell, bounds, plus
+from polysolve.geometry.cells import Cell, bounds
 from polysolve.geometry.polycube import Polycube
-from polysolve.model.box import SIDES
+from polysolve.model.box import walled_faces
 from polysolve.model.parts import Placement
 from polysolve.model.positions import open_lists
 from polysolve.model.puzzle import Puzzle
@@ -126,8 +126,8 @@ def _shape(puzzle: Puzzle) -> dict[str, Any]:
 
 def _walls(puzzle: Puzzle) -> list[tuple[int, Cell]]:
     """List the walls, each as a cell's number and the way out through it."""
-    faces = ((n, cell, way) for cell, n in _numbers(puzzle).items() for way in SIDES.values())
-    return [(n, way) for n, cell, way in faces if plus(cell, plus(cell, way)) in puzzle.walls]
+    numbers = _numbers(puzzle)
+    return [(numbers[cell], way) for cell, way in walled_faces(puzzle.walls, numbers)]
 
 
 def _report(report: Report, moves_of: MovesOf) -> dict[str, Any]:

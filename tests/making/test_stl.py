@@ -82,10 +82,7 @@ def test_measures_are_millimetres_and_each_face_gives_half_the_clearance():
 def test_stored_normals_point_outward():
     record = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
     triangles = np.frombuffer(stl(ps.Polycube("#"), 2, 0), record, offset=84)
-    middle = triangles["corners"].min(axis=(0, 1)) + 1
-    assert np.vecdot(triangles["normal"], triangles["corners"][:, 0] - middle) == pytest.approx(
-        [1] * 12
-    )
+    assert np.vecdot(triangles["normal"], triangles["corners"][:, 0] - 1).tolist() == [1] * 12
 
 
 def test_a_set_lies_flat_and_apart_with_its_copies():

@@ -38,9 +38,7 @@ class Shapes(NamedTuple):
     """Shape s has the spots from starts[s] to starts[s + 1]."""
 
     starts: Numbers
-    spots: RowsOf[
-        Numbers
-    ]  # by axis: as one number each, sorted, with that axis in the lowest field
+    spots: RowsOf[Numbers]  # by axis: a number each, sorted, with that axis in the lowest field
     cache: RowsOf[Numbers]
     gaps: RowsOf[NDArray[np.int32]]  # beside the cache, by side
     filled: Numbers  # one element: the rows of the cache in use

@@ -79,7 +79,7 @@ class Settler:
             )
 
     def suits(self, puzzle: Puzzle) -> bool:
-        return _key_of(puzzle) == self._key and has_small_target(puzzle) and not puzzle.walls
+        return _key_of(puzzle) == self._key and _can_settle(puzzle)
 
     def settle(self, shapes: Numbers, settings: Settings, purpose: int) -> int:
         """Fill the claims for the first few of some shapes, check them, and return how many.
@@ -135,15 +135,14 @@ class _Kept(threading.local):
 _kept = _Kept()
 
 
+def _can_settle(puzzle: Puzzle) -> bool:
+    return has_small_target(puzzle) and not puzzle.walls
+
+
 def settler_for(puzzle: Puzzle, settings: Settings) -> Settler | None:
     """Return this thread's settler, unless the puzzle or the settings need the general way."""
     needs_more = settings["engine"] != AUTO or settings["buildable"] or settings["certify"]
-    if (
-        needs_more
-        or puzzle.walls
-        or not has_small_target(puzzle)
-        or not steps_within(settings, MOST_STEPS)
-    ):
+    if needs_more or not _can_settle(puzzle) or not steps_within(settings, MOST_STEPS):
         return None
     if _kept.settler is None or not _kept.settler.suits(puzzle):
         _kept.settler = Settler(puzzle)
